@@ -1,0 +1,184 @@
+"""Reading dice notation. Whatever is not a comment either parses or is refused."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from kiai.dice.expression import Brackets, Chain, Constant, Expression, Negative, Node, Pool
+from kiai.dice.roller import MAX_DICE
+from kiai.errors import DiceError
+
+MAX_LENGTH = 1_000
+MAX_DEPTH = 32
+MAX_SIDES = 1_000
+MAX_HANDLED_DICE = 100_000  # with keep, explode or reroll, each die is looked at
+
+_SIGNS = str.maketrans("−–—×x÷", "---**/")
+_NUMBER = r"(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])|[0-9]+)"
+_CONSTANT = re.compile(_NUMBER)
+_DICE = re.compile(rf"({_NUMBER})?\s*d({_NUMBER}|%)?")
+_BONUS_DICE = re.compile(rf"\+\s*({_NUMBER})\s*b")
+_OPTION = re.compile(rf"(!)|(k[hl]?|[dp][hl]|d|e|r[or]?)\s*({_NUMBER})?")
+_ADD, _MULTIPLY = re.compile(r"[-+]"), re.compile(r"[*/]")
+_OPEN, _CLOSE, _SPACE = re.compile(r"\("), re.compile(r"\)"), re.compile(r"\s*")
+_SYNTAX_WORD = re.compile(r"(?:d%|[-+*/()!<>=%^.,])+|k[hl]?|[dp][hl]|[bde]|r[or]?")
+_SELECTIONS = {"k": "kh", "d": "dl", "pl": "dl", "ph": "dh"}
+
+
+@lru_cache(maxsize=256)
+def parse(text: str) -> Expression:
+    if len(text) > MAX_LENGTH:
+        raise DiceError(f"A dice expression may have at most {MAX_LENGTH:,} characters.")
+    formula, comment = _split_comment(text)
+    if not formula:
+        raise DiceError("There is nothing to roll. Start with the dice, as in 3d6+4.")
+    return Expression(_Parser(formula).whole(), comment)
+
+
+def _split_comment(text: str) -> tuple[str, str]:
+    start = len(text.partition("#")[0])
+    for word in re.finditer(r"\S+", text[:start]):
+        is_syntax = (
+            re.search(r"\d|^[-+*/−×÷!<>=]", word[0])
+            or _SYNTAX_WORD.fullmatch(word[0].lower().translate(_SIGNS))
+        )  # fmt: skip
+        if not is_syntax:
+            start = word.start()
+            break
+    return text[:start].strip(), text[start:].removeprefix("#").strip()
+
+
+def _number(digits: str) -> int:
+    return int(digits.replace(",", ""))
+
+
+class _Parser:
+    def __init__(self, formula: str) -> None:
+        self.typed = formula
+        self.text = formula.lower().translate(_SIGNS)
+        self.at = 0
+        self.depth = 0
+        self.pools: list[Pool] = []
+
+    def whole(self) -> Node:
+        root = self.sum()
+        if self.at < len(self.text):
+            raise self.unreadable()
+        if sum(pool.count for pool in self.pools) > MAX_DICE:
+            raise DiceError(f"A roll may have at most 10^12 ({MAX_DICE:,}) dice.")
+        if sum(pool.count for pool in self.pools if not pool.plain) > MAX_HANDLED_DICE:
+            raise DiceError(
+                f"With keep, explode or reroll, a roll has at most {MAX_HANDLED_DICE:,} dice."
+            )
+        return root
+
+    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if found := pattern.match(self.text, self.at):
+            self.at = found.end()
+            if pattern is not _SPACE:
+                self.take(_SPACE)
+        return found
+
+    def sum(self) -> Node:
+        return self.chain(_ADD, self.product)
+
+    def product(self) -> Node:
+        return self.chain(_MULTIPLY, self.signed)
+
+    def chain(self, signs: re.Pattern[str], operand: Callable[[], Node]) -> Node:
+        first, rest = operand(), []
+        while sign := self.take(signs):
+            rest.append((sign[0], operand()))
+        return Chain(first, tuple(rest)) if rest else first
+
+    def signed(self) -> Node:
+        sign = self.take(_ADD)
+        return Negative(self.atom()) if sign and sign[0] == "-" else self.atom()
+
+    def atom(self) -> Node:
+        if self.take(_OPEN):
+            return self.brackets()
+        if dice := self.take(_DICE):
+            self.pools.append(self.pool(dice[1], dice[2]))
+            return self.pools[-1]
+        if constant := self.take(_CONSTANT):
+            return Constant(_number(constant[0]))
+        raise self.unreadable()
+
+    def brackets(self) -> Node:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise DiceError(f"Brackets may be at most {MAX_DEPTH} deep.")
+        inner = self.sum()
+        if self.at == len(self.text):
+            raise DiceError(f'"{self.typed}" opens a bracket and never closes it.')
+        if not self.take(_CLOSE):
+            raise self.unreadable()
+        self.depth -= 1
+        return Brackets(inner)
+
+    def pool(self, count: str | None, sides: str | None) -> Pool:
+        if not count and not sides:
+            raise DiceError('A "d" needs a number of dice or of sides, as in 4D or d20.')
+        pool = Pool(_number(count or "1"), 100 if sides == "%" else _number(sides or "6"))
+        if not 1 <= pool.sides <= MAX_SIDES:
+            raise DiceError(f"A die has from 1 to {MAX_SIDES:,} sides.")
+        if not sides and (bonus := self.take(_BONUS_DICE)):
+            return Pool(pool.count + _number(bonus[1]), 6, select="kh", selected=pool.count)
+        while option := self.take(_OPTION):
+            if option[1]:
+                pool = _exploding(pool, pool.sides)
+            else:
+                pool = _with_option(pool, option[2], option[3])
+        return pool
+
+    def unreadable(self) -> DiceError:
+        rest = self.text[self.at :]
+        if not rest:
+            return DiceError(f'"{self.typed}" stops short: a number or dice must come next.')
+        if rest[0] in "<>=":
+            hint = "Kiai adds dice up; it does not compare them or count successes."
+        elif rest[0] in ".,":
+            hint = "Only whole numbers can be used."
+        elif rest[0] == "b":
+            hint = "Bonus dice follow test dice, as in 4D+3B."
+        else:
+            hint = "Join terms with + - * or /, and put # before a comment."
+        return DiceError(f'Cannot read "{self.typed[-len(rest) :]}" in "{self.typed}". {hint}')
+
+
+def _with_option(pool: Pool, option: str, digits: str | None) -> Pool:
+    if option == "r":
+        raise DiceError(
+            'A bare "r" differs between tools. Write "ro" to reroll once, as in 4d6ro1, '
+            'or "rr" to reroll until the face is gone.'
+        )
+    if digits is None:
+        raise DiceError(f'"{option}" needs a number after it, as in 4d6{option}1.')
+    number = _number(digits)
+    if option == "e":
+        return _exploding(pool, number)
+    if option in ("ro", "rr"):
+        _check_face(pool, number, "reroll", already=pool.reroll, endless=option == "rr")
+        return replace(pool, reroll=number, reroll_until_gone=option == "rr")
+    if pool.select:
+        raise DiceError(f"{pool} already keeps or drops dice; it can do so only once.")
+    if number > pool.count:
+        raise DiceError(f"{pool} has too few dice to keep or drop {number:,}.")
+    return replace(pool, select=_SELECTIONS.get(option, option), selected=number)
+
+
+def _exploding(pool: Pool, face: int) -> Pool:
+    _check_face(pool, face, "explode", already=pool.explode, endless=True)
+    return replace(pool, explode=face)
+
+
+def _check_face(pool: Pool, face: int, verb: str, *, already: int, endless: bool) -> None:
+    if already:
+        raise DiceError(f"{pool} can {verb} on only one face.")
+    if not 1 <= face <= pool.sides:
+        raise DiceError(f"A d{pool.sides} has no {face} to {verb}.")
+    if endless and pool.sides == 1:
+        raise DiceError(f"A d1 would {verb} for ever.")

@@ -1,0 +1,1 @@
+"""Steps, choices, events and views. The kernel runs any system and knows no combat."""

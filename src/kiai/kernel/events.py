@@ -1,0 +1,147 @@
+"""What happened and why, as typed parts that each say who may know them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from string import Formatter
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from kiai.kernel.state import Modifier, Piece
+
+Style: TypeAlias = Literal[
+    "text", "name", "dice", "total", "modifier", "success", "failure", "damage", "meter", "ruling"
+]
+Kind: TypeAlias = Literal["heading", "action", "detail", "note"]
+
+
+class Part(Struct, frozen=True, omit_defaults=True):
+    text: str
+    style: Style = "text"
+    side: str | None = None
+    """If set, only this side and the GM may know `text`. Everyone else sees `instead`."""
+    instead: str = ""
+    health: bool = False
+    """Whether it is a health figure, which the GM may open to all."""
+    ruling: str = ""
+
+
+class Event(Struct, frozen=True, omit_defaults=True):
+    kind: Kind
+    parts: tuple[Part, ...]
+    sides: tuple[str, ...] | None = None
+    """If set, only these sides and the GM may know that it happened."""
+
+    @property
+    def text(self) -> str:
+        return "".join(part.text for part in self.parts)
+
+
+class Seat(Struct, frozen=True):
+    """Who is looking: the GM, the players of a side, or (with no side) a spectator."""
+
+    gm: bool = False
+    side: str | None = None
+    open_health: bool = False
+
+    def knows(self, side: str) -> bool:
+        return self.gm or side == self.side
+
+    def sees(self, piece: Piece) -> bool:
+        return not piece.hidden or self.knows(piece.side)
+
+    def hears(self, events: Iterable[Event]) -> list[Event]:
+        """The events as this seat may know them, with no trace of the rest."""
+        return [
+            Event(event.kind, tuple(part for part in map(self._read, event.parts) if part.text))
+            for event in events
+            if self.gm or event.sides is None or self.side in event.sides
+        ]
+
+    def _read(self, part: Part) -> Part:
+        known = part.side is None or self.knows(part.side) or (part.health and self.open_health)
+        return Part(part.text if known else part.instead, part.style, ruling=part.ruling)
+
+
+GM = Seat(gm=True)
+
+
+class Working(Struct):
+    """Arithmetic that is put into words only if someone is listening."""
+
+    def parts(self) -> Iterable[Part]:
+        raise NotImplementedError
+
+
+_HIT, _MISS = Part("Hit.", "success"), Part("Miss.", "failure")
+_SUCCESS, _FAILURE = Part("Success.", "success"), Part("Failure.", "failure")
+
+
+def hit_or_miss(hit: bool) -> Part:
+    return _HIT if hit else _MISS
+
+
+def outcome(success: bool) -> Part:
+    return _SUCCESS if success else _FAILURE
+
+
+def faces_part(faces: Iterable[int], dropped: Iterable[int] = ()) -> Part:
+    return Part(f"[{' '.join([*map(str, faces), *(f'({face})' for face in dropped)])}]", "dice")
+
+
+def modifier_parts(modifiers: Iterable[Modifier]) -> Iterator[Part]:
+    for amount, label in modifiers:
+        if amount:
+            yield Part(f" {'-' if amount < 0 else '+'} {abs(amount):,} {label}", "modifier")
+
+
+def total_parts(total: int) -> tuple[Part, Part]:
+    return Part(" = "), Part(f"{total:,}", "total")
+
+
+def compose(kind: Kind, template: str, values: Sequence[object]) -> Event:
+    """Fill a template such as "{0} takes {1:damage}.{0:hits}".
+
+    A piece becomes its name or, given a meter's key, that meter in brackets. `{:damage}` marks
+    a number as damage, and `{:secret}` keeps a text to the side of the first piece named. An
+    event that names a hidden piece is known only to that piece's side.
+    """
+    pieces = [value for value in values if isinstance(value, Piece)]
+    parts: list[Part] = []
+    for position, (literal, field, spec, _) in enumerate(Formatter().parse(template)):
+        if literal:
+            parts.append(Part(literal))
+        if field is None:
+            continue
+        value = values[int(field) if field else position]
+        if isinstance(value, Piece):
+            parts += _meter_parts(value, spec.split(",")) if spec else [Part(value.name, "name")]
+        elif spec == "secret":
+            parts += [replace(part, side=pieces[0].side) for part in _parts(value, "text")]
+        else:
+            parts += _parts(value, "damage" if spec == "damage" else "text")
+    hiding = {piece.side for piece in pieces if piece.hidden}
+    return Event(
+        kind, tuple(parts), (tuple(hiding) if len(hiding) == 1 else ()) if hiding else None
+    )
+
+
+def wording(template: str, *values: object) -> Event:
+    """A prompt or a note, which keeps its secrets as any event does."""
+    return compose("note", template, values)
+
+
+def _parts(value: object, style: Style) -> Iterable[Part]:
+    if isinstance(value, Working):
+        return value.parts()
+    if isinstance(value, Part):
+        return [value]
+    return [Part(f"{value:,}" if isinstance(value, int) else str(value), style)]
+
+
+def _meter_parts(piece: Piece, keys: list[str]) -> Iterator[Part]:
+    meters = {key: piece.meter(key) for key in keys}
+    shown = ", ".join(f"{piece.METERS[key]} {m.now:,}/{m.max:,}" for key, m in meters.items())
+    health = keys == [piece.health_key]
+    instead = f" ({piece.health_word()})" if health else ""
+    yield Part(f" ({shown})", "meter", piece.side or None, instead, health)

@@ -1,0 +1,153 @@
+"""A choice as a form: verbs with typed fields, and the reason for whatever is unavailable."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from kiai.kernel.sheets import MAX_NOTE, Point
+
+
+class Option(Struct, frozen=True, omit_defaults=True):
+    value: Any
+    label: str
+    reason: str = ""
+    """Why it cannot be chosen."""
+    ally: bool = False
+    """Allowed, but never assumed: nobody hits a friend by leaving the target out."""
+
+
+class Field(Struct, frozen=True, tag_field="kind"):
+    """One blank in a verb. Unless it is `optional` or has a `default`, it must be filled."""
+
+    name: str
+    label: str
+
+    def why_not(self, value: Any) -> str:
+        raise NotImplementedError
+
+    def why_unfillable(self) -> str:
+        return ""
+
+
+class Number(Field, frozen=True, tag="number"):
+    low: int
+    high: int
+    default: int | None = None
+    limit: str = ""
+    """What sets `high`, for the refusal."""
+    gm_only: bool = False
+
+    def why_not(self, value: Any) -> str:
+        if type(value) is int and self.low <= value <= self.high:
+            return ""
+        allowed = f"{self.low:,}" + (f" to {self.high:,}" if self.high > self.low else "")
+        because = f": {self.limit}" if self.limit else ""
+        return f"{self.label[0].upper()}{self.label[1:]} must be {allowed}{because}"
+
+
+class Flag(Field, frozen=True, tag="flag"):
+    default: bool = False
+    gm_only: bool = False
+
+    def why_not(self, value: Any) -> str:
+        return "" if isinstance(value, bool) else f"{self.name} is either yes or no"
+
+
+class Text(Field, frozen=True, tag="text"):
+    default: str = ""
+    longest: int = MAX_NOTE
+
+    def why_not(self, value: Any) -> str:
+        if isinstance(value, str) and len(value) <= self.longest:
+            return ""
+        return f"That may have at most {self.longest:,} characters"
+
+
+class _Options(Field, frozen=True):
+    options: tuple[Option, ...]
+
+    def why_not_option(self, value: Any) -> str:
+        for option in self.options:
+            if option.value == value:
+                return option.reason
+        return f"That is not a possible {self.label} now"
+
+    @property
+    def available(self) -> list[Option]:
+        return [option for option in self.options if not option.reason]
+
+
+class OneOf(_Options, frozen=True, tag="one"):
+    default: Any = None
+    optional: bool = False
+
+    def why_not(self, value: Any) -> str:
+        return "" if value is None and self.optional else self.why_not_option(value)
+
+    def why_unfillable(self) -> str:
+        if self.optional or self.available:
+            return ""
+        return self.options[0].reason if self.options else f"There is no {self.label} to choose"
+
+
+class Target(OneOf, frozen=True, tag="target"):
+    """A fighter or thing, by id."""
+
+
+class SeveralOf(_Options, frozen=True, tag="several"):
+    def why_not(self, value: Any) -> str:
+        if len(set(value)) < len(value):
+            return "The same one is named twice"
+        return next(filter(None, map(self.why_not_option, value)), "")
+
+
+class Place(_Options, frozen=True, tag="place"):
+    """A point: one of `spaces` if they are listed, or else any within `radius` of `origin`.
+
+    Its options are short cuts, such as the way toward a fighter.
+    """
+
+    origin: Point
+    rule: str
+    """Which places are allowed, for the refusal."""
+    radius: int = 0
+    spaces: tuple[Point, ...] | None = None
+    optional: bool = False
+
+    def why_not(self, value: Any) -> str:
+        if value is None:
+            allowed = self.optional
+        elif self.spaces is not None:
+            allowed = value in self.spaces
+        else:
+            squared = (value[0] - self.origin[0]) ** 2 + (value[1] - self.origin[1]) ** 2
+            allowed = 4 * squared < (2 * self.radius + 1) ** 2  # to the nearest whole unit
+        return "" if allowed else self.rule
+
+    def why_unfillable(self) -> str:
+        return "There is no free space to go to" if self.spaces == () and not self.optional else ""
+
+
+AnyField = Number | Flag | Text | OneOf | Target | SeveralOf | Place
+
+
+class Offer(Struct, frozen=True):
+    """One verb on a form."""
+
+    verb: str
+    help: str
+    fields: tuple[AnyField, ...] = ()
+    reason: str = ""
+    aliases: tuple[str, ...] = ()
+    free: bool = False
+    """Whether the same question is asked again afterwards."""
+    story: bool = False
+    """Whether it is a choice about the story, such as surrender, which no bot should make."""
+
+
+class Choice(Struct, frozen=True):
+    who: int
+    for_gm: bool
+    offers: tuple[Offer, ...]
+    default: str
+    """The verb that is always available, and sensible with no field filled."""

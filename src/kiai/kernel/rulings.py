@@ -1,0 +1,41 @@
+"""Rulings: how Kiai reads a rule, and on whose authority. Each is written once, in TOML."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Literal, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+T = TypeVar("T")
+
+ORIGINS = {
+    "book": "stated on the game's combat pages",
+    "site": "stated on another page by the same author",
+    "reading": "Kiai's choice where the text can be read two ways",
+    "house": "Kiai's own, to fill a gap",
+}
+
+
+class Ruling(Struct, frozen=True, forbid_unknown_fields=True):
+    id: str
+    topic: str
+    origin: Literal["book", "site", "reading", "house"]
+    text: str
+    switch: str | None = None
+
+
+def load_table(package: str, name: str, shape: type[T]) -> T:
+    """A TOML file that ships inside a system's package."""
+    return msgspec.convert(tomllib.loads((files(package) / name).read_text("utf-8")), shape)
+
+
+@cache
+def load_rulings(package: str) -> dict[str, Ruling]:
+    topics = load_table(package, "rulings.toml", dict[str, dict[str, dict[str, str]]])
+    return {
+        id: msgspec.convert({"id": id, "topic": topic, **ruling}, Ruling)
+        for topic, rulings in topics.items()
+        for id, ruling in rulings.items()
+    }

@@ -1,0 +1,163 @@
+"""The state of a fight, in the parts that every system shares.
+
+A piece's fields hold only immutable values, so that a shallow copy of it shares nothing.
+"""
+
+import re
+from copy import copy
+from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar
+
+from msgspec import Struct
+
+from kiai.kernel.sheets import Point
+from kiai.names import fold
+
+Modifier: TypeAlias = tuple[int, str]
+"""An amount added to a roll, and its label."""
+
+REMOVED = "removed"
+"""The `out` of a piece that has left the fight. It keeps its id, and its place in old lines."""
+
+EVERY_ROLL = "all"
+
+
+class Meter(Struct, frozen=True):
+    now: int
+    max: int
+
+
+class Effect(Struct, frozen=True, omit_defaults=True):
+    """A GM's named modifier or condition. It ends after `left` more of the moments `until`."""
+
+    label: str
+    amount: int = 0
+    rolls: str = EVERY_ROLL
+    until: str = ""
+    left: int = 0
+
+
+class Piece(Struct, kw_only=True, omit_defaults=True):
+    """Whatever has a name and can be targeted: a fighter, or a thing such as a vehicle."""
+
+    METERS: ClassVar[dict[str, str]]
+    """Each meter's field and label, health first. Its maximum is in the field `max_<field>`."""
+
+    id: int
+    name: str
+    side: str = ""
+    at: Point = (0, 0)
+    out: str = ""  # why it takes no further part, in a word that players may see
+    hidden: bool = False
+
+    def meter(self, key: str) -> Meter:
+        return Meter(getattr(self, key), getattr(self, f"max_{key}"))
+
+    @property
+    def health_key(self) -> str:
+        return next(iter(self.METERS))
+
+    def health_word(self) -> str:
+        """All that opponents learn of its health."""
+        health = self.meter(self.health_key)
+        if health.now >= health.max:
+            return "unhurt"
+        if health.now * 2 > health.max:
+            return "hurt"
+        if health.now * 5 > health.max:
+            return "badly hurt"
+        return "barely standing" if health.now > 0 else "down"
+
+
+class BaseFighter(Piece, kw_only=True):
+    SKILLS: ClassVar[tuple[str, ...]]
+    """What a fighter can improvise with."""
+
+    sheet: Any
+    surprised: bool = False
+    effects: tuple[Effect, ...] = ()
+    dealt: int = 0
+    taken: int = 0
+
+    def modifiers(self, roll: str) -> tuple[Modifier, ...]:
+        """What the GM has added to this kind of roll."""
+        if not self.effects:
+            return ()
+        return tuple(
+            (effect.amount, effect.label)
+            for effect in self.effects
+            if effect.amount and effect.rolls in (roll, EVERY_ROLL)
+        )
+
+    def sees(self, other: Piece) -> bool:
+        return not other.hidden or other.side == self.side
+
+
+FighterT = TypeVar("FighterT", bound=BaseFighter)
+StepT = TypeVar("StepT")
+
+
+class BaseState(Struct, Generic[FighterT], kw_only=True):
+    """Fighters have the ids 0, 1, 2... and things -1, -2, -3... No id is ever used twice."""
+
+    title: str = ""
+    rules: Any
+    scene: Any
+    fighters: list[FighterT] = []
+    things: list[Any] = []
+    stack: list[Any] = []
+    """The pending steps, next one last."""
+    round: int = 0
+    over: bool = False
+    winner: str | None = None
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        twin.fighters = [copy(fighter) for fighter in self.fighters]
+        twin.things = [copy(thing) for thing in self.things]
+        twin.stack = self.stack.copy()
+        return twin
+
+    def piece(self, id: int) -> Piece:
+        piece: Piece = self.fighters[id] if id >= 0 else self.things[~id]
+        return piece
+
+    def pieces(self) -> list[Piece]:
+        """Every fighter and thing that has not been removed."""
+        return [piece for piece in (*self.fighters, *self.things) if piece.out != REMOVED]
+
+    def standing(self) -> list[FighterT]:
+        return [fighter for fighter in self.fighters if not fighter.out]
+
+    def foes(self, me: FighterT) -> list[FighterT]:
+        """The opponents still standing whom `me` knows of."""
+        side = me.side
+        return [f for f in self.fighters if f.side != side and not f.out and not f.hidden]
+
+    def others(self, me: FighterT) -> list[FighterT]:
+        """Everyone else still standing whom `me` knows of, opponents first."""
+        allies = [f for f in self.fighters if f.side == me.side and not f.out and f is not me]
+        return self.foes(me) + allies
+
+    def rallying_point(self, side: str, gap: int) -> Point:
+        """Where a fighter with no `at` starts: by their side, or a short way past the others."""
+        placed = self.standing()
+        for fighter in placed:
+            if fighter.side == side:
+                return fighter.at
+        return (max(fighter.at[0] for fighter in placed) + gap, 0) if placed else (0, 0)
+
+    def unused_name(self, name: str, *, numbered: bool = False) -> str:
+        """The name, or else it with a number higher than any that it has ever had."""
+        names = [fold(piece.name) for piece in (*self.fighters, *self.things)]
+        pattern = re.compile(rf"{re.escape(fold(name))}(?: ([0-9]{{1,9}}))?")
+        numbers = [int(same[1] or 1) for other in names if (same := pattern.fullmatch(other))]
+        return f"{name} {max(numbers, default=0) + 1}" if numbers or numbered else name
+
+    def asking(self, kind: type[StepT]) -> StepT:
+        """The open question, for a verb whose form depends on it."""
+        step = self.stack[-1]
+        assert isinstance(step, kind)
+        return step
+
+
+StateT = TypeVar("StateT", bound=BaseState[Any])

@@ -1,0 +1,120 @@
+"""Pending work as data: steps, the questions among them, and the verbs that answer those.
+
+A step holds ids and settled facts, never a piece, so that it can be saved in mid-action. Its
+tag is stored in saves and must never change. The GM may edit the state between any two steps,
+so each one copes with a fighter who has gone or fallen.
+"""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, ClassVar, Generic
+
+from msgspec import Struct
+
+from kiai.kernel.events import Event
+from kiai.kernel.forms import AnyField, Choice, Offer
+from kiai.kernel.state import FighterT, StateT
+
+if TYPE_CHECKING:
+    from kiai.kernel.fight import Fight
+
+
+class Step(Struct, Generic[StateT], frozen=True, tag_field="step", omit_defaults=True):
+    def asks(self, state: StateT) -> bool:
+        """Whether the fight must pause here for an answer. If not, `run` is called."""
+        return False
+
+    def run(self, fight: "Fight[StateT]") -> None:
+        """Roll, change the state and push further steps."""
+
+
+class Verb(Struct, Generic[StateT, FighterT], frozen=True, tag_field="verb", omit_defaults=True):
+    """An answer. Its tag is the word that players type, and its docstring their help."""
+
+    aliases: ClassVar[tuple[str, ...]] = ()
+    free: ClassVar[bool] = False
+    story: ClassVar[bool] = False
+
+    @classmethod
+    def word(cls) -> str:
+        return str(cls.__struct_config__.tag)
+
+    @classmethod
+    def barred(cls, state: StateT, me: FighterT) -> str:
+        """Why this verb is unavailable however it is filled in."""
+        return ""
+
+    @classmethod
+    def fields(cls, state: StateT, me: FighterT) -> Iterable[AnyField]:
+        return ()
+
+    def why_not(self, state: StateT, me: FighterT) -> str:
+        """What is wrong between fields that are each allowed."""
+        return ""
+
+    def perform(self, fight: "Fight[StateT]", me: FighterT) -> None:
+        """Carry it out, unless its question does that."""
+
+
+AnyVerb = Verb[Any, Any]
+
+
+class Question(Step[StateT], frozen=True):
+    """A step that asks one fighter, or the GM about one fighter, for one choice."""
+
+    verbs: ClassVar[tuple[type[AnyVerb], ...]]
+    for_gm: ClassVar[bool] = False
+
+    who: int
+
+    def asks(self, state: StateT) -> bool:
+        return not state.fighters[self.who].out
+
+    def prompt(self, state: StateT) -> Event:
+        """The question in words, made with `wording`."""
+        raise NotImplementedError
+
+    def default(self, state: StateT) -> AnyVerb:
+        return self.verbs[0]()
+
+    def bars(self, state: StateT, verb: type[AnyVerb]) -> str:
+        """Why this moment rules the verb out."""
+        return ""
+
+    def answer(self, fight: "Fight[StateT]", verb: AnyVerb) -> None:
+        if verb.free:
+            fight.push(self)
+        verb.perform(fight, fight.state.fighters[self.who])
+
+    def offer(self, state: StateT, verb: type[AnyVerb]) -> Offer:
+        me = state.fighters[self.who]
+        reason = verb.barred(state, me) or self.bars(state, verb)
+        fields = () if reason else tuple(verb.fields(state, me))
+        for field in fields:
+            reason = reason or field.why_unfillable()
+        help = " ".join((verb.__doc__ or "").split())
+        return Offer(verb.word(), help, fields, reason, verb.aliases, verb.free, verb.story)
+
+    def choice(self, state: StateT) -> Choice:
+        offers = tuple(self.offer(state, verb) for verb in self.verbs)
+        return Choice(self.who, self.for_gm, offers, self.default(state).word())
+
+    def verb(self, word: str) -> type[AnyVerb] | None:
+        return next((verb for verb in self.verbs if verb.word() == word), None)
+
+    def why_not(self, state: StateT, verb: AnyVerb) -> str:
+        """Why the answer is refused. It is judged by the very form that offered it."""
+        if type(verb) not in self.verbs:
+            return f'"{verb.word()}" does not answer this question'
+        offer = self.offer(state, type(verb))
+        if not offer.fields and offer.reason:
+            return offer.reason
+        for field in offer.fields:
+            if reason := field.why_not(getattr(verb, field.name)):
+                return reason
+        offered = {field.name for field in offer.fields}
+        if verb != type(verb)(**{name: getattr(verb, name) for name in offered}):
+            return f'"{verb.word()}" cannot be used in that way now'
+        return verb.why_not(state, state.fighters[self.who])
+
+
+AnyQuestion = Question[Any]

@@ -1,0 +1,99 @@
+"""What a fighter can do with an action in any system: pass, improvise, surrender, change sides."""
+
+from collections.abc import Iterable
+from typing import Any, ClassVar
+
+from kiai.kernel.events import outcome
+from kiai.kernel.fight import AnyFight
+from kiai.kernel.forms import AnyField, Number, OneOf, Option, Target, Text
+from kiai.kernel.sheets import MAX_NUMBER
+from kiai.kernel.state import BaseFighter, BaseState, Piece
+from kiai.kernel.steps import Verb
+
+
+def target_option(me: BaseFighter, piece: Piece, reason: str = "") -> Option:
+    return Option(piece.id, piece.name, reason, ally=piece.side in (me.side, ""))
+
+
+class Pass(Verb[Any, Any], frozen=True, tag="pass"):
+    """Do nothing. The action is lost."""
+
+    def perform(self, fight: AnyFight, me: BaseFighter) -> None:
+        fight.tell("{} passes.", me)
+
+
+class Improvise(Verb[Any, Any], frozen=True, tag="improvise"):
+    """Try what no rule covers: a skill against the GM's number, or against someone's roll."""
+
+    story: ClassVar[bool] = True
+
+    skill: str
+    number: int = 0
+    rival: int | None = None
+    resisted_with: str | None = None
+    deed: str = ""
+
+    @classmethod
+    def fields(cls, state: BaseState[Any], me: BaseFighter) -> Iterable[AnyField]:
+        skills = tuple(Option(skill, skill.replace("_", " ")) for skill in me.SKILLS)
+        rivals = tuple(target_option(me, other) for other in state.others(me))
+        yield OneOf("skill", "skill", skills)
+        yield Number("number", "the number to meet", 0, MAX_NUMBER, default=0)
+        yield Target("rival", "opponent", rivals, optional=True)
+        yield OneOf("resisted_with", "opponent's skill", skills, optional=True)
+        yield Text("deed", "what is tried")
+
+    def why_not(self, state: BaseState[Any], me: BaseFighter) -> str:
+        if (self.rival is None) == (self.number == 0):
+            return "Give either the GM's number or an opponent to roll against"
+        return ""
+
+    def perform(self, fight: AnyFight, me: BaseFighter) -> None:
+        deed = f" ({self.deed})" if self.deed else ""
+        skill = self.skill.replace("_", " ")
+        if self.rival is not None:
+            fight.reveal(me)
+        test = fight.system.skill_test(fight, me, self.skill)
+        if self.rival is None or test.automatic:
+            against = "" if self.rival is not None else f" against {self.number:,}"
+            result = outcome(test.meets(self.number))
+            fight.tell("{} improvises{} with {}: {}{}. {}", me, deed, skill, test, against, result)
+            return
+        rival = fight.state.fighters[self.rival]
+        answer = fight.system.skill_test(fight, rival, self.resisted_with or self.skill)
+        result = outcome(test.prevails_over(answer))
+        fight.tell(
+            "{} improvises{} with {}: {} against {}'s {}. {}",
+            *(me, deed, skill, test, rival, answer, result),
+        )
+
+
+class Surrender(Verb[Any, Any], frozen=True, tag="surrender"):
+    """Give up and leave the fight."""
+
+    story: ClassVar[bool] = True
+
+    def perform(self, fight: AnyFight, me: BaseFighter) -> None:
+        fight.tell("{} surrenders.", me)
+        fight.take_out(me, "surrendered")
+
+
+class Defect(Verb[Any, Any], frozen=True, tag="defect"):
+    """Change sides."""
+
+    aliases: ClassVar[tuple[str, ...]] = ("change sides",)
+    story: ClassVar[bool] = True
+
+    side: str
+
+    @classmethod
+    def fields(cls, state: BaseState[Any], me: BaseFighter) -> Iterable[AnyField]:
+        sides = dict.fromkeys(foe.side for foe in state.foes(me))
+        yield OneOf("side", "side", tuple(Option(side, side) for side in sides))
+
+    def perform(self, fight: AnyFight, me: BaseFighter) -> None:
+        fight.change_side(me, self.side)
+        fight.tell("{} changes sides, and now fights for {}.", me, self.side)
+
+
+STORY_VERBS = (Improvise, Surrender, Defect)

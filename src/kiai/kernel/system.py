@@ -1,0 +1,180 @@
+"""The contract: all that the layers above may know of a system."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, reduce
+from operator import or_
+from typing import Any, ClassVar, Generic
+
+import msgspec
+from msgspec import Struct
+
+from kiai.kernel.dice import Test
+from kiai.kernel.fight import Fight
+from kiai.kernel.rulings import Ruling, load_rulings
+from kiai.kernel.sheets import BaseSetup, BaseSheet, Record
+from kiai.kernel.state import BaseState, FighterT, StateT
+from kiai.kernel.steps import AnyVerb, Question, Step
+from kiai.kernel.views import Board, Duel
+
+
+class Calculation(Struct, frozen=True):
+    working: list[str]
+    results: dict[str, Any]
+
+
+class Calculator(Record, frozen=True, kw_only=True):
+    """One rule, worked out by itself. Its fields are its inputs, and its docstring its help."""
+
+    example: ClassVar[str]
+
+    def work(self) -> Calculation:
+        raise NotImplementedError
+
+
+class System(ABC, Generic[StateT, FighterT]):
+    id: ClassVar[str]
+    game: ClassVar[str]
+    address: ClassVar[str]
+
+    setup: ClassVar[type[BaseSetup[Any]]]
+    """The encounter file's schema."""
+    sheet: ClassVar[type[BaseSheet]]
+    switches: ClassVar[type[Record]]
+    state: ClassVar[type[BaseState[Any]]]
+    steps: ClassVar[tuple[type[Step[Any]], ...]]
+    calculators: ClassVar[Mapping[str, type[Calculator]]]
+
+    migrations: ClassVar[tuple[Callable[[dict[str, Any]], dict[str, Any]], ...]] = ()
+    """Each takes a stored state one version on, JSON to JSON. The first takes version 1."""
+
+    settable: ClassVar[Mapping[str, Any]]
+    """The fields of a fighter that a GM may set, beside meters and the sheet, and their types."""
+    rolls: ClassVar[tuple[str, ...]]
+    """The kinds of roll that a GM's modifier can touch."""
+    moments: ClassVar[tuple[str, ...]]
+    """The moments at which a GM's condition can expire."""
+    refusals: ClassVar[Mapping[str, str]] = {}
+    """Words that players try and the rules forbid, with the reason."""
+
+    # Making and editing a fight
+
+    @abstractmethod
+    def start(self, setup: Any) -> StateT:
+        """The state before any die is rolled, with the root step on its stack."""
+
+    @abstractmethod
+    def enlist(self, state: StateT, sheet: Any, name: str, side: str) -> FighterT:
+        """Make a fighter, find them a place and append them to the state."""
+
+    @abstractmethod
+    def admit(self, fight: Fight[StateT], fighter: FighterT) -> None:
+        """Fit a fighter who arrives or revives in mid-fight into the order."""
+
+    @abstractmethod
+    def let_go(self, fight: Fight[StateT], fighter: FighterT) -> None:
+        """Undo whatever ties a fighter who has just gone out to the others."""
+
+    @abstractmethod
+    def refit(self, fight: Fight[StateT], piece: Any, before: Any) -> None:
+        """After a GM's edit, make the piece well formed again. `before` is it unedited."""
+
+    @abstractmethod
+    def put(self, fight: Fight[StateT], piece: Any, at: tuple[int, int]) -> None:
+        """Move a piece by the GM's word, or refuse if the board has no such place."""
+
+    def sheet_problem(self, state: StateT, sheet: Any) -> str:
+        """Why a sheet that is right by itself does not suit this fight."""
+        return ""
+
+    def survivors_sheet(self, state: StateT, fighter: FighterT) -> BaseSheet:
+        """The sheet with which a fighter leaves this fight for the next."""
+        sheet: BaseSheet = fighter.sheet
+        return sheet
+
+    def lasting_meters(self, state: StateT, fighter: FighterT) -> dict[str, int]:
+        """The meters that go with that sheet."""
+        return {key: fighter.meter(key).now for key in fighter.METERS}
+
+    def tables(self, state: StateT) -> dict[str, Any]:
+        """The encounter file's own tables that those sheets rely on."""
+        return {}
+
+    # Playing
+
+    @abstractmethod
+    def skill_test(self, fight: Fight[StateT], fighter: FighterT, skill: str) -> Test:
+        """The system's plain roll with one of the fighter's `SKILLS`."""
+
+    @abstractmethod
+    def tactician(self, state: StateT, question: Question[StateT]) -> AnyVerb:
+        """A good answer, found without a form and without looking at any secret."""
+
+    # Showing
+
+    @abstractmethod
+    def clock(self, state: StateT) -> str: ...
+
+    @abstractmethod
+    def order(self, state: StateT) -> Sequence[int]: ...
+
+    @abstractmethod
+    def conditions(self, state: StateT, piece: Any) -> Iterable[str]:
+        """What anyone who sees the piece can tell about it."""
+
+    @abstractmethod
+    def figures(self, state: StateT, piece: Any) -> dict[str, int | str]:
+        """What the rules derive from a sheet."""
+
+    @abstractmethod
+    def warnings(self, state: StateT) -> Iterable[str]:
+        """What is allowed, but likely to be a slip or to spoil the evening."""
+
+    def board(self, state: StateT) -> Board | None:
+        return None
+
+    def duels(self, state: StateT) -> Iterable[Duel]:
+        return ()
+
+    # The same for every system
+
+    @property
+    def rulings(self) -> dict[str, Ruling]:
+        return load_rulings(type(self).__module__.rpartition(".")[0])
+
+    @property
+    def state_version(self) -> int:
+        return len(self.migrations) + 1
+
+    @cached_property
+    def verbs(self) -> tuple[type[AnyVerb], ...]:
+        questions = (step for step in self.steps if issubclass(step, Question))
+        return tuple(dict.fromkeys(verb for question in questions for verb in question.verbs))
+
+    def add_all(self, state: StateT, setup: BaseSetup[Any]) -> None:
+        """Enlist an encounter's fighters."""
+        for sheet in setup.fighter:
+            self.add_fighters(state, sheet, sheet.names())
+
+    def add_fighters(self, state: StateT, sheet: BaseSheet, names: Iterable[str]) -> list[FighterT]:
+        """Enlist one fighter from the sheet for each name."""
+        fighters = [self.enlist(state, sheet, name, sheet.side or sheet.name) for name in names]
+        for fighter in fighters:
+            fighter.hidden, fighter.surprised = sheet.hidden, sheet.surprised
+        return fighters
+
+    def restore(self, stored: dict[str, Any], version: int) -> StateT:
+        """A state from its JSON, which `msgspec` writes. No rule is run."""
+        for migrate in self.migrations[version - 1 :]:
+            stored = migrate(stored)
+        state: Any = msgspec.convert(stored, self.state)
+        state.stack = msgspec.convert(state.stack, self._stack_type)
+        restored: StateT = state
+        return restored
+
+    @cached_property
+    def _stack_type(self) -> Any:
+        return list[reduce(or_, self.steps)]  # type: ignore[misc]
+
+
+AnySystem = System[Any, Any]

@@ -1,0 +1,103 @@
+"""Matching what people type to the names that Kiai knows."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Generic, TypeVar
+
+from kiai.errors import Refused
+
+T = TypeVar("T")
+
+STRAIGHT_QUOTES = str.maketrans("‘’‚“”„", "'''\"\"\"")
+_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def fold(name: str) -> str:
+    """A person's name without its case, Unicode form, curly quotes or stray spaces."""
+    plain = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    return " ".join(plain.translate(STRAIGHT_QUOTES).split())
+
+
+def keyword(word: str) -> str:
+    """A key or table entry, folded further: hyphens, underscores and British spelling go too."""
+    spaced = fold(word.replace("_", " ").replace("-", " "))
+    return spaced.replace("armour", "armor").replace("defence", "defense")
+
+
+def printable(text: str) -> str:
+    """The text, with any character that would command a terminal written out instead."""
+    return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    """The words as a sentence lists them: "a, b and c"."""
+    *first, final = list(words) or ["nothing"]
+    return f"{', '.join(first)} {last} {final}" if first else final
+
+
+def counted(count: int, singular: str, plural: str = "") -> str:
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def suggestion(typed: str, known: Iterable[str]) -> str:
+    """A sentence that points from a wrong name to the nearest right one."""
+    spellings = {keyword(name): name for name in known}
+    if not spellings:
+        return "There are none to choose from."
+    wrong = keyword(typed[:200])
+    if close := difflib.get_close_matches(wrong, spellings, n=1):
+        return f'Did you mean "{spellings[close[0]]}"?'
+    if len(spellings) <= 10:
+        return f"Choose from {listed(spellings.values(), 'or')}."
+    nearest = difflib.get_close_matches(wrong, spellings, n=1, cutoff=0)[0]
+    return f'The nearest is "{spellings[nearest]}".'
+
+
+def matches(typed: str, named: Sequence[tuple[str, T]]) -> list[tuple[str, T]]:
+    """The entries that `typed` may mean: those it names exactly, or else those it is a part of."""
+    if exact := [entry for entry in named if fold(entry[0]) == fold(typed)]:
+        return exact
+    part = keyword(typed)
+    if not part:
+        return []
+    loose = [(keyword(entry[0]), entry) for entry in named]
+    return (
+        [entry for name, entry in loose if name == part]
+        or [entry for name, entry in loose if name.startswith(part)]
+        or [entry for name, entry in loose if re.search(rf"\b{re.escape(part)}", name)]
+    )
+
+
+def pick(typed: str, named: Sequence[tuple[str, T]], what: str) -> T:
+    """The one entry that `typed` means."""
+    found = matches(typed, named)
+    if not found:
+        hint = suggestion(typed, (name for name, _ in named))
+        raise Refused(f'There is no {what} "{typed}". {hint}')
+    if any(value != found[0][1] for _, value in found):
+        raise Refused(f'Which "{typed}": {listed((name for name, _ in found), "or")}?')
+    return found[0][1]
+
+
+class Lookup(Generic[T]):
+    """A table whose entries answer to any ordinary spelling of their names."""
+
+    def __init__(self, what: str, entries: Mapping[str, T]) -> None:
+        self.what = what
+        self.entries = dict(entries)
+        self._spellings = {keyword(name): name for name in entries}
+
+    def __getitem__(self, name: str) -> T:
+        return self.entries[name]
+
+    def spelling(self, typed: str, also: Iterable[str] = ()) -> str:
+        """The entry's own spelling of the name. The refusal may suggest one of `also` too."""
+        if (name := self._spellings.get(keyword(typed))) is None:
+            hint = suggestion(typed, [*self.entries, *also])
+            raise Refused(f'There is no {self.what} "{typed}". {hint}')
+        return name
+
+    def find(self, typed: str) -> T:
+        return self.entries[self.spelling(typed)]
