@@ -1,0 +1,1 @@
+"""Bots, and unattended play. They know no system."""

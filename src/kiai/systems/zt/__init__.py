@@ -1,0 +1,1 @@
+"""Dragonball ZT RPG: combat, grabs and holds, and vehicles. Start reading at `turns`."""

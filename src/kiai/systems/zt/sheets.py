@@ -1,0 +1,284 @@
+"""What a ZT encounter file may say."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+from kiai.errors import Refused
+from kiai.kernel.sheets import (
+    Amount,
+    AtLeastOnce,
+    BaseSetup,
+    BaseSheet,
+    Name,
+    Position,
+    Positive,
+    Problem,
+    Record,
+    entry_of,
+    repeated_names,
+)
+from kiai.names import fold, keyword, suggestion
+from kiai.systems.zt import tables
+
+Weight = Annotated[str, entry_of(tables.WEIGHTS)]
+Percent = Annotated[int, Meta(ge=0, le=1_000)]
+Covered = Literal["1/4", "1/2", "3/4", "full"]
+Technique = Literal["flight", "deflection", "iron skin", "super reflex", "super strength"]
+
+
+class Switches(Record, frozen=True, kw_only=True):
+    dice_per_ki: Literal[10, 1] = 10
+    move_thru: Literal["multiply", "add"] = "multiply"
+    initiative: Literal["fight", "round", "phase"] = "fight"
+    halvings_stack: bool = False
+    fall_cap: Amount | None = None
+    wild_die: bool = True
+    knockback: bool = True
+    flat_damage: bool = False
+    positions: bool = True
+
+
+class Blast(Record, frozen=True, kw_only=True):
+    name: Name
+    stream: bool = False
+    homing: Amount = 0
+    area: Amount = 0
+    targets: Annotated[int, Meta(ge=1, le=100)] = 1
+    deadly: Amount = 0
+    bends: Amount = 0
+    continuous: bool = False
+
+    @classmethod
+    def from_text(cls, text: str) -> dict[str, object]:
+        return {"name": text}
+
+    @property
+    def surcharge(self) -> int:
+        """What its effects add to the DV of its activation."""
+        return self.homing + 2 * self.area + 2 * (self.targets - 1) + self.deadly + 5 * self.bends
+
+
+PLAIN_BLAST = Blast(name="Energy Blast")
+
+
+class Form(Record, frozen=True, kw_only=True):
+    """`power_level` multiplies, `strain` is Hits a phase, and the rest are percentages added."""
+
+    name: Name
+    power_level: Annotated[int, Meta(ge=1, le=1_000_000)] = 1
+    ki: Percent = 0
+    physical: Percent = 0
+    combat: Percent = 0
+    hits: Percent = 0
+    strain: Amount = 0
+    takes: Literal["action", "free"] = "action"
+
+    @classmethod
+    def from_text(cls, text: str) -> dict[str, object]:
+        if not (kaio_ken := re.fullmatch(r"kaio ?ken ?[x×]? ?([0-9]{0,9})", keyword(text))):
+            name = tables.FORMS.spelling(text, also=["Kaio Ken x2"])
+            return {"name": name, **tables.FORMS[name]}
+        if not 1 <= (times := int(kaio_ken[1] or 0)) <= 100:
+            raise Refused('Kaio Ken needs a multiple from x1 to x100, as in "Kaio Ken x2".')
+        figures = {key: figure * times for key, figure in tables.KAIO_KEN.items()}
+        return {"name": f"Kaio Ken x{times}", "takes": "free", **figures}
+
+
+class Gear(Record, frozen=True, kw_only=True):
+    """A weapon (it has `dice`), a remedy (it has `heals` or `ki`), or else a device."""
+
+    name: Name
+    dice: Amount | None = None
+    sharp: bool = False
+    reach: Positive | None = None
+    range: Positive | None = None
+    heals: Amount = 0
+    ki: Amount = 0
+    count: Positive = 1
+
+    @classmethod
+    def from_text(cls, text: str) -> dict[str, object]:
+        return {"name": text}
+
+    @property
+    def is_remedy(self) -> bool:
+        return bool(self.heals or self.ki)
+
+    def problems(self) -> Iterator[Problem]:
+        if self.dice is None and (self.sharp or self.reach or self.range):
+            yield "dice", "A weapon needs its dice of damage."
+        if self.dice is not None and self.is_remedy:
+            yield "dice", "It is either a weapon or something that heals or restores ki."
+        if self.reach and self.range:
+            yield "reach", "A weapon has a reach if it is swung or a range if it is shot, not both."
+
+
+class ObjectSheet(Record, frozen=True, kw_only=True):
+    """Something to hide behind, or (given a weight) to throw."""
+
+    name: Name
+    at: Position | None = None
+    covered: Covered = "1/2"
+    armor: Amount = 0
+    points: Positive = 10
+    weight: Weight | None = None
+
+
+class Scene(Record, frozen=True, kw_only=True):
+    cover: tuple[Annotated[str, entry_of(tables.SCENE_COVER)], ...] = ()
+    objects: tuple[ObjectSheet, ...] = ()
+
+    def problems(self) -> Iterator[Problem]:
+        kinds = [tables.SCENE_COVER[name].kind for name in self.cover]
+        if len(set(kinds)) < len(kinds):
+            yield "cover", "A scene has at most one kind of smoke and one kind of light."
+
+
+class Sheet(BaseSheet, frozen=True, kw_only=True):
+    mental: Positive
+    physical: Positive
+    combat: Positive
+    move: Positive
+    fighting: Amount = 0
+    evasion: Amount = 0
+    weapon: Amount = 0
+    power: Amount = 0
+    body: Amount = 0
+    mind: Amount = 0
+    control: Amount = 0
+    hits: Positive | None = None
+    defense: Amount | None = None
+    power_level: Annotated[int, Meta(ge=1, le=10**18)] | None = None
+    species: Literal["human", "saiyan", "half-saiyan", "namekian", "android", "alien"] = "human"
+    actions: AtLeastOnce = 1
+    weight: Weight = "Adult Male"
+    armor: Annotated[str, entry_of(tables.ARMOR)] | None = None
+    techniques: tuple[Technique, ...] = ()
+    blasts: tuple[Blast, ...] = ()
+    forms: tuple[Form, ...] = ()
+    weapons: tuple[Gear, ...] = ()
+    items: tuple[Gear, ...] = ()
+    behind: ObjectSheet | None = None
+
+    @property
+    def has_ki(self) -> bool:
+        return self.power > 0 and self.species != "android"
+
+    @property
+    def base_hits(self) -> int:
+        return self.hits or self.physical * (20 if self.species == "android" else 10)
+
+    @property
+    def base_defense(self) -> int:
+        if self.defense is not None:
+            return self.defense
+        return self.physical * (10 if self.species == "android" else 5)
+
+    def blast(self, name: str) -> Blast:
+        return next((blast for blast in self.blasts if blast.name == name), PLAIN_BLAST)
+
+    def problems(self) -> Iterator[Problem]:
+        yield from repeated_names("blasts", self.blasts)
+        yield from repeated_names("forms", self.forms)
+        yield from repeated_names("items", self.weapons + self.items)
+        for weapon in self.weapons:
+            if weapon.dice is None:
+                yield "weapons", f"{weapon.name} needs its dice of damage."
+
+
+class Gun(Record, frozen=True, kw_only=True):
+    """A vehicle's weapon: a `model` from the table, or a `name` and `dice` of one's own."""
+
+    model: Annotated[str, entry_of(tables.WEAPONS)] | None = None
+    name: Name | None = None
+    dice: Amount | None = None
+    mount: Literal["fixed", "fixed-forward", "turret", "turreted", "hand-held"]
+
+    @property
+    def title(self) -> str:
+        return self.name or self.model or ""
+
+    @property
+    def damage(self) -> int:
+        return self.dice if self.dice is not None else tables.WEAPONS[self.model or ""]
+
+    @property
+    def fixed(self) -> bool:
+        return self.mount in ("fixed", "fixed-forward")
+
+    @property
+    def turreted(self) -> bool:
+        return self.mount in ("turret", "turreted")
+
+    def problems(self) -> Iterator[Problem]:
+        if not self.model and (self.name is None or self.dice is None):
+            yield "model", "Give a model from the weapon table, or both a name and dice."
+
+
+class VehicleSheet(Record, frozen=True, kw_only=True):
+    """Any figure given here replaces the model's. With no model, all four are needed."""
+
+    name: Name
+    model: Annotated[str, entry_of(tables.VEHICLES)] | None = None
+    at: Position | None = None
+    pilot: Name | None = None
+    riders: tuple[Name, ...] = ()
+    weapons: tuple[Gun, ...] = ()
+    mv: Annotated[int, Meta(ge=-10, le=3)] | None = None
+    armor: Amount | None = None
+    points: Positive | None = None
+    speed: Amount | None = None
+    cars: AtLeastOnce = 1
+    mecha: bool | None = None
+
+    @property
+    def crew(self) -> list[str]:
+        return [self.pilot, *self.riders] if self.pilot else list(self.riders)
+
+    def figures(self) -> tables.Model:
+        figures = msgspec.structs.asdict(tables.VEHICLES[self.model]) if self.model else {}
+        if figures.get("per_car"):
+            figures["points"] *= self.cars
+        for key in ("mv", "armor", "points", "speed", "mecha"):
+            if (own := getattr(self, key)) is not None:
+                figures[key] = own
+        return tables.Model(**figures)
+
+    def problems(self) -> Iterator[Problem]:
+        missing = [key for key in ("mv", "armor", "points", "speed") if getattr(self, key) is None]
+        if not self.model and missing:
+            yield "model", f"Give a model from the vehicle table, or else {', '.join(missing)}."
+            return
+        figures = self.figures()
+        if self.cars > 1 and not figures.per_car:
+            yield "cars", "Only a train has cars."
+        if not figures.mecha and any(gun.mount == "hand-held" for gun in self.weapons):
+            yield "weapons", "A hand-held weapon needs hands: a giant robot, or mecha = true."
+
+
+class Setup(BaseSetup[Sheet], frozen=True, kw_only=True):
+    rules: Switches = Switches()
+    scene: Scene = Scene()
+    vehicle: tuple[VehicleSheet, ...] = ()
+
+    def other_names(self) -> list[str]:
+        return [v.name for v in self.vehicle] + [thing.name for thing in self.scene.objects]
+
+    def conflicts(self) -> Iterator[Problem]:
+        fighters = {fold(name): name for sheet in self.fighter for name in sheet.names()}
+        seated: set[str] = set()
+        for vehicle in self.vehicle:
+            for name in vehicle.crew:
+                where = (
+                    f'vehicle "{vehicle.name}", {"pilot" if name is vehicle.pilot else "riders"}'
+                )
+                if fold(name) not in fighters:
+                    hint = suggestion(name, fighters.values())
+                    yield where, f'There is no fighter "{name}". {hint}'
+                elif fold(name) in seated:
+                    yield where, f"{name} already has a seat."
+                seated.add(fold(name))

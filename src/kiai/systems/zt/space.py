@@ -1,0 +1,105 @@
+"""Distance, reach and direction on the plane."""
+
+from math import isqrt
+
+from kiai.kernel.arithmetic import divide_nearest
+from kiai.kernel.forms import Option
+from kiai.kernel.sheets import Point
+from kiai.systems.zt.state import Fighter, State, Thing
+
+METRES_IN_A_MOVE = 2
+MOVE_PER_MACH = 500
+
+
+def distance(a: Point, b: Point) -> int:
+    """To the nearest metre."""
+    dx, dy = a[0] - b[0], a[1] - b[1]
+    return (isqrt(4 * (dx * dx + dy * dy)) + 1) // 2
+
+
+def in_move(metres: int) -> str:
+    whole, half = divmod(metres, METRES_IN_A_MOVE)
+    return "half a Move" if metres == 1 else f"{whole:,}{'.5' * half} Move"
+
+
+def onward(start: Point, direction: Point, metres: int) -> Point:
+    """The point that far from `start`. A direction of (0, 0) counts as east."""
+    dx, dy = direction if direction != (0, 0) else (1, 0)
+    scale = 1 << 64  # so that the square root loses nothing, even across a solar system
+    length = isqrt((dx * dx + dy * dy) * scale * scale)
+    return (
+        start[0] + divide_nearest(dx * metres * scale, length),
+        start[1] + divide_nearest(dy * metres * scale, length),
+    )
+
+
+def heading(start: Point, goal: Point) -> Point:
+    return goal[0] - start[0], goal[1] - start[1]
+
+
+def toward(start: Point, goal: Point, most: int) -> Point:
+    """As near to `goal` as `most` metres allow, stopping beside it."""
+    gap = distance(start, goal)
+    if gap <= 1:
+        return start
+    direction = heading(start, goal)
+    metres = min(most, gap - 1)
+    while distance(start, place := onward(start, direction, metres)) > most:
+        metres -= 1
+    return place
+
+
+def ways_toward(state: State, me: Fighter, most: int) -> tuple[Option, ...]:
+    """Short cuts for a place: the way to each fighter and thing."""
+    pieces = [*state.others(me), *(t for t in state.things if not t.out and me.sees(t))]
+    return tuple(
+        Option(toward(me.at, piece.at, most), piece.name)
+        for piece in pieces
+        if distance(me.at, piece.at) > 1
+    )
+
+
+def stride(me: Fighter) -> int:
+    return me.sheet.move * METRES_IN_A_MOVE
+
+
+def phase_move_left(me: Fighter) -> int:
+    """What is left of this phase's Move, in metres."""
+    move = me.mach * MOVE_PER_MACH if me.mach else me.sheet.move
+    return max(0, move * METRES_IN_A_MOVE - me.travelled)
+
+
+def arm_reach(me: Fighter) -> int:
+    return METRES_IN_A_MOVE if me.sheet.species == "namekian" else 1
+
+
+def overhead(state: State, me: Fighter, target: Fighter | Thing) -> bool:
+    """Whether the target is in the air, and `me` is not."""
+    flying = isinstance(target, Fighter) and target.airborne
+    return flying and not me.airborne and state.rules.positions
+
+
+def within(state: State, me: Fighter, target: Fighter | Thing, metres: int) -> bool:
+    return not state.rules.positions or distance(me.at, target.at) <= metres
+
+
+def why_too_far(state: State, me: Fighter, target: Fighter | Thing, metres: int, what: str) -> str:
+    if within(state, me, target, metres):
+        return ""
+    gap = in_move(distance(me.at, target.at))
+    return f"{target.name} is {gap} away; {what} reaches {in_move(metres)}"
+
+
+def why_untouchable(
+    state: State, me: Fighter, target: Fighter | Thing, metres: int, what: str
+) -> str:
+    if overhead(state, me, target):
+        return f"{target.name} is airborne, and {me.name} is on the ground"
+    return why_too_far(state, me, target, metres, what)
+
+
+def relocate(state: State, me: Fighter, to: Point) -> None:
+    """Put a fighter elsewhere, out of any cover, with whatever they carry."""
+    me.at, me.behind = to, None
+    if me.holding is not None and me.holding < 0:
+        state.thing(me.holding).at = to

@@ -1,0 +1,206 @@
+"""ZT as the layers above see it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any, ClassVar
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from kiai.kernel.dice import Test
+from kiai.kernel.sheets import Amount, Point
+from kiai.kernel.steps import AnyVerb, Question
+from kiai.kernel.system import System
+from kiai.kernel.views import Board, Duel
+from kiai.systems.zt import damage, muster, tactics, turns
+from kiai.systems.zt.actions import Action
+from kiai.systems.zt.attacks import Attack
+from kiai.systems.zt.beams import BlastAttack
+from kiai.systems.zt.boosts import KeepFlying, change_form, fit_ki
+from kiai.systems.zt.calculators import CALCULATORS
+from kiai.systems.zt.conditions import conditions, figures, warnings
+from kiai.systems.zt.fear import Stricken
+from kiai.systems.zt.grabs import GrabAttack, Grabbed
+from kiai.systems.zt.rolls import roll_at
+from kiai.systems.zt.sheets import Covered, Setup, Sheet, Switches
+from kiai.systems.zt.space import relocate
+from kiai.systems.zt.state import Fight, Fighter, State, Thing, Vehicle
+from kiai.systems.zt.tackles import TackleAttack
+from kiai.systems.zt.throws import ThrownAttack
+from kiai.systems.zt.vehicles import DriveBy, FailedStunt, place_vehicle
+
+
+class ZT(System[State, Fighter]):
+    id = "zt"
+    game = "Dragonball ZT RPG"
+    address = "https://dragonballztrpg.neocities.org/Rules/"
+
+    setup = Setup
+    sheet = Sheet
+    switches = Switches
+    state = State
+    steps = (
+        turns.NewPhase, turns.Passes, turns.EndRound, Action, KeepFlying, Attack, BlastAttack,
+        GrabAttack, Grabbed, TackleAttack, ThrownAttack, damage.Strikes, Stricken, FailedStunt,
+        DriveBy,
+    )  # fmt: skip
+    calculators = CALCULATORS
+
+    settable: ClassVar[Mapping[str, Any]] = {
+        "down": bool,
+        "airborne": bool,
+        "sprinted": bool,
+        "armor_ruined": bool,
+        "deflection": Amount,
+        "iron_skin": Amount,
+        "armor": Amount,
+        "max_points": Annotated[int, Meta(ge=1, le=10**9)],
+        "covered": Covered,
+        "mv": Annotated[int, Meta(ge=-10, le=3)],
+        "speed": Amount,
+        "top_speed": Amount,
+    }
+    rolls = (
+        "attack",
+        "reaction",
+        "activation",
+        "contest",
+        "stunt",
+        "throw",
+        "initiative",
+        "damage",
+    )
+    moments = ("turn", "phase", "round")
+    refusals: ClassVar[Mapping[str, str]] = dict.fromkeys(
+        ("wait", "delay", "skip"), 'Nobody may wait and act later in the phase: act now, or "pass"'
+    )
+
+    def start(self, setup: Setup) -> State:
+        state = State(rules=setup.rules, scene=setup.scene, stack=[turns.NewPhase()])
+        for sheet in setup.scene.objects:
+            muster.place_object(state, sheet, (muster.METRES_BETWEEN_SIDES // 2, 0))
+        self.add_all(state, setup)
+        for vehicle in setup.vehicle:
+            muster.park(state, vehicle)
+        for thing in state.things:
+            if isinstance(thing, Vehicle):
+                muster.face_the_enemy(state, thing)
+        return state
+
+    def enlist(self, state: State, sheet: Sheet, name: str, side: str) -> Fighter:
+        return muster.enlist(state, sheet, name, side)
+
+    def admit(self, fight: Fight, fighter: Fighter) -> None:
+        """They act in this phase if their place in the order has yet to come."""
+        state = fight.state
+        fighter.below_zero = 0
+        if fighter.id not in state.order:
+            turns.roll_initiative(fight, fighter)
+            fighters = state.fighters
+            ranked = sorted(
+                (*state.order, fighter.id),
+                key=lambda id: turns.initiative_score(fighters[id]),
+                reverse=True,
+            )
+            state.order = tuple(ranked)
+        later = state.order[state.order.index(fighter.id) + 1 :]
+        everyone_later_waits = all(id in state.waiting for id in later if id in state.in_pass)
+        first_pass = state.stack[0] == turns.Passes(1)
+        if first_pass and everyone_later_waits and fighter.id not in state.in_pass:
+            sooner = tuple(id for id in state.waiting if id not in later)
+            state.waiting = (*sooner, fighter.id, *(id for id in state.waiting if id in later))
+            state.in_pass += (fighter.id,)
+
+    def let_go(self, fight: Fight, fighter: Fighter) -> None:
+        damage.collapse(fight, fighter)
+        if fighter.vehicle is not None:
+            damage.get_out(fight.state, fighter)
+        fighter.aloft = fighter.behind = fighter.reflex = fighter.strength = None
+        fighter.down, fighter.deflection, fighter.iron_skin = False, 0, 0
+        change_form(fighter, None)
+
+    def refit(self, fight: Fight, piece: Fighter | Thing, before: Any) -> None:
+        state = fight.state
+        if isinstance(piece, Thing):
+            piece.points = min(piece.points, piece.max_points)
+            if not piece.points and not piece.out:
+                damage.wreck(fight, piece, None)
+            elif piece.out:
+                damage.abandon(state, piece)
+            return
+        piece.refresh()
+        piece.hits = min(piece.hits, piece.max_hits)
+        fit_ki(piece)
+        sheet, old = piece.sheet, before.sheet
+        if (sheet.weapons, sheet.items) != (old.weapons, old.items):
+            piece.gear = sheet.weapons + sheet.items
+            piece.wielding = sheet.weapons[0] if sheet.weapons else None
+        if sheet.behind != old.behind:
+            piece.behind = (
+                muster.shelter_for(state, piece, sheet.behind).id if sheet.behind else None
+            )
+        if piece.down or (before.airborne and not piece.airborne):
+            damage.land(piece)
+        if piece.down:
+            damage.collapse(fight, piece)
+        if piece.vehicle is not None:
+            piece.down = piece.airborne = False
+
+    def put(self, fight: Fight, piece: Fighter | Thing, at: Point) -> None:
+        state = fight.state
+        piece.aloft = None
+        if isinstance(piece, Vehicle):
+            place_vehicle(state, piece, at)
+        elif isinstance(piece, Thing):
+            damage.abandon(state, piece)
+            piece.at = at
+        else:
+            damage.end_holds(fight, piece)
+            if piece.vehicle is not None:
+                damage.get_out(state, piece)
+            relocate(state, piece, at)
+
+    def survivors_sheet(self, state: State, fighter: Fighter) -> Sheet:
+        weapons = [gear for gear in fighter.gear if gear.dice is not None]
+        in_hand = fighter.wielding.name if fighter.wielding else None
+        return replace(
+            fighter.sheet,
+            weapons=tuple(sorted(weapons, key=lambda weapon: weapon.name != in_hand)),
+            items=tuple(gear for gear in fighter.gear if gear.dice is None),
+            armor=None if fighter.armor_ruined else fighter.sheet.armor,
+            behind=None,
+        )
+
+    def lasting_meters(self, state: State, fighter: Fighter) -> dict[str, int]:
+        rested = replace(fighter)
+        change_form(rested, None)
+        return super().lasting_meters(state, rested)
+
+    def skill_test(self, fight: Fight, fighter: Fighter, skill: str) -> Test:
+        return roll_at(fight, fighter, "contest", skill)
+
+    def tactician(self, state: State, question: Question[State]) -> AnyVerb:
+        return tactics.answer(state, question)
+
+    def clock(self, state: State) -> str:
+        return turns.clock(state)
+
+    def order(self, state: State) -> Sequence[int]:
+        first_pass = state.stack[0] == turns.Passes(1) and len(state.in_pass) == len(state.order)
+        return state.in_pass if first_pass else state.order
+
+    def conditions(self, state: State, piece: Fighter | Thing) -> Iterable[str]:
+        return conditions(state, piece)
+
+    def figures(self, state: State, piece: Fighter | Thing) -> dict[str, int | str]:
+        return figures(piece)
+
+    def warnings(self, state: State) -> Iterable[str]:
+        return warnings(state)
+
+    def board(self, state: State) -> Board | None:
+        return Board("plane", "m") if state.rules.positions else None
+
+    def duels(self, state: State) -> Iterable[Duel]:
+        for me in state.fighters:
+            if me.beam and me.id < me.beam.rival and (theirs := state.fighters[me.beam.rival].beam):
+                yield Duel((me.id, me.beam.rival), (me.beam.ki, theirs.ki), "ki")

@@ -1,0 +1,230 @@
+"""From a line in the game's words to a verb. It works from the form alone.
+
+Names go to the fields that offer them, numbers to the number fields in order, and `field=value`
+to that field. Whatever is left out takes its default, or its only sensible value.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from kiai.encounter.values import whole_number, yes_or_no
+from kiai.errors import Refused
+from kiai.kernel.fight import AnyFight
+from kiai.kernel.forms import (
+    AnyField,
+    Choice,
+    Flag,
+    Number,
+    Offer,
+    OneOf,
+    Place,
+    SeveralOf,
+    Target,
+    Text,
+)
+from kiai.kernel.steps import AnyQuestion, AnyVerb
+from kiai.names import fold, keyword, listed, pick, suggestion
+from kiai.table.words import is_number, leading_name, leading_phrase, unquoted
+
+_FILLERS = {"at", "to", "toward", "towards", "with", "for", "and", "on", "against", "vs", "behind"}
+_COORDINATES = re.compile(r"[(\[]?([-+−]?\d+),? ?(?<=[, ])([-+−]?\d+)[)\]]?")
+
+
+def find_offer(choice: Choice, words: Sequence[str]) -> tuple[Offer, list[str]] | None:
+    """The verb that starts the line, and the words after it."""
+    found = [
+        ((count, not offer.reason, name == offer.verb), offer)
+        for offer in choice.offers
+        for name in (offer.verb, *offer.aliases)
+        if (count := leading_phrase(words, name))
+    ]
+    if found:
+        (count, _, _), offer = max(found, key=lambda match: match[0])
+        return offer, list(words[count:])
+    # A technique's own name will do for the verb: "kamehameha nappa".
+    by_option = [
+        offer
+        for offer in choice.offers
+        for field in offer.fields
+        if type(field) is OneOf and not offer.story
+        for option in field.options
+        if isinstance(option.value, str) and leading_phrase(words, option.label)
+    ]
+    return (
+        (min(by_option, key=lambda offer: bool(offer.reason)), list(words)) if by_option else None
+    )
+
+
+def fill(offer: Offer, words: Sequence[str], *, gm: bool = True) -> dict[str, Any]:
+    """A value for each of the offer's fields."""
+    if offer.reason and not offer.fields:
+        raise Refused(f"{offer.reason}.")
+    filling = _Filling(offer, list(words))
+    while filling.words:
+        filling.take_next()
+    for field in offer.fields:
+        if getattr(field, "gm_only", False) and field.name in filling.values and not gm:
+            raise Refused(f'Only the GM may say "{field.name}".')
+    return {field.name: filling.value_of(field) for field in offer.fields}
+
+
+def usage(offer: Offer) -> str:
+    """How the verb is typed, as in "blast TARGET KI [BLAST]"."""
+    parts = [offer.verb]
+    for field in offer.fields:
+        name = "X Y" if isinstance(field, Place) else field.name.upper()
+        name = field.name if isinstance(field, Flag) else name
+        parts.append(name if is_required(field) else f"[{name}]")
+    return " ".join(parts)
+
+
+def is_required(field: AnyField) -> bool:
+    if isinstance(field, SeveralOf) or getattr(field, "optional", False):
+        return False
+    return getattr(field, "default", None) is None
+
+
+def _named(field: OneOf | SeveralOf | Place) -> list[tuple[str, Any]]:
+    return [(option.label, option) for option in field.options]
+
+
+class _Filling:
+    def __init__(self, offer: Offer, words: list[str]) -> None:
+        self.offer = offer
+        self.words = words
+        self.values: dict[str, Any] = {}
+
+    @property
+    def open_fields(self) -> list[AnyField]:
+        return [
+            field
+            for field in self.offer.fields
+            if field.name not in self.values or isinstance(field, SeveralOf)
+        ]
+
+    def take_next(self) -> None:
+        word, fields = self.words[0], self.open_fields
+        key, equals, rest = word.partition("=")
+        if equals and (named := [f for f in fields if keyword(f.name) == keyword(key)]):
+            self.words[:1] = [rest] if rest else []
+            if not (self.words and self._take(named, explicit=True)):
+                raise Refused(f'"{rest}" will not do for {named[0].name}. {self._hint(rest)}')
+        elif self._take(fields, explicit=False):
+            return
+        elif keyword(word) in _FILLERS or any(keyword(word) == f.name for f in self.offer.fields):
+            del self.words[0]
+        else:
+            raise Refused(
+                f'"{word}" fits nothing in "{usage(self.offer)}". {self._hint(word)}'.strip()
+            )
+
+    def _hint(self, word: str) -> str:
+        labels = [o.label for field in self.open_fields for o in getattr(field, "options", ())]
+        return suggestion(word, labels) if labels and not is_number(word) else ""
+
+    def _take(self, fields: Sequence[AnyField], *, explicit: bool) -> bool:
+        return (
+            self._take_flag(fields, explicit=explicit)
+            or self._take_coordinates(fields)
+            or self._take_name(fields)
+            or self._take_number(fields)
+            or self._take_text(fields)
+        )
+
+    def _store(self, field: AnyField, value: Any, count: int) -> bool:
+        if isinstance(field, SeveralOf):
+            value = (*self.values.get(field.name, ()), value)
+        self.values[field.name] = value
+        del self.words[:count]
+        return True
+
+    def _take_flag(self, fields: Sequence[AnyField], *, explicit: bool) -> bool:
+        for field in fields:
+            if isinstance(field, Flag) and explicit:
+                return self._store(field, yes_or_no(self.words[0]), 1)
+            if isinstance(field, Flag) and keyword(self.words[0]) == keyword(field.name):
+                return self._store(field, True, 1)
+        return False
+
+    def _take_coordinates(self, fields: Sequence[AnyField]) -> bool:
+        for field in fields:
+            for count in (2, 1) if isinstance(field, Place) else ():
+                if found := _COORDINATES.fullmatch(" ".join(self.words[:count])):
+                    return self._store(field, tuple(map(whole_number, found.groups())), count)
+        return False
+
+    def _take_name(self, fields: Sequence[AnyField]) -> bool:
+        """The field that takes the most words wins, then one that is named in full."""
+        found = []
+        for field in fields:
+            if isinstance(field, OneOf | SeveralOf | Place):
+                typed, count = leading_name(self.words, _named(field))
+                exact = any(fold(typed) == fold(option.label) for option in field.options)
+                doubtful = is_number(typed) or keyword(typed) in _FILLERS | {"ki"}
+                if count and (exact or not doubtful):
+                    found.append(((count, exact), typed, field))
+        if not found:
+            return False
+        (count, _), typed, field = max(found, key=lambda match: match[0])
+        option = pick(typed, _named(field), field.label)
+        if option.reason:
+            raise Refused(f"{option.reason}.")
+        return self._store(field, option.value, count)
+
+    def _take_number(self, fields: Sequence[AnyField]) -> bool:
+        for field in fields:
+            if isinstance(field, Number) and is_number(self.words[0]):
+                return self._store(field, whole_number(self.words[0]), 1)
+        return False
+
+    def _take_text(self, fields: Sequence[AnyField]) -> bool:
+        only_text = all(isinstance(field, Text) for field in self.offer.fields)
+        for field in fields:
+            if isinstance(field, Text) and (only_text or keyword(self.words[0]) not in _FILLERS):
+                return self._store(field, unquoted(" ".join(self.words)), len(self.words))
+        return False
+
+    def value_of(self, field: AnyField) -> Any:
+        if field.name in self.values:
+            return self.values[field.name]
+        if not is_required(field):
+            return () if isinstance(field, SeveralOf) else getattr(field, "default", None)
+        if isinstance(field, Number) and field.low == field.high:
+            return field.low
+        if reason := field.why_unfillable():
+            raise Refused(f"{reason}.")
+        if isinstance(field, OneOf):
+            return self._only_option(field)
+        if isinstance(field, Number):
+            raise Refused(
+                f"Give {field.label}, from {field.low:,} to {field.high:,}: {usage(self.offer)}"
+            )
+        raise Refused(f"Say where, as two numbers or a name to go toward: {usage(self.offer)}")
+
+    def _only_option(self, field: OneOf | Target) -> Any:
+        sensible = [option for option in field.available if not option.ally]
+        if len(sensible) == 1:
+            return sensible[0].value
+        foes = [option for option in field.options if not option.ally]
+        if foes and not sensible:
+            raise Refused(f"{foes[0].reason}.")
+        labels = listed((option.label for option in sensible or field.available), "or")
+        raise Refused(f"Which {field.label}: {labels}?")
+
+
+def read_answer(fight: AnyFight, words: Sequence[str], *, gm: bool = True) -> AnyVerb:
+    """The verb that the words stand for, as an answer to the open question."""
+    if fight.state.over:
+        raise Refused("The fight is over.")
+    question: AnyQuestion = fight.state.stack[-1]
+    choice = question.choice(fight.state)
+    if found := find_offer(choice, words):
+        offer, rest = found
+        kind = question.verb(offer.verb)
+        assert kind
+        return kind(**fill(offer, rest, gm=gm))
+    if reason := fight.system.refusals.get(keyword(words[0])):
+        raise Refused(f"{reason}.")
+    available = [offer.verb for offer in choice.offers if not offer.reason]
+    raise Refused(f'"{words[0]}" does not answer this question. {suggestion(words[0], available)}')

@@ -1,0 +1,62 @@
+"""A typed line as words, and finding names among them."""
+
+import re
+from collections.abc import Sequence
+from typing import TypeVar
+
+from kiai.errors import Refused
+from kiai.kernel.sheets import MAX_NOTE
+from kiai.names import STRAIGHT_QUOTES, keyword, matches, pick, printable
+
+T = TypeVar("T")
+
+MAX_LINE = 2 * MAX_NOTE
+_LONGEST_NAME = 40  # in words
+
+
+def split(line: str) -> list[str]:
+    """Names with spaces need no quotes, so a quote is just a character of some word."""
+    if len(line) > MAX_LINE:
+        raise Refused(f"A line may have at most {MAX_LINE:,} characters.")
+    words = line.split()
+    if any(printable(word) != word for word in words):
+        raise Refused("The line holds a control character, which cannot be shown.")
+    return words
+
+
+def unquoted(text: str) -> str:
+    plain = text.translate(STRAIGHT_QUOTES)
+    return text[1:-1] if len(text) > 1 and plain[0] == plain[-1] and plain[0] in "\"'" else text
+
+
+def is_number(word: str) -> bool:
+    return re.fullmatch(r"[-+−]?\d[\d,._]*", word) is not None
+
+
+def leading_phrase(words: Sequence[str], phrase: str) -> int:
+    """How many words spell the phrase at the start: "power up", "power-up" or "powerup"."""
+    wanted = keyword(phrase).replace(" ", "")
+    for count in range(1, min(len(words), 4) + 1):
+        if keyword("".join(words[:count])).replace(" ", "") == wanted:
+            return count
+    return 0
+
+
+def leading_name(words: Sequence[str], named: Sequence[tuple[str, T]]) -> tuple[str, int]:
+    """The most words at the start that could be one of the names, as typed, and how many."""
+    for count in range(min(len(words), _LONGEST_NAME), 0, -1):
+        joined = " ".join(words[:count])
+        for typed in (joined, unquoted(joined.rstrip(","))):
+            if matches(typed, named):
+                return typed, count
+    return "", 0
+
+
+def take_name(words: list[str], named: Sequence[tuple[str, T]], what: str) -> T:
+    """Remove a name from the start of the words, and return what it names."""
+    if not words:
+        raise Refused(f"Which {what}?")
+    typed, count = leading_name(words, named)
+    value = pick(typed or words[0], named, what)
+    del words[:count]
+    return value
