@@ -34,8 +34,7 @@ class RandomBot:
                 if field.gm_only:
                     return field.default
                 # Small amounts are what usually work, so half the picks come from the low end.
-                high = field.high if random.random() < 0.5 else min(field.high, field.low + 12)
-                return random.randint(field.low, high)
+                return random.choice(field.allowed if random.random() < 0.5 else field.allowed[:13])
             case Flag():
                 return not field.gm_only and random.random() < 0.3
             case Text():

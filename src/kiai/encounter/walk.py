@@ -103,7 +103,7 @@ class Walk:
         record: Any = kind.cls
         if isinstance(value, str) and hasattr(record, "from_text"):
             value = record.from_text(value)
-        fields = {field.name: field for field in kind.fields}
+        fields = {field.encode_name: field for field in kind.fields}
         problems_before = len(self.problems)
         read: dict[str, Any] = {}
         for key, item in self.keyed(_table(value), where).items():
@@ -118,7 +118,7 @@ class Walk:
                 read.pop(key, None)
                 if field.required:  # a stand-in, so that checks between records can still run
                     read[key] = 1 if isinstance(field.type, inspect.IntType) else ""
-        result = record(**read)
+        result = record(**{fields[key].name: item for key, item in read.items()})
         if len(self.problems) == problems_before:
             for key, message in result.problems():
                 self.report((*where, key), message)

@@ -77,6 +77,11 @@ class Sum(Working):
         return total
 
     def parts(self) -> Iterable[Part]:
+        if not self.count and any(amount for amount, _ in self.modifiers):
+            (amount, label), *rest = (each for each in self.modifiers if each[0])
+            yield Part(f"{amount:,} {label}", "modifier")
+            yield from (*modifier_parts(rest), *total_parts(self.total)) if rest else ()
+            return
         yield Part(f"{self.count:,}d{self.sides} ")
         few = 0 < len(self.faces) <= _MAX_TOLD
         yield faces_part(self.faces) if few else Part(f"[total {self.rolled:,}]", "dice")

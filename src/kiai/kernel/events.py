@@ -1,5 +1,6 @@
 """What happened and why, as typed parts that each say who may know them."""
 
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from string import Formatter
 from typing import Literal, TypeAlias
@@ -69,8 +70,8 @@ GM = Seat(gm=True)
 class Working(Struct):
     """Arithmetic that is put into words only if someone is listening."""
 
-    def parts(self) -> Iterable[Part]:
-        raise NotImplementedError
+    @abstractmethod
+    def parts(self) -> Iterable[Part]: ...
 
 
 _HIT, _MISS = Part("Hit.", "success"), Part("Miss.", "failure")

@@ -1,5 +1,6 @@
 """A choice as a form: verbs with typed fields, and the reason for whatever is unavailable."""
 
+from abc import abstractmethod
 from typing import Any
 
 from msgspec import Struct
@@ -22,8 +23,8 @@ class Field(Struct, frozen=True, tag_field="kind"):
     name: str
     label: str
 
-    def why_not(self, value: Any) -> str:
-        raise NotImplementedError
+    @abstractmethod
+    def why_not(self, value: Any) -> str: ...
 
     def why_unfillable(self) -> str:
         return ""
@@ -36,11 +37,17 @@ class Number(Field, frozen=True, tag="number"):
     limit: str = ""
     """What sets `high`, for the refusal."""
     gm_only: bool = False
+    step: int = 1
+
+    @property
+    def allowed(self) -> range:
+        return range(self.low, self.high + 1, self.step)
 
     def why_not(self, value: Any) -> str:
-        if type(value) is int and self.low <= value <= self.high:
+        if type(value) is int and value in self.allowed:
             return ""
         allowed = f"{self.low:,}" + (f" to {self.high:,}" if self.high > self.low else "")
+        allowed += f", in steps of {self.step}" if self.step > 1 else ""
         because = f": {self.limit}" if self.limit else ""
         return f"{self.label[0].upper()}{self.label[1:]} must be {allowed}{because}"
 

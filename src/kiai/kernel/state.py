@@ -73,6 +73,8 @@ class BaseFighter(Piece, kw_only=True):
     """What a fighter can improvise with."""
 
     sheet: Any
+    part_of: int | None = None
+    """The fighter from whom this one split off, and whose player runs both."""
     surprised: bool = False
     effects: tuple[Effect, ...] = ()
     dealt: int = 0
@@ -87,6 +89,11 @@ class BaseFighter(Piece, kw_only=True):
             for effect in self.effects
             if effect.amount and effect.rolls in (roll, EVERY_ROLL)
         )
+
+    @property
+    def character(self) -> int:
+        """The id of the fighter whom this one is, or is a part of."""
+        return self.id if self.part_of is None else self.part_of
 
     def sees(self, other: Piece) -> bool:
         return not other.hidden or other.side == self.side

@@ -5,6 +5,7 @@ tag is stored in saves and must never change. The GM may edit the state between 
 so each one copes with a fighter who has gone or fallen.
 """
 
+from abc import abstractmethod
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
@@ -69,9 +70,9 @@ class Question(Step[StateT], frozen=True):
     def asks(self, state: StateT) -> bool:
         return not state.fighters[self.who].out
 
+    @abstractmethod
     def prompt(self, state: StateT) -> Event:
         """The question in words, made with `wording`."""
-        raise NotImplementedError
 
     def default(self, state: StateT) -> AnyVerb:
         return self.verbs[0]()

@@ -28,8 +28,8 @@ class Calculator(Record, frozen=True, kw_only=True):
 
     example: ClassVar[str]
 
-    def work(self) -> Calculation:
-        raise NotImplementedError
+    @abstractmethod
+    def work(self) -> Calculation: ...
 
 
 class System(ABC, Generic[StateT, FighterT]):

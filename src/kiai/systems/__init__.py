@@ -2,6 +2,10 @@
 
 from kiai.kernel.system import AnySystem
 from kiai.names import Lookup
+from kiai.systems.combo.system import Combo
+from kiai.systems.fireball.system import Fireball
 from kiai.systems.zt.system import ZT
 
-SYSTEMS: Lookup[AnySystem] = Lookup("system", {system.id: system for system in (ZT(),)})
+_ALL: tuple[AnySystem, ...] = (ZT(), Combo(), Fireball())
+
+SYSTEMS = Lookup("system", {system.id: system for system in _ALL})

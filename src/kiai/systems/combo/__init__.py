@@ -1,0 +1,1 @@
+"""Combo: Tommy's DBZ RPG, with its dice pools, its grid and its Combo Points."""

@@ -1,0 +1,46 @@
+"""Damage, from its sum to the fall."""
+
+from collections.abc import Iterable
+
+from kiai.kernel.events import Part, Working, modifier_parts, total_parts
+from kiai.kernel.state import Modifier
+from kiai.systems.combo.state import Fight, Fighter
+
+
+class Damage(Working):
+    """Factors multiplied, then modified: "2 points x 10 Physical Damage - 3 Tough = 17"."""
+
+    factors: tuple[Modifier, ...]
+    modifiers: tuple[Modifier, ...]
+
+    @property
+    def total(self) -> int:
+        total = 1
+        for factor, _ in self.factors:
+            total *= factor
+        for amount, _ in self.modifiers:
+            total += amount
+        return max(0, total)
+
+    def parts(self) -> Iterable[Part]:
+        yield Part(" x ".join(f"{factor:,} {label}" for factor, label in self.factors))
+        yield from modifier_parts(self.modifiers)
+        yield from total_parts(self.total)
+
+
+def wound(fight: Fight, target: Fighter, damage: Damage, by: Fighter, ruling: str) -> None:
+    """They stay on their feet until `fall_if_beaten`, so that blows can land together."""
+    lost = min(damage.total, target.hp)
+    target.hp -= lost
+    fight.count_damage(target, lost, by)
+    fight.detail(
+        "{1} deals {2}. {0} takes {3:damage}.{0:hp}",
+        *(target, by, damage, damage.total),
+        ruling=ruling,
+    )
+
+
+def fall_if_beaten(fight: Fight, me: Fighter) -> None:
+    if not me.hp and not me.out:
+        fight.tell("{} is knocked out.", me)
+        fight.take_out(me, "knocked out")

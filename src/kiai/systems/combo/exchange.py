@@ -1,0 +1,201 @@
+"""The heart of Physical Combat: the Fighting tests, the Combo Points and the damage."""
+
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from kiai.kernel.events import Event, Part, wording
+from kiai.kernel.state import Modifier
+from kiai.kernel.steps import AnyVerb, Question, Step
+from kiai.systems.combo.abilities import (
+    HARD_KNOCKS,
+    MARTIAL_ARTS_MASTER,
+    STRENGTH_DICE,
+    UPPERCUT,
+    WINS_TIES,
+)
+from kiai.systems.combo.damage import Damage, fall_if_beaten, wound
+from kiai.systems.combo.pools import Pool, roll_pool, with_ability
+from kiai.systems.combo.state import Exchange, Fight, Fighter, Pair, State, Style, Verb
+
+_EARNED = (Part("a Combo Point", "success"), Part("two Combo Points", "success"))
+
+
+def under_way(state: State) -> Exchange:
+    assert state.exchange
+    return state.exchange
+
+
+def standing_pairs(state: State) -> list[Pair]:
+    fighters = state.fighters
+    pairs = under_way(state).pairs
+    return [p for p in pairs if not (fighters[p.fighters[0]].out or fighters[p.fighters[1]].out)]
+
+
+def participants(state: State) -> list[Fighter]:
+    ids = dict.fromkeys(id for pair in standing_pairs(state) for id in pair.fighters)
+    return [state.fighters[id] for id in ids]
+
+
+def fight_dice(me: Fighter, style: Style) -> Pool:
+    pool = Pool(me.rank("fighting"), me.level(style))
+    return pool.plus(0, me.sheet.strength, STRENGTH_DICE) if STRENGTH_DICE in me.abilities else pool
+
+
+def with_mastery(pool: Pool) -> Pool:
+    return pool.plus(1, -1, MARTIAL_ARTS_MASTER) if pool.bonus else pool
+
+
+def mastery_cost(me: Fighter) -> int:
+    return 2 * me.rank("fighting")
+
+
+def defense(me: Fighter, *, master: bool) -> int:
+    return me.physical_defense + (me.sheet.block if master else 0)
+
+
+def pool_in(exchange: Exchange, me: Fighter) -> Pool:
+    if me.id == exchange.attacker:
+        pool = with_ability(fight_dice(me, exchange.style), me, exchange.ability)
+        pool = pool.plus(exchange.failed_escape, 0, "failed escape")
+    else:
+        pool = fight_dice(me, me.best_style)
+    return with_mastery(pool) if me.id in exchange.masters else pool
+
+
+def wins_ties(me: Fighter, rival: Fighter) -> bool:
+    return WINS_TIES in me.abilities and WINS_TIES not in rival.abilities
+
+
+def combo_points(margin: int, rivals_defense: int, *, wins_ties: bool) -> int:
+    if margin > rivals_defense:
+        return 2
+    return 1 if margin > 0 or (margin == 0 and wins_ties) else 0
+
+
+class FightingTest(Step[State], frozen=True, tag="fighting test"):
+    """Before the dice, each Martial Arts Master says whether to pay for this test."""
+
+    number: int
+
+    def run(self, fight: Fight) -> None:
+        everyone = participants(fight.state)
+        masters = [Mastery(me.id) for me in everyone if MARTIAL_ARTS_MASTER in me.abilities]
+        fight.push(*masters, Clash(self.number))
+
+
+class UseMastery(Verb, frozen=True, tag="master"):
+    """Pay 2 x Fighting EP: a bonus die becomes a test die, and Block adds to your Defense."""
+
+    aliases: ClassVar[tuple[str, ...]] = ("martial arts master", "mam", "yes")
+
+    def perform(self, fight: Fight, me: Fighter) -> None:
+        exchange, cost = under_way(fight.state), mastery_cost(me)
+        me.ep -= cost
+        fight.state.exchange = replace(exchange, masters=(*exchange.masters, me.id))
+        fight.detail("{0} spends {1} EP on {2}.{0:ep}", me, cost, MARTIAL_ARTS_MASTER)
+
+
+class Decline(Verb, frozen=True, tag="decline"):
+    """Let the chance go."""
+
+    aliases: ClassVar[tuple[str, ...]] = ("no", "pass", "stay")
+
+
+class Mastery(Question[State], frozen=True, tag="mastery"):
+    verbs: ClassVar[tuple[type[AnyVerb], ...]] = (UseMastery, Decline)
+
+    def asks(self, state: State) -> bool:
+        me = state.fighters[self.who]
+        return me.ep >= mastery_cost(me) and any(me is each for each in participants(state))
+
+    def prompt(self, state: State) -> Event:
+        me = state.fighters[self.who]
+        return wording(
+            "Does {} spend {} EP on {} for this test?", me, mastery_cost(me), MARTIAL_ARTS_MASTER
+        )
+
+    def default(self, state: State) -> AnyVerb:
+        return Decline()
+
+
+class Clash(Step[State], frozen=True, tag="clash"):
+    """Everyone rolls once, and each pair compares those rolls."""
+
+    number: int
+
+    def run(self, fight: Fight) -> None:
+        state = fight.state
+        exchange, everyone = under_way(state), participants(state)
+        if everyone and exchange.tests > 1:
+            fight.tell("Test {} of {}.", self.number, exchange.tests)
+        totals = {}
+        for me in everyone:
+            test = roll_pool(fight, me, "fighting", pool_in(exchange, me))
+            totals[me.id] = test.total
+            fight.detail("{} rolls {}.", me, test)
+        pairs = tuple(_score(fight, pair, totals) for pair in standing_pairs(state))
+        state.exchange = replace(exchange, pairs=pairs, masters=())
+        if pairs and self.number < exchange.tests:
+            fight.push(FightingTest(self.number + 1))
+        else:
+            _trade_blows(fight)
+
+
+def _score(fight: Fight, pair: Pair, totals: dict[int, int]) -> Pair:
+    state = fight.state
+    first, second = (state.fighters[id] for id in pair.fighters)
+    for me, rival in ((first, second), (second, first)):
+        margin = totals[me.id] - totals[rival.id]
+        guard = defense(rival, master=rival.id in under_way(state).masters)
+        if points := combo_points(margin, guard, wins_ties=wins_ties(me, rival)):
+            if margin:
+                template = "{0} beats {1} by {2}, against Defense {3}: {4}."
+            else:
+                template = "{0} ties with {1}, and wins ties: {4}."
+            fight.detail(template, me, rival, margin, guard, _EARNED[points - 1])
+            a, b = pair.points
+            return Pair(pair.fighters, (a + points, b) if me is first else (a, b + points))
+    fight.detail("{} and {} tie: no Combo Point.", first, second)
+    return pair
+
+
+def _trade_blows(fight: Fight) -> None:
+    state = fight.state
+    everyone = participants(state)
+    ruling = "tough" if state.rules.tough == "per-point" else "combo-damage"
+    for pair in standing_pairs(state):
+        first, second = (state.fighters[id] for id in pair.fighters)
+        for me, rival, (mine, theirs) in (
+            (first, second, pair.points),
+            (second, first, pair.points[::-1]),
+        ):
+            if mine:
+                finishers = _finishers(fight, me, rival, mine, theirs)
+                wound(fight, rival, combo_damage(state, me, rival, mine, finishers), me, ruling)
+    state.exchange = None
+    for me in everyone:
+        fall_if_beaten(fight, me)
+
+
+def combo_damage(
+    state: State, me: Fighter, rival: Fighter, points: int, finishers: tuple[Modifier, ...] = ()
+) -> Damage:
+    tough = rival.tough * (points if state.rules.tough == "per-point" else 1)
+    return Damage(
+        ((points, "point" if points == 1 else "points"), (me.physical_damage, "Physical Damage")),
+        (*finishers, *me.modifiers("damage"), (-tough, "Tough")),
+    )
+
+
+def _finishers(
+    fight: Fight, me: Fighter, rival: Fighter, mine: int, theirs: int
+) -> tuple[Modifier, ...]:
+    finishers = []
+    if UPPERCUT in me.abilities and mine > theirs:
+        roll = fight.roll(me, "finisher", 1, modifiers=((2 * me.sheet.strength, "(2 x Strength)"),))
+        fight.detail("{} launches {} with an uppercut: {}.", me, rival, roll)
+        finishers.append((roll.total, UPPERCUT))
+    if HARD_KNOCKS in me.abilities and mine >= me.sheet.h2h:
+        finishers.append((mine * (me.sheet.agility - 1), HARD_KNOCKS))
+    return tuple(finishers)

@@ -1,0 +1,60 @@
+"""Spaces: square, hexagonal in axial coordinates, or none. A space holds one standing fighter."""
+
+from collections.abc import Iterable, Iterator
+
+from kiai.kernel.sheets import Point, around
+from kiai.systems.combo.state import Fighter, State
+
+MARGIN = 10
+"""The board ends this many spaces beyond where the fighters start."""
+
+_HEX = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, -1), (-1, 1))
+DIRECTIONS: dict[str, tuple[Point, ...]] = {"hex": _HEX, "square": (*_HEX, (1, 1), (-1, -1))}
+
+
+def has_grid(state: State) -> bool:
+    return state.rules.grid != "none"
+
+
+def distance(state: State, a: Point, b: Point) -> int:
+    """In spaces. With no grid, everyone is next to everyone."""
+    grid, dx, dy = state.rules.grid, a[0] - b[0], a[1] - b[1]
+    if grid == "none":
+        return 1
+    return max(abs(dx), abs(dy), abs(dx + dy) if grid == "hex" else 0)
+
+
+def board_around(places: Iterable[Point]) -> tuple[Point, Point]:
+    xs, ys = zip(*places, strict=True)
+    return (min(xs) - MARGIN, min(ys) - MARGIN), (max(xs) + MARGIN, max(ys) + MARGIN)
+
+
+def on_board(state: State, at: Point) -> bool:
+    if state.corners is None:
+        return True
+    (left, top), (right, bottom) = state.corners
+    return left <= at[0] <= right and top <= at[1] <= bottom
+
+
+def occupants(state: State, me: Fighter, *, known_only: bool = False) -> dict[Point, Fighter]:
+    """Who else stands where. A form leaves out those of whom `me` does not know."""
+    return {
+        other.at: other
+        for other in state.fighters
+        if not other.out and other is not me and (not known_only or me.sees(other))
+    }
+
+
+def free_spaces(state: State, me: Fighter, near: Point) -> Iterator[Point]:
+    """Those in which nobody but `me` stands, nearest first. The board always has enough."""
+    taken = occupants(state, me)
+    return (at for at in around(near) if at not in taken and on_board(state, at))
+
+
+def beside(state: State, at: Point) -> list[Point]:
+    spaces = ((at[0] + dx, at[1] + dy) for dx, dy in DIRECTIONS[state.rules.grid])
+    return [space for space in spaces if on_board(state, space)]
+
+
+def shown(at: Point) -> str:
+    return f"({at[0]}, {at[1]})"

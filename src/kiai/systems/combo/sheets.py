@@ -1,0 +1,93 @@
+"""What a Combo encounter declares."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from kiai.errors import Refused
+from kiai.kernel.sheets import (
+    Amount,
+    AtLeastOnce,
+    BaseSetup,
+    BaseSheet,
+    Name,
+    Point,
+    Positive,
+    Problem,
+    Record,
+    Repeats,
+    repeated_names,
+)
+from kiai.names import Lookup
+from kiai.systems.combo.abilities import GREATER, AbilitySheet, ability_names
+
+
+class Switches(Record, frozen=True, kw_only=True):
+    grid: Literal["square", "hex", "none"] = "square"
+    tough: Literal["per-exchange", "per-point"] = "per-exchange"
+
+
+class Sheet(BaseSheet, frozen=True, kw_only=True):
+    """Each Rank is followed by its two Specialties."""
+
+    athletics: AtLeastOnce = 2
+    strength: Repeats = 0
+    block: Repeats = 0
+    agility: AtLeastOnce = 2
+    acrobatics: Repeats = 0
+    dodge: Repeats = 0
+    endurance: AtLeastOnce = 2
+    resilience: Repeats = 0
+    thick_skin: Repeats = 0
+    fighting: AtLeastOnce = 2
+    h2h: Repeats = 0
+    weapon: Repeats = 0
+    chi: AtLeastOnce = 2
+    energy_attack: Repeats = 0
+    flight: Repeats = 0
+    spirit: AtLeastOnce = 2
+    aura_deflection: Repeats = 0
+    aura_detection: Repeats = 0
+    inner_fire: AtLeastOnce = 2
+    power_up: Repeats = 0
+    meditation: Repeats = 0
+
+    physical_damage: Amount | None = None
+    physical_defense: Amount | None = None
+    tough: Amount | None = None
+    energy_defense: Amount | None = None
+    hp: Positive | None = None
+    ep: Amount | None = None
+
+    abilities: tuple[Name, ...] = ()
+
+    @property
+    def max_hp(self) -> int:
+        return self.hp or 10 * self.endurance + 5 * self.resilience
+
+    @property
+    def max_ep(self) -> int:
+        return 10 * self.inner_fire if self.ep is None else self.ep
+
+    def unknown_abilities(self, known: Lookup[None]) -> Iterator[str]:
+        for name in self.abilities:
+            try:
+                known.spelling(name)
+            except Refused as unknown:
+                yield str(unknown)
+
+
+class Setup(BaseSetup[Sheet], frozen=True, kw_only=True):
+    rules: Switches = Switches()
+    ability: tuple[AbilitySheet, ...] = ()
+
+    def conflicts(self) -> Iterator[Problem]:
+        yield from repeated_names("ability", self.ability)
+        known = ability_names((*GREATER, *self.ability))
+        taken: dict[Point, str] = {}
+        for sheet in self.fighter:
+            where = f'fighter "{sheet.name}"'
+            for message in sheet.unknown_abilities(known):
+                yield f"{where}, abilities", message
+            if sheet.at and (sheet.count or 1) == 1 and self.rules.grid != "none":
+                if (first := taken.setdefault(sheet.at, sheet.name)) != sheet.name:
+                    yield f"{where}, at", f"{first} is in that space, and a space holds one."

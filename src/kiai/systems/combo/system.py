@@ -1,0 +1,178 @@
+"""Combo as the layers above see it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, ClassVar
+
+import msgspec
+
+from kiai.errors import Refused
+from kiai.kernel.dice import Test
+from kiai.kernel.order import Order
+from kiai.kernel.sheets import Point
+from kiai.kernel.steps import AnyVerb, Question
+from kiai.kernel.system import System
+from kiai.kernel.views import Board
+from kiai.names import counted
+from kiai.systems.combo import abilities, engaging, exchange, grid, tactics
+from kiai.systems.combo.calculators import CALCULATORS
+from kiai.systems.combo.greater import known
+from kiai.systems.combo.multiform import bodies_of
+from kiai.systems.combo.pools import pool_for, roll_pool
+from kiai.systems.combo.sheets import Setup, Sheet, Switches
+from kiai.systems.combo.state import Fight, Fighter, State
+from kiai.systems.combo.turns import Turn, Turns, quickness
+
+SPACES_BETWEEN_SIDES = 3
+
+
+class Combo(System[State, Fighter]):
+    id = "combo"
+    game = "Tommy's DBZ RPG"
+    address = "https://collisionpoint.blog/2019/02/17/dbz-rpg-combat-example-part-2-nappas-assualt/"
+
+    setup = Setup
+    sheet = Sheet
+    switches = Switches
+    state = State
+    steps = (
+        Turns, Turn, engaging.Engaged, engaging.Escaped, engaging.Invite, engaging.Bystander,
+        exchange.FightingTest, exchange.Mastery, exchange.Clash,
+    )  # fmt: skip
+    calculators = CALCULATORS
+
+    settable: ClassVar[Mapping[str, Any]] = {"charges": abilities.Charges, "joined": bool}
+    rolls = ("fighting", "energy", "escape", "meditation", "skill", "damage")
+    moments = ("turn", "round")
+
+    def start(self, setup: Setup) -> State:
+        state = State(
+            rules=setup.rules,
+            own_abilities=setup.ability,
+            abilities=abilities.greater_actions(setup.ability),
+            stack=[Turns()],
+        )
+        self.add_all(state, setup)
+        # Whoever was given a space of their own has it, even if a group was placed first.
+        placed = [me for me in state.fighters if me.sheet.at and (me.sheet.count or 1) == 1]
+        for me in placed:
+            me.at = me.sheet.at or me.at
+        for me in sorted(state.fighters, key=lambda me: me in placed):
+            me.at = next(grid.free_spaces(state, me, me.at))
+        state.corners = grid.board_around(me.at for me in state.fighters)
+        return state
+
+    def enlist(self, state: State, sheet: Sheet, name: str, side: str) -> Fighter:
+        me = Fighter(id=len(state.fighters), name=name, side=side, sheet=sheet)
+        near = sheet.at or state.rallying_point(side, SPACES_BETWEEN_SIDES)
+        me.at = next(grid.free_spaces(state, me, near))
+        me.abilities, me.hp, me.ep = _abilities(state, sheet), me.max_hp, me.max_ep
+        state.fighters.append(me)
+        return me
+
+    def admit(self, fight: Fight, fighter: Fighter) -> None:
+        state = fight.state
+        fighter.at = next(grid.free_spaces(state, fighter, fighter.at))
+        ahead = {me.id for me in state.fighters if quickness(me) >= quickness(fighter)}
+        ranking = Order(state.ranking).with_latecomer(fighter.id, ahead)
+        state.ranking = ranking.ids
+        state.order = state.order.with_latecomer(fighter.id, ahead)
+
+    def let_go(self, fight: Fight, fighter: Fighter) -> None:
+        fighter.charges, fighter.joined = 0, False
+
+    def refit(self, fight: Fight, piece: Fighter, before: Fighter) -> None:
+        state = fight.state
+        piece.abilities = _abilities(state, piece.sheet)
+        piece.hp, piece.ep = min(piece.hp, piece.max_hp), min(piece.ep, piece.max_ep)
+        if not piece.out:
+            piece.at = next(grid.free_spaces(state, piece, piece.at))
+
+    def put(self, fight: Fight, piece: Fighter, at: Point) -> None:
+        state = fight.state
+        if not grid.has_grid(state):
+            raise Refused("There is no grid: everyone is within reach.")
+        if not grid.on_board(state, at):
+            raise Refused(f"{_off_board(state, at)}.")
+        if other := grid.occupants(state, piece).get(at):
+            raise Refused(f"{other.name} is at {grid.shown(at)}, and a space holds one.")
+        piece.at = at
+
+    def sheet_problem(self, state: State, sheet: Sheet) -> str:
+        if sheet.at and not grid.on_board(state, sheet.at):
+            return f"{_off_board(state, sheet.at)}."
+        return "\n".join(sheet.unknown_abilities(abilities.ability_names(state.abilities)))
+
+    def lasting_meters(self, state: State, fighter: Fighter) -> dict[str, int]:
+        bodies, sheet = bodies_of(state, fighter), fighter.sheet
+        return {
+            "hp": min(sheet.max_hp, sum(body.hp for body in bodies)),
+            "ep": min(sheet.max_ep, sum(body.ep for body in bodies)),
+        }
+
+    def tables(self, state: State) -> dict[str, Any]:
+        return {"ability": msgspec.to_builtins(state.own_abilities)} if state.own_abilities else {}
+
+    def skill_test(self, fight: Fight, fighter: Fighter, skill: str) -> Test:
+        return roll_pool(fight, fighter, "skill", pool_for(fighter, skill))
+
+    def tactician(self, state: State, question: Question[State]) -> AnyVerb:
+        return tactics.answer(state, question)
+
+    def clock(self, state: State) -> str:
+        return f"Round {state.round}"
+
+    def order(self, state: State) -> Sequence[int]:
+        return tuple(dict.fromkeys((*state.order.ids, *state.ranking)))
+
+    def conditions(self, state: State, piece: Fighter) -> Iterable[str]:
+        if piece.charges:
+            yield counted(piece.charges, "charge")
+        if piece.body:
+            yield "split"
+        if piece.joined:
+            yield "joined in"
+        for pair in exchange.standing_pairs(state) if state.exchange else ():
+            if piece.id in pair.fighters:
+                mine = pair.fighters.index(piece.id)
+                if not (rival := state.fighters[pair.fighters[1 - mine]]).hidden:
+                    yield f"{counted(pair.points[mine], 'Combo Point')} against {rival.name}"
+
+    def figures(self, state: State, piece: Fighter) -> dict[str, int | str]:
+        pool = exchange.fight_dice(piece, piece.best_style)
+        figures: dict[str, int | str] = {
+            "hp": piece.max_hp,
+            "ep": piece.max_ep,
+            "fighting": piece.rank("fighting"),
+            "h2h": piece.sheet.h2h,
+            "physical_damage": piece.physical_damage,
+            "fight_dice": str(pool),
+            "physical_defense": piece.physical_defense,
+            "tough": piece.tough,
+            "energy_defense": piece.energy_defense,
+        }
+        if abilities.MARTIAL_ARTS_MASTER in piece.abilities:
+            figures["fight_dice_as_master"] = str(exchange.with_mastery(pool))
+            figures["physical_defense_as_master"] = exchange.defense(piece, master=True)
+        return figures
+
+    def warnings(self, state: State) -> Iterable[str]:
+        for me in state.fighters:
+            for kind in ("energy", "combat", "split"):
+                for ability in known(state, me, kind):
+                    if ability.ep > me.max_ep:
+                        yield f"{me.name} can never pay the {ability.ep:,} EP of {ability.name}."
+
+    def board(self, state: State) -> Board | None:
+        kind = state.rules.grid
+        return None if kind == "none" else Board(kind, "space", state.corners)
+
+
+def _abilities(state: State, sheet: Sheet) -> tuple[str, ...]:
+    names = abilities.ability_names(state.abilities)
+    return tuple(names.spelling(name) for name in sheet.abilities)
+
+
+def _off_board(state: State, at: Point) -> str:
+    assert state.corners
+    first, last = map(grid.shown, state.corners)
+    return f"{grid.shown(at)} is off the board, which runs from {first} to {last}"

@@ -1,0 +1,73 @@
+"""Rounds and turns: two Lesser Actions, or one Greater."""
+
+from typing import ClassVar
+
+from kiai.kernel.events import Event, wording
+from kiai.kernel.order import Order
+from kiai.kernel.steps import AnyVerb, Question, Step
+from kiai.kernel.stories import STORY_VERBS, Pass
+from kiai.systems.combo.energy import EnergyAttack, Meditate, PowerUp, Unleash
+from kiai.systems.combo.engaging import Engage, Rush
+from kiai.systems.combo.movement import Move
+from kiai.systems.combo.multiform import Rejoin, Split
+from kiai.systems.combo.state import Fight, Fighter, State
+
+LESSER_ACTIONS = 2
+_GREATER = (Unleash, Rush, Split, Rejoin, Meditate)
+
+
+def quickness(me: Fighter) -> tuple[int, int]:
+    return me.sheet.agility, me.sheet.fighting
+
+
+class Turns(Step[State], frozen=True, tag="turns"):
+    """The root: hands out the next turn, and opens a round when everyone has had one."""
+
+    def run(self, fight: Fight) -> None:
+        state = fight.state
+        fight.push(self)
+        if state.order.finished:
+            _new_round(fight)
+        state.order = state.order.next_turn()
+        me = state.fighters[state.order.acting]
+        if not me.out:
+            fight.moment("turn", (me,))
+            fight.push(Turn(me.id, LESSER_ACTIONS - me.joined))
+            me.joined = me.surprised = False
+
+
+def _new_round(fight: Fight) -> None:
+    state = fight.state
+    standing = state.standing()
+    fight.moment("round", standing if state.round else ())
+    state.round += 1
+    fight.heading("Round {}", state.round)
+    if not state.ranking:
+        state.ranking = tuple(me.id for me in fight.ranked(standing, quickness, 6))
+    state.order = Order(tuple(sorted(state.ranking, key=lambda id: state.fighters[id].surprised)))
+
+
+class Turn(Question[State], frozen=True, tag="turn"):
+    verbs: ClassVar[tuple[type[AnyVerb], ...]] = (
+        Engage, EnergyAttack, Move, PowerUp, *_GREATER, Pass, *STORY_VERBS,
+    )  # fmt: skip
+
+    left: int
+
+    def prompt(self, state: State) -> Event:
+        whole = self.left == LESSER_ACTIONS
+        actions = "two Lesser Actions, or one Greater" if whole else "one Lesser Action left"
+        return wording("What does {} do ({})?", state.fighters[self.who], actions)
+
+    def default(self, state: State) -> AnyVerb:
+        return Pass()
+
+    def bars(self, state: State, verb: type[AnyVerb]) -> str:
+        if verb in _GREATER and self.left < LESSER_ACTIONS:
+            return "A Greater Action takes the whole turn, and only one Lesser Action is left"
+        return ""
+
+    def answer(self, fight: Fight, verb: AnyVerb) -> None:
+        if self.left > 1 and not isinstance(verb, (*_GREATER, Pass)):
+            fight.push(Turn(self.who, self.left - 1))
+        verb.perform(fight, fight.state.fighters[self.who])

@@ -1,0 +1,319 @@
+"""An attack on its way: the cheap shot, the strike, the target's answer, and the damage."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from msgspec import Struct
+
+from kiai.kernel.events import Event, Part, hit_or_miss, wording
+from kiai.kernel.forms import AnyField, Flag, Number, OneOf, Option
+from kiai.kernel.state import Modifier
+from kiai.kernel.steps import AnyVerb, Question, Step
+from kiai.names import counted
+from kiai.systems.fireball import battles
+from kiai.systems.fireball.charges import (
+    build,
+    built,
+    release,
+    special_field,
+    why_cannot_fire,
+    why_no_special,
+    why_unaffordable,
+)
+from kiai.systems.fireball.rolls import hurt, roll_d20, roll_damage
+from kiai.systems.fireball.sheets import AURA, TELEPORT, Damage, Special
+from kiai.systems.fireball.state import Charge, Fight, Fighter, State, Verb
+
+STRIKE_NEEDED = 5
+SPECIAL_DODGE: Modifier = (-4, "special attack")
+TELEPORT_COST = 10
+TELEPORT_BONUS: Modifier = (2, TELEPORT)
+STOPPED_PER_KI = 5
+
+_NATURAL_20 = Part(" A natural 20!", "success")
+
+
+class Attack(Struct, frozen=True, omit_defaults=True):
+    """All that is settled when an attack is declared and paid for."""
+
+    attacker: int
+    target: int
+    name: str
+    damage: Damage
+    bonuses: tuple[Modifier, ...] = ()
+    to_strike: tuple[Modifier, ...] = ()
+    blows: int = 0  # the d6 rolled for how many times the damage dice are rolled
+    special: Charge | None = None
+
+    def is_off(self, state: State) -> bool:
+        return bool(state.fighters[self.attacker].out or state.fighters[self.target].out)
+
+
+class Strike(Struct, frozen=True):
+    total: int
+    critical: bool
+
+
+def launch(fight: Fight, attack: Attack) -> None:
+    """The target of a special answers before any dice. Anyone else sees the strike first."""
+    if attack.special:
+        fight.push(Defense(attack.target, attack))
+    else:
+        fight.push(CheapShot(attack.target, attack), Swing(attack))
+
+
+def teleport_field(me: Fighter) -> Iterable[Flag]:
+    if not me.lacks(TELEPORT):
+        yield Flag("teleport", f"{TELEPORT}: +{TELEPORT_BONUS[0]} for {TELEPORT_COST} ki")
+
+
+def teleport(fight: Fight, me: Fighter) -> Modifier:
+    me.pay(TELEPORT_COST)
+    fight.detail("{0} uses {1} ({2} ki).{0:ki}", me, TELEPORT, TELEPORT_COST)
+    return TELEPORT_BONUS
+
+
+class Punish(Verb, frozen=True, tag="blast"):
+    """Blast the attacker with all that you have built up. It cannot miss."""
+
+    aliases: ClassVar[tuple[str, ...]] = ("fire", "yes")
+
+
+class KeepCharging(Verb, frozen=True, tag="hold"):
+    """Keep the charge, and let the attack come."""
+
+    aliases: ClassVar[tuple[str, ...]] = ("keep", "keep charging", "no", "pass")
+
+
+class CheapShot(Question[State], frozen=True, tag="cheap shot"):
+    verbs: ClassVar[tuple[type[AnyVerb], ...]] = (Punish, KeepCharging)
+
+    attack: Attack
+
+    def asks(self, state: State) -> bool:
+        return state.fighters[self.who].charge is not None and not self.attack.is_off(state)
+
+    def prompt(self, state: State) -> Event:
+        me, attacker = state.fighters[self.who], state.fighters[self.attack.attacker]
+        assert me.charge
+        return wording(
+            "A cheap shot! Does {} blast {} first, for {}?", me, attacker, me.charge.damage
+        )
+
+    def answer(self, fight: Fight, verb: AnyVerb) -> None:
+        me, attacker = fight.state.fighters[self.who], fight.state.fighters[self.attack.attacker]
+        if isinstance(verb, KeepCharging):
+            fight.detail("{} keeps charging.", me)
+            return
+        charge = release(me)
+        roll = roll_damage(fight, me, charge.damage)
+        fight.tell("A cheap shot! {} blasts {} first with {}: {}.", me, attacker, charge, roll)
+        hurt(fight, attacker, roll.total, me)
+
+
+class Swing(Step[State], frozen=True, tag="swing"):
+    attack: Attack
+
+    def run(self, fight: Fight) -> None:
+        if not self.attack.is_off(fight.state) and (strike := _strike(fight, self.attack)):
+            fight.push(Defense(self.attack.target, self.attack, strike))
+
+
+def _strike(fight: Fight, attack: Attack) -> Strike | None:
+    me = fight.state.fighters[attack.attacker]
+    bonuses = ((me.strike_bonus, "strike"), (me.sheet.kind.strike, me.sheet.race or ""))
+    roll = roll_d20(fight, me, "strike", bonuses + attack.to_strike)
+    if roll.face == 20 and fight.state.rules.criticals:
+        fight.detail("Strike: {}.{}", roll, _NATURAL_20, ruling="criticals")
+        return Strike(roll.total, critical=True)
+    if roll.total < STRIKE_NEEDED:
+        miss = hit_or_miss(False)
+        fight.detail("Strike: {}, short of {}. {}", roll, STRIKE_NEEDED, miss, ruling="strike")
+        return None
+    fight.detail("Strike: {}.", roll)
+    return Strike(roll.total, critical=False)
+
+
+def _land(fight: Fight, attack: Attack, strike: Strike, stopped: int = 0) -> None:
+    me, target = fight.state.fighters[attack.attacker], fight.state.fighters[attack.target]
+    damage = attack.damage
+    if attack.blows:
+        blows = fight.roll(me, "blows", attack.blows)
+        fight.detail("Blows: {}.", blows)
+        damage = Damage(dice=blows.total, sides=damage.sides)
+    roll = roll_damage(fight, me, damage, attack.bonuses)
+    total = roll.total * (2 if strike.critical else 1)
+    template = "Damage: {0}" + ", doubled: {1}" * strike.critical + ", less {2}" * bool(stopped)
+    fight.detail(template + ".", roll, total, f"{stopped:,} {AURA}")
+    hurt(fight, target, total - stopped, me)
+
+
+class Dodge(Verb, frozen=True, tag="dodge"):
+    """Roll to dodge. A tie goes to you, and a special attack is at -4."""
+
+    aliases: ClassVar[tuple[str, ...]] = ("evade",)
+
+    teleport: bool = False
+
+    @classmethod
+    def barred(cls, state: State, me: Fighter) -> str:
+        if state.rules.dodge_costs_action and not me.actions_left:
+            return f"A dodge costs an action, and {me.name} has none left"
+        return ""
+
+    @classmethod
+    def fields(cls, state: State, me: Fighter) -> Iterable[AnyField]:
+        return teleport_field(me)
+
+    def why_not(self, state: State, me: Fighter) -> str:
+        return me.cannot_pay(TELEPORT, TELEPORT_COST * self.teleport)
+
+
+class Aura(Verb, frozen=True, tag="aura"):
+    """In place of a dodge, raise an Aura of Protection: each ki stops 5 damage."""
+
+    aliases: ClassVar[tuple[str, ...]] = ("aura of protection", "shield")
+
+    ki: int
+
+    @classmethod
+    def barred(cls, state: State, me: Fighter) -> str:
+        return me.lacks(AURA) or me.cannot_pay("The least aura", 1)
+
+    @classmethod
+    def fields(cls, state: State, me: Fighter) -> Iterable[AnyField]:
+        limit = "25 for each level" if me.ki_limit <= me.ki else f"{me.name} has {me.ki:,}"
+        yield Number("ki", "ki", 1, min(me.ki, me.ki_limit), limit=limit)
+
+
+def reply_stages(me: Fighter, special: Special, fired: Charge) -> list[int]:
+    """The stages at which `me` may fire this back, and can pay for."""
+    so_far = built(me, special)
+    highest = max(so_far, min(fired.stage, len(special.stages)))
+    stages = range(max(1, so_far), highest + 1)
+    return [stage for stage in stages if not why_unaffordable(me, special, stage)]
+
+
+class FireBack(Verb, frozen=True, tag="fire back"):
+    """Meet it with your own special, charged at once up to their stage: a ki battle."""
+
+    aliases: ClassVar[tuple[str, ...]] = ("fire", "counter", "blast")
+
+    special: str
+    stage: int | None = None
+
+    @classmethod
+    def barred(cls, state: State, me: Fighter) -> str:
+        return why_no_special(me)
+
+    @classmethod
+    def fields(cls, state: State, me: Fighter) -> Iterable[AnyField]:
+        specials = me.sheet.specials
+        stages = range(1, max(len(special.stages) for special in specials) + 1)
+        yield special_field(me, [why_cannot_fire(me, special) for special in specials])
+        yield OneOf("stage", "stage", tuple(Option(n, str(n)) for n in stages), optional=True)
+
+    def why_not(self, state: State, me: Fighter) -> str:
+        special, fired = me.special(self.special), state.asking(Defense).attack.special
+        assert fired
+        if self.stage is None or self.stage in reply_stages(me, special, fired):
+            return ""
+        if self.stage < built(me, special):
+            return f"{me.name} has already built {me.charge}"
+        if self.stage > len(special.stages):
+            return f"{special.name} has only {counted(len(special.stages), 'stage')}"
+        if self.stage > fired.stage:
+            return f"A reply is charged at once only up to the attacker's stage, {fired.stage}"
+        return why_unaffordable(me, special, self.stage)
+
+
+class TakeIt(Verb, frozen=True, tag="take it"):
+    """Make no defense."""
+
+    aliases: ClassVar[tuple[str, ...]] = ("take", "none", "pass")
+
+
+class Defense(Question[State], frozen=True, tag="defense"):
+    """A dodge that costs nothing, with nothing else to choose, is rolled without asking."""
+
+    verbs: ClassVar[tuple[type[AnyVerb], ...]] = (Dodge, FireBack, Aura, TakeIt)
+
+    attack: Attack
+    strike: Strike | None = None
+
+    def asks(self, state: State) -> bool:
+        me = state.fighters[self.who]
+        if me.surprised or self.attack.is_off(state):
+            return False
+        if self.attack.special and not all(why_cannot_fire(me, s) for s in me.sheet.specials):
+            return True
+        powers = me.sheet.powers
+        if AURA in powers and me.ki:
+            return True
+        if state.rules.dodge_costs_action:
+            return me.actions_left > 0
+        return TELEPORT in powers and me.ki >= TELEPORT_COST
+
+    def prompt(self, state: State) -> Event:
+        me, attacker = state.fighters[self.who], state.fighters[self.attack.attacker]
+        strike = f", which struck {self.strike.total}" if self.strike else ""
+        return wording("How does {} meet {}'s {}{}?", me, attacker, self.attack.name, strike)
+
+    def default(self, state: State) -> AnyVerb:
+        me = state.fighters[self.who]
+        return TakeIt() if me.surprised or Dodge.barred(state, me) else Dodge()
+
+    def bars(self, state: State, verb: type[AnyVerb]) -> str:
+        if verb is FireBack and not self.attack.special:
+            return "Only a special attack can be met by firing back"
+        return ""
+
+    def run(self, fight: Fight) -> None:
+        if not self.attack.is_off(fight.state):
+            self.answer(fight, self.default(fight.state))
+
+    def answer(self, fight: Fight, verb: AnyVerb) -> None:
+        me, attack = fight.state.fighters[self.who], self.attack
+        if isinstance(verb, FireBack):
+            _fire_back(fight, me, attack, verb)
+        elif not (strike := self.strike or _strike(fight, attack)):
+            return
+        elif isinstance(verb, Dodge):
+            if not _dodges(fight, me, attack, strike, teleports=verb.teleport):
+                _land(fight, attack, strike)
+        elif isinstance(verb, Aura):
+            me.pay(verb.ki)
+            fight.detail("{0} raises an {1} ({2} ki).{0:ki}", me, AURA, verb.ki)
+            _land(fight, attack, strike, verb.ki * STOPPED_PER_KI)
+        else:
+            how = "is surprised, and cannot" if me.surprised else "does not"
+            ruling = "surprise" if me.surprised else "dodge-costs-action" * (not me.actions_left)
+            fight.detail("{} {} dodge. {}", me, how, hit_or_miss(True), ruling=ruling)
+            _land(fight, attack, strike)
+
+
+def _dodges(fight: Fight, me: Fighter, attack: Attack, strike: Strike, *, teleports: bool) -> bool:
+    costs = fight.state.rules.dodge_costs_action
+    me.actions_left -= costs
+    modifiers: tuple[Modifier, ...] = ((me.dodge_bonus, "dodge"),)
+    if attack.special:
+        modifiers += (SPECIAL_DODGE,)
+    if teleports:
+        modifiers += (teleport(fight, me),)
+    roll = roll_d20(fight, me, "dodge", modifiers)
+    dodged = roll.face == 20 if strike.critical else roll.total >= strike.total
+    fight.detail(
+        "{}'s dodge: {} against {}. {}",
+        *(me, roll, "a natural 20" if strike.critical else strike.total, hit_or_miss(not dodged)),
+        ruling="dodge-costs-action" if costs else "",
+    )
+    return dodged
+
+
+def _fire_back(fight: Fight, me: Fighter, attack: Attack, verb: FireBack) -> None:
+    assert attack.special
+    special = me.special(verb.special)
+    cost = build(fight, me, special, verb.stage or reply_stages(me, special, attack.special)[-1])
+    reply = release(me)
+    fight.tell("{0} fires back with {1} ({2} ki): a ki battle!{0:ki}", me, reply, cost)
+    battles.begin(fight, fight.state.fighters[attack.attacker], attack.special, me, reply)

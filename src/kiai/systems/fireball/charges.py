@@ -1,0 +1,56 @@
+"""Building a special attack up, stage by stage."""
+
+from kiai.kernel.forms import OneOf, Option
+from kiai.systems.fireball.sheets import Special
+from kiai.systems.fireball.state import Charge, Fight, Fighter
+
+
+def built(me: Fighter, special: Special) -> int:
+    """The stage to which `me` has charged this special. 0 if not at all."""
+    return me.charge.stage if me.charge and me.charge.special.name == special.name else 0
+
+
+def cost_to_reach(me: Fighter, special: Special, stage: int) -> int:
+    so_far = built(me, special)
+    return special.cost(stage) - (special.cost(so_far) if so_far else 0)
+
+
+def why_unaffordable(me: Fighter, special: Special, stage: int) -> str:
+    cost = cost_to_reach(me, special, stage)
+    return me.cannot_pay(str(Charge(special, stage)), cost) if cost > me.ki else ""
+
+
+def why_cannot_fire(me: Fighter, special: Special) -> str:
+    return why_unaffordable(me, special, built(me, special) or 1)
+
+
+def why_no_special(me: Fighter) -> str:
+    return "" if me.sheet.specials else f"{me.name} has no special attack"
+
+
+def special_field(me: Fighter, reasons: list[str]) -> OneOf:
+    """`reasons` has one for each special. The one being charged is assumed."""
+    names = (special.name for special in me.sheet.specials)
+    options = tuple(Option(name, name, why) for name, why in zip(names, reasons, strict=True))
+    return OneOf("special", "special", options, me.charge.special.name if me.charge else None)
+
+
+def build(fight: Fight, me: Fighter, special: Special, stage: int) -> int:
+    """Charge up to the stage, and return the ki that this took."""
+    cost = cost_to_reach(me, special, stage)
+    if not built(me, special):
+        lose_charge(fight, me)
+    me.pay(cost)
+    me.charge = Charge(special, stage)
+    return cost
+
+
+def release(me: Fighter) -> Charge:
+    charge, me.charge = me.charge, None
+    assert charge
+    return charge
+
+
+def lose_charge(fight: Fight, me: Fighter) -> None:
+    if me.charge:
+        fight.tell("{} lets {} fade.", me, release(me).special.name, ruling="keeping-a-charge")

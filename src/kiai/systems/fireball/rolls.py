@@ -1,0 +1,54 @@
+"""The d20 that strikes and dodges, and the damage that follows."""
+
+from collections.abc import Iterable
+
+from kiai.kernel.dice import Sum, Test
+from kiai.kernel.events import Part, faces_part, modifier_parts, total_parts
+from kiai.kernel.state import Modifier
+from kiai.systems.fireball.sheets import Damage
+from kiai.systems.fireball.state import Fight, Fighter
+
+
+class D20(Test):
+    face: int
+    modifiers: tuple[Modifier, ...]
+
+    def parts(self) -> Iterable[Part]:
+        yield faces_part((self.face,))
+        yield from modifier_parts(self.modifiers)
+        if self.total != self.face:
+            yield from total_parts(self.total)
+
+
+def roll_d20(fight: Fight, me: Fighter, purpose: str, modifiers: tuple[Modifier, ...]) -> D20:
+    total = face = fight.dice.faces(me.id, purpose, 1, 20)[0]
+    modifiers += me.modifiers(purpose)
+    for amount, _ in modifiers:
+        total += amount
+    return D20(total, 0, face, modifiers)
+
+
+def roll_damage(
+    fight: Fight, me: Fighter, damage: Damage, modifiers: tuple[Modifier, ...] = ()
+) -> Sum:
+    if damage.plus:
+        modifiers = ((damage.plus, "flat"), *modifiers)
+    modifiers += me.modifiers("damage")
+    return fight.roll(me, "damage", damage.dice, damage.sides, damage.times, modifiers)
+
+
+def deadly_excess(me: Fighter) -> int:
+    """The damage past 0 HP that kills."""
+    return me.sheet.strength if me.sheet.kind.machine else me.sheet.stm
+
+
+def hurt(fight: Fight, target: Fighter, amount: int, by: Fighter) -> None:
+    amount = max(0, amount)
+    lost = min(amount, target.hp)
+    target.hp -= lost
+    fight.count_damage(target, lost, by)
+    fight.detail("{0} takes {1:damage}.{0:hp}", target, amount)
+    if not target.hp:
+        dead = amount - lost >= deadly_excess(target)
+        fight.tell("{} is {}.", target, "killed" if dead else "knocked out", ruling="out")
+        fight.take_out(target, "dead" if dead else "knocked out")

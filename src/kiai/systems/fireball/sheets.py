@@ -1,0 +1,159 @@
+"""What a Fireball encounter declares."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+from kiai.dice.expression import Chain, Constant, Node, Pool
+from kiai.dice.notation import parse
+from kiai.errors import Refused
+from kiai.kernel.rulings import load_table
+from kiai.kernel.sheets import (
+    Amount,
+    AtLeastOnce,
+    BaseSetup,
+    BaseSheet,
+    Name,
+    Positive,
+    Problem,
+    Record,
+    Signed,
+    entry_of,
+    repeated_names,
+)
+from kiai.names import Lookup
+
+FLIGHT = "Flight"
+DISCHARGE = "Discharge"
+MULTI_FIREBALL = "Multi-Fireball"
+EYE_BEAMS = "Eye Beams"
+GATHER_KI = "Gather Ki"
+AURA = "Aura of Protection"
+TELEPORT = "Combat Teleport"
+POWERS = Lookup(
+    "power",
+    dict.fromkeys((FLIGHT, DISCHARGE, MULTI_FIREBALL, EYE_BEAMS, GATHER_KI, AURA, TELEPORT)),
+)
+
+MAX_STAGES = 100
+Dexterity = Annotated[int, Meta(ge=1, le=1_000)]
+
+
+class Race(Struct, frozen=True, forbid_unknown_fields=True):
+    hp: dict[str, int] = {}
+    ki: dict[str, int] = {}
+    extra_actions: int = 0
+    strike: int = 0
+    heals: int = 0  # d6
+    heals_every: int = 1  # rounds
+    machine: bool = False
+
+
+RACES = Lookup("race", load_table(__package__, "races.toml", dict[str, Race]))
+_NO_RACE = Race()
+
+
+class Switches(Record, frozen=True, kw_only=True):
+    loser_takes: Literal["gap", "whole"] = "gap"
+    dodge_costs_action: bool = False
+    criticals: bool = True
+
+
+class Damage(Record, frozen=True, kw_only=True):
+    """Dice, multiplied, plus a number: 1d6x100+50."""
+
+    dice: Amount = 0
+    sides: Annotated[int, Meta(ge=1, le=1_000)] = 6
+    times: Positive = 1
+    plus: Amount = 0
+
+    @classmethod
+    def from_text(cls, text: str) -> dict[str, int]:
+        node, plus = _without(parse(text).root, "+", 0)
+        node, times = _without(node, "*", 1)
+        if not (isinstance(node, Pool) and node.plain):
+            raise Refused(f'"{text}" is not damage. Write it like 3d6, 1d6x100 or 2d6x10+5.')
+        return {"dice": node.count, "sides": node.sides, "times": times, "plus": plus}
+
+    def __str__(self) -> str:
+        times = f"x{self.times}" if self.times > 1 else ""
+        return f"{self.dice}d{self.sides}{times}{f'+{self.plus}' if self.plus else ''}"
+
+    @property
+    def twice_the_mean(self) -> int:
+        return self.dice * (self.sides + 1) * self.times + 2 * self.plus
+
+
+def _without(node: Node, sign: str, otherwise: int) -> tuple[Node, int]:
+    """Part a node from the one number that `sign` joins to it."""
+    match node:
+        case Chain(inner, ((found, Constant(number)),)) | Chain(
+            Constant(number), ((found, inner),)
+        ) if found == sign:
+            return inner, number
+    return node, otherwise
+
+
+class Special(Record, frozen=True, kw_only=True):
+    name: Name
+    stages: tuple[Damage, ...]
+    ki: tuple[Amount, ...] = ()
+
+    def cost(self, stage: int) -> int:
+        """The ki spent in all on reaching a stage. The first is 1."""
+        if self.ki:
+            return self.ki[stage - 1]
+        return max(damage.twice_the_mean // 7 for damage in self.stages[:stage])
+
+    def problems(self) -> Iterator[Problem]:
+        if not 1 <= len(self.stages) <= MAX_STAGES:
+            yield "stages", f'A special has 1 to {MAX_STAGES} stages, as in ["4d6x10", "1d6x100"].'
+        elif self.ki and len(self.ki) != len(self.stages):
+            yield "ki", f"It must list one cost for each stage: {len(self.stages)} in all."
+        elif list(self.ki) != sorted(self.ki):
+            yield "ki", "Each cost includes those before it, so none can be lower than the last."
+
+
+class Sheet(BaseSheet, frozen=True, kw_only=True):
+    race: Annotated[str, entry_of(RACES)] | None = None
+    level: AtLeastOnce = 1
+    intellect: Positive = field(default=10, name="int")
+    mnt: Positive = 10
+    strength: Positive = field(default=10, name="str")
+    dex: Dexterity = 10
+    stm: Positive = 10
+    spd: Amount = 10
+
+    hp: Positive | None = None
+    ki: Amount | None = None
+    hth_bonus: Amount | None = None
+    strike: Signed | None = None
+    dodge: Signed | None = None
+
+    airborne: bool = False
+    powers: tuple[Annotated[str, entry_of(POWERS)], ...] = ()
+    specials: tuple[Special, ...] = ()
+
+    @property
+    def kind(self) -> Race:
+        return RACES[self.race] if self.race else _NO_RACE
+
+    def figure(self, key: str) -> int:
+        """An attribute, or the level, by its key in the file."""
+        figure: int = getattr(self, {"int": "intellect", "str": "strength"}.get(key, key))
+        return figure
+
+    def derived(self, formula: dict[str, int]) -> int:
+        return sum(self.figure(key) * times for key, times in formula.items())
+
+    def problems(self) -> Iterator[Problem]:
+        if self.race is None and (self.hp is None or self.ki is None):
+            yield "race", "It is missing. Give a race, or else both hp and ki."
+        if self.airborne and FLIGHT not in self.powers:
+            yield "airborne", "Only a fighter with the power of Flight can start in the air."
+        yield from repeated_names("specials", self.specials)
+
+
+class Setup(BaseSetup[Sheet], frozen=True, kw_only=True):
+    rules: Switches = Switches()

@@ -1,0 +1,127 @@
+"""Fireball as the layers above see it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, ClassVar
+
+from kiai.errors import Refused
+from kiai.kernel.dice import Test
+from kiai.kernel.sheets import Point, Repeats
+from kiai.kernel.steps import AnyVerb, Question
+from kiai.kernel.system import System
+from kiai.kernel.views import Duel
+from kiai.names import counted
+from kiai.systems.fireball import attacks, tactics, turns
+from kiai.systems.fireball.battles import KiBattle
+from kiai.systems.fireball.calculators import CALCULATORS
+from kiai.systems.fireball.rolls import roll_d20
+from kiai.systems.fireball.sheets import Setup, Sheet, Switches
+from kiai.systems.fireball.state import Fight, Fighter, State, roll_bonus
+
+_NO_MAP = "There is no map: a fighter is grounded or airborne"
+
+
+class Fireball(System[State, Fighter]):
+    id = "fireball"
+    game = "Dragon Ball RPG"
+    address = "https://www.oocities.org/Tokyo/Bay/8105/combat.html"
+
+    setup = Setup
+    sheet = Sheet
+    switches = Switches
+    state = State
+    steps = (
+        turns.Passes, turns.Action, attacks.CheapShot, attacks.Swing, attacks.Defense, KiBattle,
+    )  # fmt: skip
+    calculators = CALCULATORS
+
+    settable: ClassVar[Mapping[str, Any]] = {
+        "airborne": bool,
+        "actions_left": Repeats,
+        "gathered": Repeats,
+    }
+    rolls = ("strike", "dodge", "initiative", "skill", "damage")
+    moments = ("turn", "round")
+    refusals: ClassVar[Mapping[str, str]] = dict.fromkeys(("move", "run", "go"), _NO_MAP)
+
+    def start(self, setup: Setup) -> State:
+        state = State(rules=setup.rules, stack=[turns.Passes()])
+        self.add_all(state, setup)
+        return state
+
+    def enlist(self, state: State, sheet: Sheet, name: str, side: str) -> Fighter:
+        me = Fighter(id=len(state.fighters), name=name, side=side, sheet=sheet)
+        me.hp, me.ki, me.stm, me.airborne = me.max_hp, me.max_ki, me.max_stm, sheet.airborne
+        state.fighters.append(me)
+        return me
+
+    def admit(self, fight: Fight, fighter: Fighter) -> None:
+        """A newcomer has an action for each pass that is left."""
+        state = fight.state
+        if fighter.id not in state.order.ids:
+            turns.enter_round(fight, fighter)
+            score = turns.initiative_score
+            ahead = {me.id for me in state.fighters if score(me) >= score(fighter)}
+            state.order = state.order.with_latecomer(fighter.id, ahead)
+            fighter.actions_left = max(0, fighter.actions - state.pass_number + 1)
+
+    def let_go(self, fight: Fight, fighter: Fighter) -> None:
+        fighter.charge, fighter.airborne = None, False
+
+    def refit(self, fight: Fight, piece: Fighter, before: Fighter) -> None:
+        piece.hp, piece.ki = min(piece.hp, piece.max_hp), min(piece.ki, piece.max_ki)
+        piece.stm = min(piece.stm, piece.max_stm)
+        if piece.charge and piece.charge.special not in piece.sheet.specials:
+            piece.charge = None
+
+    def put(self, fight: Fight, piece: Fighter, at: Point) -> None:
+        raise Refused(f"{_NO_MAP}.")
+
+    def skill_test(self, fight: Fight, fighter: Fighter, skill: str) -> Test:
+        bonus = roll_bonus(fighter.sheet.figure(skill))
+        return roll_d20(fight, fighter, "skill", ((bonus, skill.upper()),))
+
+    def tactician(self, state: State, question: Question[State]) -> AnyVerb:
+        return tactics.answer(state, question)
+
+    def clock(self, state: State) -> str:
+        return f"Round {state.round}, pass {state.pass_number}"
+
+    def order(self, state: State) -> Sequence[int]:
+        return state.order.ids
+
+    def conditions(self, state: State, piece: Fighter) -> Iterable[str]:
+        if piece.airborne:
+            yield "airborne"
+        if piece.charge:
+            yield f"charging {piece.charge}"
+        yield f"{counted(piece.actions_left, 'action')} left"
+
+    def figures(self, state: State, piece: Fighter) -> dict[str, int | str]:
+        figures: dict[str, int | str] = {
+            "hp": piece.max_hp,
+            "ki": piece.max_ki,
+            "stm": piece.max_stm,
+            "actions": piece.actions,
+            "hth_bonus": piece.hth_bonus,
+            "strike": piece.strike_bonus + piece.sheet.kind.strike,
+            "dodge": piece.dodge_bonus,
+        }
+        specials = [
+            f"{special.name} {damage} for {special.cost(stage):,} ki"
+            for special in piece.sheet.specials
+            for stage, damage in enumerate(special.stages, start=1)
+        ]
+        return figures | {"specials": "; ".join(specials)} if specials else figures
+
+    def warnings(self, state: State) -> Iterable[str]:
+        for me in state.fighters:
+            if me.sheet.at:
+                yield f'"at" does nothing for {me.name}. {_NO_MAP}.'
+            for special in me.sheet.specials:
+                if (cost := special.cost(len(special.stages))) > me.max_ki:
+                    yield f"{me.name} can never pay the {cost:,} ki for all of {special.name}."
+
+    def duels(self, state: State) -> Iterable[Duel]:
+        if isinstance(battle := state.stack[-1], KiBattle):
+            sides = sorted((battle.mine, battle.theirs), key=lambda side: side.who)
+            yield Duel((sides[0].who, sides[1].who), (sides[0].damage, sides[1].damage), "damage")

@@ -1,0 +1,149 @@
+"""Rounds, initiative and passes: nobody acts twice before everyone has acted once."""
+
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from kiai.kernel.events import Event, wording
+from kiai.kernel.order import Order
+from kiai.kernel.steps import AnyVerb, Question, Step
+from kiai.kernel.stories import STORY_VERBS, Pass
+from kiai.names import counted
+from kiai.systems.fireball.charges import lose_charge
+from kiai.systems.fireball.moves import MOVES
+from kiai.systems.fireball.sheets import FLIGHT, GATHER_KI
+from kiai.systems.fireball.specials import ChargeSpecial, FireSpecial
+from kiai.systems.fireball.state import Fight, Fighter, State, Verb
+
+KI_GATHERED = 25
+
+
+class GatherKi(Verb, frozen=True, tag="gather ki"):
+    """Regain 25 ki. Three times a fight for each level."""
+
+    aliases: ClassVar[tuple[str, ...]] = ("gather", "power up")
+
+    @classmethod
+    def barred(cls, state: State, me: Fighter) -> str:
+        if me.gathered >= (most := 3 * me.sheet.level):
+            return f"{me.name} can gather ki only {most} times in a fight"
+        return me.lacks(GATHER_KI)
+
+    def perform(self, fight: Fight, me: Fighter) -> None:
+        me.gathered += 1
+        me.ki = min(me.max_ki, me.ki + KI_GATHERED)
+        fight.tell("{0} gathers {1} ki.{0:ki}", me, KI_GATHERED)
+
+
+class TakeOff(Verb, frozen=True, tag="take off"):
+    """Rise into the air, out of reach of anyone on the ground. Free with your action."""
+
+    aliases: ClassVar[tuple[str, ...]] = ("fly",)
+    free: ClassVar[bool] = True
+
+    @classmethod
+    def barred(cls, state: State, me: Fighter) -> str:
+        return f"{me.name} is already in the air" if me.airborne else me.lacks(FLIGHT)
+
+    def perform(self, fight: Fight, me: Fighter) -> None:
+        me.airborne = True
+        fight.tell("{} takes to the air.", me)
+
+
+class Land(Verb, frozen=True, tag="land"):
+    """Come down to the ground. Free with your action."""
+
+    free: ClassVar[bool] = True
+
+    @classmethod
+    def barred(cls, state: State, me: Fighter) -> str:
+        return "" if me.airborne else f"{me.name} is already on the ground"
+
+    def perform(self, fight: Fight, me: Fighter) -> None:
+        me.airborne = False
+        fight.tell("{} lands.", me)
+
+
+class Action(Question[State], frozen=True, tag="action"):
+    verbs: ClassVar[tuple[type[AnyVerb], ...]] = (
+        *MOVES, FireSpecial, ChargeSpecial, GatherKi, Pass, TakeOff, Land, *STORY_VERBS,
+    )  # fmt: skip
+
+    flown: bool = False
+
+    def asks(self, state: State) -> bool:
+        me = state.fighters[self.who]
+        return not me.out and me.actions_left > 0
+
+    def prompt(self, state: State) -> Event:
+        me = state.fighters[self.who]
+        return wording("What does {} do ({} left)?", me, counted(me.actions_left, "action"))
+
+    def default(self, state: State) -> AnyVerb:
+        return Pass()
+
+    def bars(self, state: State, verb: type[AnyVerb]) -> str:
+        return (
+            "A fighter takes off or lands once with an action" if verb.free and self.flown else ""
+        )
+
+    def answer(self, fight: Fight, verb: AnyVerb) -> None:
+        me = fight.state.fighters[self.who]
+        if verb.free:
+            fight.push(replace(self, flown=True))
+        else:
+            me.actions_left -= 1
+            if not isinstance(verb, ChargeSpecial | FireSpecial | Pass):
+                lose_charge(fight, me)
+        verb.perform(fight, me)
+
+
+def initiative_score(me: Fighter) -> tuple[bool, int, int]:
+    return not me.surprised, me.initiative, me.sheet.dex
+
+
+def enter_round(fight: Fight, me: Fighter) -> None:
+    roll = fight.roll(me, "initiative", 1, 20, modifiers=me.modifiers("initiative"))
+    me.initiative, me.actions_left, me.used = roll.total, me.actions, ()
+    fight.detail("{} rolls initiative: {}, with {}.", me, roll, counted(me.actions, "action"))
+
+
+class Passes(Step[State], frozen=True, tag="passes"):
+    """The root: hands out the next action, and opens a new round when none is left."""
+
+    def run(self, fight: Fight) -> None:
+        state = fight.state
+        fight.push(self)
+        if state.order.finished:
+            if any(me.actions_left for me in state.standing()):
+                state.order, state.pass_number = Order(state.order.ids), state.pass_number + 1
+            else:
+                _new_round(fight)
+        state.order = state.order.next_turn()
+        me = state.fighters[state.order.acting]
+        if me.actions_left and not me.out:
+            me.surprised = False
+            fight.moment("turn", (me,))
+            fight.push(Action(me.id))
+
+
+def _new_round(fight: Fight) -> None:
+    state = fight.state
+    standing = state.standing()
+    if state.round:
+        for me in standing:
+            _heal(fight, me)
+        fight.moment("round", standing)
+    state.round, state.pass_number = state.round + 1, 1
+    fight.heading("Round {}", state.round)
+    for me in standing:
+        enter_round(fight, me)
+    state.order = Order(tuple(me.id for me in fight.ranked(standing, initiative_score, 20)))
+
+
+def _heal(fight: Fight, me: Fighter) -> None:
+    race = me.sheet.kind
+    if race.heals and not fight.state.round % race.heals_every and me.hp < me.max_hp:
+        roll = fight.roll(me, "healing", race.heals)
+        me.hp = min(me.max_hp, me.hp + roll.total)
+        fight.tell("{0} regenerates: {1} HP.{0:hp}", me, roll)
