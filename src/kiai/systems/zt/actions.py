@@ -16,14 +16,23 @@ from kiai.systems.zt.damage import let_go, lose_charge
 from kiai.systems.zt.fear import is_frozen
 from kiai.systems.zt.grabs import BreakFree, Drag, Grab, Hold, Pin, Release
 from kiai.systems.zt.items import UseItem
-from kiai.systems.zt.ki import Deflect, PowerUp
+from kiai.systems.zt.ki import Deflect, IronSkin, PowerUp
 from kiai.systems.zt.movement import GetUp, Move, Run, Sprint, TakeCover
 from kiai.systems.zt.reactions import FREE_ACTIONS
 from kiai.systems.zt.state import Fight, Fighter, State, Verb
 from kiai.systems.zt.strikes import Feint, Punch, Search, Shoot, Strike
 from kiai.systems.zt.tackles import Collide, MoveBy, MoveThru
 from kiai.systems.zt.throws import Throw
-from kiai.systems.zt.vehicles import Board, Drive, DriveBy, FireGun, GetOut, Stunt, TakeControls
+from kiai.systems.zt.vehicles import (
+    Board,
+    Drive,
+    DriveBy,
+    FireGun,
+    GetOut,
+    Stunt,
+    TakeControls,
+    claim_vehicle,
+)
 
 MAX_ACTIONS = 100
 
@@ -95,8 +104,8 @@ class Action(Question[State], frozen=True, tag="action"):
 
     verbs: ClassVar[tuple[type[AnyVerb], ...]] = (
         Punch, Strike, Shoot, FireBlast, PowerUp, ChargeBlast, FireCharge, Sustain, Pour, Deflect,
-        Feed, GiveWay, Move, Run, Sprint, TakeCover, GetUp, Grab, BreakFree, Hold, Drag, Pin,
-        Throw, Collide, MoveBy, MoveThru, Feint, Search, UseItem, Transform,
+        IronSkin, Feed, GiveWay, Move, Run, Sprint, TakeCover, GetUp, Grab, BreakFree, Hold, Drag,
+        Pin, Throw, Collide, MoveBy, MoveThru, Feint, Search, UseItem, Transform,
         Drive, FireGun, Stunt, Board, TakeControls, GetOut, Pass,
         BuyActions, Release, *FREE_ACTIONS, *STORY_VERBS,
     )  # fmt: skip
@@ -148,6 +157,8 @@ class Action(Question[State], frozen=True, tag="action"):
             elif kind is Drive:
                 fight.push(DriveBy(me.id))
         verb.perform(fight, me)
+        if kind is Defect:
+            claim_vehicle(fight.state, me)
 
 
 def _give_up_what_it_ends(fight: Fight, me: Fighter, verb: type[AnyVerb]) -> None:

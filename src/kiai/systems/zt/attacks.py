@@ -12,7 +12,7 @@ from kiai.kernel.events import Event, Working, hit_or_miss, wording
 from kiai.kernel.state import Modifier
 from kiai.kernel.steps import AnyVerb, Question
 from kiai.systems.zt.cover import cover, shelter
-from kiai.systems.zt.damage import Blow, batter, hurt, lose_points, past_armor
+from kiai.systems.zt.damage import Blow, batter, hurt, in_dice, lose_points, past_armor
 from kiai.systems.zt.ki import Deflect, IronSkin
 from kiai.systems.zt.reactions import (
     FREE_ACTIONS,
@@ -55,7 +55,7 @@ class Attack(Question[State], frozen=True, kw_only=True, tag="attack"):
             fight.tell("{} {} straight at {}.", me, self.deed, wall, ruling="through-cover")
             if not (dice := batter(fight, wall, self.blow)):
                 return None
-            fight.detail("{} dice go on toward {}.", dice, state.target(self.who))
+            fight.detail("That leaves {} for {}.", in_dice(dice), state.target(self.who))
             attack = replace(attack, blow=replace(self.blow, dice=dice), past_object=True)
         return attack
 
@@ -97,8 +97,8 @@ class Attack(Question[State], frozen=True, kw_only=True, tag="attack"):
         elif isinstance(verb, TakeIt):
             self.resolve(fight, self.unopposed(fight, "who does not react"))
         elif isinstance(verb, Deflect):
-            modifiers = reaction_modifiers(me) + me.modifiers("reaction")
-            verb.perform(fight, me, modifiers, self.halvings(fight.state, me))
+            halvings = self.halvings(fight.state, me)
+            verb.perform(fight, me, "reaction", reaction_modifiers(me), halvings)
             self.resolve(fight, self.unopposed(fight, "who defends"))
         elif isinstance(verb, IronSkin):
             verb.perform(fight, me)
@@ -183,7 +183,6 @@ class Attack(Question[State], frozen=True, kw_only=True, tag="attack"):
         pilot = state.fighters[vehicle.pilot]
         if reason := why_no_reaction(state, pilot):
             return self.unopposed(fight, f"whose pilot is {reason}")
-        fight.tell("{} takes aim at {}.", state.fighters[self.attacker], state.target(self.who))
         return self.opposed(fight, pilot, "control", ((vehicle.mv, "MV"),))
 
     def tell_triple(self, fight: Fight, attack: AT) -> bool:
@@ -197,11 +196,14 @@ class Attack(Question[State], frozen=True, kw_only=True, tag="attack"):
     def tell_rolls(
         self, fight: Fight, attack: Working, me: Fighter, skill: str, reaction: AT, result: object
     ) -> None:
+        state = fight.state
+        # A pilot rolls for the vehicle and for all who are in it, so the target needs naming.
+        deed = "{0} {1}" if me.vehicle is None else "{0} {1} at {7}"
         fight.tell(
-            "{} {}: {} against {}'s {} {}. {}",
-            *(fight.state.fighters[self.attacker], self.deed, attack),
-            *(me, skill.title(), reaction, result),
-            ruling="halvings-stack" if len(reaction.halvings) > 1 else "",
+            deed + ": {2} against {3}'s {4} {5}. {6}",
+            *(state.fighters[self.attacker], self.deed, attack),
+            *(me, skill.title(), reaction, result, state.target(self.who)),
+            ruling="halvings-stack" if reaction.halved_twice_over else "",
         )
 
     # The result
@@ -234,7 +236,7 @@ def deal(fight: Fight, target: Fighter | Thing, blow: Blow) -> None:
     elif dice := past_armor(fight, vehicle, blow.dice):
         luck = fight.roll(target, "rider or vehicle", 1)
         struck = target if luck.total <= 3 else vehicle
-        fight.detail("Rider on 1-3, vehicle on 4-6: {}. It strikes {}.", luck, struck)
+        fight.detail("The rider on 1-3, the vehicle on 4-6: {}. It strikes {}.", luck, struck)
         if struck is target:
             hurt(fight, target, replace(blow, dice=dice))
         else:

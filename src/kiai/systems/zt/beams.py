@@ -9,7 +9,7 @@ from kiai.kernel.events import Part, hit_or_miss
 from kiai.kernel.forms import AnyField
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.zt.attacks import Attack
-from kiai.systems.zt.damage import end_beam_battle, lose_beam, lose_charge
+from kiai.systems.zt.damage import end_beam_battle, in_dice, lose_beam, lose_charge
 from kiai.systems.zt.ki import activate, after_backfire, ki_field, why_no_ki
 from kiai.systems.zt.reactions import Counterblast
 from kiai.systems.zt.sheets import Blast
@@ -59,9 +59,12 @@ class BlastAttack(Attack, frozen=True, kw_only=True, tag="blast attack"):
             self._lock(fight, me, blast, ki)
         else:
             cancelled = min(self.blow.dice, ki * state.rules.dice_per_ki)
-            fight.detail("It cancels {} of {} dice.", cancelled, self.blow.dice)
+            fight.detail("{} cancels {} of its {}.", me, cancelled, in_dice(self.blow.dice))
             rest = replace(self.blow, dice=self.blow.dice - cancelled)
-            replace(self, blow=rest).resolve(fight, meets_cover and rest.dice > 0)
+            if rest.dice and meets_cover:
+                replace(self, blow=rest).land(fight)
+            elif rest.dice:
+                fight.detail("The rest falls short of {}'s cover, and misses.", me)
 
     def _can_lock(self, state: State) -> bool:
         ends = state.fighters[self.who], state.fighters[self.attacker]
@@ -87,6 +90,8 @@ class BlastAttack(Attack, frozen=True, kw_only=True, tag="blast attack"):
         attacker = fight.state.fighters[self.attacker]
         if attacker.kept and attacker.kept.target == self.who:
             attacker.kept = replace(attacker.kept, hit=True)
+        target, dice = fight.state.target(self.who), in_dice(self.blow.dice)
+        fight.detail("It strikes {} with {}.", target, dice, ruling="dice-per-ki")
         Attack.land(self, fight)
 
 
@@ -126,7 +131,7 @@ class GiveWay(Verb, frozen=True, tag="give way"):
         return _why_no_beam(me)
 
     def perform(self, fight: Fight, me: Fighter) -> None:
-        fight.tell("{} lets go of the beam.", me, ruling="beam-battle")
+        fight.tell("{} lets go of the beam.", me)
         lose_beam(fight, me)
 
 
@@ -148,10 +153,7 @@ def check_beam_battle(fight: Fight, me: Fighter) -> None:
     else:
         fight.tell(
             "{}'s beam overwhelms {}'s, {} ki to {}.",
-            winner,
-            loser,
-            high,
-            low,
+            *(winner, loser, high, low),
             ruling="beam-battle",
         )
     end_beam_battle(fight, winner, loser, high - low)

@@ -64,8 +64,6 @@ class _AimedBlast(Aimed, frozen=True):
             past_object=bool(blast.bends),
             blast=blast,
         )
-        if state.rules.dice_per_ki != 10:
-            fight.detail("That is {} dice.", attack.blow.dice, ruling="dice-per-ki")
         others = [*self.also, *self._caught_in_area(state, me, blast)]
         fight.push(*(replace(attack, who=id) for id in dict.fromkeys(others)))
         attack.launch(fight, through=self.through)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
+from msgspec.structs import replace
+
 from kiai.kernel.forms import AnyField, Number, OneOf, Option
 from kiai.kernel.steps import Step
 from kiai.systems.zt.damage import land
@@ -20,7 +22,7 @@ def why_grounded(state: State, me: Fighter) -> str:
         return reason
     if me.vehicle is not None:
         return f"{me.name} is in a vehicle"
-    if me.held_by is not None or (me.holding is not None and me.holding >= 0):
+    if me.held_by is not None or state.captive(me):
         return f"{me.name} is in a hold"
     return f"{me.name} must get up first" if me.down else ""
 
@@ -35,6 +37,12 @@ def _pay_for_flight(state: State, me: Fighter) -> None:
 
 def _take_off(state: State, me: Fighter, mach: int) -> None:
     me.airborne, me.behind, me.flight = True, None, Boost(mach, state.phase)
+
+
+def _come_to_earth(state: State, me: Fighter) -> None:
+    land(me)
+    if held := state.captive(me):
+        land(held)
 
 
 class Fly(Verb, frozen=True, tag="fly"):
@@ -61,13 +69,13 @@ class KeepFlying(Step[State], frozen=True, tag="keep flying"):
 
     def run(self, fight: Fight) -> None:
         me = fight.state.fighters[self.who]
-        if not me.airborne or me.flight:
+        if not me.airborne or me.flight or me.held_by is not None:
             return
         if me.well + me.pool and not why_unknown(me, "flight"):
             _pay_for_flight(fight.state, me)
             fight.detail("{0} stays in the air for 1 ki.{0:pool,well}", me)
         else:
-            land(me)
+            _come_to_earth(fight.state, me)
             fight.detail("{} can fly no longer, and lands.", me, ruling="landing")
 
 
@@ -106,10 +114,12 @@ class Land(Verb, frozen=True, tag="land"):
 
     @classmethod
     def barred(cls, state: State, me: Fighter) -> str:
-        return "" if me.airborne else f"{me.name} is on the ground"
+        if not me.airborne:
+            return f"{me.name} is on the ground"
+        return "" if me.held_by is None else f"{me.name} is held in the air"
 
     def perform(self, fight: Fight, me: Fighter) -> None:
-        land(me)
+        _come_to_earth(fight.state, me)
         fight.tell("{} lands.", me)
 
 
@@ -184,6 +194,10 @@ def change_form(me: Fighter, form: Form | None) -> None:
 
 def fit_ki(me: Fighter) -> None:
     """Well, Pool and charged ki together never exceed the Power total. The Well gives first."""
+    if me.charge and me.charge.ki > me.max_pool:
+        me.charge = replace(me.charge, ki=me.max_pool) if me.max_pool else None
+    if me.beam and me.beam.ki > me.max_pool:
+        me.beam = replace(me.beam, ki=me.max_pool)
     room = max(0, me.max_pool - me.committed_ki)
     me.pool = min(me.pool, room)
     me.well = min(me.well, room - me.pool)
@@ -229,7 +243,8 @@ class Transform(Verb, frozen=True, tag="transform"):
     def perform(self, fight: Fight, me: Fighter) -> None:
         change_form(me, next(form for form in me.sheet.forms if form.name == self.form))
         figures = f" Physical {me.physical:,}, Combat {me.combat:,}, Power {me.power_total:,}."
-        fight.tell("{0} goes into {1}.{2:secret}{0:hits}", me, self.form, figures)
+        ruling = "super-saiyan" if self.form == "Super Saiyan" else "" if self.free else "forms"
+        fight.tell("{0} goes into {1}.{2:secret}{0:hits}", me, self.form, figures, ruling=ruling)
         me.strained = 0
         bear_strain(fight, me)
 

@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from kiai.kernel.sheets import Amount, Positive, Signed, entry_of
 from kiai.kernel.system import Calculation, Calculator
+from kiai.names import counted
 from kiai.systems.zt import tables, tackles
 from kiai.systems.zt.damage import dice_past_armor
 from kiai.systems.zt.fear import fear_effect
@@ -29,8 +30,10 @@ class Chance(Calculator, frozen=True, kw_only=True):
     def work(self) -> Calculation:
         needed = self.dv - self.total // 10 - self.modifier
         probability = float(chance(needed))
+        modifier = f" and the modifier {self.modifier:+,}" if self.modifier else ""
         working = [
-            f"The dice must make {self.dv} - {self.total} / 10 - ({self.modifier}) = {needed}.",
+            f"A total of {self.total:,} gives {self.total // 10:+,}{modifier}, "
+            f"so for DV {self.dv:,} the dice must make {needed:,}.",
             f"The chance is {probability:.2%}.",
         ]
         return Calculation(working, {"probability": probability})
@@ -48,7 +51,8 @@ class Throw(Calculator, frozen=True, kw_only=True):
     def work(self) -> Calculation:
         weight = tables.WEIGHTS[self.object]
         total = self.roll + self.physical + weight
-        working = [f"{self.roll} + {self.physical} Physical - {-weight} {self.object} = {total}."]
+        heavy = f" - {-weight} {self.object}" if weight else ""
+        working = [f"{self.roll} + {self.physical:,} Physical{heavy} = {total:,}."]
         if (dv := throw_row(total)) is None:
             working.append("That is below the table: it drops at the thrower's feet.")
             return Calculation(working, {"distance_move": 0, "aloft_phases": 0, "fall_dice": 0})
@@ -56,11 +60,12 @@ class Throw(Calculator, frozen=True, kw_only=True):
         working.append(
             f"Row {dv}: {row.distance} ({row.move:,} Move), height {row.height}, {row.speed}."
         )
-        dice = None if row.phases is None else fall_dice(row.move)
-        if dice is None:
+        dice = None
+        if row.phases is None:
             working.append(f"It never lands: {row.aloft}.")
         else:
-            working.append(f"Aloft for {row.aloft} ({row.phases} phases).")
+            dice = fall_dice(row.move)
+            working.append(f"Aloft for {row.aloft} ({counted(row.phases, 'phase')}).")
             working.append(f"The fall does {row.move:,} / 3 = {dice:,} dice.")
         return Calculation(
             working, {"distance_move": row.move, "aloft_phases": row.phases, "fall_dice": dice}

@@ -44,7 +44,7 @@ def conditions(state: State, piece: Fighter | Thing) -> Iterator[str]:
         "Evasion halved": me.grabbed_at,
         f"after a {me.tackled}": me.tackled,
         "feinted": me.feinted_by,
-        "hesitating": me.acts_last >= state.phase,
+        "hesitating": me.acts_last >= max(1, state.phase),
         "afraid": is_frozen(state, me) or me.frozen[0] > state.phase,
         "armor destroyed": me.armor_ruined,
     }

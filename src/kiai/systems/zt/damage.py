@@ -35,6 +35,10 @@ class Strikes(Step[State], frozen=True, tag="blow"):
             hurt(fight, target, self.blow)
 
 
+def in_dice(count: int) -> str:
+    return counted(count, "die", "dice") if count else "no dice"
+
+
 def dice_past_armor(dice: int, armor: int) -> int:
     return max(0, dice - armor)
 
@@ -59,12 +63,12 @@ def hurt(fight: Fight, target: Fighter, blow: Blow) -> int:
     if state.rules.flat_damage:
         rolled = max(0, dice * FLAT_DAMAGE + sum(amount for amount, _ in modifiers))
         working = "".join(f" {amount:+,} {label}" for amount, label in modifiers)
-        shown: object = f"{dice:,} dice x {FLAT_DAMAGE}{working} = {rolled:,}"
+        shown: object = f"{in_dice(dice)} x {FLAT_DAMAGE}{working} = {rolled:,}"
     else:
         shown = roll = fight.roll(attacker, "damage", dice, modifiers=modifiers)
         rolled = max(0, roll.total)
     if ignored:
-        fight.detail("Deadly: it ignores {} Defense.", min(ignored, defense))
+        fight.detail("It is Deadly, and ignores {} of {}'s Defense.", min(ignored, defense), target)
     lose_hits(fight, target, rolled, max(0, defense - ignored), attacker, shown)
     if blow.knockback and not blow.deadly and state.rules.knockback:
         _knock_back(fight, target, dice, attacker)
@@ -143,7 +147,10 @@ def _knock_back(fight: Fight, target: Fighter, dice: int, attacker: Fighter) -> 
 
 def knock_down(fight: Fight, target: Fighter) -> None:
     if not target.out:
-        fight.detail("{} is knocked down.", target)
+        if target.airborne:
+            fight.detail("{} is knocked down, out of the air.", target, ruling="landing")
+        else:
+            fight.detail("{} is knocked down.", target)
         target.down = True
         collapse(fight, target)
 
@@ -172,6 +179,7 @@ def lose_beam(fight: Fight, me: Fighter) -> None:
     if me.beam:
         rival = fight.state.fighters[me.beam.rival]
         assert rival.beam
+        fight.detail("{} loses the Beam Battle.", me, ruling="beam-battle")
         end_beam_battle(fight, rival, me, rival.beam.ki)
 
 
@@ -214,8 +222,8 @@ def batter(fight: Fight, thing: Thing, blow: Blow) -> int:
 
 def past_armor(fight: Fight, thing: Thing, dice: int) -> int:
     left = dice_past_armor(dice, thing.armor)
-    shown = counted(left, "die", "dice") if left else "no dice"
-    fight.detail("{} dice - {} Armor of {}: {} through.", dice, thing.armor, thing, shown)
+    if thing.armor:
+        fight.detail("{}'s Armor cancels {} of {}.", thing, dice - left, in_dice(dice))
     return left
 
 
@@ -264,8 +272,10 @@ def crash_dice(speed: int) -> int:
 def crash(fight: Fight, vehicle: Vehicle, by: int) -> None:
     """The vehicle stops dead, which hurts it and everyone aboard."""
     speed, vehicle.speed = vehicle.speed, 0
-    fight.detail("{} crashes at {} Move.", vehicle, speed, ruling="crash")
-    dice = past_armor(fight, vehicle, crash_dice(speed))
+    fight.detail("{} crashes at a speed of {} Move.", vehicle, speed, ruling="crash")
+    if not (dice := crash_dice(speed)):
+        return
+    dice = past_armor(fight, vehicle, dice)
     riders = fight.state.riders(vehicle)
     lose_points(fight, vehicle, dice, by)
     for rider in riders if dice else ():

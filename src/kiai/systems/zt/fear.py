@@ -128,6 +128,7 @@ class _Reaction(Verb, frozen=True):
 class Flee(_Reaction, frozen=True, tag="flee"):
     """They run away."""
 
+    aliases: ClassVar[tuple[str, ...]] = ("run", "run away")
     outcome: ClassVar[str] = "fled"
 
 

@@ -15,7 +15,7 @@ from kiai.systems.zt.reactions import FREE_ACTIONS, Resist, TakeIt
 from kiai.systems.zt.rolls import contest
 from kiai.systems.zt.sheets import Gear
 from kiai.systems.zt.space import arm_reach, relocate, stride, why_untouchable, within
-from kiai.systems.zt.state import Fight, Fighter, State, Thing, Verb
+from kiai.systems.zt.state import Fight, Fighter, State, Thing, Vehicle, Verb
 from kiai.systems.zt.strikes import close_in, unarmed_dice
 from kiai.systems.zt.targets import target_options, unexpected_field, why_not_on_foot
 
@@ -33,11 +33,11 @@ def in_hand(me: Fighter) -> list[Gear]:
 def why_no_grab(state: State, me: Fighter, target: Fighter | Thing) -> str:
     if isinstance(target, Thing):
         if not target.weight:
-            return f"{target.name} cannot be picked up: it has no weight"
+            return f"{target.name} cannot be picked up: the encounter gives it no weight"
+        if isinstance(target, Vehicle) and state.riders(target):
+            return f"{target.name} cannot be picked up with anyone aboard"
     elif reason := why_not_on_foot(target):
         return reason
-    if target.held_by is not None:
-        return f"{target.name} is already held"
     if fully_covered(state, target):
         return f"{target.name} is fully covered"
     return why_untouchable(state, me, target, arm_reach(me), "a grab")
@@ -60,8 +60,10 @@ class Grab(Verb, frozen=True, tag="grab"):
 
     def why_not(self, state: State, me: Fighter) -> str:
         target = state.target(self.target)
+        if self.item is None:
+            return "" if target.held_by is None else f"{target.name} is already held"
         held = [gear.name for gear in in_hand(target)] if isinstance(target, Fighter) else []
-        return "" if self.item in (None, *held) else f"{target.name} is not holding {self.item}"
+        return "" if self.item in held else f"{target.name} is not holding {self.item}"
 
     def perform(self, fight: Fight, me: Fighter) -> None:
         state = fight.state
@@ -172,12 +174,8 @@ class BreakFree(Verb, frozen=True, tag="break free"):
             release(fight.state, holder)
 
 
-def captive(state: State, me: Fighter) -> Fighter | None:
-    return state.fighters[me.holding] if me.holding is not None and me.holding >= 0 else None
-
-
 def _why_no_captive(state: State, me: Fighter, *, unless_pinned: str = "") -> str:
-    if not (held := captive(state, me)):
+    if not (held := state.captive(me)):
         return f"{me.name} is holding nobody"
     return unless_pinned if held.pinned else ""
 
@@ -196,7 +194,7 @@ class Hold(Verb, frozen=True, tag="hold"):
         return _why_no_captive(state, me)
 
     def perform(self, fight: Fight, me: Fighter) -> None:
-        held = captive(fight.state, me)
+        held = fight.state.captive(me)
         assert held
         fight.tell("{} keeps {} {}.", me, held, "pinned" if held.pinned else "in a crushing hold")
         _squeeze(fight, me, held)
@@ -213,12 +211,12 @@ class Drag(Journey, frozen=True, tag="drag"):
 
     @classmethod
     def fields(cls, state: State, me: Fighter) -> Iterable[AnyField]:
-        held = captive(state, me)
+        held = state.captive(me)
         assert held
         yield cls.journey_field(state, me, max(0, stride(me) - stride(held)))
 
     def perform(self, fight: Fight, me: Fighter) -> None:
-        state, held = fight.state, captive(fight.state, me)
+        state, held = fight.state, fight.state.captive(me)
         assert held
         to, metres, words = self.route(me)
         if not metres:
@@ -238,7 +236,7 @@ class Pin(Verb, frozen=True, tag="pin"):
         return _why_no_captive(state, me, unless_pinned="They are already pinned")
 
     def perform(self, fight: Fight, me: Fighter) -> None:
-        held = captive(fight.state, me)
+        held = fight.state.captive(me)
         assert held
         if contest(fight, me, held, "fighting", "{0} tries to pin {1}", PIN_PENALTY):
             held.pinned = True

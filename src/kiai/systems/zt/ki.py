@@ -7,7 +7,7 @@ from kiai.kernel.arithmetic import divide_nearest, divide_up
 from kiai.kernel.events import outcome
 from kiai.kernel.forms import AnyField, Number
 from kiai.kernel.state import Modifier
-from kiai.systems.zt.damage import Blow, Strikes
+from kiai.systems.zt.damage import Blow, Strikes, in_dice
 from kiai.systems.zt.rolls import AT, roll_at
 from kiai.systems.zt.sheets import Technique
 from kiai.systems.zt.state import Fight, Fighter, State, Verb
@@ -77,7 +77,7 @@ class PowerUp(Verb, frozen=True, tag="power up"):
 class Deflect(Verb, frozen=True, tag="deflect"):
     """Raise a Deflection, which cancels dice of damage until the round ends."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("deflection",)
+    aliases: ClassVar[tuple[str, ...]] = ("deflection", "defend")
 
     ki: int
 
@@ -93,11 +93,12 @@ class Deflect(Verb, frozen=True, tag="deflect"):
         self,
         fight: Fight,
         me: Fighter,
+        purpose: str = "activation",
         modifiers: tuple[Modifier, ...] = (),
         halvings: Sequence[str] = (),
     ) -> None:
         me.pool -= self.ki
-        roll = roll_at(fight, me, "activation", "power", modifiers, halvings)
+        roll = roll_at(fight, me, purpose, "power", modifiers, halvings)
         success = roll.meets(self.ki)
         fight.tell(
             "{0} raises a Deflection: Power {1} against {2} ki. {3}{0:pool}",
@@ -105,7 +106,8 @@ class Deflect(Verb, frozen=True, tag="deflect"):
         )
         if success:
             me.deflection = self.ki * fight.state.rules.dice_per_ki
-            fight.detail("{}'s Deflection holds {} dice.", me, me.deflection, ruling="dice-per-ki")
+            held = in_dice(me.deflection)
+            fight.detail("{}'s Deflection holds {}.", me, held, ruling="dice-per-ki")
 
 
 def iron_skin_defense(state: State, ki: int) -> int:
@@ -114,6 +116,8 @@ def iron_skin_defense(state: State, ki: int) -> int:
 
 class IronSkin(Verb, frozen=True, tag="iron skin"):
     """Harden yourself: more Defense until your next action."""
+
+    aliases: ClassVar[tuple[str, ...]] = ("defend",)
 
     ki: int
 

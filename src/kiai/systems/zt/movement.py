@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
-from kiai.kernel.forms import AnyField, Number, Place, Target
+from kiai.kernel.forms import AnyField, Number, Option, Place, Target
 from kiai.kernel.sheets import Point
-from kiai.kernel.stories import target_option
 from kiai.systems.zt.damage import land
 from kiai.systems.zt.space import (
     METRES_IN_A_MOVE,
@@ -103,7 +102,7 @@ class TakeCover(Verb, frozen=True, tag="duck"):
     @classmethod
     def fields(cls, state: State, me: Fighter) -> Iterable[AnyField]:
         things = (thing for thing in state.things if not thing.out and me.sees(thing))
-        options = (target_option(me, t, cls.why_no_cover(state, me, t)) for t in things)
+        options = (Option(t.id, t.name, cls.why_no_cover(state, me, t)) for t in things)
         yield Target("thing", "object", tuple(options))
 
     @staticmethod

@@ -63,6 +63,7 @@ def park(state: State, sheet: VehicleSheet) -> None:
         points=figures.points,
         max_points=figures.points,
         armor=figures.armor,
+        weight=figures.weight,
         mv=figures.mv,
         top_speed=figures.speed,
         guns=sheet.weapons,

@@ -63,7 +63,7 @@ def why_no_reaction(state: State, me: Fighter) -> str:
         return "knocked down"
     if me.pinned:
         return "pinned"
-    if me.holding is not None and me.holding >= 0 and state.fighters[me.holding].pinned:
+    if (held := state.captive(me)) and held.pinned:
         return "pinning someone"
     return ""
 

@@ -28,6 +28,11 @@ class AT(Test):
     cover: Sequence[Modifier]
 
     @property
+    def halved_twice_over(self) -> bool:
+        """Whether the `halvings_stack` switch has decided the total."""
+        return len(self.halvings) > 1 or len(self.hampered) > 1
+
+    @property
     def before_cover(self) -> int:
         return self.total - sum(amount for amount, _ in self.cover)
 
@@ -46,7 +51,7 @@ class AT(Test):
             yield faces_part(self.wild)
             yield Part(" wild die", "modifier")
         if self.dice_halved:
-            yield Part(" / 2 wild 1, a complication", "modifier")
+            yield Part(" / 2 (wild 1: a complication)", "modifier")
         yield from modifier_parts(self.modifiers)
         if self.halved:
             yield Part(")")
@@ -144,7 +149,8 @@ def contest(
     theirs = roll_at(fight, rival, "contest", skill)
     won = mine.prevails_over(theirs)
     fight.tell(
-        deed + ": {2} {3} against {4}. {5}", me, rival, skill.title(), mine, theirs, outcome(won)
+        deed + ": {2} {3} against {1}'s {4}. {5}",
+        *(me, rival, skill.title(), mine, theirs, outcome(won)),
     )
     return won
 

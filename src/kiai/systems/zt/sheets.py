@@ -234,6 +234,7 @@ class VehicleSheet(Record, frozen=True, kw_only=True):
     speed: Amount | None = None
     cars: AtLeastOnce = 1
     mecha: bool | None = None
+    weight: Weight | None = None
 
     @property
     def crew(self) -> list[str]:
@@ -243,7 +244,7 @@ class VehicleSheet(Record, frozen=True, kw_only=True):
         figures = msgspec.structs.asdict(tables.VEHICLES[self.model]) if self.model else {}
         if figures.get("per_car"):
             figures["points"] *= self.cars
-        for key in ("mv", "armor", "points", "speed", "mecha"):
+        for key in ("mv", "armor", "points", "speed", "mecha", "weight"):
             if (own := getattr(self, key)) is not None:
                 figures[key] = own
         return tables.Model(**figures)

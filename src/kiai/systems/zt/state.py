@@ -209,6 +209,10 @@ class State(BaseState[Fighter], kw_only=True):
         assert isinstance(vehicle, Vehicle)
         return vehicle
 
+    def captive(self, me: Fighter) -> Fighter | None:
+        """The fighter whom `me` holds."""
+        return self.fighters[me.holding] if me.holding is not None and me.holding >= 0 else None
+
     def riders(self, vehicle: Vehicle) -> list[Fighter]:
         """Everyone aboard, the pilot included."""
         return [fighter for fighter in self.fighters if fighter.vehicle == vehicle.id]

@@ -86,7 +86,7 @@ class Strike(Aimed, frozen=True, tag="strike"):
         Attack(
             self.target,
             attacker=me.id,
-            deed=f"{'shoots' if self.ranged else 'strikes with'} {weapon.name}",
+            deed=f"{'shoots' if self.ranged else 'strikes'} with {weapon.name}",
             skill="weapon",
             blow=Blow(weapon_dice(me, weapon), me.id, knockback=not weapon.sharp),
             unexpected=self.unexpected,

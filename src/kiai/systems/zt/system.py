@@ -26,7 +26,7 @@ from kiai.systems.zt.space import relocate
 from kiai.systems.zt.state import Fight, Fighter, State, Thing, Vehicle
 from kiai.systems.zt.tackles import TackleAttack
 from kiai.systems.zt.throws import ThrownAttack
-from kiai.systems.zt.vehicles import DriveBy, FailedStunt, place_vehicle
+from kiai.systems.zt.vehicles import DriveBy, FailedStunt, claim_vehicle, place_vehicle
 
 
 class ZT(System[State, Fighter]):
@@ -144,11 +144,12 @@ class ZT(System[State, Fighter]):
             damage.collapse(fight, piece)
         if piece.vehicle is not None:
             piece.down = piece.airborne = False
+            claim_vehicle(state, piece)
 
     def put(self, fight: Fight, piece: Fighter | Thing, at: Point) -> None:
         state = fight.state
         piece.aloft = None
-        if isinstance(piece, Vehicle):
+        if isinstance(piece, Vehicle) and piece.held_by is None:
             place_vehicle(state, piece, at)
         elif isinstance(piece, Thing):
             damage.abandon(state, piece)

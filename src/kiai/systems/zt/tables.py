@@ -45,6 +45,7 @@ class Model(Struct, frozen=True):
     speed: int
     mecha: bool = False
     per_car: bool = False
+    weight: str | None = None
 
 
 class _Tables(Struct, frozen=True):

@@ -1,5 +1,6 @@
 """Collisions, Move Bys and Move Thrus. Distances here are metres, so that 2.5 Move is whole."""
 
+from abc import abstractmethod
 from collections.abc import Iterable
 from typing import ClassVar, Literal
 
@@ -9,7 +10,7 @@ from kiai.kernel.forms import AnyField, Number, Target
 from kiai.kernel.sheets import Point
 from kiai.systems.zt.attacks import Attack
 from kiai.systems.zt.cover import fully_covered
-from kiai.systems.zt.damage import Blow, hurt, knock_down, lose_hits
+from kiai.systems.zt.damage import Blow, hurt, in_dice, knock_down, lose_hits
 from kiai.systems.zt.movement import travel
 from kiai.systems.zt.space import (
     METRES_IN_A_MOVE,
@@ -80,8 +81,9 @@ class _Tackle(Verb, frozen=True):
             return distance(me.at, state.fighters[self.target].at)
         return self.move * METRES_IN_A_MOVE
 
+    @abstractmethod
     def dice(self, state: State, me: Fighter, metres: int) -> int:
-        raise NotImplementedError
+        """Its damage over that distance."""
 
     def penalty(self, metres: int) -> int:
         return 0
@@ -175,7 +177,7 @@ class TackleAttack(Attack, frozen=True, kw_only=True, tag="tackle attack"):
     def land(self, fight: Fight) -> None:
         me, target = fight.state.fighters[self.attacker], fight.state.fighters[self.who]
         ruling = "move-thru" if self.kind == "Move Thru" else ""
-        fight.detail("The {} does {} dice.", self.kind, self.blow.dice, ruling=ruling)
+        fight.detail("The {} does {}.", self.kind, in_dice(self.blow.dice), ruling=ruling)
         if rolled := hurt(fight, target, self.blow):
             share = tacklers_share(self.kind, rolled)
             working = f"The tackler's share of {rolled:,} is {share:,}"

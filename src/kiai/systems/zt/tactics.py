@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from kiai.kernel.arithmetic import divide_up
 from kiai.kernel.steps import AnyVerb, Question
 from kiai.kernel.stories import Pass
 from kiai.systems.zt import tables
@@ -9,18 +10,27 @@ from kiai.systems.zt.actions import Action
 from kiai.systems.zt.attacks import Attack
 from kiai.systems.zt.beams import BlastAttack, Feed
 from kiai.systems.zt.blasts import FireBlast
-from kiai.systems.zt.boosts import KI_PER_MACH, Flare, Fly, Land, Mach, Transform, why_grounded
-from kiai.systems.zt.cover import fully_covered
+from kiai.systems.zt.boosts import (
+    KI_PER_MACH,
+    Flare,
+    Fly,
+    Land,
+    Mach,
+    Revert,
+    Transform,
+    why_grounded,
+)
+from kiai.systems.zt.cover import cover, fully_covered, shelter
 from kiai.systems.zt.damage import dice_past_armor
 from kiai.systems.zt.fear import Reveal
-from kiai.systems.zt.grabs import BreakFree, Grab, GrabAttack, Hold, captive, why_no_grab
+from kiai.systems.zt.grabs import GRAB_PENALTY, BreakFree, Grab, GrabAttack, Hold, why_no_grab
 from kiai.systems.zt.items import UseItem
 from kiai.systems.zt.ki import Deflect, IronSkin, PowerUp, iron_skin_defense, power_up_ki
 from kiai.systems.zt.movement import GetUp, Move, Run, Sprint, travel_range
-from kiai.systems.zt.reactions import Counterblast, Evade
+from kiai.systems.zt.reactions import Counterblast, Evade, why_no_reaction
 from kiai.systems.zt.rolls import skill_total
 from kiai.systems.zt.sheets import PLAIN_BLAST, Blast
-from kiai.systems.zt.space import arm_reach, distance, overhead, toward, within
+from kiai.systems.zt.space import arm_reach, distance, overhead, stride, toward, within
 from kiai.systems.zt.state import Fighter, State, Thing, Vehicle
 from kiai.systems.zt.strikes import (
     Punch,
@@ -75,6 +85,29 @@ def expected_damage(state: State, dice: int, target: Fighter) -> float:
     return max(3.5 * dice - sheet.base_defense, (5 * dice - sheet.base_defense) / 20, 0)
 
 
+def _odds(edge: int) -> float:
+    """Roughly, the chance to win an opposed roll with that much more added to the dice."""
+    return min(0.95, max(0.05, 0.53 + edge / 16))
+
+
+def _edge(me: Fighter, skill: str, rival: Fighter, against: str) -> int:
+    return skill_total(me, skill) // 10 - skill_total(rival, against) // 10
+
+
+def _cover_dv(state: State, target: Fighter) -> int:
+    return sum(amount for amount, _ in cover(state, target, past_object=False))
+
+
+def _grab_odds(state: State, me: Fighter, foe: Fighter) -> float:
+    """How a grab that lasts until the throw compares with a blow that hits."""
+    struggle = 1 - _odds(_edge(foe, "body", me, "body"))
+    if why_no_reaction(state, foe):
+        return struggle**2
+    dv = _cover_dv(state, foe)
+    grab = _odds(_edge(me, "fighting", foe, "fighting") + GRAB_PENALTY[0][0] - dv)
+    return grab * struggle**2 / _odds(_edge(me, "fighting", foe, "evasion") - dv)
+
+
 @lru_cache(maxsize=256)
 def _typical_fall(bonus: int, cap: int | None) -> int:
     row = throw_row(10 + bonus, capped=cap is not None)
@@ -83,8 +116,8 @@ def _typical_fall(bonus: int, cap: int | None) -> int:
 
 def _throw_damage(state: State, me: Fighter, foe: Fighter) -> float:
     dice = _typical_fall(me.physical + weight_of(foe)[0], state.rules.fall_cap)
-    # Even a weak arm throws far now and then.
-    return min(max(expected_damage(state, dice, foe), 4), foe.max_hits)
+    # Even a weak arm throws far now and then. The foe's Hits are secret, so one's own stand in.
+    return min(max(expected_damage(state, dice, foe), 4), me.max_hits)
 
 
 def _safe_ki(me: Fighter, blast: Blast = PLAIN_BLAST) -> int:
@@ -100,7 +133,7 @@ def _best_blast(me: Fighter) -> Blast:
 
 
 def _foe(state: State, me: Fighter) -> Fighter | None:
-    """Whom they fought last, or else the nearest."""
+    """Whom they fought last, or else the nearest. A vehicle's crew deals with vehicles first."""
     if me.foe is not None and me.foe >= 0:
         last = state.fighters[me.foe]
         if not (last.out or last.hidden or last.aloft or last.side == me.side):
@@ -109,6 +142,8 @@ def _foe(state: State, me: Fighter) -> Fighter | None:
     foes = [
         f for f in state.foes(me) if not f.aloft and (f.vehicle is None or f.vehicle != me.vehicle)
     ]
+    if me.vehicle is not None:
+        foes = [foe for foe in foes if foe.vehicle is not None] or foes
     return min(foes, key=lambda foe: distance(me.at, foe.at), default=None)
 
 
@@ -126,15 +161,18 @@ def _act(state: State, me: Fighter, action: Action) -> AnyVerb:
         return Pass() if action.after == "get up" else GetUp()
     if me.beam:
         return Feed(min(me.pool, _safe_ki(me))) if me.pool else _bide(me)
-    if held := captive(state, me):
+    if held := state.captive(me):
         crush = expected_damage(state, unarmed_dice(me), held)
         return Hold() if 2 * crush > _throw_damage(state, me, held) else Throw()
     if not (foe := _foe(state, me)):
+        if me.form and me.form.strain:
+            return Revert()
         return _bide(me) if me.well or state.foes(me) else Search()
-    if me.power_level > max(me.revealed, foe.power_level) and foe.power_level:
-        return Reveal()
     if verb := _prepare(me):
         return verb
+    if me.power_level > me.revealed and not me.hidden:
+        if all(me.power_level > other.revealed for other in state.foes(me)):
+            return Reveal()
     if me.vehicle is not None and (verb := _crew(state, me, foe)):
         return verb
     return _fight(state, me, foe, action)
@@ -173,10 +211,14 @@ def _fight(state: State, me: Fighter, foe: Fighter, action: Action) -> AnyVerb:
             # A blast of most of the ki now is worth more than all of it later.
             if 4 * me.pool < 3 * ki:
                 return PowerUp()
-            through = sheltered and not blast.bends
-            return FireBlast(target.id, through, ki=min(ki, me.pool), blast=blast.name)
+            ki, wall = min(ki, me.pool), shelter(state, target)
+            flimsy = wall and ki * state.rules.dice_per_ki >= 2 * (wall.armor + wall.points)
+            through = bool(sheltered or flimsy) and not blast.bends
+            return FireBlast(target.id, through, ki=ki, blast=blast.name)
     if me.vehicle is not None and verb is not Shoot:
         return GetOut()
+    if not (value or me.max_pool) and (refuge := _take_refuge(state, me, foe, action)):
+        return refuge
     if not in_reach:
         return _approach(state, me, foe, reach, action)
     if not issubclass(verb, Grab):
@@ -194,9 +236,11 @@ def _best_blow(
         value = expected_damage(state, weapon_dice(me, weapon), foe)
         if value > best[2] or (weapon.range and value == best[2]):
             best = Shoot if weapon.range else Strike, weapon_reach(me, weapon), value
-    # A throw takes two actions, and both the grab and the struggle must be won.
-    if foe.vehicle is None and (value := _throw_damage(state, me, foe) / 5) > best[2]:
-        best = Grab, arm_reach(me), value
+    # A grab and a throw are two actions.
+    if foe.vehicle is None and foe.held_by is None:
+        if (value := _throw_damage(state, me, foe) / 2) > best[2]:
+            if (value := value * _grab_odds(state, me, foe)) > best[2]:
+                best = Grab, arm_reach(me), value
     return best
 
 
@@ -216,8 +260,23 @@ def _approach(state: State, me: Fighter, foe: Fighter, reach: int, action: Actio
         return Land()
     pace: type[Move] = Move
     if gap > travel_range(me) and not action.after and not me.mach:
-        pace = Run if gap <= travel_range(me, 4) else Sprint
+        # A sprint halves Evasion, so it is for when nothing can be fired back.
+        shoots = foe.max_pool or foe.vehicle is not None or (foe.wielding and foe.wielding.range)
+        pace = Run if shoots or gap <= travel_range(me, 4) else Sprint
     return pace(toward(me.at, foe.at, travel_range(me, pace.times)))
+
+
+def _take_refuge(state: State, me: Fighter, foe: Fighter, action: Action) -> AnyVerb | None:
+    """Someone who cannot hurt the foe makes for a friend's vehicle that can."""
+    for vehicle in state.things:
+        if not isinstance(vehicle, Vehicle) or vehicle.pilot is None or vehicle.side != me.side:
+            continue
+        if me.vehicle is None and any(expected_damage(state, g.damage, foe) for g in vehicle.guns):
+            if not Board.why_no_seat(state, me, vehicle):
+                return Board(vehicle.id)
+            if not (action.after or within(state, me, vehicle, stride(me))):
+                return Run(toward(me.at, vehicle.at, travel_range(me, Run.times)))
+    return None
 
 
 def _crew(state: State, me: Fighter, foe: Fighter) -> AnyVerb | None:
@@ -261,9 +320,14 @@ def _gun(state: State, me: Fighter, foe: Fighter, verb: type[FireGun]) -> FireGu
 def _react(state: State, me: Fighter, attack: Attack) -> AnyVerb:
     if not me.pool or (damage := expected_damage(state, attack.blow.dice, me)) * 4 < me.hits:
         return Evade()
-    per_ki, techniques = state.rules.dice_per_ki, me.sheet.techniques
-    needed = -(-attack.blow.dice // per_ki)
+    techniques = me.sheet.techniques
+    needed = divide_up(attack.blow.dice, state.rules.dice_per_ki)
     if not attack.off_guard(state):
+        edge = _edge(state.fighters[attack.attacker], attack.skill, me, "evasion")
+        edge += sum(amount for amount, _ in attack.modifiers)
+        edge -= sum(amount for amount, _ in attack.cover(state))
+        if _odds(edge) < 0.25 and damage < me.hits:
+            return Evade()
         if "deflection" in techniques and not me.deflection and 3 * me.pool >= 2 * needed:
             return Deflect(min(needed, me.pool, _safe_ki(me)))
         if "iron skin" in techniques and 2 * iron_skin_defense(state, me.pool) > damage:

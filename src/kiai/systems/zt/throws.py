@@ -12,7 +12,7 @@ from kiai.names import counted
 from kiai.systems.zt import tables
 from kiai.systems.zt.attacks import Attack, deal
 from kiai.systems.zt.cover import fully_covered
-from kiai.systems.zt.damage import Blow, abandon, collapse, hurt, knock_down, release
+from kiai.systems.zt.damage import Blow, abandon, collapse, hurt, in_dice, knock_down, release
 from kiai.systems.zt.space import METRES_IN_A_MOVE, distance, heading, onward, relocate, toward
 from kiai.systems.zt.state import Aloft, Fight, Fighter, State, Thing, Verb
 from kiai.systems.zt.targets import target_options, unexpected_field
@@ -81,8 +81,8 @@ def come_down(fight: Fight, thrown: Fighter | Thing) -> None:
         return
     capped = aloft.dice == fight.state.rules.fall_cap
     fight.tell(
-        "{} crashes to the ground{}, for {} dice.",
-        *(thrown, where, aloft.dice),
+        "{} crashes to the ground{}, for {}.",
+        *(thrown, where, in_dice(aloft.dice)),
         ruling="fall-cap" if capped else "",
     )
     hurt(fight, thrown, Blow(aloft.dice, aloft.thrower, knockback=False))
@@ -181,7 +181,7 @@ class ThrownAttack(Attack, frozen=True, kw_only=True, tag="thrown attack"):
         state = fight.state
         target = state.target(self.who)
         beside = toward(self.arc.start, target.at, distance(self.arc.start, target.at))
-        fight.detail("The throw hits for {} dice.", self.blow.dice, ruling="aimed-throw")
+        fight.detail("The throw hits for {}.", in_dice(self.blow.dice), ruling="aimed-throw")
         deal(fight, target, self.blow)
         if self.arc.thrown is None or (thrown := state.target(self.arc.thrown)).out:
             return

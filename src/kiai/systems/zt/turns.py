@@ -4,6 +4,7 @@ The bottom of the stack is always `NewPhase` or `Passes`, and each pushes the ot
 """
 
 from kiai.kernel.steps import Step
+from kiai.names import counted
 from kiai.systems.zt.actions import Action
 from kiai.systems.zt.beams import check_beam_battle
 from kiai.systems.zt.blasts import hold_charge
@@ -25,6 +26,8 @@ class NewPhase(Step[State], frozen=True, tag="new phase"):
         new_round = state.phase_of_round == 1
         state.round += new_round
         fight.heading("Round {}, phase {}", state.round, state.phase_of_round)
+        if state.phase == 1:
+            _announce_switches(fight)
         fight.push(Passes(1))
         pieces: list[Fighter | Thing] = [*state.fighters, *state.things]
         for thrown in pieces:
@@ -38,6 +41,17 @@ class NewPhase(Step[State], frozen=True, tag="new phase"):
             ranked = fight.ranked(standing, initiative_score, 6)
             state.order = tuple(fighter.id for fighter in ranked)
         state.in_pass = state.waiting = in_order_of_nerve(state, state.order)
+
+
+def _announce_switches(fight: Fight) -> None:
+    """A rule that is switched off leaves no trace of its own in the telling."""
+    rules = fight.state.rules
+    if not rules.wild_die:
+        fight.detail("No die is wild.", ruling="wild-die")
+    if not rules.knockback:
+        fight.detail("Nobody is knocked back.", ruling="knockback")
+    if not rules.positions:
+        fight.detail("Everyone is in reach.", ruling="positions")
 
 
 def roll_initiative(fight: Fight, me: Fighter) -> None:
@@ -97,7 +111,10 @@ def _open_phase(fight: Fight, me: Fighter) -> None:
         hold_charge(fight, me)
     if me.airborne:
         fight.push(KeepFlying(me.id))
-    if is_frozen(state, me):
+    if me.aloft:
+        left = counted(me.aloft.lands - state.phase, "phase")
+        fight.tell("{} is still in the air, and lands in {}.", me, left)
+    elif is_frozen(state, me):
         fight.tell("{} is too afraid to act.", me)
 
 
@@ -129,7 +146,9 @@ class EndRound(Step[State], frozen=True, tag="end round"):
             return
         fight.tell("Round {} ends.", fight.state.round)
         for me in standing:
-            me.deflection = 0
+            if me.deflection:
+                me.deflection = 0
+                fight.detail("{}'s Deflection fades.", me, ruling="deflection-lasts")
             heals_now = me.sheet.species not in ("namekian", "android")
             _recover(fight, me, me.physical if heals_now else 0, me.sheet.combat)
         fight.moment("round", standing)

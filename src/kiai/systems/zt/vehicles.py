@@ -26,7 +26,12 @@ def seat(state: State, me: Fighter, vehicle: Vehicle, *, as_pilot: bool) -> None
     land(me)
     if as_pilot:
         vehicle.pilot = me.id
-    if as_pilot or vehicle.pilot is None:
+    claim_vehicle(state, me)
+
+
+def claim_vehicle(state: State, me: Fighter) -> None:
+    """A vehicle is on its pilot's side or, with no pilot, on a rider's."""
+    if me.vehicle is not None and (vehicle := state.vehicle(me.vehicle)).pilot in (me.id, None):
         vehicle.side = me.side
 
 
@@ -65,6 +70,8 @@ class Board(Verb, frozen=True, tag="board"):
     def why_no_seat(cls, state: State, me: Fighter, vehicle: Vehicle) -> str:
         if me.vehicle not in (None, vehicle.id):
             return f"{me.name} must get out first"
+        if vehicle.aloft or vehicle.held_by is not None:
+            return f"{vehicle.name} is off the ground"
         if any(rider.side != me.side and me.sees(rider) for rider in state.riders(vehicle)):
             return f"An opponent is in {vehicle.name}"
         if cls.as_pilot and vehicle.pilot is not None:
