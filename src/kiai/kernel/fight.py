@@ -35,7 +35,7 @@ class Fight(Generic[StateT]):
 
     # Driving a fight
 
-    def advance(self) -> Question[StateT] | None:
+    def advance(self, after_each: Callable[[], None] | None = None) -> Question[StateT] | None:
         """Run steps until one asks a question, which is returned, or the fight is over."""
         state = self.state
         stack = state.stack
@@ -50,15 +50,20 @@ class Fight(Generic[StateT]):
                 return question
             else:
                 stack.pop().run(self)
+                if after_each:
+                    after_each()
         return None
 
     def answer(self, verb: AnyVerb) -> Question[StateT] | None:
         """Check an answer to the open question, then play it."""
+        self.check(verb)
+        return self.play(verb)
+
+    def check(self, verb: AnyVerb) -> None:
         if self.state.over:
             raise Refused("The fight is over.")
         if reason := self.state.stack[-1].why_not(self.state, verb):
             raise Refused(f"{reason}.")
-        return self.play(verb)
 
     def play(self, verb: AnyVerb) -> Question[StateT] | None:
         """Play an answer that is known to be allowed, up to the next question."""

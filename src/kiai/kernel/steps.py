@@ -99,6 +99,11 @@ class Question(Step[StateT], frozen=True):
         offers = tuple(self.offer(state, verb) for verb in self.verbs)
         return Choice(self.who, self.for_gm, offers, self.default(state).word())
 
+    @property
+    def is_turn(self) -> bool:
+        """Whether it is a fighter's own action, rather than an answer to someone else's."""
+        return any(verb.story for verb in self.verbs)
+
     def verb(self, word: str) -> type[AnyVerb] | None:
         return next((verb for verb in self.verbs if verb.word() == word), None)
 

@@ -4,8 +4,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 
-from kiai.kernel.events import Seat
-from kiai.kernel.forms import Choice
+from kiai.kernel.events import Event, Seat
 from kiai.kernel.sheets import Point
 from kiai.kernel.state import REMOVED, BaseFighter, BaseState, Effect, Meter, Piece
 
@@ -31,8 +30,13 @@ class Duel(Struct, frozen=True):
     unit: str
 
 
+class DuelView(Struct, frozen=True):
+    fighters: tuple[str, ...]
+    strengths: tuple[int, int]
+    unit: str
+
+
 class PieceView(Struct, frozen=True):
-    id: int
     name: str
     side: str
     out: bool
@@ -43,6 +47,8 @@ class PieceView(Struct, frozen=True):
 
 
 class View(Struct, frozen=True):
+    """Everyone goes by name here: a gap in the ids would betray a hidden fighter."""
+
     system: str
     title: str
     clock: str
@@ -50,33 +56,42 @@ class View(Struct, frozen=True):
     winner: str | None
     waiting_on: str | None
     prompt: str
-    order: tuple[int, ...]
+    order: tuple[str, ...]
     fighters: tuple[PieceView, ...]
     things: tuple[PieceView, ...]
     meter_labels: dict[str, str]
     board: Board | None
-    duels: tuple[Duel, ...]
-    question: Choice | None
-    """The open question, if it is this seat's to answer."""
+    duels: tuple[DuelView, ...]
 
 
-def view(system: "AnySystem", state: BaseState[Any], seat: Seat) -> View:
+class Asking(Struct, frozen=True):
+    """Whom the fight waits for, and with what words."""
+
+    who: int
+    prompt: Event
+    for_gm: bool = False
+
+
+def view(
+    system: "AnySystem", state: BaseState[Any], seat: Seat, asking: Asking | None = None
+) -> View:
+    """Unless `asking` says otherwise, the fight waits at the question on top of its stack."""
     board = system.board(state)
     seen = {
         piece.id: _piece_view(system, state, piece, seat, placed=board is not None)
         for piece in state.pieces()
         if seat.sees(piece)
     }
-    waiting_on = question = None
-    prompt = ""
+    waiting_on, prompt = None, ""
     if not state.over:
         step = state.stack[-1]
-        asked = state.fighters[step.who]
-        waiting_on = waiting_name(asked, seat, for_gm=step.for_gm)
-        heard = seat.hears([step.prompt(state)]) if seat.sees(asked) else []
-        prompt = heard[0].text if heard and (seat.gm or not step.for_gm) else awaiting(waiting_on)
-        if seat.gm or (seat.knows(asked.side) and not step.for_gm):
-            question = step.choice(state)
+        asking = asking or Asking(step.who, step.prompt(state), step.for_gm)
+        asked = state.fighters[asking.who]
+        may_know = seat.sees(asked) and (seat.gm or not asking.for_gm)
+        waiting_on = asked.name if may_know and not asking.for_gm else THE_GM
+        heard = seat.hears([asking.prompt]) if may_know else []
+        waiting = f"Waiting for {asked.name if may_know else 'the GM'}."
+        prompt = heard[0].text if heard else waiting
     return View(
         system=system.id,
         title=state.title,
@@ -85,23 +100,17 @@ def view(system: "AnySystem", state: BaseState[Any], seat: Seat) -> View:
         winner=state.winner,
         waiting_on=waiting_on,
         prompt=prompt,
-        order=tuple(id for id in system.order(state) if id in seen and not seen[id].out),
+        order=tuple(seen[id].name for id in system.order(state) if id in seen and not seen[id].out),
         fighters=tuple(piece for id, piece in seen.items() if id >= 0),
         things=tuple(piece for id, piece in seen.items() if id < 0),
         meter_labels={k: label for id in seen for k, label in state.piece(id).METERS.items()},
         board=board,
-        duels=tuple(duel for duel in system.duels(state) if seen.keys() >= set(duel.fighters)),
-        question=question,
+        duels=tuple(
+            DuelView(tuple(seen[id].name for id in duel.fighters), duel.strengths, duel.unit)
+            for duel in system.duels(state)
+            if seen.keys() >= set(duel.fighters) and not state.over
+        ),
     )
-
-
-def waiting_name(asked: Piece, seat: Seat, *, for_gm: bool = False) -> str:
-    """When a hidden fighter must decide, other players see only that the GM is."""
-    return asked.name if seat.sees(asked) and not for_gm else THE_GM
-
-
-def awaiting(name: str) -> str:
-    return f"Waiting for {'the GM' if name == THE_GM else name}."
 
 
 def _piece_view(
@@ -118,7 +127,6 @@ def _piece_view(
     if isinstance(piece, BaseFighter) and not piece.out:
         conditions += ["surprised"] * piece.surprised + [describe(e) for e in piece.effects]
     return PieceView(
-        id=piece.id,
         name=piece.name,
         side=piece.side,
         out=bool(piece.out),
