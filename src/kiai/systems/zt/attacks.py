@@ -183,6 +183,7 @@ class Attack(Question[State], frozen=True, kw_only=True, tag="attack"):
         pilot = state.fighters[vehicle.pilot]
         if reason := why_no_reaction(state, pilot):
             return self.unopposed(fight, f"whose pilot is {reason}")
+        fight.reveal(pilot)
         return self.opposed(fight, pilot, "control", ((vehicle.mv, "MV"),))
 
     def tell_triple(self, fight: Fight, attack: AT) -> bool:

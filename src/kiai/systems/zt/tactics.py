@@ -148,7 +148,10 @@ def _foe(state: State, me: Fighter) -> Fighter | None:
 
 
 def _mark(state: State, foe: Fighter) -> Fighter | Thing:
-    return foe if foe.vehicle is None else state.vehicle(foe.vehicle)
+    """What to aim at: a rider's vehicle, if it can be seen."""
+    if foe.vehicle is None or (vehicle := state.vehicle(foe.vehicle)).hidden:
+        return foe
+    return vehicle
 
 
 # Actions

@@ -130,9 +130,10 @@ class Throw(Verb, frozen=True, tag="throw"):
         thrown = None if me.holding is None else state.target(me.holding)
         aimed_at = self._aimed_at(me)
         target = None if aimed_at is None else state.target(aimed_at)
+        unexpected = self.unexpected or me.hidden
+        fight.reveal(me)
         release(state, me)
         if (row := _roll_distance(fight, me, thrown)) is None:
-            fight.reveal(me)
             return
         goal = target.at if target else self.toward or (thrown.at if thrown else me.at)
         arc = Arc(me.id, thrown.id if thrown else None, row, me.at, heading(me.at, goal))
@@ -144,11 +145,10 @@ class Throw(Verb, frozen=True, tag="throw"):
                 deed="aims the throw",
                 skill="aim",
                 blow=Blow(me.physical - weight_of(thrown)[0], me.id),
-                unexpected=self.unexpected,
+                unexpected=unexpected,
                 arc=arc,
             ).launch(fight)
             return
-        fight.reveal(me)
         if target:
             fight.detail("It falls short of {}.", target)
         arc.fly(fight)
