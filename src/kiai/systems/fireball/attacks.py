@@ -20,7 +20,7 @@ from kiai.systems.fireball.charges import (
     why_no_special,
     why_unaffordable,
 )
-from kiai.systems.fireball.rolls import hurt, roll_d20, roll_damage
+from kiai.systems.fireball.rolls import hurt, price, roll_d20, roll_damage
 from kiai.systems.fireball.sheets import AURA, TELEPORT, Damage, Special
 from kiai.systems.fireball.state import Charge, Fight, Fighter, State, Verb
 
@@ -30,7 +30,8 @@ TELEPORT_COST = 10
 TELEPORT_BONUS: Modifier = (2, TELEPORT)
 STOPPED_PER_KI = 5
 
-_NATURAL_20 = Part(" A natural 20!", "success")
+_NATURAL_20 = Part("A natural 20!", "success")
+_DODGED = Part("Dodged.", "failure")
 
 
 class Attack(Struct, frozen=True, omit_defaults=True):
@@ -53,6 +54,19 @@ class Strike(Struct, frozen=True):
     total: int
     critical: bool
 
+    @property
+    def multiplier(self) -> int:
+        return 2 if self.critical else 1
+
+    def is_dodged(self, face: int, total: int) -> bool:
+        return face == 20 if self.critical else total >= self.total
+
+
+def judge_strike(face: int, total: int, *, criticals: bool) -> Strike | None:
+    """None if it misses with no need of a dodge."""
+    critical = criticals and face == 20
+    return Strike(total, critical) if critical or total >= STRIKE_NEEDED else None
+
 
 def launch(fight: Fight, attack: Attack) -> None:
     """The target of a special answers before any dice. Anyone else sees the strike first."""
@@ -69,7 +83,7 @@ def teleport_field(me: Fighter) -> Iterable[Flag]:
 
 def teleport(fight: Fight, me: Fighter) -> Modifier:
     me.pay(TELEPORT_COST)
-    fight.detail("{0} uses {1} ({2} ki).{0:ki}", me, TELEPORT, TELEPORT_COST)
+    fight.detail("{0} uses {1}" + price(TELEPORT_COST), me, TELEPORT)
     return TELEPORT_BONUS
 
 
@@ -105,6 +119,7 @@ class CheapShot(Question[State], frozen=True, tag="cheap shot"):
         if isinstance(verb, KeepCharging):
             fight.detail("{} keeps charging.", me)
             return
+        fight.reveal(me)
         charge = release(me)
         roll = roll_damage(fight, me, charge.damage)
         fight.tell("A cheap shot! {} blasts {} first with {}: {}.", me, attacker, charge, roll)
@@ -120,18 +135,19 @@ class Swing(Step[State], frozen=True, tag="swing"):
 
 
 def _strike(fight: Fight, attack: Attack) -> Strike | None:
-    me = fight.state.fighters[attack.attacker]
+    me, target = fight.state.fighters[attack.attacker], fight.state.fighters[attack.target]
     bonuses = ((me.strike_bonus, "strike"), (me.sheet.kind.strike, me.sheet.race or ""))
     roll = roll_d20(fight, me, "strike", bonuses + attack.to_strike)
-    if roll.face == 20 and fight.state.rules.criticals:
-        fight.detail("Strike: {}.{}", roll, _NATURAL_20, ruling="criticals")
-        return Strike(roll.total, critical=True)
-    if roll.total < STRIKE_NEEDED:
-        miss = hit_or_miss(False)
-        fight.detail("Strike: {}, short of {}. {}", roll, STRIKE_NEEDED, miss, ruling="strike")
-        return None
-    fight.detail("Strike: {}.", roll)
-    return Strike(roll.total, critical=False)
+    strike = judge_strike(roll.face, roll.total, criticals=fight.state.rules.criticals)
+    # Here and below, lines are given both fighters so that they stay secret if either is hidden.
+    if strike is None:
+        short = (roll, STRIKE_NEEDED, hit_or_miss(False))
+        fight.detail("Strike: {}, short of {}. {}", *short, me, target, ruling="strike")
+    else:
+        template = "Strike: {}. {}" if strike.critical else "Strike: {}."
+        ruling = "criticals" if roll.face == 20 else ""
+        fight.detail(template, roll, _NATURAL_20, me, target, ruling=ruling)
+    return strike
 
 
 def _land(fight: Fight, attack: Attack, strike: Strike, stopped: int = 0) -> None:
@@ -139,12 +155,12 @@ def _land(fight: Fight, attack: Attack, strike: Strike, stopped: int = 0) -> Non
     damage = attack.damage
     if attack.blows:
         blows = fight.roll(me, "blows", attack.blows)
-        fight.detail("Blows: {}.", blows)
+        fight.detail("Hits: {}.", blows, me, target)
         damage = Damage(dice=blows.total, sides=damage.sides)
     roll = roll_damage(fight, me, damage, attack.bonuses)
-    total = roll.total * (2 if strike.critical else 1)
-    template = "Damage: {0}" + ", doubled: {1}" * strike.critical + ", less {2}" * bool(stopped)
-    fight.detail(template + ".", roll, total, f"{stopped:,} {AURA}")
+    total = roll.total * strike.multiplier
+    template = "Damage: {0}" + ", doubled: {1}" * strike.critical + ", less {2} {3}" * bool(stopped)
+    fight.detail(template + ".", roll, total, stopped, AURA, me, target)
     hurt(fight, target, total - stopped, me)
 
 
@@ -182,8 +198,7 @@ class Aura(Verb, frozen=True, tag="aura"):
 
     @classmethod
     def fields(cls, state: State, me: Fighter) -> Iterable[AnyField]:
-        limit = "25 for each level" if me.ki_limit <= me.ki else f"{me.name} has {me.ki:,}"
-        yield Number("ki", "ki", 1, min(me.ki, me.ki_limit), limit=limit)
+        yield Number("ki", "ki", 1, me.ki_limit, limit=me.ki_limit_reason)
 
 
 def reply_stages(me: Fighter, special: Special, fired: Charge) -> list[int]:
@@ -256,8 +271,13 @@ class Defense(Question[State], frozen=True, tag="defense"):
 
     def prompt(self, state: State) -> Event:
         me, attacker = state.fighters[self.who], state.fighters[self.attack.attacker]
-        strike = f", which struck {self.strike.total}" if self.strike else ""
-        return wording("How does {} meet {}'s {}{}?", me, attacker, self.attack.name, strike)
+        if special := self.attack.special:
+            coming = f"{special}, {special.damage}"
+        else:
+            assert self.strike
+            struck = "a natural 20" if self.strike.critical else f"{self.strike.total:,}"
+            coming = f"{self.attack.name}, which struck {struck}"
+        return wording("How does {} meet {}'s {}?", me, attacker, coming)
 
     def default(self, state: State) -> AnyVerb:
         me = state.fighters[self.who]
@@ -269,7 +289,10 @@ class Defense(Question[State], frozen=True, tag="defense"):
         return ""
 
     def run(self, fight: Fight) -> None:
-        if not self.attack.is_off(fight.state):
+        if self.attack.is_off(fight.state):
+            fighters = (fight.state.fighters[id] for id in (self.attack.attacker, self.who))
+            fight.detail("The attack comes to nothing.", *fighters, ruling="breaking-off")
+        else:
             self.answer(fight, self.default(fight.state))
 
     def answer(self, fight: Fight, verb: AnyVerb) -> None:
@@ -283,13 +306,21 @@ class Defense(Question[State], frozen=True, tag="defense"):
                 _land(fight, attack, strike)
         elif isinstance(verb, Aura):
             me.pay(verb.ki)
-            fight.detail("{0} raises an {1} ({2} ki).{0:ki}", me, AURA, verb.ki)
+            fight.detail("{0} raises an {1}" + price(verb.ki), me, AURA)
             _land(fight, attack, strike, verb.ki * STOPPED_PER_KI)
         else:
-            how = "is surprised, and cannot" if me.surprised else "does not"
-            ruling = "surprise" if me.surprised else "dodge-costs-action" * (not me.actions_left)
-            fight.detail("{} {} dodge. {}", me, how, hit_or_miss(True), ruling=ruling)
+            _stand_still(fight, me)
             _land(fight, attack, strike)
+
+
+def _stand_still(fight: Fight, me: Fighter) -> None:
+    if me.surprised:
+        how, ruling = "is surprised, and cannot", "surprise"
+    elif Dodge.barred(fight.state, me):
+        how, ruling = "has no action left with which to", "dodge-costs-action"
+    else:
+        how, ruling = "does not", ""
+    fight.detail("{} {} dodge. {}", me, how, hit_or_miss(True), ruling=ruling)
 
 
 def _dodges(fight: Fight, me: Fighter, attack: Attack, strike: Strike, *, teleports: bool) -> bool:
@@ -301,11 +332,13 @@ def _dodges(fight: Fight, me: Fighter, attack: Attack, strike: Strike, *, telepo
     if teleports:
         modifiers += (teleport(fight, me),)
     roll = roll_d20(fight, me, "dodge", modifiers)
-    dodged = roll.face == 20 if strike.critical else roll.total >= strike.total
+    dodged = strike.is_dodged(roll.face, roll.total)
+    against = "a natural 20" if strike.critical else strike.total
+    tied = roll.total == against
     fight.detail(
         "{}'s dodge: {} against {}. {}",
-        *(me, roll, "a natural 20" if strike.critical else strike.total, hit_or_miss(not dodged)),
-        ruling="dodge-costs-action" if costs else "",
+        *(me, roll, against, _DODGED if dodged else hit_or_miss(True)),
+        ruling="strike" if tied else "dodge-costs-action" if costs else "",
     )
     return dodged
 
@@ -313,7 +346,8 @@ def _dodges(fight: Fight, me: Fighter, attack: Attack, strike: Strike, *, telepo
 def _fire_back(fight: Fight, me: Fighter, attack: Attack, verb: FireBack) -> None:
     assert attack.special
     special = me.special(verb.special)
+    fight.reveal(me)
     cost = build(fight, me, special, verb.stage or reply_stages(me, special, attack.special)[-1])
     reply = release(me)
-    fight.tell("{0} fires back with {1} ({2} ki): a ki battle!{0:ki}", me, reply, cost)
+    fight.tell("A ki battle! {0} fires back with {1}, {2}" + price(cost), me, reply, reply.damage)
     battles.begin(fight, fight.state.fighters[attack.attacker], attack.special, me, reply)

@@ -25,6 +25,10 @@ def ki_to_lead(mine: int, theirs: int) -> int:
     return ki_to_level(mine, theirs + 1)
 
 
+def losers_damage(state: State, winner: int, loser: int) -> int:
+    return winner - loser if state.rules.loser_takes == "gap" else winner
+
+
 class Side(Struct, frozen=True, omit_defaults=True):
     who: int
     damage: int
@@ -103,10 +107,11 @@ class KiBattle(Question[State], frozen=True, tag="ki battle"):
         elif mine > theirs:
             question = "Does {0} spend ki?"
         else:
-            question = "Does {0} spend ki? It takes {4} to lead."
+            question = "Does {0} spend ki? It takes " + "{5} to draw level, and " * (mine < theirs)
+            question += "{4} to lead."
         return wording(
             "{0}'s {1} against {2}'s {3}. " + question,
-            *(me, mine, rival, theirs, ki_to_lead(mine, theirs)),
+            *(me, mine, rival, theirs, ki_to_lead(mine, theirs), ki_to_level(mine, theirs)),
         )
 
     def bars(self, state: State, verb: type[AnyVerb]) -> str:
@@ -115,7 +120,11 @@ class KiBattle(Question[State], frozen=True, tag="ki battle"):
     def answer(self, fight: Fight, verb: AnyVerb) -> None:
         if isinstance(verb, SetLimit):
             me = fight.state.fighters[self.who]
-            fight.tell("{0} sets a secret limit{1:secret}.", me, f" of {verb.ki:,} ki")
+            fight.detail(
+                "{0} sets a secret limit{1:secret}.",
+                *(me, f" of {verb.ki:,} ki"),
+                ruling="secret-limits" if self.theirs.limit is None else "",
+            )
             fight.push(replace(self, mine=replace(self.mine, limit=verb.ki)))
         else:
             self._bid(fight, verb.ki if isinstance(verb, Bid) else 0)
@@ -123,7 +132,8 @@ class KiBattle(Question[State], frozen=True, tag="ki battle"):
     def run(self, fight: Fight) -> None:
         state, mine, theirs = fight.state, self.mine, self.theirs
         if self._abandoned(state):
-            fight.tell("The ki battle breaks off.")
+            fighters = (state.fighters[side.who] for side in (mine, theirs))
+            fight.tell("The ki battle breaks off.", *fighters, ruling="breaking-off")
         elif self.last or mine.limit is None:
             self._bid(fight, 0)
         elif theirs.limit is None:
@@ -132,29 +142,33 @@ class KiBattle(Question[State], frozen=True, tag="ki battle"):
             _resolve_limits(fight, mine, theirs)
 
     def _bid(self, fight: Fight, ki: int) -> None:
-        mine = _spend(fight, self.mine, ki, self.theirs)
-        if not ki:
-            fight.detail("{} spends no more.", fight.state.fighters[self.who])
+        mine = _spend(fight, self.mine, ki, self.theirs, last=self.last)
         if self.last:
             _land(fight, mine, self.theirs)
         elif self.they_passed and not ki:
             _close(fight, mine, self.theirs)
         else:
+            if not ki:
+                fight.detail("{} passes.", fight.state.fighters[self.who])
             fight.push(KiBattle(self.theirs.who, self.theirs, mine, they_passed=not ki))
 
 
-def _spend(fight: Fight, side: Side, ki: int, against: Side) -> Side:
+def _spend(fight: Fight, side: Side, ki: int, against: Side, *, last: bool = False) -> Side:
     if not ki:
         return side
     me, damage = fight.state.fighters[side.who], side.damage + ki * DAMAGE_PER_KI
     me.pay(ki)
-    fight.detail("{0} spends {1} ki: {2} against {3}.{0:ki}", me, ki, damage, against.damage)
+    fight.detail(
+        "{0} spends {1} ki{2}: {3} against {4}.{0:ki}",
+        *(me, ki, " in a last bid" if last else "", damage, against.damage),
+        ruling="last-bid" if last else "",
+    )
     return Side(side.who, damage, None if side.limit is None else max(0, side.limit - ki))
 
 
 def _resolve_limits(fight: Fight, *sides: Side) -> None:
     state = fight.state
-    fight.tell("Both sides have set limits, which resolve at once.", ruling="secret-limits")
+    fight.detail("The two limits resolve at once.", *(state.fighters[side.who] for side in sides))
     loser, winner = sorted(sides, key=lambda side: side.damage + DAMAGE_PER_KI * side.most(state))
     loser = _spend(fight, loser, loser.most(state), winner)
     enough = min(ki_to_lead(winner.damage, loser.damage), winner.most(state))
@@ -171,14 +185,14 @@ def _close(fight: Fight, *sides: Side) -> None:
 
 
 def _land(fight: Fight, winner: Side, loser: Side) -> None:
-    state, gap = fight.state, winner.damage - loser.damage
-    if not gap:
-        fight.tell("The two attacks cancel out, at {} each.", winner.damage)
-        return
+    state = fight.state
     me, rival = state.fighters[winner.who], state.fighters[loser.who]
+    if winner.damage == loser.damage:
+        fight.tell("The two attacks cancel out, at {} each.", winner.damage, me, rival)
+        return
     fight.tell(
         "{} wins the ki battle, {} against {}.",
         *(me, winner.damage, loser.damage),
         ruling="loser-takes",
     )
-    hurt(fight, rival, gap if state.rules.loser_takes == "gap" else winner.damage, me)
+    hurt(fight, rival, losers_damage(state, winner.damage, loser.damage), me)

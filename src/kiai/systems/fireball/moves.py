@@ -9,6 +9,7 @@ from kiai.kernel.sheets import MAX_NUMBER
 from kiai.kernel.state import Modifier
 from kiai.kernel.stories import target_option
 from kiai.systems.fireball.attacks import TELEPORT_COST, Attack, launch, teleport, teleport_field
+from kiai.systems.fireball.rolls import price
 from kiai.systems.fireball.sheets import DISCHARGE, EYE_BEAMS, MULTI_FIREBALL, TELEPORT, Damage
 from kiai.systems.fireball.state import Fight, Fighter, State, Verb
 
@@ -65,7 +66,7 @@ class Move(Verb, frozen=True):
             return f"{me.name} has used this round's {cls.once_a_round}"
         if cls.actions > max(1, me.actions_left):
             return f"A {cls.name} takes two actions, and {me.name} has only one left"
-        return me.cannot_pay(f"A {cls.name}", cls.ki_cost, cls.stm_cost)
+        return me.cannot_pay(f"A {cls.name}", cls.ki_cost, me.stm_for(cls.stm_cost))
 
     @classmethod
     def why_not_target(cls, me: Fighter, target: Fighter) -> str:
@@ -86,14 +87,14 @@ class Move(Verb, frozen=True):
 
     def perform(self, fight: Fight, me: Fighter) -> None:
         target, ki = fight.state.fighters[self.target], self.cost()
+        stm = me.stm_for(self.stm_cost)
         fight.reveal(me)
-        me.pay(ki, self.stm_cost)
+        me.pay(ki, stm)
         if self.actions > 1:
             me.actions_left -= 1
         if self.once_a_round:
             me.used += (self.once_a_round,)
-        spent = " ({2} ki).{0:ki}" if ki else ".{0:stm}" if self.stm_cost else "."
-        fight.tell(self.deed + spent, me, target, ki)
+        fight.tell(self.deed + price(ki, stm), me, target)
         to_strike = (*self.to_strike, teleport(fight, me)) if self.teleport else self.to_strike
         damage, bonuses = self.damage(me), self.bonuses(me)
         launch(
@@ -233,13 +234,14 @@ class Discharge(_Blast, frozen=True, tag="discharge"):
 
     @classmethod
     def most(cls, me: Fighter) -> int:
-        return min(me.ki_limit, me.ki) // KI_PER_D10 * KI_PER_D10
+        return me.ki_limit // KI_PER_D10 * KI_PER_D10
 
     @classmethod
     def fields(cls, state: State, me: Fighter) -> Iterable[AnyField]:
-        limit = "25 for each level" if me.ki_limit <= me.ki else f"{me.name} has {me.ki:,}"
         yield from super().fields(state, me)
-        yield Number("ki", "ki", KI_PER_D10, cls.most(me), limit=limit, step=KI_PER_D10)
+        yield Number(
+            "ki", "ki", KI_PER_D10, cls.most(me), limit=me.ki_limit_reason, step=KI_PER_D10
+        )
 
     def cost(self) -> int:
         return self.ki

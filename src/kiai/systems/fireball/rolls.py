@@ -1,4 +1,4 @@
-"""The d20 that strikes and dodges, and the damage that follows."""
+"""The d20 that strikes and dodges, what a deed costs, and the damage that follows."""
 
 from collections.abc import Iterable
 
@@ -34,7 +34,18 @@ def roll_damage(
     if damage.plus:
         modifiers = ((damage.plus, "flat"), *modifiers)
     modifiers += me.modifiers("damage")
+    if not damage.dice:
+        return Sum(0, damage.sides, 0, (), 1, modifiers)
     return fight.roll(me, "damage", damage.dice, damage.sides, damage.times, modifiers)
+
+
+def price(ki: int, stm: int = 0) -> str:
+    """The end of a sentence about fighter {0}: what they paid, and what they have left."""
+    if ki and stm:
+        return f" ({ki:,} ki, {stm} STM).{{0:ki,stm}}"
+    if stm:
+        return f" ({stm} STM).{{0:stm}}"
+    return f" ({ki:,} ki).{{0:ki}}" if ki else "."
 
 
 def deadly_excess(me: Fighter) -> int:

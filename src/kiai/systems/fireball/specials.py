@@ -16,6 +16,7 @@ from kiai.systems.fireball.charges import (
     why_no_special,
     why_unaffordable,
 )
+from kiai.systems.fireball.rolls import price
 from kiai.systems.fireball.sheets import TELEPORT, Special
 from kiai.systems.fireball.state import Fight, Fighter, State, Verb
 
@@ -44,8 +45,8 @@ class ChargeSpecial(Verb, frozen=True, tag="charge"):
         stage = built(me, special) + 1
         cost = build(fight, me, special, stage)
         fight.tell(
-            "{0} charges {1} to stage {2}, {3} ({4} ki).{0:ki}",
-            *(me, special.name, stage, special.stages[stage - 1], cost),
+            "{0} charges {1} to stage {2}, {3}" + price(cost),
+            *(me, special.name, stage, special.stages[stage - 1]),
         )
 
 
@@ -78,8 +79,7 @@ class FireSpecial(Verb, frozen=True, tag="fire"):
         fight.reveal(me)
         cost = build(fight, me, special, built(me, special) or 1)
         charge = release(me)
-        spent = " ({4} ki).{0:ki}" if cost else "."
-        fight.tell("{0} fires {1}, {2}, at {3}" + spent, me, charge, charge.damage, target, cost)
+        fight.tell("{0} fires {1}, {2}, at {3}" + price(cost), me, charge, charge.damage, target)
         to_strike = (teleport(fight, me),) if self.teleport else ()
         launch(
             fight, Attack(me.id, target.id, special.name, charge.damage, (), to_strike, 0, charge)

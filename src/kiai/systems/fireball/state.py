@@ -10,6 +10,8 @@ from kiai.kernel.state import BaseFighter, BaseState
 from kiai.kernel.steps import Verb as KernelVerb
 from kiai.systems.fireball.sheets import Damage, Sheet, Special, Switches
 
+KI_PER_LEVEL = 25
+
 
 class Charge(Struct, frozen=True):
     """A special attack, built up to a stage."""
@@ -75,13 +77,26 @@ class Fighter(BaseFighter, kw_only=True):
         return roll_bonus(self.sheet.dex) if self.sheet.strike is None else self.sheet.strike
 
     @property
+    def whole_strike_bonus(self) -> int:
+        return self.strike_bonus + self.sheet.kind.strike
+
+    @property
     def dodge_bonus(self) -> int:
         return roll_bonus(self.sheet.dex) if self.sheet.dodge is None else self.sheet.dodge
 
     @property
     def ki_limit(self) -> int:
-        """The most that one Discharge or Aura of Protection may take."""
-        return 25 * self.sheet.level
+        """The most that one Discharge or Aura of Protection may take now."""
+        return min(self.ki, KI_PER_LEVEL * self.sheet.level)
+
+    @property
+    def ki_limit_reason(self) -> str:
+        if self.ki < KI_PER_LEVEL * self.sheet.level:
+            return f"{self.name} has {self.ki:,}"
+        return f"{KI_PER_LEVEL} for each level"
+
+    def stm_for(self, cost: int) -> int:
+        return 0 if self.sheet.kind.machine else cost
 
     def special(self, name: str) -> Special:
         return next(special for special in self.sheet.specials if special.name == name)
@@ -92,13 +107,13 @@ class Fighter(BaseFighter, kw_only=True):
     def cannot_pay(self, what: str, ki: int, stm: int = 0) -> str:
         if ki > self.ki:
             return f"{what} costs {ki:,} ki, and {self.name} has {self.ki:,}"
-        if stm > self.stm and not self.sheet.kind.machine:
+        if stm > self.stm:
             return f"{what} costs {stm} STM, and {self.name} has {self.stm}"
         return ""
 
     def pay(self, ki: int, stm: int = 0) -> None:
         self.ki -= ki
-        self.stm -= 0 if self.sheet.kind.machine else stm
+        self.stm -= stm
 
 
 class State(BaseState[Fighter], kw_only=True):

@@ -55,14 +55,8 @@ class Fireball(System[State, Fighter]):
         return me
 
     def admit(self, fight: Fight, fighter: Fighter) -> None:
-        """A newcomer has an action for each pass that is left."""
-        state = fight.state
-        if fighter.id not in state.order.ids:
-            turns.enter_round(fight, fighter)
-            score = turns.initiative_score
-            ahead = {me.id for me in state.fighters if score(me) >= score(fighter)}
-            state.order = state.order.with_latecomer(fighter.id, ahead)
-            fighter.actions_left = max(0, fighter.actions - state.pass_number + 1)
+        if fight.state.round and fighter.id not in fight.state.order.ids:
+            turns.join_late(fight, fighter)
 
     def let_go(self, fight: Fight, fighter: Fighter) -> None:
         fighter.charge, fighter.airborne = None, False
@@ -103,7 +97,7 @@ class Fireball(System[State, Fighter]):
             "stm": piece.max_stm,
             "actions": piece.actions,
             "hth_bonus": piece.hth_bonus,
-            "strike": piece.strike_bonus + piece.sheet.kind.strike,
+            "strike": piece.whole_strike_bonus,
             "dodge": piece.dodge_bonus,
         }
         specials = [
@@ -114,6 +108,8 @@ class Fireball(System[State, Fighter]):
         return figures | {"specials": "; ".join(specials)} if specials else figures
 
     def warnings(self, state: State) -> Iterable[str]:
+        if all(me.hidden for me in state.fighters):
+            yield "Everyone is hidden, so nobody can attack until the GM reveals someone."
         for me in state.fighters:
             if me.sheet.at:
                 yield f'"at" does nothing for {me.name}. {_NO_MAP}.'

@@ -1,7 +1,14 @@
-"""The tactician: the most damage for each action, with an eye on the cheap shot."""
+"""The tactician: the most damage for each action, less the worth of the ki that it takes.
 
-from collections.abc import Iterator
+Of an opponent it uses only what the table has seen: their bonuses, their charge, whether they
+are in the air, and the word for their health.
+"""
 
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import TypeAlias
+
+from kiai.kernel.state import Modifier
 from kiai.kernel.steps import AnyVerb, Question
 from kiai.kernel.stories import Pass
 from kiai.systems.fireball.attacks import (
@@ -15,19 +22,39 @@ from kiai.systems.fireball.attacks import (
     Dodge,
     FireBack,
     Punish,
+    Strike,
     TakeIt,
+    judge_strike,
     reply_stages,
 )
-from kiai.systems.fireball.battles import DAMAGE_PER_KI, Bid, Hold, KiBattle, SetLimit
+from kiai.systems.fireball.battles import (
+    DAMAGE_PER_KI,
+    Bid,
+    Hold,
+    KiBattle,
+    SetLimit,
+    ki_to_lead,
+    ki_to_level,
+    losers_damage,
+)
 from kiai.systems.fireball.charges import built, cost_to_reach
-from kiai.systems.fireball.moves import MOVES, Discharge, Move, Ram
+from kiai.systems.fireball.moves import MOVES, Discharge, Move
 from kiai.systems.fireball.sheets import FLIGHT, TELEPORT, Damage
 from kiai.systems.fireball.specials import ChargeSpecial, FireSpecial
 from kiai.systems.fireball.state import Fighter, State
-from kiai.systems.fireball.turns import Action, GatherKi, TakeOff
+from kiai.systems.fireball.turns import KI_GATHERED, Action, GatherKi, TakeOff
 
+Plan: TypeAlias = tuple[float, AnyVerb]
+"""An answer, and its worth in points of damage."""
+
+_D20 = range(1, 21)
 _MEAN_D6 = 3.5
+_HEALTH = {"barely standing": 0, "badly hurt": 1, "hurt": 2, "unhurt": 3}
+
 _LAST_ACTION = 0.5  # the worth of an action at the end of the round, which may never come
+_KI_FOR_SPECIALS = 1.0  # the worth of a ki to someone with a special to spend it on
+_KI_FOR_POWERS = 0.2
+_PROVOKED = 0.3  # a charge is coming anyway, so provoking it adds only this share of its damage
 
 
 def answer(state: State, question: Question[State]) -> AnyVerb:
@@ -36,22 +63,44 @@ def answer(state: State, question: Question[State]) -> AnyVerb:
         case Action():
             return _act(state, me, question)
         case Defense():
-            return _defend(state, me, question)
+            return _best(_defenses(state, me, question))
         case KiBattle():
-            return _bid(me, question)
+            return _bid(state, me, question)
     assert isinstance(question, CheapShot)
     return Punish()
 
 
-def _mean(damage: Damage) -> float:
-    return damage.twice_the_mean / 2
+@lru_cache(maxsize=4096)
+def _share_past_dodge(strike: Strike, dodge: int | None) -> float:
+    lands = sum(dodge is None or not strike.is_dodged(face, face + dodge) for face in _D20)
+    return lands * strike.multiplier / len(_D20)
 
 
-def _chance_to_hit(lead: int) -> float:
-    """That one d20, `lead` ahead in bonuses, beats another."""
-    ahead = min(20, max(0, 19 - abs(lead) + (lead > 0)))
-    short = ahead * (ahead + 1) / 800
-    return 1 - short if lead > 0 else short
+@lru_cache(maxsize=4096)
+def share_that_lands(strike: int, dodge: int | None, criticals: bool) -> float:
+    """The mean share of an attack's damage that is dealt, given the bonuses. None is no dodge."""
+    strikes = (judge_strike(face, face + strike, criticals=criticals) for face in _D20)
+    return sum(_share_past_dodge(each, dodge) for each in strikes if each) / len(_D20)
+
+
+def _sum(modifiers: Iterable[Modifier]) -> int:
+    return sum([amount for amount, _ in modifiers])
+
+
+def _mean(damage: Damage, blows: int = 0) -> float:
+    return damage.twice_the_mean / 2 * (blows * _MEAN_D6 or 1)
+
+
+def _best(plans: Iterable[Plan]) -> AnyVerb:
+    return max(plans, key=lambda plan: plan[0])[1]
+
+
+def _can_fund_a_special(me: Fighter) -> bool:
+    return any(special.cost(1) <= me.ki for special in me.sheet.specials)
+
+
+def _ki_worth(me: Fighter) -> float:
+    return _KI_FOR_SPECIALS if _can_fund_a_special(me) else _KI_FOR_POWERS
 
 
 def _act(state: State, me: Fighter, action: Action) -> AnyVerb:
@@ -60,74 +109,96 @@ def _act(state: State, me: Fighter, action: Action) -> AnyVerb:
         return Pass()
     if FLIGHT in me.sheet.powers and not me.airborne and not action.flown:
         return TakeOff()
-    # Health words are all that it may know: the badly hurt first, and anyone charging last.
-    foe = min(foes, key=lambda foe: (foe.charge is not None, foe.hp * 2 > foe.max_hp))
-    plans = [*_special_plans(me, foe), *_plain_plans(state, me, foe)]
-    worth, best = max(plans, key=lambda plan: plan[0], default=(0.0, Pass()))
-    if not me.charge and not GatherKi.barred(state, me) and me.ki < me.max_ki // 4:
-        return GatherKi() if worth < _MEAN_D6 * 5 else best
-    return best if worth > 0 else Pass()
+    foe = min(
+        foes,
+        key=lambda foe: (
+            foe.airborne and not me.airborne,
+            foe.charge is not None,
+            _HEALTH.get(foe.health_word(), 0),
+        ),
+    )
+    plans = [(0.0, Pass()), *_special_plans(state, me, foe)]
+    if me.charge:
+        return _best(plans)
+    if me.sheet.specials and me.ki + KI_GATHERED <= me.max_ki and not GatherKi.barred(state, me):
+        plans.append((KI_GATHERED * _KI_FOR_SPECIALS, GatherKi()))
+    return _best((*plans, *_plain_plans(state, me, foe)))
 
 
-def _special_plans(me: Fighter, foe: Fighter) -> Iterator[tuple[float, AnyVerb]]:
+def _special_plans(state: State, me: Fighter, foe: Fighter) -> Iterator[Plan]:
     """Each stage that can be paid for, by its damage for each action still needed."""
-    hits = _chance_to_hit(me.strike_bonus - foe.dodge_bonus - SPECIAL_DODGE[0])
+    dodge = None if foe.surprised else foe.dodge_bonus + SPECIAL_DODGE[0]
+    share = share_that_lands(me.whole_strike_bonus, dodge, state.rules.criticals)
+    in_a_hurry = _HEALTH.get(me.health_word(), 0) == 0
     for special in me.sheet.specials:
         so_far = built(me, special)
         for stage in range(max(1, so_far), len(special.stages) + 1):
-            if cost_to_reach(me, special, stage) > me.ki:
-                break
             charging = stage - so_far if stage > 1 else 0
-            worth = hits * _mean(special.stages[stage - 1]) / (1 + charging)
+            if cost_to_reach(me, special, stage) > me.ki or (charging and in_a_hurry):
+                break
+            worth = max(share, 0.01) * _mean(special.stages[stage - 1]) / (1 + charging)
             verb = ChargeSpecial(special.name) if charging else FireSpecial(special.name, foe.id)
             yield worth, verb
 
 
-def _plain_plans(state: State, me: Fighter, foe: Fighter) -> Iterator[tuple[float, AnyVerb]]:
-    lead = me.strike_bonus - foe.dodge_bonus
-    risk = _mean(foe.charge.damage) if foe.charge else 0
-    wasted = _mean(me.charge.damage) if me.charge else 0
+def _plain_plans(state: State, me: Fighter, foe: Fighter) -> Iterator[Plan]:
+    blast = _mean(foe.charge.damage) if foe.charge else 0
+    strike, dodge = me.whole_strike_bonus, None if foe.surprised else foe.dodge_bonus
+    ki_worth = _ki_worth(me)
     for kind in MOVES:
         if kind.barred(state, me) or kind.why_not_target(me, foe):
             continue
         move: Move = Discharge(foe.id, ki=Discharge.most(me)) if kind is Discharge else kind(foe.id)
-        damage = _mean(move.damage(me)) * (move.blows(me) * _MEAN_D6 or 1)
-        damage += sum(amount for amount, _ in move.bonuses(me))
-        hits = _chance_to_hit(lead + (Ram.to_strike[0][0] if kind is Ram else 0))
-        worth = hits * damage / (1 + _LAST_ACTION * (kind.actions - 1))
-        # Against a charge that is never let go, somebody has to draw it in the end.
-        yield max(worth - risk - wasted, worth / 1000 if me.hp > risk else 0), move
+        damage = _mean(move.damage(me), move.blows(me)) + _sum(move.bonuses(me))
+        share = share_that_lands(strike + _sum(kind.to_strike), dodge, state.rules.criticals)
+        worth = (share * damage - ki_worth * move.cost()) / (1 + _LAST_ACTION * (kind.actions - 1))
+        # Whatever can be survived is better than standing idle.
+        yield max(worth - _PROVOKED * blast, damage / 10_000) if blast < me.hp else -1, move
 
 
-def _defend(state: State, me: Fighter, defense: Defense) -> AnyVerb:
+def _defenses(state: State, me: Fighter, defense: Defense) -> Iterator[Plan]:
     attack, attacker = defense.attack, state.fighters[defense.attack.attacker]
-    coming = _mean(attack.damage) * (attack.blows * _MEAN_D6 or 1)
-    coming += sum(amount for amount, _ in attack.bonuses)
-    if strike := defense.strike:
-        needed = 20 if strike.critical else strike.total - me.dodge_bonus
-        hits = min(20, max(0, needed - 1)) / 20
-    else:
-        hits = _chance_to_hit(attacker.strike_bonus - me.dodge_bonus - SPECIAL_DODGE[0])
-    can_dodge = not Dodge.barred(state, me)
-    expected = coming * (hits if can_dodge else 1)
-    for special in me.sheet.specials if attack.special else ():
-        if attack.special and (stages := reply_stages(me, special, attack.special)):
-            if coming - _mean(special.stages[stages[-1] - 1]) < expected:
-                return FireBack(special.name, stages[-1])
-    if not Aura.barred(state, me) and expected > coming * 0.6:
-        return Aura(max(1, min(me.ki, me.ki_limit, int(coming) // STOPPED_PER_KI + 1)))
-    if not can_dodge or (state.rules.dodge_costs_action and hits > 0.8):
-        return TakeIt()
-    saved = coming * TELEPORT_BONUS[0] / 20
-    can_teleport = TELEPORT in me.sheet.powers and me.ki >= TELEPORT_COST
-    return Dodge(teleport=can_teleport and 0 < hits < 1 and saved > TELEPORT_COST)
+    coming = _mean(attack.damage, attack.blows) + _sum(attack.bonuses)
+    bonus = attacker.whole_strike_bonus + _sum(attack.to_strike)
+    # Ki is no use to the fallen.
+    ki_worth = 0 if coming >= me.hp else _ki_worth(me)
+
+    def harm(dodge: int | None) -> float:
+        if defense.strike:
+            return coming * _share_past_dodge(defense.strike, dodge)
+        return coming * share_that_lands(bonus, dodge, state.rules.criticals)
+
+    if not Dodge.barred(state, me):
+        dodge = me.dodge_bonus + (SPECIAL_DODGE[0] if attack.special else 0)
+        action = (_MEAN_D6 + me.hth_bonus) / 2 if state.rules.dodge_costs_action else 0
+        yield -harm(dodge) - action, Dodge()
+        if TELEPORT in me.sheet.powers and me.ki >= TELEPORT_COST:
+            cost = action + ki_worth * TELEPORT_COST
+            yield -harm(dodge + TELEPORT_BONUS[0]) - cost, Dodge(teleport=True)
+    full = harm(None)
+    yield -full, TakeIt()
+    if not Aura.barred(state, me):
+        ki = min(me.ki_limit, int(full) // STOPPED_PER_KI + 1)
+        # An aura is paid for even when a dodge would have done, so its ki counts for more.
+        yield min(0, ki * STOPPED_PER_KI - full) - (ki_worth + 2) * ki, Aura(ki)
+    if attack.special:
+        for special in me.sheet.specials:
+            for stage in reply_stages(me, special, attack.special)[-1:]:
+                swing = _mean(special.stages[stage - 1]) - coming
+                yield swing - ki_worth * special.cost(stage), FireBack(special.name, stage)
 
 
-def _bid(me: Fighter, battle: KiBattle) -> AnyVerb:
-    """Ki does more in a fresh special than in a bid, unless the loss would be heavy."""
+def _bid(state: State, me: Fighter, battle: KiBattle) -> AnyVerb:
+    """Ki does more in a fresh special than in a bid, unless there is much at stake."""
+    mine, theirs = battle.mine.damage, battle.theirs.damage
+    spare = not _can_fund_a_special(me)
     if battle.last:
-        spare = all(special.cost(1) > me.ki for special in me.sheet.specials)
         return Bid(me.ki) if spare else Hold()
-    behind = battle.theirs.damage - battle.mine.damage
-    heavy = behind * 2 >= me.hp and behind - DAMAGE_PER_KI * me.ki < me.hp
-    return SetLimit(me.ki if heavy else me.ki // 4)
+    deadly = theirs > mine and losers_damage(state, theirs, mine) >= me.hp
+    if state.rules.loser_takes == "whole":
+        # The least lead wins everything, which is what a limit is for.
+        fair = me.ki if spare or deadly else min(me.ki, max(mine, theirs) // DAMAGE_PER_KI)
+        return SetLimit(fair) if fair >= ki_to_lead(mine, theirs) else Hold()
+    if spare:
+        return Bid(me.ki)
+    return Bid(min(me.ki, ki_to_level(mine, theirs))) if deadly else Hold()

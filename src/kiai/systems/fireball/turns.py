@@ -1,9 +1,11 @@
 """Rounds, initiative and passes: nobody acts twice before everyone has acted once."""
 
+from itertools import pairwise
 from typing import ClassVar
 
 from msgspec.structs import replace
 
+from kiai.kernel.dice import Sum
 from kiai.kernel.events import Event, wording
 from kiai.kernel.order import Order
 from kiai.kernel.steps import AnyVerb, Question, Step
@@ -25,9 +27,10 @@ class GatherKi(Verb, frozen=True, tag="gather ki"):
 
     @classmethod
     def barred(cls, state: State, me: Fighter) -> str:
-        if me.gathered >= (most := 3 * me.sheet.level):
-            return f"{me.name} can gather ki only {most} times in a fight"
-        return me.lacks(GATHER_KI)
+        if lack := me.lacks(GATHER_KI):
+            return lack
+        most = 3 * me.sheet.level
+        return f"{me.name} can gather ki only {most} times in a fight" * (me.gathered >= most)
 
     def perform(self, fight: Fight, me: Fighter) -> None:
         me.gathered += 1
@@ -102,10 +105,23 @@ def initiative_score(me: Fighter) -> tuple[bool, int, int]:
     return not me.surprised, me.initiative, me.sheet.dex
 
 
-def enter_round(fight: Fight, me: Fighter) -> None:
+def _roll_initiative(fight: Fight, me: Fighter) -> Sum:
     roll = fight.roll(me, "initiative", 1, 20, modifiers=me.modifiers("initiative"))
     me.initiative, me.actions_left, me.used = roll.total, me.actions, ()
-    fight.detail("{} rolls initiative: {}, with {}.", me, roll, counted(me.actions, "action"))
+    return roll
+
+
+def join_late(fight: Fight, me: Fighter) -> None:
+    state, roll = fight.state, _roll_initiative(fight, me)
+    ahead = {f.id for f in state.fighters if initiative_score(f) >= initiative_score(me)}
+    state.order = order = state.order.with_latecomer(me.id, ahead)
+    missed = state.pass_number - (order.ids.index(me.id) >= order.reached)
+    me.actions_left = max(0, me.actions - missed)
+    fight.detail(
+        "{} rolls initiative: {}, with {} left.",
+        *(me, roll, counted(me.actions_left, "action")),
+        ruling="latecomers",
+    )
 
 
 class Passes(Step[State], frozen=True, tag="passes"):
@@ -137,8 +153,23 @@ def _new_round(fight: Fight) -> None:
     state.round, state.pass_number = state.round + 1, 1
     fight.heading("Round {}", state.round)
     for me in standing:
-        enter_round(fight, me)
-    state.order = Order(tuple(me.id for me in fight.ranked(standing, initiative_score, 20)))
+        roll = _roll_initiative(fight, me)
+        fight.detail(
+            "{} rolls initiative: {}, with {}" + (", but is surprised." if me.surprised else "."),
+            *(me, roll, counted(me.actions, "action")),
+            ruling="surprise" if me.surprised else "",
+        )
+    ranked = fight.ranked(standing, initiative_score, 20)
+    state.order = Order(tuple(me.id for me in ranked))
+    if fight.events is not None:
+        _tell_ties(fight, ranked)
+
+
+def _tell_ties(fight: Fight, ranked: list[Fighter]) -> None:
+    for first, second in pairwise(me for me in ranked if not me.hidden):
+        tied = (first.surprised, first.initiative) == (second.surprised, second.initiative)
+        if tied and first.sheet.dex > second.sheet.dex:
+            fight.detail("{} goes before {}, on DEX.", first, second, ruling="initiative")
 
 
 def _heal(fight: Fight, me: Fighter) -> None:
@@ -146,4 +177,4 @@ def _heal(fight: Fight, me: Fighter) -> None:
     if race.heals and not fight.state.round % race.heals_every and me.hp < me.max_hp:
         roll = fight.roll(me, "healing", race.heals)
         me.hp = min(me.max_hp, me.hp + roll.total)
-        fight.tell("{0} regenerates: {1} HP.{0:hp}", me, roll)
+        fight.tell("{0} regenerates: {1}.{0:hp}", me, roll)
