@@ -25,18 +25,21 @@ class Damage(Working):
     def parts(self) -> Iterable[Part]:
         yield Part(" x ".join(f"{factor:,} {label}" for factor, label in self.factors))
         yield from modifier_parts(self.modifiers)
-        yield from total_parts(self.total)
+        if self.total:
+            yield from total_parts(self.total)
 
 
 def wound(fight: Fight, target: Fighter, damage: Damage, by: Fighter, ruling: str) -> None:
     """They stay on their feet until `fall_if_beaten`, so that blows can land together."""
-    lost = min(damage.total, target.hp)
+    total = damage.total
+    if not total:
+        fight.detail("{} deals {}: nothing gets through to {}.", by, damage, target, ruling=ruling)
+        return
+    lost = min(total, target.hp)
     target.hp -= lost
     fight.count_damage(target, lost, by)
     fight.detail(
-        "{1} deals {2}. {0} takes {3:damage}.{0:hp}",
-        *(target, by, damage, damage.total),
-        ruling=ruling,
+        "{1} deals {2}. {0} takes {3:damage}.{0:hp}", target, by, damage, total, ruling=ruling
     )
 
 

@@ -16,6 +16,7 @@ from kiai.systems.combo.pools import Pool, pool_for, roll_pool, with_ability
 from kiai.systems.combo.state import Fight, Fighter, State, Verb
 
 MAX_DEGREES = 4
+MARGIN_PER_DEGREE = 5
 
 
 def reach(me: Fighter) -> int:
@@ -23,7 +24,7 @@ def reach(me: Fighter) -> int:
 
 
 def degrees(margin: int) -> int:
-    return min(MAX_DEGREES, 1 + margin // 5)
+    return min(MAX_DEGREES, 1 + margin // MARGIN_PER_DEGREE)
 
 
 def energy_pool(me: Fighter, ability: Ability | None) -> Pool:
@@ -60,7 +61,7 @@ def _attack(fight: Fight, me: Fighter, target: Fighter, ep: int, ability: Abilit
     defense = target.energy_defense
     hit = test.meets(defense)
     fight.tell(
-        "{0} fires {1} ({2} EP): {3} against {4}'s Energy Defense {5}. {6}{0:ep}",
+        "{0} fires {1} for {2} EP{0:ep}: {3} against {4}'s Energy Defense {5}. {6}",
         me,
         ability.name if ability else "an Energy Attack",
         ability.ep if ability else ep,
@@ -90,7 +91,7 @@ class EnergyAttack(Verb, frozen=True, tag="blast"):
     @classmethod
     def fields(cls, state: State, me: Fighter) -> Iterable[AnyField]:
         chi = me.rank("chi")
-        limit = f"{me.name}'s Chi is {chi}" if chi <= me.ep else f"{me.name} has {me.ep} EP"
+        limit = f"{me.name}'s Chi is {chi}" if chi <= me.ep else f"{me.name} has {me.ep:,} EP"
         yield _target_field(state, me)
         yield Number("ep", "EP", 1, min(chi, me.ep), 1, limit)
 
@@ -120,6 +121,10 @@ class Unleash(Verb, frozen=True, tag="unleash"):
         _attack(fight, me, fight.state.fighters[self.target], me.rank("chi"), ability)
 
 
+def power_up_ep(me: Fighter) -> int:
+    return me.sheet.inner_fire + me.sheet.power_up
+
+
 def _regain(me: Fighter, ep: int) -> None:
     me.ep = min(me.max_ep, me.ep + max(0, ep))
 
@@ -130,12 +135,13 @@ class PowerUp(Verb, frozen=True, tag="power up"):
     aliases: ClassVar[tuple[str, ...]] = ("charge",)
 
     def perform(self, fight: Fight, me: Fighter) -> None:
-        ep = me.sheet.inner_fire + me.sheet.power_up
+        ep = power_up_ep(me)
+        fight.reveal(me)
         _regain(me, ep)
         me.charges = min(MAX_CHARGES, me.charges + 1)
         held = counted(me.charges, "charge")
         fight.tell(
-            "{0} powers up for {1} EP, and holds {2}.{0:ep}", me, ep, held, ruling="power-up"
+            "{0} powers up, regains {1} EP and holds {2}.{0:ep}", me, ep, held, ruling="power-up"
         )
 
 

@@ -60,10 +60,14 @@ def _begin(
         "{} engages {} in Physical Combat, with {}: {}.",
         *(me, target, STYLES[style], counted(tests, "test")),
     )
-    if target.surprised:
+    if ability and ability.no_escape:
+        fight.detail("{} leaves {} no escape.", ability.name, target)
+        fight.push(Invite())
+    elif target.surprised:
         fight.detail("{} is surprised, and cannot escape.", target, ruling="surprise")
-    caught = target.surprised or (ability is not None and ability.no_escape)
-    fight.push(Invite() if caught else Engaged(target.id))
+        fight.push(Invite())
+    else:
+        fight.push(Engaged(target.id))
 
 
 class Engage(Verb, frozen=True, tag="engage"):
@@ -133,7 +137,7 @@ class Rush(Verb, frozen=True, tag="rush"):
         pay_for(me, ability)
         fight.reveal(me)
         fight.tell(
-            "{0} uses {1} ({2} EP).{0:ep}", me, ability.name, ability.ep, ruling="greater-actions"
+            "{0} uses {1} for {2} EP.{0:ep}", me, ability.name, ability.ep, ruling="greater-actions"
         )
         if to != me.at:
             (teleport_to if ability.approach == "teleport" else move_to)(fight, me, to)
@@ -164,7 +168,9 @@ class Escape(Verb, frozen=True, tag="escape"):
         theirs = roll_pool(fight, attacker, "fighting", pool_in(exchange, attacker))
         away = mine.total > theirs.total
         fight.detail(
-            "{} tries to escape: {} against {}'s {}. {}", me, mine, attacker, theirs, outcome(away)
+            "{} tries to escape: {} against {}'s {}. {}",
+            *(me, mine, attacker, theirs, outcome(away)),
+            ruling="escape-tie" if mine.total == theirs.total else "",
         )
         state.exchange = None if away else replace(exchange, failed_escape=True)
         fight.push(Escaped(me.id) if away else Invite())

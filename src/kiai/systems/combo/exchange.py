@@ -79,9 +79,11 @@ class FightingTest(Step[State], frozen=True, tag="fighting test"):
     number: int
 
     def run(self, fight: Fight) -> None:
-        everyone = participants(fight.state)
-        masters = [Mastery(me.id) for me in everyone if MARTIAL_ARTS_MASTER in me.abilities]
-        fight.push(*masters, Clash(self.number))
+        everyone, tests = participants(fight.state), under_way(fight.state).tests
+        if everyone and tests > 1:
+            fight.tell("Test {} of {}.", self.number, tests)
+        masters = (me.id for me in everyone if MARTIAL_ARTS_MASTER in me.abilities)
+        fight.push(*(Mastery(id, self.number) for id in masters), Clash(self.number))
 
 
 class UseMastery(Verb, frozen=True, tag="master"):
@@ -105,14 +107,18 @@ class Decline(Verb, frozen=True, tag="decline"):
 class Mastery(Question[State], frozen=True, tag="mastery"):
     verbs: ClassVar[tuple[type[AnyVerb], ...]] = (UseMastery, Decline)
 
+    number: int = 1
+
     def asks(self, state: State) -> bool:
         me = state.fighters[self.who]
-        return me.ep >= mastery_cost(me) and any(me is each for each in participants(state))
+        able = MARTIAL_ARTS_MASTER in me.abilities and me.ep >= mastery_cost(me)
+        return able and any(me is each for each in participants(state))
 
     def prompt(self, state: State) -> Event:
         me = state.fighters[self.who]
         return wording(
-            "Does {} spend {} EP on {} for this test?", me, mastery_cost(me), MARTIAL_ARTS_MASTER
+            "Does {} spend {} EP on {} for test {} of {}?",
+            *(me, mastery_cost(me), MARTIAL_ARTS_MASTER, self.number, under_way(state).tests),
         )
 
     def default(self, state: State) -> AnyVerb:
@@ -127,8 +133,6 @@ class Clash(Step[State], frozen=True, tag="clash"):
     def run(self, fight: Fight) -> None:
         state = fight.state
         exchange, everyone = under_way(state), participants(state)
-        if everyone and exchange.tests > 1:
-            fight.tell("Test {} of {}.", self.number, exchange.tests)
         totals = {}
         for me in everyone:
             test = roll_pool(fight, me, "fighting", pool_in(exchange, me))
@@ -149,21 +153,22 @@ def _score(fight: Fight, pair: Pair, totals: dict[int, int]) -> Pair:
         margin = totals[me.id] - totals[rival.id]
         guard = defense(rival, master=rival.id in under_way(state).masters)
         if points := combo_points(margin, guard, wins_ties=wins_ties(me, rival)):
-            if margin:
-                template = "{0} beats {1} by {2}, against Defense {3}: {4}."
+            if points == 2:
+                template = "{0} beats {1} by {2}, more than Defense {3}: {4}."
+            elif margin:
+                template = "{0} beats {1} by {2}, within Defense {3}: {4}."
             else:
-                template = "{0} ties with {1}, and wins ties: {4}."
-            fight.detail(template, me, rival, margin, guard, _EARNED[points - 1])
+                template = "{0} ties with {1}, and wins it by {5}: {4}."
+            fight.detail(template, me, rival, margin, guard, _EARNED[points - 1], WINS_TIES)
             a, b = pair.points
             return Pair(pair.fighters, (a + points, b) if me is first else (a, b + points))
-    fight.detail("{} and {} tie: no Combo Point.", first, second)
+    fight.detail("{} and {} tie: no Combo Point.", first, second, ruling="ties")
     return pair
 
 
 def _trade_blows(fight: Fight) -> None:
     state = fight.state
     everyone = participants(state)
-    ruling = "tough" if state.rules.tough == "per-point" else "combo-damage"
     for pair in standing_pairs(state):
         first, second = (state.fighters[id] for id in pair.fighters)
         for me, rival, (mine, theirs) in (
@@ -172,6 +177,8 @@ def _trade_blows(fight: Fight) -> None:
         ):
             if mine:
                 finishers = _finishers(fight, me, rival, mine, theirs)
+                # The switch makes a difference only from the second point on.
+                ruling = "tough" if mine > 1 and rival.tough else "combo-damage"
                 wound(fight, rival, combo_damage(state, me, rival, mine, finishers), me, ruling)
     state.exchange = None
     for me in everyone:
@@ -188,14 +195,23 @@ def combo_damage(
     )
 
 
+def uppercut_bonus(me: Fighter) -> int:
+    return 2 * me.sheet.strength
+
+
+def hard_knocks(me: Fighter, points: int) -> int:
+    earned = HARD_KNOCKS in me.abilities and points >= me.sheet.h2h
+    return points * (me.sheet.agility - 1) if earned else 0
+
+
 def _finishers(
     fight: Fight, me: Fighter, rival: Fighter, mine: int, theirs: int
 ) -> tuple[Modifier, ...]:
     finishers = []
     if UPPERCUT in me.abilities and mine > theirs:
-        roll = fight.roll(me, "finisher", 1, modifiers=((2 * me.sheet.strength, "(2 x Strength)"),))
+        roll = fight.roll(me, "finisher", 1, modifiers=((uppercut_bonus(me), "(2 x Strength)"),))
         fight.detail("{} launches {} with an uppercut: {}.", me, rival, roll)
         finishers.append((roll.total, UPPERCUT))
-    if HARD_KNOCKS in me.abilities and mine >= me.sheet.h2h:
-        finishers.append((mine * (me.sheet.agility - 1), HARD_KNOCKS))
+    if extra := hard_knocks(me, mine):
+        finishers.append((extra, HARD_KNOCKS))
     return tuple(finishers)

@@ -7,7 +7,7 @@ from kiai.kernel.forms import AnyField, Number
 from kiai.kernel.sheets import MAX_PIECES
 from kiai.kernel.state import REMOVED
 from kiai.systems.combo.greater import ability_field, known, pay_for
-from kiai.systems.combo.grid import free_spaces
+from kiai.systems.combo.grid import free_spaces, has_grid, shown
 from kiai.systems.combo.state import Body, Fight, Fighter, State, Verb
 
 
@@ -31,6 +31,10 @@ def _spare_body(state: State, me: Fighter) -> Fighter:
     body = Fighter(id=len(state.fighters), name=name, sheet=me.sheet, part_of=me.id, out=REMOVED)
     state.fighters.append(body)
     return body
+
+
+def _where(state: State, body: Fighter) -> str:
+    return f" at {shown(body.at)}" if has_grid(state) else ""
 
 
 class Split(Verb, frozen=True, tag="split"):
@@ -65,7 +69,7 @@ class Split(Verb, frozen=True, tag="split"):
         ability = state.ability(self.ability)
         pay_for(me, ability)
         fight.tell(
-            "{} uses {} ({} EP), and splits into {} bodies.",
+            "{} uses {} for {} EP, and splits into {} bodies.",
             *(me, ability.name, ability.ep, count),
             ruling="multi-form",
         )
@@ -80,7 +84,7 @@ class Split(Verb, frozen=True, tag="split"):
         for body, hp, ep, max_hp, max_ep in zip(bodies, *meters, strict=True):
             body.hp, body.ep = hp, ep
             body.body = Body(ability.weaker_by, max(hp, max_hp), max(ep, max_ep))
-            fight.detail("{0} takes shape.{0:hp}{0:ep}", body)
+            fight.detail("{0} takes shape{1}.{0:hp}{0:ep}", body, _where(state, body))
         ids = [body.id for body in bodies]
         others = [id for id in state.ranking if id not in ids[1:]]
         place = others.index(me.id)
@@ -113,4 +117,4 @@ class Rejoin(Verb, frozen=True, tag="rejoin"):
         whole.body, whole.out, whole.at = None, "", me.at
         whole.side, whole.hidden = me.side, me.hidden
         whole.hp, whole.ep = min(hp, whole.max_hp), min(ep, whole.max_ep)
-        fight.tell("{0} becomes one again.{0:hp}{0:ep}", whole, ruling="multi-form")
+        fight.tell("{0} becomes one again.{0:hp}{0:ep}", whole, ruling="rejoin")

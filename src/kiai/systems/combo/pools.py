@@ -53,7 +53,8 @@ class PoolRoll(Test):
     def parts(self) -> Iterable[Part]:
         yield Part(f"{self.pool} ")
         if self.pool.changes:
-            yield Part(f"({', '.join(_change(*each) for each in self.pool.changes)}) ", "modifier")
+            changes = ", ".join(_change(*each) for each in self.pool.changes)
+            yield Part(f"(with {changes}) ", "modifier")
         kept, dropped = self.faces[: self.pool.dice], self.faces[self.pool.dice :]
         if len(self.faces) > MAX_LISTED:
             yield Part(f"[total {sum(kept):,}]", "dice")

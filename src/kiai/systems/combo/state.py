@@ -53,6 +53,10 @@ class Fighter(BaseFighter, kw_only=True):
     def max_ep(self) -> int:
         return self.body.max_ep if self.body else self.sheet.max_ep
 
+    @property
+    def weaker_by(self) -> int:
+        return self.body.weaker_by if self.body else 0
+
     def rank(self, name: Rank) -> int:
         rank: int = getattr(self.sheet, name)
         if self.body and name in ("fighting", "chi"):

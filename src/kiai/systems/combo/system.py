@@ -12,10 +12,9 @@ from kiai.kernel.sheets import Point
 from kiai.kernel.steps import AnyVerb, Question
 from kiai.kernel.system import System
 from kiai.kernel.views import Board
-from kiai.names import counted
+from kiai.names import counted, keyword
 from kiai.systems.combo import abilities, engaging, exchange, grid, tactics
 from kiai.systems.combo.calculators import CALCULATORS
-from kiai.systems.combo.greater import known
 from kiai.systems.combo.multiform import bodies_of
 from kiai.systems.combo.pools import pool_for, roll_pool
 from kiai.systems.combo.sheets import Setup, Sheet, Switches
@@ -43,6 +42,18 @@ class Combo(System[State, Fighter]):
     settable: ClassVar[Mapping[str, Any]] = {"charges": abilities.Charges, "joined": bool}
     rolls = ("fighting", "energy", "escape", "meditation", "skill", "damage")
     moments = ("turn", "round")
+    refusals: ClassVar[Mapping[str, str]] = {
+        "block": "Block is no action: it adds to the Defense of a Martial Arts Master",
+        "dodge": "Dodge is no action: it adds to Physical Combat Defense",
+        "escape": "Only the target of a Physical Combat can escape, and only before its tests",
+        "join": "A bystander is asked whether to join, as a Physical Combat begins next to them",
+        **{
+            keyword(ability.name.split()[0]): (
+                f"{ability.name} is a Greater Action: it needs the ability, and a whole turn"
+            )
+            for ability in abilities.GREATER
+        },
+    }
 
     def start(self, setup: Setup) -> State:
         state = State(
@@ -58,7 +69,8 @@ class Combo(System[State, Fighter]):
             me.at = me.sheet.at or me.at
         for me in sorted(state.fighters, key=lambda me: me in placed):
             me.at = next(grid.free_spaces(state, me, me.at))
-        state.corners = grid.board_around(me.at for me in state.fighters)
+        if grid.has_grid(state):
+            state.corners = grid.board_around(me.at for me in state.fighters)
         return state
 
     def enlist(self, state: State, sheet: Sheet, name: str, side: str) -> Fighter:
@@ -72,6 +84,8 @@ class Combo(System[State, Fighter]):
     def admit(self, fight: Fight, fighter: Fighter) -> None:
         state = fight.state
         fighter.at = next(grid.free_spaces(state, fighter, fighter.at))
+        if not state.ranking:  # the first round has yet to rank everyone
+            return
         ahead = {me.id for me in state.fighters if quickness(me) >= quickness(fighter)}
         ranking = Order(state.ranking).with_latecomer(fighter.id, ahead)
         state.ranking = ranking.ids
@@ -144,6 +158,7 @@ class Combo(System[State, Fighter]):
             "ep": piece.max_ep,
             "fighting": piece.rank("fighting"),
             "h2h": piece.sheet.h2h,
+            **({"weapon": piece.sheet.weapon} if piece.sheet.weapon else {}),
             "physical_damage": piece.physical_damage,
             "fight_dice": str(pool),
             "physical_defense": piece.physical_defense,
@@ -157,10 +172,13 @@ class Combo(System[State, Fighter]):
 
     def warnings(self, state: State) -> Iterable[str]:
         for me in state.fighters:
-            for kind in ("energy", "combat", "split"):
-                for ability in known(state, me, kind):
-                    if ability.ep > me.max_ep:
-                        yield f"{me.name} can never pay the {ability.ep:,} EP of {ability.name}."
+            costs = {each.name: each.ep for each in state.abilities}
+            costs[abilities.MARTIAL_ARTS_MASTER] = exchange.mastery_cost(me)
+            for name in me.abilities:
+                if costs.get(name, 0) > me.max_ep:
+                    yield f"{me.name} can never pay the {costs[name]:,} EP of {name}."
+            if abilities.STRENGTH_DICE in me.abilities and not me.sheet.strength:
+                yield f"{me.name} has no Strength, so {abilities.STRENGTH_DICE} adds no dice."
 
     def board(self, state: State) -> Board | None:
         kind = state.rules.grid
@@ -169,7 +187,7 @@ class Combo(System[State, Fighter]):
 
 def _abilities(state: State, sheet: Sheet) -> tuple[str, ...]:
     names = abilities.ability_names(state.abilities)
-    return tuple(names.spelling(name) for name in sheet.abilities)
+    return tuple(dict.fromkeys(names.spelling(name) for name in sheet.abilities))
 
 
 def _off_board(state: State, at: Point) -> str:

@@ -1,21 +1,15 @@
-"""The tactician: it weighs a Physical Combat against an Energy Attack by their exact odds."""
+"""The tactician: it makes the attack that does most for each Lesser Action that it really costs.
 
-from functools import lru_cache
+That counts the walk to the target, the charges to store and the time to win back the EP.
+"""
 
-from kiai.dice.odds import chance_of_margin
+from typing import NamedTuple
+
+from kiai.kernel.arithmetic import divide_up
 from kiai.kernel.steps import AnyVerb, Question
 from kiai.kernel.stories import Pass
-from kiai.systems.combo.abilities import HARD_KNOCKS, UPPERCUT, Ability
-from kiai.systems.combo.energy import (
-    EnergyAttack,
-    Meditate,
-    PowerUp,
-    Unleash,
-    degrees,
-    energy_damage,
-    energy_pool,
-    why_out_of_range,
-)
+from kiai.systems.combo.abilities import MAX_CHARGES
+from kiai.systems.combo.energy import EnergyAttack, Meditate, PowerUp, Unleash
 from kiai.systems.combo.engaging import (
     Bystander,
     Engage,
@@ -27,25 +21,32 @@ from kiai.systems.combo.engaging import (
     Stand,
     approaches,
     joinable,
-    number_of_tests,
 )
 from kiai.systems.combo.exchange import (
     Decline,
+    Mastery,
     UseMastery,
     combo_damage,
-    fight_dice,
+    defense,
+    mastery_cost,
     pool_in,
+    standing_pairs,
     under_way,
-    wins_ties,
+    with_mastery,
 )
+from kiai.systems.combo.forecast import WORTH_A_TRY, Attack, blows, chance, prospects, trade
 from kiai.systems.combo.greater import known, why_unaffordable
-from kiai.systems.combo.grid import distance
-from kiai.systems.combo.movement import Move, closest, destinations
-from kiai.systems.combo.pools import Pool, pool_for, with_ability
+from kiai.systems.combo.grid import distance, has_grid
+from kiai.systems.combo.movement import Move, closest, destinations, speed
+from kiai.systems.combo.multiform import Rejoin, Split, bodies_of
+from kiai.systems.combo.pools import pool_for
 from kiai.systems.combo.state import Fighter, State
 from kiai.systems.combo.turns import LESSER_ACTIONS, Turn
 
-_WORTH_A_TRY = 0.3  # the chance of escape below which the extra test die is not worth risking
+_FOES_WEIGHED = 5  # the nearest; a crowd must not slow every decision
+_LEAST_DAMAGE_PER_EP = 0.5  # below which EP is better kept
+_LAST_RESORT = 0.02  # what a losing trade still counts for, since somebody must end the fight
+_SHARE_LEFT = {"unhurt": 1.0, "hurt": 0.8, "badly hurt": 0.4, "barely standing": 0.15, "down": 0.1}
 
 
 def answer(state: State, question: Question[State]) -> AnyVerb:
@@ -55,122 +56,203 @@ def answer(state: State, question: Question[State]) -> AnyVerb:
             return _act(state, me, left)
         case Engaged():
             return _stand_or_escape(state, me)
+        case Mastery(number=number):
+            return UseMastery() if _mastery_pays(state, me, number) else Decline()
         case Escaped():
             return _retreat(state, me) or Decline()
         case Bystander():
-            tests = under_way(state).tests
-            foe = max(joinable(state, me), key=lambda foe: _edge(state, me, foe, tests))
-            return Join(foe.id) if _edge(state, me, foe, tests) > 0 else Decline()
-    return UseMastery()
+            return _join(state, me)
+    return question.default(state)
 
 
-@lru_cache(maxsize=4096)
-def _chance(mine: tuple[int, int], theirs: tuple[int, int], margin: int) -> float:
-    return float(chance_of_margin(Pool(*mine).ways(), Pool(*theirs).ways(), margin))
+def _likely_hp(foe: Fighter) -> float:
+    """A guess from how they look. The figure itself is a secret."""
+    return foe.max_hp * _SHARE_LEFT[foe.health_word()]
 
 
-@lru_cache(maxsize=4096)
-def _chances_of_degrees(pool: tuple[int, int], defense: int) -> dict[int, float]:
-    ways = Pool(*pool).ways()
-    chances: dict[int, float] = {}
-    for total, number in ways.items():
-        if total >= defense:
-            degree = degrees(total - defense)
-            chances[degree] = chances.get(degree, 0.0) + number / ways.total()
-    return chances
+class Plan(NamedTuple):
+    worth: float
+    foe: Fighter
+    attack: Attack
+    far: bool
 
 
-def _blast_value(me: Fighter, foe: Fighter, ep: int, ability: Ability | None = None) -> float:
-    chances = _chances_of_degrees(energy_pool(me, ability)[:2], foe.energy_defense)
-    return sum(p * energy_damage(me, foe, ep, d, ability).total for d, p in chances.items())
+def _best_plan(
+    state: State, me: Fighter, foes: list[Fighter], weaker_by: int, *, walk: bool = True
+) -> Plan | None:
+    """A blow is worth the share that it takes of what a fighter has left, by their size."""
+    best = None
+    my_size, my_ep, stride = me.max_hp / max(1, me.hp), me.max_ep, speed(me)
+    for foe in foes:
+        away, hp = distance(state, me.at, foe.at), _likely_hp(foe)
+        size = foe.max_hp / hp
+        attacks, ep_per_action = prospects(state, me, foe, weaker_by)
+        for attack in attacks:
+            melee, ability, ep, charges, reach, actions, dealt, taken = attack
+            far = away > reach
+            if melee and ability and not far and ep <= me.ep:
+                far = not approaches(state, me, foe, ability)
+            if ep > my_ep or (far and not walk):
+                continue
+            time = actions + ep / ep_per_action
+            if far:
+                time += max(1, divide_up(away - reach, stride))
+            if ep > me.ep or charges > me.charges:
+                time += max(charges - me.charges, (ep - me.ep) / ep_per_action)
+            gain = size * (dealt if dealt < hp else hp)
+            worth = max(gain - my_size * taken, gain * _LAST_RESORT) / time
+            if best is None or worth > best.worth:
+                best = Plan(worth, foe, attack, far)
+    return best
 
 
-def _blows(state: State, me: Fighter, foe: Fighter, mine: Pool, theirs: Pool, tests: int) -> float:
-    """Roughly what `me` deals in an exchange."""
-    first = _chance(mine[:2], theirs[:2], 0 if wins_ties(me, foe) else 1)
-    second = _chance(mine[:2], theirs[:2], foe.physical_defense + 1)
-    any_point, points = 1 - (1 - first) ** tests, tests * (first + second)
-    one_point = combo_damage(state, me, foe, 1).total
-    further = combo_damage(state, me, foe, 2).total - one_point
-    finishers = first * (3.5 + 2 * me.sheet.strength) if UPPERCUT in me.abilities else 0
-    finishers += points * (me.sheet.agility - 1) / 2 if HARD_KNOCKS in me.abilities else 0
-    return any_point * one_point + (points - any_point) * further + finishers
+def _nearest_foes(state: State, me: Fighter) -> list[Fighter]:
+    foes = state.foes(me)
+    if len(foes) > _FOES_WEIGHED:
+        foes = sorted(foes, key=lambda foe: distance(state, me.at, foe.at))[:_FOES_WEIGHED]
+    return foes
 
 
-def _edge(
-    state: State, me: Fighter, foe: Fighter, tests: int, ability: Ability | None = None
-) -> float:
-    """What `me` deals in an exchange, less what comes back."""
-    mine = with_ability(fight_dice(me, me.best_style), me, ability)
-    theirs = fight_dice(foe, foe.best_style)
-    return _blows(state, me, foe, mine, theirs, tests) - _blows(state, foe, me, theirs, mine, tests)
+def _act(state: State, me: Fighter, left: int) -> AnyVerb:
+    foes = _nearest_foes(state, me)
+    plan = _best_plan(state, me, foes, me.weaker_by)
+    if plan is None:
+        # Powering up also ends hiding, so two hidden sides do not wait for ever.
+        return PowerUp() if me.hidden or me.charges < MAX_CHARGES else Pass()
+    whole_turn = left == LESSER_ACTIONS
+    if whole_turn and (change := _change_form(state, me, foes, plan)):
+        return change
+    if _is_futile(plan.attack) and not me.hidden and _has_allies(state, me):
+        return (_in_danger(state, me, foes, plan) and _retreat(state, me)) or Pass()
+    if plan.far:
+        spaces = destinations(state, me)
+        to = closest(state, me, spaces, plan.foe.at) if spaces else None
+        if to and distance(state, to, plan.foe.at) < distance(state, me.at, plan.foe.at):
+            return Move(to)
+        plan = _best_plan(state, me, foes, me.weaker_by, walk=False)
+        if plan is None:
+            return Move(to) if to else PowerUp()
+    if not (whole_turn or plan.attack.melee) and _in_danger(state, me, foes, plan):
+        if retreat := _retreat(state, me):
+            return retreat
+    return _carry_out(state, me, plan, whole_turn=whole_turn)
 
 
-def _stand_or_escape(state: State, me: Fighter) -> AnyVerb:
-    exchange = under_way(state)
-    attacker = state.fighters[exchange.attacker]
-    chance = _chance(pool_for(me, "acrobatics")[:2], pool_in(exchange, attacker)[:2], 1)
-    losing = _edge(state, me, attacker, exchange.tests) < 0
-    return Escape() if losing and chance >= _WORTH_A_TRY else Stand()
+def _is_futile(attack: Attack) -> bool:
+    """Such an opponent will attack soon enough, so keeping away cannot stall the fight."""
+    return attack.dealt < 1 and attack.taken > 5
+
+
+def _carry_out(state: State, me: Fighter, plan: Plan, *, whole_turn: bool) -> AnyVerb:
+    attack, foe = plan.attack, plan.foe
+    if attack.charges > me.charges:
+        return PowerUp()
+    if attack.ep > me.ep:
+        return Meditate() if whole_turn else PowerUp()
+    if not attack.ability:
+        return Engage(foe.id, me.best_style) if attack.melee else EnergyAttack(foe.id, attack.ep)
+    if not whole_turn:
+        return _fill_in(state, me, foe, attack.ep)
+    name = attack.ability.name
+    return Rush(name, foe.id, me.best_style) if attack.melee else Unleash(name, foe.id)
+
+
+def _fill_in(state: State, me: Fighter, foe: Fighter, reserved_ep: int) -> AnyVerb:
+    """The best use of one Lesser Action while a Greater Action waits for the next turn."""
+    away = distance(state, me.at, foe.at)
+    best: AnyVerb = PowerUp()
+    most = 0.0
+    for attack in prospects(state, me, foe, me.weaker_by).attacks:
+        ready = not attack.ability and away <= attack.reach and attack.ep <= me.ep - reserved_ep
+        gain = attack.dealt - attack.taken - _LEAST_DAMAGE_PER_EP * attack.ep
+        if ready and gain > most:
+            most = gain
+            best = (
+                Engage(foe.id, me.best_style) if attack.melee else EnergyAttack(foe.id, attack.ep)
+            )
+    return best
+
+
+def _in_danger(state: State, me: Fighter, foes: list[Fighter], plan: Plan) -> bool:
+    """Whether a neighbour's Physical Combat would cost more than one action can gain."""
+    for foe in foes if has_grid(state) else ():
+        if distance(state, me.at, foe.at) == 1:
+            theirs = prospects(state, foe, me, foe.weaker_by).attacks[0]
+            if theirs.dealt - theirs.taken > plan.attack.dealt:
+                return True
+    return False
 
 
 def _retreat(state: State, me: Fighter) -> Move | None:
-    foes, spaces = state.foes(me), destinations(state, me)
+    foes, spaces = _nearest_foes(state, me), destinations(state, me)
     if not foes or not spaces:
         return None
     return Move(max(spaces, key=lambda at: min(distance(state, at, foe.at) for foe in foes)))
 
 
-def _act(state: State, me: Fighter, left: int) -> AnyVerb:
-    foes = state.foes(me)
-    if not foes:
-        return Pass()
-    foe = min(foes, key=lambda foe: (distance(state, me.at, foe.at), foe.hp * 2 > foe.max_hp))
-    away, tests = distance(state, me.at, foe.at), number_of_tests(me, me.best_style)
-    in_range = not why_out_of_range(state, me, foe)
-    melee = _edge(state, me, foe, tests)
-    ep = min(me.rank("chi"), max(1, me.ep))
-    blast = _blast_value(me, foe, ep) if me.sheet.energy_attack and me.max_ep else 0.0
-    # A Physical Combat that must first be walked to is worth half as much an action.
-    plain = max(blast, melee if away == 1 else melee / 2)
-
-    if greater := _use_an_ability(state, me, foe, left, plain):
-        return greater
-    if blast > 0 and blast >= plain and in_range:
-        if me.ep < me.rank("chi") <= me.max_ep or not me.ep:
-            return Meditate() if left == LESSER_ACTIONS else PowerUp()
-        if away == 1 and melee < -blast and left == 1 and state.rules.grid != "none":
-            return _retreat(state, me) or EnergyAttack(foe.id, ep)
-        return EnergyAttack(foe.id, ep)
-    if away == 1:
-        return Engage(foe.id, me.best_style)
-    if spaces := destinations(state, me):
-        to = closest(state, me, spaces, foe.at)
-        if distance(state, to, foe.at) < away or not (blast and me.ep and in_range):
-            return Move(to)
-    return EnergyAttack(foe.id, ep) if blast and me.ep and in_range else PowerUp()
-
-
-def _use_an_ability(
-    state: State, me: Fighter, foe: Fighter, left: int, plain: float
-) -> AnyVerb | None:
-    """A Greater Action, or a step toward one, that does more for each Lesser Action it takes."""
-    best: AnyVerb | None = None
-    whole_turn = left == LESSER_ACTIONS
-    for ability in known(state, me, "energy"):
-        if why_out_of_range(state, me, foe) or ability.ep > me.max_ep:
+def _change_form(state: State, me: Fighter, foes: list[Fighter], plan: Plan) -> AnyVerb | None:
+    """Split if the bodies would do far more together, or to draw heavy blows from one's allies."""
+    if me.body:
+        alone = len(bodies_of(state, me)) == 1
+        hopeless = plan.attack.dealt < 1 and not _has_allies(state, me)
+        return Rejoin() if (alone or hopeless) and not Rejoin.barred(state, me) else None
+    for ability in known(state, me, "split"):
+        split = Split(ability.name, min(ability.bodies, me.hp))
+        if split.bodies < 2 or why_unaffordable(me, ability) or split.why_not(state, me):
             continue
-        to_store = max(0, ability.charges - me.charges)
-        value = _blast_value(me, foe, me.rank("chi"), ability) / (LESSER_ACTIONS + to_store)
-        if value > max(plain, 0):
-            if why_unaffordable(me, ability):
-                best, plain = PowerUp(), value
-            elif whole_turn:
-                best, plain = Unleash(ability.name, foe.id), value
-    for ability in known(state, me, "combat") if whole_turn else ():
-        tests = number_of_tests(me, me.best_style)
-        value = _edge(state, me, foe, tests, ability) / LESSER_ACTIONS
-        ready = not why_unaffordable(me, ability) and approaches(state, me, foe, ability)
-        if ready and value >= plain and value > 0:
-            best, plain = Rush(ability.name, foe.id, me.best_style), value
-    return best
+        each = _best_plan(state, me, foes, ability.weaker_by)
+        assert each
+        stronger = each.attack.dealt >= 1 and each.worth * split.bodies > 2 * plan.worth
+        blow = max(
+            attack.dealt
+            for foe in foes
+            for attack in prospects(state, foe, me, foe.weaker_by).attacks
+        )
+        outclassed = blow > 4 * plan.attack.dealt and blow * split.bodies > 2 * me.hp
+        if stronger or (outclassed and _has_allies(state, me)):
+            return split
+    return None
+
+
+def _has_allies(state: State, me: Fighter) -> bool:
+    return any(f.side == me.side and f.character != me.character for f in state.standing())
+
+
+def _stand_or_escape(state: State, me: Fighter) -> AnyVerb:
+    exchange = under_way(state)
+    attacker = state.fighters[exchange.attacker]
+    if chance(pool_for(me, "acrobatics"), 1, pool_in(exchange, attacker)) < WORTH_A_TRY:
+        return Stand()
+    taken, dealt = trade(state, attacker, me, exchange.tests, exchange.ability)
+    return Escape() if taken > dealt else Stand()
+
+
+def _join(state: State, me: Fighter) -> AnyVerb:
+    def edge(foe: Fighter) -> float:
+        dealt, taken = trade(state, me, foe, under_way(state).tests)
+        return dealt - taken
+
+    foe = max(joinable(state, me), key=edge)
+    return Join(foe.id) if edge(foe) > 1 else Decline()
+
+
+def _mastery_pays(state: State, me: Fighter, number: int) -> bool:
+    exchange = under_way(state)
+    plain, gain = pool_in(exchange, me), 0.0
+    master = with_mastery(plain)
+    for pair in standing_pairs(state):
+        if me.id not in pair.fighters:
+            continue
+        mine = pair.fighters.index(me.id)
+        foe, points = state.fighters[pair.fighters[1 - mine]], pair.points[mine]
+        if foe.hidden:
+            continue
+        theirs, guard = pool_in(exchange, foe), defense(foe, master=foe.id in exchange.masters)
+        gain += blows(state, foe, me, (theirs, plain), defense(me, master=False), 1)
+        gain -= blows(state, foe, me, (theirs, master), defense(me, master=True), 1)
+        to_come = blows(state, me, foe, (plain, theirs), guard, exchange.tests - number + 1)
+        # More points gain nothing against someone who is going down anyway.
+        if combo_damage(state, me, foe, points).total + to_come < _likely_hp(foe):
+            gain += blows(state, me, foe, (master, theirs), guard, 1)
+            gain -= blows(state, me, foe, (plain, theirs), guard, 1)
+    return gain >= _LEAST_DAMAGE_PER_EP * mastery_cost(me)

@@ -32,6 +32,8 @@ class Turns(Step[State], frozen=True, tag="turns"):
         me = state.fighters[state.order.acting]
         if not me.out:
             fight.moment("turn", (me,))
+            if me.joined:
+                fight.tell("{} has one Lesser Action, after joining in.", me, ruling="join")
             fight.push(Turn(me.id, LESSER_ACTIONS - me.joined))
             me.joined = me.surprised = False
 
@@ -45,6 +47,9 @@ def _new_round(fight: Fight) -> None:
     if not state.ranking:
         state.ranking = tuple(me.id for me in fight.ranked(standing, quickness, 6))
     state.order = Order(tuple(sorted(state.ranking, key=lambda id: state.fighters[id].surprised)))
+    for me in standing:
+        if me.surprised:
+            fight.tell("{} is surprised, and acts last.", me, ruling="surprise")
 
 
 class Turn(Question[State], frozen=True, tag="turn"):
