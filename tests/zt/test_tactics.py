@@ -77,3 +77,13 @@ def test_someone_who_cannot_hurt_a_tank_boards_a_vehicle_that_can():
     truck = {"name": "Truck", "model": "Truck", "pilot": "Sam", "weapons": [gun]}
     crowd = joe(power=0, fighting=0), bloggins(at=[90, 0]), sam(side="Joe")
     assert advice(fight(*crowd, vehicle=[tank, truck])).word() == "board"
+
+
+def test_a_pilot_stays_at_the_controls_for_the_gunner_and_nobody_punches_a_tank():
+    gun = {"model": "Railgun", "mount": "turret"}
+    tank = {"name": "Tank", "model": "Main Battle Tank", "weapons": [gun]}
+    crowd = joe(power=0), bloggins(power=0, fighting=0, defense=0), sam(side="Joe")
+    scene = fight(*crowd, vehicle=[tank | {"pilot": "Joe", "riders": ["Sam"]}])
+    assert advice(scene).word() == "pass"
+    scene.play("pass")
+    assert advice(scene).word() == "pass"

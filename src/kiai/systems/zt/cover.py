@@ -28,7 +28,7 @@ def fully_covered(state: State, target: Fighter | Thing) -> bool:
 
 
 def cover(state: State, target: Fighter | Thing, *, past_object: bool) -> tuple[Modifier, ...]:
-    """What is added to the DV to hit the target."""
+    """The modifiers that make the target harder to hit."""
     modifiers = smoke_and_light(state)
     thing = None if past_object else shelter(state, target)
     if thing and thing.covered in tables.OBJECT_COVER:

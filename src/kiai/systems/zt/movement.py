@@ -57,7 +57,7 @@ class Journey(Verb, frozen=True):
 
 
 class Move(Journey, frozen=True, tag="move"):
-    """Travel up to your Move, then take one other action."""
+    """Go as far as your Move allows, and still have an action."""
 
     times: ClassVar[int] = 1
     deed: ClassVar[str] = "moves"
@@ -74,14 +74,14 @@ class Move(Journey, frozen=True, tag="move"):
 
 
 class Run(Move, frozen=True, tag="run"):
-    """Travel up to twice your Move."""
+    """Spend the action going as far as 2 x Move."""
 
     times: ClassVar[int] = 2
     deed: ClassVar[str] = "runs"
 
 
 class Sprint(Move, frozen=True, tag="sprint"):
-    """Travel up to three times your Move. Your Combat skill totals are halved for a phase."""
+    """Go as far as 3 x Move, and fight at half your Combat skill totals for a phase."""
 
     times: ClassVar[int] = 3
     deed: ClassVar[str] = "sprints"
@@ -89,7 +89,7 @@ class Sprint(Move, frozen=True, tag="sprint"):
     def perform(self, fight: Fight, me: Fighter) -> None:
         Move.perform(self, fight, me)
         me.sprinted = True
-        fight.detail("{}'s Combat skill totals are halved for a full phase.", me)
+        fight.detail("{} fights at half skill until their turn in the next phase.", me)
 
 
 class TakeCover(Verb, frozen=True, tag="duck"):
@@ -124,7 +124,7 @@ class TakeCover(Verb, frozen=True, tag="duck"):
 
 
 class GetUp(Verb, frozen=True, tag="get up"):
-    """Stand, then take one other action."""
+    """Get back on your feet, and still have an action."""
 
     aliases: ClassVar[tuple[str, ...]] = ("stand",)
 

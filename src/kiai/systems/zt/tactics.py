@@ -58,6 +58,9 @@ from kiai.systems.zt.vehicles import (
 SAFE_ROLL = 8
 """What the dice of an activation are trusted to make."""
 
+STAND_OFF = 50
+"""The metres that a pilot keeps between a turret and its target."""
+
 
 def answer(state: State, question: Question[State]) -> AnyVerb:
     me = state.fighters[question.who]
@@ -133,7 +136,7 @@ def _best_blast(me: Fighter) -> Blast:
 
 
 def _foe(state: State, me: Fighter) -> Fighter | None:
-    """Whom they fought last, or else the nearest. A vehicle's crew deals with vehicles first."""
+    """Whom they fought last, or else the nearest. Without ki, like takes on like first."""
     if me.foe is not None and me.foe >= 0:
         last = state.fighters[me.foe]
         if not (last.out or last.hidden or last.aloft or last.side == me.side):
@@ -142,8 +145,8 @@ def _foe(state: State, me: Fighter) -> Fighter | None:
     foes = [
         f for f in state.foes(me) if not f.aloft and (f.vehicle is None or f.vehicle != me.vehicle)
     ]
-    if me.vehicle is not None:
-        foes = [foe for foe in foes if foe.vehicle is not None] or foes
+    if state.things and not me.max_pool:
+        foes = [foe for foe in foes if (foe.vehicle is None) == (me.vehicle is None)] or foes
     return min(foes, key=lambda foe: distance(me.at, foe.at), default=None)
 
 
@@ -220,8 +223,8 @@ def _fight(state: State, me: Fighter, foe: Fighter, action: Action) -> AnyVerb:
             return FireBlast(target.id, through, ki=ki, blast=blast.name)
     if me.vehicle is not None and verb is not Shoot:
         return GetOut()
-    if not (value or me.max_pool) and (refuge := _take_refuge(state, me, foe, action)):
-        return refuge
+    if foe.vehicle is not None and not (value or me.max_pool):
+        return _take_refuge(state, me, foe, action)
     if not in_reach:
         return _approach(state, me, foe, reach, action)
     if not issubclass(verb, Grab):
@@ -240,7 +243,7 @@ def _best_blow(
         if value > best[2] or (weapon.range and value == best[2]):
             best = Shoot if weapon.range else Strike, weapon_reach(me, weapon), value
     # A grab and a throw are two actions.
-    if foe.vehicle is None and foe.held_by is None:
+    if foe.vehicle is None and foe.held_by is None and within(state, me, foe, 3 * stride(me)):
         if (value := _throw_damage(state, me, foe) / 2) > best[2]:
             if (value := value * _grab_odds(state, me, foe)) > best[2]:
                 best = Grab, arm_reach(me), value
@@ -269,7 +272,7 @@ def _approach(state: State, me: Fighter, foe: Fighter, reach: int, action: Actio
     return pace(toward(me.at, foe.at, travel_range(me, pace.times)))
 
 
-def _take_refuge(state: State, me: Fighter, foe: Fighter, action: Action) -> AnyVerb | None:
+def _take_refuge(state: State, me: Fighter, foe: Fighter, action: Action) -> AnyVerb:
     """Someone who cannot hurt the foe makes for a friend's vehicle that can."""
     for vehicle in state.things:
         if not isinstance(vehicle, Vehicle) or vehicle.pilot is None or vehicle.side != me.side:
@@ -279,7 +282,7 @@ def _take_refuge(state: State, me: Fighter, foe: Fighter, action: Action) -> Any
                 return Board(vehicle.id)
             if not (action.after or within(state, me, vehicle, stride(me))):
                 return Run(toward(me.at, vehicle.at, travel_range(me, Run.times)))
-    return None
+    return Pass() if me.vehicle is None else GetOut()
 
 
 def _crew(state: State, me: Fighter, foe: Fighter) -> AnyVerb | None:
@@ -290,19 +293,21 @@ def _crew(state: State, me: Fighter, foe: Fighter) -> AnyVerb | None:
     if vehicle.pilot != me.id:
         return _bide(me) if useful and vehicle.pilot is not None and not me.max_pool else None
     if any(gun.fixed for gun in useful):
-        return _drive(state, vehicle, foe)
+        return _drive(state, vehicle, foe) or GetOut()
+    if useful and len(state.riders(vehicle)) == 1:
+        return Board(vehicle.id)
     if useful:
-        has_gunner = len(state.riders(vehicle)) > 1
-        return _drive(state, vehicle, foe) if has_gunner else Board(vehicle.id)
+        near = within(state, me, foe, STAND_OFF)
+        return (not near and _drive(state, vehicle, foe)) or _bide(me)
     return None
 
 
-def _drive(state: State, vehicle: Vehicle, foe: Fighter) -> AnyVerb:
+def _drive(state: State, vehicle: Vehicle, foe: Fighter) -> Drive | None:
     """A slow advance, which turns the guns on the foe and makes a wreck no worse."""
     if not state.rules.positions:
         return Drive()
     to = toward(vehicle.at, foe.at, min(10, drive_range(vehicle)))
-    return Drive(to) if to != vehicle.at else GetOut()
+    return Drive(to) if to != vehicle.at else None
 
 
 def _gun(state: State, me: Fighter, foe: Fighter, verb: type[FireGun]) -> FireGun | None:
