@@ -52,7 +52,7 @@ _MEAN_D6 = 3.5
 _HEALTH = {"barely standing": 0, "badly hurt": 1, "hurt": 2, "unhurt": 3}
 
 _LAST_ACTION = 0.5  # the worth of an action at the end of the round, which may never come
-_KI_FOR_SPECIALS = 1.0  # the worth of a ki to someone with a special to spend it on
+_KI_FOR_SPECIALS = 1.8  # the worth of a ki to someone with a special to spend it on
 _KI_FOR_POWERS = 0.2
 _PROVOKED = 0.3  # a charge is coming anyway, so provoking it adds only this share of its damage
 
@@ -130,13 +130,15 @@ def _special_plans(state: State, me: Fighter, foe: Fighter) -> Iterator[Plan]:
     dodge = None if foe.surprised else foe.dodge_bonus + SPECIAL_DODGE[0]
     share = share_that_lands(me.whole_strike_bonus, dodge, state.rules.criticals)
     in_a_hurry = _HEALTH.get(me.health_word(), 0) == 0
+    waiting = _PROVOKED * _mean(foe.charge.damage) if foe.charge else 0
     for special in me.sheet.specials:
         so_far = built(me, special)
         for stage in range(max(1, so_far), len(special.stages) + 1):
             charging = stage - so_far if stage > 1 else 0
             if cost_to_reach(me, special, stage) > me.ki or (charging and in_a_hurry):
                 break
-            worth = max(share, 0.01) * _mean(special.stages[stage - 1]) / (1 + charging)
+            worth = share * _mean(special.stages[stage - 1]) / (1 + charging)
+            worth = max(0.1, worth if charging else worth - waiting)
             verb = ChargeSpecial(special.name) if charging else FireSpecial(special.name, foe.id)
             yield worth, verb
 
