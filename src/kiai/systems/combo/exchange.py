@@ -188,10 +188,12 @@ def _trade_blows(fight: Fight) -> None:
 def combo_damage(
     state: State, me: Fighter, rival: Fighter, points: int, finishers: tuple[Modifier, ...] = ()
 ) -> Damage:
-    tough = rival.tough * (points if state.rules.tough == "per-point" else 1)
+    tough = (-rival.tough, "Tough")
+    if state.rules.tough == "per-point" and points > 1:
+        tough = (-rival.tough * points, f"({points} x Tough)")
     return Damage(
         ((points, "point" if points == 1 else "points"), (me.physical_damage, "Physical Damage")),
-        (*finishers, *me.modifiers("damage"), (-tough, "Tough")),
+        (*finishers, *me.modifiers("damage"), tough),
     )
 
 

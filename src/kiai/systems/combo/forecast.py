@@ -30,7 +30,7 @@ from kiai.systems.combo.turns import LESSER_ACTIONS
 
 WORTH_A_TRY = 0.3  # the chance of escape below which the extra test die is not worth risking
 
-_MOST_COUNTED = 24  # a larger pool is judged by a smaller one of the same shape
+_MOST_COUNTED = 60  # a larger pool is judged by a smaller one of the same shape
 _NEGLIGIBLE = 0.05  # damage; an attack that promises less is no attack
 _MOST_REMEMBERED = 4096
 _ANYWHERE = 10**10

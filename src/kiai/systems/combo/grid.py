@@ -19,9 +19,9 @@ def has_grid(state: State) -> bool:
 def distance(state: State, a: Point, b: Point) -> int:
     """In spaces. With no grid, everyone is next to everyone."""
     grid, dx, dy = state.rules.grid, a[0] - b[0], a[1] - b[1]
-    if grid == "none":
-        return 1
-    return max(abs(dx), abs(dy), abs(dx + dy) if grid == "hex" else 0)
+    if grid == "hex":
+        return (abs(dx) + abs(dy) + abs(dx + dy)) // 2
+    return max(abs(dx), abs(dy)) if grid == "square" else 1
 
 
 def board_around(places: Iterable[Point]) -> tuple[Point, Point]:

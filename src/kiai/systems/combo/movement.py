@@ -29,9 +29,10 @@ def _blocks(other: Fighter, me: Fighter) -> bool:
 def destinations(state: State, me: Fighter) -> list[Point]:
     """Where one move can end, as far as `me` knows."""
     taken, spaces = occupants(state, me, known_only=True), []
+    (x, y), lengths = me.at, range(1, speed(me) + 1)
     for dx, dy in DIRECTIONS[state.rules.grid]:
-        for steps in range(1, speed(me) + 1):
-            at = me.at[0] + dx * steps, me.at[1] + dy * steps
+        for steps in lengths:
+            at = x + dx * steps, y + dy * steps
             if not on_board(state, at) or (at in taken and _blocks(taken[at], me)):
                 break
             if at not in taken:

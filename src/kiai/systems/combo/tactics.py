@@ -43,8 +43,8 @@ from kiai.systems.combo.pools import pool_for
 from kiai.systems.combo.state import Fighter, State
 from kiai.systems.combo.turns import LESSER_ACTIONS, Turn
 
-_FOES_WEIGHED = 5  # the nearest; a crowd must not slow every decision
-_LEAST_DAMAGE_PER_EP = 0.5  # below which EP is better kept
+_MOST_WEIGHED = 5  # opponents or allies; a crowd must not slow every decision
+_LEAST_DAMAGE_PER_EP = 0.4  # below which EP is better kept
 _LAST_RESORT = 0.02  # what a losing trade still counts for, since somebody must end the fight
 _SHARE_LEFT = {"unhurt": 1.0, "hurt": 0.8, "badly hurt": 0.4, "barely standing": 0.15, "down": 0.1}
 
@@ -89,27 +89,27 @@ def _best_plan(
         attacks, ep_per_action = prospects(state, me, foe, weaker_by)
         for attack in attacks:
             melee, ability, ep, charges, reach, actions, dealt, taken = attack
+            gain = size * (dealt if dealt < hp else hp)
+            net = max(gain - my_size * taken, gain * _LAST_RESORT) if taken else gain
+            time = actions + ep / ep_per_action
+            if ep > my_ep or (best and net / time <= best.worth):
+                continue
             far = away > reach
             if melee and ability and not far and ep <= me.ep:
                 far = not approaches(state, me, foe, ability)
-            if ep > my_ep or (far and not walk):
-                continue
-            time = actions + ep / ep_per_action
             if far:
                 time += max(1, divide_up(away - reach, stride))
             if ep > me.ep or charges > me.charges:
                 time += max(charges - me.charges, (ep - me.ep) / ep_per_action)
-            gain = size * (dealt if dealt < hp else hp)
-            worth = max(gain - my_size * taken, gain * _LAST_RESORT) / time
-            if best is None or worth > best.worth:
-                best = Plan(worth, foe, attack, far)
+            if (walk or not far) and (best is None or net / time > best.worth):
+                best = Plan(net / time, foe, attack, far)
     return best
 
 
 def _nearest_foes(state: State, me: Fighter) -> list[Fighter]:
     foes = state.foes(me)
-    if len(foes) > _FOES_WEIGHED:
-        foes = sorted(foes, key=lambda foe: distance(state, me.at, foe.at))[:_FOES_WEIGHED]
+    if len(foes) > _MOST_WEIGHED:
+        foes = sorted(foes, key=lambda foe: distance(state, me.at, foe.at))[:_MOST_WEIGHED]
     return foes
 
 
@@ -122,7 +122,7 @@ def _act(state: State, me: Fighter, left: int) -> AnyVerb:
     whole_turn = left == LESSER_ACTIONS
     if whole_turn and (change := _change_form(state, me, foes, plan)):
         return change
-    if _is_futile(plan.attack) and not me.hidden and _has_allies(state, me):
+    if _is_futile(plan) and _can_leave_it_to_allies(state, me, foes):
         return (_in_danger(state, me, foes, plan) and _retreat(state, me)) or Pass()
     if plan.far:
         spaces = destinations(state, me)
@@ -138,9 +138,16 @@ def _act(state: State, me: Fighter, left: int) -> AnyVerb:
     return _carry_out(state, me, plan, whole_turn=whole_turn)
 
 
-def _is_futile(attack: Attack) -> bool:
-    """Such an opponent will attack soon enough, so keeping away cannot stall the fight."""
-    return attack.dealt < 1 and attack.taken > 5
+def _is_futile(plan: Plan) -> bool:
+    return plan.attack.taken > 3 * plan.attack.dealt
+
+
+def _can_leave_it_to_allies(state: State, me: Fighter, foes: list[Fighter]) -> bool:
+    for ally in _allies(state, me)[:_MOST_WEIGHED]:
+        plan = _best_plan(state, ally, foes, ally.weaker_by)
+        if plan and plan.attack.dealt >= 1 and not _is_futile(plan):
+            return True
+    return False
 
 
 def _carry_out(state: State, me: Fighter, plan: Plan, *, whole_turn: bool) -> AnyVerb:
@@ -194,7 +201,7 @@ def _change_form(state: State, me: Fighter, foes: list[Fighter], plan: Plan) -> 
     """Split if the bodies would do far more together, or to draw heavy blows from one's allies."""
     if me.body:
         alone = len(bodies_of(state, me)) == 1
-        hopeless = plan.attack.dealt < 1 and not _has_allies(state, me)
+        hopeless = plan.attack.dealt < 1 and not _allies(state, me)
         return Rejoin() if (alone or hopeless) and not Rejoin.barred(state, me) else None
     for ability in known(state, me, "split"):
         split = Split(ability.name, min(ability.bodies, me.hp))
@@ -209,13 +216,13 @@ def _change_form(state: State, me: Fighter, foes: list[Fighter], plan: Plan) -> 
             for attack in prospects(state, foe, me, foe.weaker_by).attacks
         )
         outclassed = blow > 4 * plan.attack.dealt and blow * split.bodies > 2 * me.hp
-        if stronger or (outclassed and _has_allies(state, me)):
+        if stronger or (outclassed and _allies(state, me)):
             return split
     return None
 
 
-def _has_allies(state: State, me: Fighter) -> bool:
-    return any(f.side == me.side and f.character != me.character for f in state.standing())
+def _allies(state: State, me: Fighter) -> list[Fighter]:
+    return [f for f in state.standing() if f.side == me.side and f.character != me.character]
 
 
 def _stand_or_escape(state: State, me: Fighter) -> AnyVerb:
