@@ -22,7 +22,7 @@ def test_a_throw_can_be_too_weak_to_hurt():
 def test_only_the_gm_adds_damage_for_spikes():
     s = scene(kaku(str=20), shin())
     with pytest.raises(Refused, match="Only the GM"):
-        read_answer(s.fight, ["throw", "extra=25"], gm=False)
+        read_answer(s.fight.system, s.state, ["throw", "extra=25"], gm=False)
     s.play("throw shin extra=25", 15, 2)
     assert s["Shin"].hp == 965
 

@@ -64,9 +64,11 @@ class Move(Verb, frozen=True):
             return lack
         if cls.once_a_round in me.used:
             return f"{me.name} has used this round's {cls.once_a_round}"
-        if cls.actions > max(1, me.actions_left):
+        if cls.actions > 1 and cls.actions > me.actions_left:
             return f"A {cls.name} takes two actions, and {me.name} has only one left"
-        return me.cannot_pay(f"A {cls.name}", cls.ki_cost, me.stm_for(cls.stm_cost))
+        if cls.ki_cost > me.ki or cls.stm_cost > me.stm:
+            return me.cannot_pay(f"A {cls.name}", cls.ki_cost, me.stm_for(cls.stm_cost))
+        return ""
 
     @classmethod
     def why_not_target(cls, me: Fighter, target: Fighter) -> str:

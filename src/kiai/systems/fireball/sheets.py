@@ -104,7 +104,7 @@ class Special(Record, frozen=True, kw_only=True):
         """The ki spent in all on reaching a stage. The first is 1."""
         if self.ki:
             return self.ki[stage - 1]
-        return max(damage.twice_the_mean // 7 for damage in self.stages[:stage])
+        return max([damage.twice_the_mean for damage in self.stages[:stage]]) // 7
 
     def problems(self) -> Iterator[Problem]:
         if not 1 <= len(self.stages) <= MAX_STAGES:

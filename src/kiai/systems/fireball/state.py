@@ -29,11 +29,11 @@ class Charge(Struct, frozen=True):
 
 
 def damage_bonus(strength: int) -> int:
-    return max(0, min(strength, 30) - 15) + max(0, strength - 30) // 5
+    return 15 + (strength - 30) // 5 if strength > 30 else max(0, strength - 15)
 
 
 def roll_bonus(attribute: int) -> int:
-    return max(0, min(attribute, 30) - 14) // 2 + max(0, attribute - 30) // 5
+    return 8 + (attribute - 30) // 5 if attribute > 30 else max(0, attribute - 14) // 2
 
 
 class Fighter(BaseFighter, kw_only=True):
@@ -96,7 +96,7 @@ class Fighter(BaseFighter, kw_only=True):
         return f"{KI_PER_LEVEL} for each level"
 
     def stm_for(self, cost: int) -> int:
-        return 0 if self.sheet.kind.machine else cost
+        return 0 if cost and self.sheet.kind.machine else cost
 
     def special(self, name: str) -> Special:
         return next(special for special in self.sheet.specials if special.name == name)

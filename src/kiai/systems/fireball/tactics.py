@@ -6,6 +6,7 @@ are in the air, and the word for their health.
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from operator import itemgetter
 from typing import TypeAlias
 
 from kiai.kernel.state import Modifier
@@ -38,7 +39,7 @@ from kiai.systems.fireball.battles import (
     losers_damage,
 )
 from kiai.systems.fireball.charges import built, cost_to_reach
-from kiai.systems.fireball.moves import MOVES, Discharge, Move
+from kiai.systems.fireball.moves import MOVES, Discharge, Move, MultiPunch, Punch
 from kiai.systems.fireball.sheets import FLIGHT, TELEPORT, Damage
 from kiai.systems.fireball.specials import ChargeSpecial, FireSpecial
 from kiai.systems.fireball.state import Fighter, State
@@ -47,6 +48,7 @@ from kiai.systems.fireball.turns import KI_GATHERED, Action, GatherKi, TakeOff
 Plan: TypeAlias = tuple[float, AnyVerb]
 """An answer, and its worth in points of damage."""
 
+_WORTH_TRYING = [kind for kind in MOVES if kind not in (Punch, MultiPunch)]  # kicks do more
 _D20 = range(1, 21)
 _MEAN_D6 = 3.5
 _HEALTH = {"barely standing": 0, "badly hurt": 1, "hurt": 2, "unhurt": 3}
@@ -84,7 +86,10 @@ def share_that_lands(strike: int, dodge: int | None, criticals: bool) -> float:
 
 
 def _sum(modifiers: Iterable[Modifier]) -> int:
-    return sum([amount for amount, _ in modifiers])
+    total = 0
+    for amount, _ in modifiers:
+        total += amount
+    return total
 
 
 def _mean(damage: Damage, blows: int = 0) -> float:
@@ -92,15 +97,21 @@ def _mean(damage: Damage, blows: int = 0) -> float:
 
 
 def _best(plans: Iterable[Plan]) -> AnyVerb:
-    return max(plans, key=lambda plan: plan[0])[1]
+    return max(plans, key=itemgetter(0))[1]
 
 
 def _can_fund_a_special(me: Fighter) -> bool:
-    return any(special.cost(1) <= me.ki for special in me.sheet.specials)
+    specials = me.sheet.specials
+    return bool(specials) and any(special.cost(1) <= me.ki for special in specials)
 
 
 def _ki_worth(me: Fighter) -> float:
     return _KI_FOR_SPECIALS if _can_fund_a_special(me) else _KI_FOR_POWERS
+
+
+def _difficulty(me: Fighter, foe: Fighter) -> tuple[bool, bool, int]:
+    out_of_reach = foe.airborne and not me.airborne
+    return out_of_reach, foe.charge is not None, _HEALTH.get(foe.health_word(), 0)
 
 
 def _act(state: State, me: Fighter, action: Action) -> AnyVerb:
@@ -109,15 +120,10 @@ def _act(state: State, me: Fighter, action: Action) -> AnyVerb:
         return Pass()
     if FLIGHT in me.sheet.powers and not me.airborne and not action.flown:
         return TakeOff()
-    foe = min(
-        foes,
-        key=lambda foe: (
-            foe.airborne and not me.airborne,
-            foe.charge is not None,
-            _HEALTH.get(foe.health_word(), 0),
-        ),
-    )
-    plans = [(0.0, Pass()), *_special_plans(state, me, foe)]
+    foe = min(foes, key=lambda foe: _difficulty(me, foe)) if len(foes) > 1 else foes[0]
+    plans: list[Plan] = [(0, Pass())]
+    if me.charge or _can_fund_a_special(me):
+        plans += _special_plans(state, me, foe)
     if me.charge:
         return _best(plans)
     if me.sheet.specials and me.ki + KI_GATHERED <= me.max_ki and not GatherKi.barred(state, me):
@@ -145,17 +151,19 @@ def _special_plans(state: State, me: Fighter, foe: Fighter) -> Iterator[Plan]:
 
 def _plain_plans(state: State, me: Fighter, foe: Fighter) -> Iterator[Plan]:
     blast = _mean(foe.charge.damage) if foe.charge else 0
+    if blast >= me.hp:
+        return
     strike, dodge = me.whole_strike_bonus, None if foe.surprised else foe.dodge_bonus
     ki_worth = _ki_worth(me)
-    for kind in MOVES:
+    for kind in _WORTH_TRYING:
         if kind.barred(state, me) or kind.why_not_target(me, foe):
             continue
         move: Move = Discharge(foe.id, ki=Discharge.most(me)) if kind is Discharge else kind(foe.id)
         damage = _mean(move.damage(me), move.blows(me)) + _sum(move.bonuses(me))
         share = share_that_lands(strike + _sum(kind.to_strike), dodge, state.rules.criticals)
         worth = (share * damage - ki_worth * move.cost()) / (1 + _LAST_ACTION * (kind.actions - 1))
-        # Whatever can be survived is better than standing idle.
-        yield max(worth - _PROVOKED * blast, damage / 10_000) if blast < me.hp else -1, move
+        # A blast that can be survived is better than standing idle.
+        yield max(worth - _PROVOKED * blast, damage / 10_000), move
 
 
 def _defenses(state: State, me: Fighter, defense: Defense) -> Iterator[Plan]:
