@@ -167,3 +167,8 @@ def prospects(state: State, me: Fighter, foe: Fighter, weaker_by: int) -> Prospe
         plain = _as_on_the_sheet(me, weaker_by), _as_on_the_sheet(foe, foe.weaker_by)
         entry = _remembered[key] = _work_out(state, *plain), (me.sheet, foe.sheet, state.abilities)
     return entry[0]
+
+
+def can_hurt(state: State, me: Fighter, foe: Fighter) -> bool:
+    attacks = prospects(state, me, foe, me.weaker_by).attacks
+    return any(attack.dealt > _NEGLIGIBLE and attack.ep <= me.max_ep for attack in attacks)

@@ -13,7 +13,7 @@ from kiai.kernel.steps import AnyVerb, Question
 from kiai.kernel.system import System
 from kiai.kernel.views import Board
 from kiai.names import counted, keyword
-from kiai.systems.combo import abilities, engaging, exchange, grid, tactics
+from kiai.systems.combo import abilities, engaging, exchange, forecast, grid, tactics
 from kiai.systems.combo.calculators import CALCULATORS
 from kiai.systems.combo.multiform import bodies_of
 from kiai.systems.combo.pools import pool_for, roll_pool
@@ -179,6 +179,9 @@ class Combo(System[State, Fighter]):
                     yield f"{me.name} can never pay the {costs[name]:,} EP of {name}."
             if abilities.STRENGTH_DICE in me.abilities and not me.sheet.strength:
                 yield f"{me.name} has no Strength, so {abilities.STRENGTH_DICE} adds no dice."
+            foes = (foe for foe in state.fighters if foe.side != me.side)
+            if not any(forecast.can_hurt(state, foe, me) for foe in foes):
+                yield f"No opponent has a real chance of hurting {me.name}."
 
     def board(self, state: State) -> Board | None:
         kind = state.rules.grid
