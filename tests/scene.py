@@ -61,7 +61,9 @@ class Scene:
         assert not self.script.rolls, f"unused dice {list(self.script.rolls)} after:\n{self.told}"
 
     def _answer(self, line):
-        self.fight.answer(read_answer(self.fight, split(line)))
+        if self.state.over:
+            raise Refused("The fight is over.")
+        self.fight.answer(read_answer(self.fight.system, self.state, split(line)))
 
     def play(self, line, *dice):
         """Answer the open question with these rolls. Returns what was told."""

@@ -19,3 +19,7 @@ class Refused(KiaiError):
 
 class SaveError(KiaiError):
     """A save cannot be made, read or written."""
+
+
+class AlreadyAnswered(Refused):
+    """An answer names a question that is no longer the open one."""

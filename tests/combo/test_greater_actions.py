@@ -16,7 +16,7 @@ def test_the_kamehameha_follows_a_power_up_and_doubles_before_tough():
     fight = scene(ann(abilities=["Kamehameha"]), bob())
     assert "needs 1 charge from Power Up, and Ann has 0" in fight.refusal("kamehameha bob")
     fight.play("power up")
-    assert "a whole turn" in fight.refusal("kamehameha bob")
+    assert "takes the whole turn" in fight.refusal("kamehameha bob")
     fight.play("pass")
     fight.play("pass")
     told = fight.play("kamehameha bob", [4, 4, 3])

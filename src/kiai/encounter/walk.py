@@ -5,15 +5,13 @@ msgspec itself stops at the first error and minds case, which suits a save but n
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec import inspect
 
 from kiai.encounter import values
 from kiai.errors import KiaiError, Refused
 from kiai.names import Lookup, keyword, suggestion
-
-T = TypeVar("T")
 
 MAX_PROBLEMS = 100
 _BAD: Any = object()
@@ -137,10 +135,17 @@ def _table(value: object) -> dict[str, Any]:
     return value
 
 
-def read_as(value: object, declared: type[T], *where: str) -> T:
+def read_as(value: object, declared: Any, *where: str) -> Any:
     """One value as a type, or a refusal that lists all of its problems."""
     walk = Walk()
-    result: T = walk.read(value, type_info(declared), where)
+    result = walk.read(value, type_info(declared), where)
     if walk.problems:
         raise Refused("\n".join(walk.problems))
     return result
+
+
+def fields_of(record: Any) -> dict[str, inspect.Field]:
+    """A record's fields, by their keys in a file."""
+    declared = type_info(record)
+    assert isinstance(declared, inspect.StructType)
+    return {field.encode_name: field for field in declared.fields}

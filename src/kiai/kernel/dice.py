@@ -77,9 +77,9 @@ class Sum(Working):
         return total
 
     def parts(self) -> Iterable[Part]:
-        if not self.count and any(amount for amount, _ in self.modifiers):
-            (amount, label), *rest = (each for each in self.modifiers if each[0])
-            yield Part(f"{amount:,} {label}", "modifier")
+        if not self.count:
+            (amount, label), *rest = [each for each in self.modifiers if each[0]] or [(0, "")]
+            yield Part(f"{amount:,} {label}".strip(), "modifier")
             yield from (*modifier_parts(rest), *total_parts(self.total)) if rest else ()
             return
         yield Part(f"{self.count:,}d{self.sides} ")
@@ -88,5 +88,5 @@ class Sum(Working):
         if self.times != 1:
             yield Part(f" x {self.times:,}")
         yield from modifier_parts(self.modifiers)
-        if self.total != self.rolled or (few and self.count > 1):
+        if self.times != 1 or any(each[0] for each in self.modifiers) or (few and self.count > 1):
             yield from total_parts(self.total)

@@ -13,7 +13,7 @@ from kiai.kernel.state import Modifier, Piece
 Style: TypeAlias = Literal[
     "text", "name", "dice", "total", "modifier", "success", "failure", "damage", "meter", "ruling"
 ]
-Kind: TypeAlias = Literal["heading", "action", "detail", "note"]
+Kind: TypeAlias = Literal["heading", "action", "detail", "note", "narration"]
 
 
 class Part(Struct, frozen=True, omit_defaults=True):

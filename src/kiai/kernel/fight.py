@@ -145,17 +145,18 @@ class Fight(Generic[StateT]):
         for fighter in fighters:
             tied.setdefault(score(fighter), []).append(fighter)
 
-        def roll_off(fighter: F) -> tuple[int]:
-            rolled = self.roll(fighter, "roll-off", 1, sides)
-            # Told to the GM alone if need be: a roll-off would betray a hidden rival.
-            self.whisper(secret, "{} rolls off a tie: {}.", fighter, rolled)
-            return (rolled.total,)
-
         order = []
         for _, group in sorted(tied.items(), reverse=True):
-            secret = len(group) > 1 and any(fighter.hidden for fighter in group)
-            order += self.ranked(group, roll_off, sides) if len(group) > 1 else group
+            order += self._roll_off(group, sides) if len(group) > 1 else group
         return order
+
+    def _roll_off(self, tied: Sequence[F], sides: int) -> list[F]:
+        rolls = {fighter.id: self.roll(fighter, "roll-off", 1, sides).total for fighter in tied}
+        if self.events is not None:
+            told = [value for fighter in tied for value in (fighter, rolls[fighter.id])]
+            template = f"A tie, rolled off on a d{sides}: {', '.join(['{} [{}]'] * len(tied))}."
+            self.detail(template, *told)
+        return self.ranked(tied, lambda fighter: (rolls[fighter.id],), sides)
 
     # The telling. See `compose` for the templates.
 
@@ -173,17 +174,20 @@ class Fight(Generic[StateT]):
         if self.events is not None:
             self._record("detail", template, values, ruling)
 
+    def note(self, template: str, *values: object) -> None:
+        """What is done at the table, rather than in the fight."""
+        if self.events is not None:
+            self._record("note", template, values, "")
+
+    def narrate(self, text: str) -> None:
+        if self.events is not None:
+            self._record("narration", "{}", (text,), "")
+
     def confide(self, template: str, me: BaseFighter, *values: object) -> None:
         """A detail that only `me`'s side may know."""
         if self.events is not None:
             event = compose("detail", template, (me, *values))
             self.events.append(replace(event, sides=(me.side,)))
-
-    def whisper(self, secret: bool, template: str, *values: object) -> None:
-        """A detail that, if `secret`, is for the GM alone."""
-        if self.events is not None:
-            event = compose("detail", template, values)
-            self.events.append(replace(event, sides=()) if secret else event)
 
     def _record(self, kind: Kind, template: str, values: Sequence[object], ruling: str) -> None:
         assert self.events is not None

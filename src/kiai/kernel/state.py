@@ -19,6 +19,8 @@ REMOVED = "removed"
 """The `out` of a piece that has left the fight. It keeps its id, and its place in old lines."""
 
 EVERY_ROLL = "all"
+"""All but damage, which a modifier touches only if it says so."""
+DAMAGE = "damage"
 
 
 class Meter(Struct, frozen=True):
@@ -87,7 +89,7 @@ class BaseFighter(Piece, kw_only=True):
         return tuple(
             (effect.amount, effect.label)
             for effect in self.effects
-            if effect.amount and effect.rolls in (roll, EVERY_ROLL)
+            if effect.amount and effect.rolls in (roll, EVERY_ROLL if roll != DAMAGE else roll)
         )
 
     @property

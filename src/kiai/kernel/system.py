@@ -54,6 +54,8 @@ class System(ABC, Generic[StateT, FighterT]):
     """The kinds of roll that a GM's modifier can touch."""
     moments: ClassVar[tuple[str, ...]]
     """The moments at which a GM's condition can expire."""
+    fixed_at_start: ClassVar[tuple[str, ...]] = ()
+    """Keys of the scene that make pieces, and so mean nothing once the fight has begun."""
     refusals: ClassVar[Mapping[str, str]] = {}
     """Words that players try and the rules forbid, with the reason."""
 

@@ -4,13 +4,15 @@ Names go to the fields that offer them, numbers to the number fields in order, a
 to that field. Whatever is left out takes its default, or its only sensible value.
 """
 
+import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from kiai.encounter import values
 from kiai.encounter.values import whole_number, yes_or_no
+from kiai.encounter.walk import read_as
 from kiai.errors import Refused
-from kiai.kernel.fight import AnyFight
 from kiai.kernel.forms import (
     AnyField,
     Choice,
@@ -23,7 +25,10 @@ from kiai.kernel.forms import (
     Target,
     Text,
 )
+from kiai.kernel.sheets import Position
+from kiai.kernel.state import BaseState
 from kiai.kernel.steps import AnyQuestion, AnyVerb
+from kiai.kernel.system import AnySystem
 from kiai.names import fold, keyword, listed, pick, suggestion
 from kiai.table.words import is_number, leading_name, leading_phrase, unquoted
 
@@ -43,30 +48,21 @@ def find_offer(choice: Choice, words: Sequence[str]) -> tuple[Offer, list[str]] 
         (count, _, _), offer = max(found, key=lambda match: match[0])
         return offer, list(words[count:])
     # A technique's own name will do for the verb: "kamehameha nappa".
-    by_option = [
-        offer
-        for offer in choice.offers
-        for field in offer.fields
-        if type(field) is OneOf and not offer.story
-        for option in field.options
-        if isinstance(option.value, str) and leading_phrase(words, option.label)
-    ]
-    return (
-        (min(by_option, key=lambda offer: bool(offer.reason)), list(words)) if by_option else None
-    )
+    by_name = [each for each in choice.offers if not each.story and _names_one(each.fields, words)]
+    return (min(by_name, key=lambda offer: bool(offer.reason)), list(words)) if by_name else None
+
+
+def _names_one(fields: Iterable[AnyField], words: Sequence[str]) -> bool:
+    options = (option for field in fields if type(field) is OneOf for option in field.options)
+    return any(isinstance(o.value, str) and leading_phrase(words, o.label) for o in options)
 
 
 def fill(offer: Offer, words: Sequence[str], *, gm: bool = True) -> dict[str, Any]:
     """A value for each of the offer's fields."""
-    if offer.reason and not offer.fields:
-        raise Refused(f"{offer.reason}.")
     filling = _Filling(offer, list(words))
     while filling.words:
         filling.take_next()
-    for field in offer.fields:
-        if getattr(field, "gm_only", False) and field.name in filling.values and not gm:
-            raise Refused(f'Only the GM may say "{field.name}".')
-    return {field.name: filling.value_of(field) for field in offer.fields}
+    return filling.finished(gm=gm)
 
 
 def usage(offer: Offer) -> str:
@@ -91,6 +87,8 @@ def _named(field: OneOf | SeveralOf | Place) -> list[tuple[str, Any]]:
 
 class _Filling:
     def __init__(self, offer: Offer, words: list[str]) -> None:
+        if offer.reason and not offer.fields:
+            raise Refused(f"{offer.reason}.")
         self.offer = offer
         self.words = words
         self.values: dict[str, Any] = {}
@@ -185,7 +183,13 @@ class _Filling:
                 return self._store(field, unquoted(" ".join(self.words)), len(self.words))
         return False
 
-    def value_of(self, field: AnyField) -> Any:
+    def finished(self, *, gm: bool) -> dict[str, Any]:
+        for field in self.offer.fields:
+            if getattr(field, "gm_only", False) and field.name in self.values and not gm:
+                raise Refused(f'Only the GM may say "{field.name}".')
+        return {field.name: self._value_of(field) for field in self.offer.fields}
+
+    def _value_of(self, field: AnyField) -> Any:
         if field.name in self.values:
             return self.values[field.name]
         if not is_required(field):
@@ -213,18 +217,78 @@ class _Filling:
         raise Refused(f"Which {field.label}: {labels}?")
 
 
-def read_answer(fight: AnyFight, words: Sequence[str], *, gm: bool = True) -> AnyVerb:
-    """The verb that the words stand for, as an answer to the open question."""
-    if fight.state.over:
-        raise Refused("The fight is over.")
-    question: AnyQuestion = fight.state.stack[-1]
-    choice = question.choice(fight.state)
+def read_answer(
+    system: AnySystem,
+    state: BaseState[Any],
+    words: Sequence[str],
+    *,
+    gm: bool = True,
+    also: Iterable[str] = (),
+) -> AnyVerb:
+    """The verb that the words stand for. A refusal may suggest one of `also` instead."""
+    question: AnyQuestion = state.stack[-1]
+    choice = question.choice(state)
     if found := find_offer(choice, words):
         offer, rest = found
         kind = question.verb(offer.verb)
         assert kind
         return kind(**fill(offer, rest, gm=gm))
-    if reason := fight.system.refusals.get(keyword(words[0])):
+    if reason := _why_not_by_name(state, words) or system.refusals.get(keyword(words[0])):
         raise Refused(f"{reason}.")
     available = [offer.verb for offer in choice.offers if not offer.reason]
-    raise Refused(f'"{words[0]}" does not answer this question. {suggestion(words[0], available)}')
+    slips = difflib.get_close_matches(keyword(words[0]), [*available, *also], n=1, cutoff=0.7)
+    hint = f'Did you mean "{slips[0]}"?' if slips else f"Choose from {listed(available, 'or')}."
+    raise Refused(f'"{words[0]}" does not answer this question. {hint}')
+
+
+def _why_not_by_name(state: BaseState[Any], words: Sequence[str]) -> str:
+    """Why a technique that the line names cannot be used at this moment."""
+    question: AnyQuestion = state.stack[-1]
+    me = state.fighters[question.who]
+    for kind in question.verbs:
+        reason = question.bars(state, kind)
+        if reason and not kind.barred(state, me) and _names_one(kind.fields(state, me), words):
+            return reason
+    return ""
+
+
+def read_form(
+    state: BaseState[Any], word: str, given: Mapping[str, object], *, gm: bool = True
+) -> AnyVerb:
+    """The verb for a filled form, in which a target goes by name and any value may be text."""
+    question: AnyQuestion = state.stack[-1]
+    if not (kind := question.verb(word)):
+        raise Refused(f'"{word}" does not answer this question.')
+    offer = question.offer(state, kind)
+    fields = {field.name: field for field in offer.fields}
+    filling = _Filling(offer, [])
+    for name, value in given.items() if fields else ():
+        if name not in fields:
+            raise Refused(f'"{word}" has no field "{name}". {suggestion(name, fields)}')
+        if value not in ("", None):
+            filling.values[name] = _form_value(state, fields[name], value)
+    return kind(**filling.finished(gm=gm))
+
+
+def _form_value(state: BaseState[Any], field: AnyField, value: object) -> Any:
+    match field:
+        case Number():
+            return whole_number(value)
+        case Flag():
+            return yes_or_no(value)
+        case Text():
+            return values.text(value, field.longest, required=False)
+        case Place():
+            numbers = re.findall(r"[^\s,()\[\]]+", value) if isinstance(value, str) else value
+            return read_as(list(numbers) if isinstance(numbers, tuple) else numbers, Position)
+    is_target = isinstance(field, Target)
+    known = {
+        state.piece(each.value).name if is_target else str(each.value): each.value
+        for each in field.options
+    }
+    several = isinstance(field, SeveralOf)
+    items = value if several and isinstance(value, list | tuple) else [value]
+    if any(str(item) not in known for item in items):
+        raise Refused(f"That is not a possible {field.label} now.")
+    chosen = tuple(known[str(item)] for item in items)
+    return chosen if several else chosen[0]

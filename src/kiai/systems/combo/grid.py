@@ -1,6 +1,6 @@
 """Spaces: square, hexagonal in axial coordinates, or none. A space holds one standing fighter."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 from kiai.kernel.sheets import Point, around
 from kiai.systems.combo.state import Fighter, State
@@ -24,9 +24,16 @@ def distance(state: State, a: Point, b: Point) -> int:
     return max(abs(dx), abs(dy)) if grid == "square" else 1
 
 
-def board_around(places: Iterable[Point]) -> tuple[Point, Point]:
-    xs, ys = zip(*places, strict=True)
-    return (min(xs) - MARGIN, min(ys) - MARGIN), (max(xs) + MARGIN, max(ys) + MARGIN)
+def board_around(fighters: Sequence[Fighter]) -> tuple[Point, Point]:
+    """The hidden get no margin, or the board's edges would point to them."""
+    all_hidden = all(me.hidden for me in fighters)
+    reach = [
+        (me.at[0] + margin, me.at[1] + margin)
+        for me in fighters
+        for margin in ((0,) if me.hidden and not all_hidden else (-MARGIN, MARGIN))
+    ]
+    xs, ys = zip(*reach, strict=True)
+    return (min(xs), min(ys)), (max(xs), max(ys))
 
 
 def on_board(state: State, at: Point) -> bool:

@@ -70,7 +70,7 @@ class Combo(System[State, Fighter]):
         for me in sorted(state.fighters, key=lambda me: me in placed):
             me.at = next(grid.free_spaces(state, me, me.at))
         if grid.has_grid(state):
-            state.corners = grid.board_around(me.at for me in state.fighters)
+            state.corners = grid.board_around(state.fighters)
         return state
 
     def enlist(self, state: State, sheet: Sheet, name: str, side: str) -> Fighter:

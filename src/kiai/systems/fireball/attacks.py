@@ -160,8 +160,7 @@ def _land(fight: Fight, attack: Attack, strike: Strike, stopped: int = 0) -> Non
     roll = roll_damage(fight, me, damage, attack.bonuses)
     total = roll.total * strike.multiplier
     template = "Damage: {0}" + ", doubled: {1}" * strike.critical + ", less {2} {3}" * bool(stopped)
-    working = roll if roll.count or roll.total else 0
-    fight.detail(template + ".", working, total, stopped, AURA, me, target)
+    fight.detail(template + ".", roll, total, stopped, AURA, me, target)
     hurt(fight, target, total - stopped, me)
 
 

@@ -102,7 +102,7 @@ def _why_no_beam(me: Fighter) -> str:
 class Feed(Verb, frozen=True, tag="feed"):
     """Feed ki into your beam, with a Power AT against it."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("push",)
+    aliases: ClassVar[tuple[str, ...]] = ("push", "spend")
 
     ki: int
 

@@ -70,6 +70,7 @@ class ZT(System[State, Fighter]):
         "damage",
     )
     moments = ("turn", "phase", "round")
+    fixed_at_start = ("objects",)
     refusals: ClassVar[Mapping[str, str]] = dict.fromkeys(
         ("wait", "delay", "skip"), 'Nobody may wait and act later in the phase: act now, or "pass"'
     )

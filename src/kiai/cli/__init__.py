@@ -1,0 +1,67 @@
+"""The `kiai` command. Each command imports what it needs when it runs, to start quickly."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from kiai.cli import dice, encounters, fights, reference
+from kiai.errors import KiaiError
+from kiai.names import printable
+
+# So that the -4 of "move -4 2" is a word of the line, and not an unknown option.
+_FREE_WORDS = {"ignore_unknown_options": True}
+
+app = typer.Typer(
+    name="kiai",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["--help"]},
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"kiai {version('kiai')}")
+        raise typer.Exit
+
+
+@app.callback()
+def kiai(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """The referee for Dragon Ball tabletop fights. An unofficial fan tool.
+
+    Example: kiai play nappa-vs-tien --auto
+    """
+
+
+app.command()(fights.play)
+app.command()(encounters.examples)
+app.command()(encounters.check)
+app.command()(fights.new)
+app.command(context_settings=_FREE_WORDS)(fights.do)
+app.command()(fights.show)
+app.command()(fights.log)
+app.command()(fights.carry)
+app.command(context_settings=_FREE_WORDS)(dice.roll)
+app.command(context_settings=_FREE_WORDS, add_help_option=False)(reference.calc)
+app.command()(reference.rules)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        app(prog_name="kiai")
+    except KiaiError as error:
+        print(printable(str(error)), file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,42 @@
+"""`kiai examples` and `kiai check`."""
+
+from typing import Annotated
+
+import typer
+
+from kiai.cli.options import AsJson, EncounterName, Rules, load_encounter, print_json
+
+
+def examples(
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="One to print.")] = None,
+) -> None:
+    """List the bundled encounters, or print one to copy.
+
+    Example: kiai examples warlord > my-fight.toml
+    """
+    from kiai.encounter import files
+    from kiai.names import Lookup
+
+    bundled = files.examples()
+    if name is not None:
+        file = Lookup("example", bundled).find(name.removesuffix(".toml"))
+        print(files.read_text(file, name), end="")
+        return
+    for each, file in bundled.items():
+        encounter = files.loads(files.read_text(file, each))
+        print(f"{each:<19}{encounter['system']:<10}{encounter['title']}")
+
+
+def check(encounter: EncounterName, rules: Rules = None, as_json: AsJson = False) -> None:
+    """List every error in an encounter, or else its derived figures and any warnings.
+
+    Example: kiai check nappa-vs-tien
+    """
+    from kiai.cli.screen import Screen
+    from kiai.encounter import checking
+
+    checked = checking.check(load_encounter(encounter, rules))
+    if as_json:
+        print_json(checked)
+    else:
+        Screen().checked(checked)

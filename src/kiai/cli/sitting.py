@@ -1,0 +1,142 @@
+"""Someone at a table, in a terminal: their lines go in, and text or JSON comes out."""
+
+from pathlib import Path
+from typing import Self
+
+from kiai.cli.options import print_json
+from kiai.cli.screen import Screen
+from kiai.errors import KiaiError, Refused
+from kiai.names import keyword
+from kiai.table.commands import COMMANDS
+from kiai.table.exports import Format, events_of, export
+from kiai.table.reports import Report
+from kiai.table.seats import THE_GM
+from kiai.table.table import TABLE_LINES, Reply, Table
+from kiai.table.words import split, unquoted
+
+TERMINAL_LINES = {
+    "show": "The order, the meters and the open question.",
+    "log": "The story so far, with each entry's revision.",
+    "carry FILE": "Write the survivors into a new encounter file.",
+    "help [WORD]": "This list, or more on one verb.",
+}
+
+
+class Sitting:
+    def __init__(self, table: Table, fighter: str | None = None, *, as_json: bool = False) -> None:
+        self.table = table
+        self.as_json = as_json
+        self.screen = Screen()
+        try:
+            self.viewer = THE_GM if fighter is None else table.player(fighter)
+        except KiaiError:
+            table.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.table.close()
+
+    def view(self) -> Report:
+        return self.table.view(self.viewer)
+
+    def do(self, line: str, question: int | None = None) -> None:
+        command, *words = split(line) or [""]
+        match keyword(command), words:
+            case "help" | "?", _:
+                self.help(" ".join(words))
+            case "show" | "status", []:
+                self.show()
+            case "log", []:
+                self.log(0, "text")
+            case "carry", [_, *_] if self.viewer.gm:
+                self.carry(unquoted(" ".join(words)))
+            case _:
+                self.present(self.table.do(line, self.viewer, question))
+
+    def present(self, reply: Reply) -> None:
+        view = self.view()
+        story = self.table.story(self.viewer, reply.since, view.revision)
+        if self.as_json:
+            told = [event.text for event in events_of(story)]
+            self._json(view, told=told, notes=reply.notes, amendment=reply.amendment)
+            return
+        self.screen.story(story, numbered=True)
+        self.screen.lines(reply.notes)
+        if reply.amendment:
+            self.screen.amendment(reply.amendment)
+        elif view.revision != reply.since:
+            self.screen.fight(view)
+
+    def show(self) -> None:
+        if self.as_json:
+            self._json(self.view())
+        else:
+            self.screen.fight(self.view(), titled=True)
+
+    def play_out(self, *, from_the_start: bool) -> None:
+        reply = self.table.play_out()
+        since = 0 if from_the_start else reply.since
+        if self.as_json:
+            self.present(Reply(since, reply.notes))
+            return
+        view = self.view()
+        self.screen.title(view)
+        self.screen.story(self.table.story(self.viewer, since), numbered=False)
+        self.screen.roster(view)
+        self.screen.lines(reply.notes)
+        if from_the_start and self.viewer.gm:
+            self.screen.aside(f"To see this fight again, add --seed {self.table.seed}")
+
+    def _json(self, view: Report, **more: object) -> None:
+        print_json(view, **more, **({"seed": self.table.seed} if self.viewer.gm else {}))
+
+    def log(self, since: int, format: Format) -> None:
+        story = self.table.story(self.viewer, since)
+        if self.as_json:
+            self._json(self.view(), told=[event.text for event in events_of(story)])
+        elif format == "text":
+            self.screen.story(story, numbered=True)
+        else:
+            messages = [text for text in export(story, format) if text]
+            for number, message in enumerate(messages, start=1):
+                if number > 1:
+                    print(f"\n<!-- message {number} of {len(messages)} -->\n")
+                print(message)
+
+    def carry(self, file: str) -> None:
+        text = self.table.survivors()
+        try:
+            with Path(file).open("x", encoding="utf-8") as new:
+                new.write(text)
+        except OSError as error:
+            raise Refused(f"{file}: Cannot make it: {error.strerror}.") from None
+        self._note([f"The survivors are in {file}. Add their next opponents there."])
+
+    def _note(self, lines: list[str]) -> None:
+        self.present(Reply(self.view().revision, tuple(lines)))
+
+    def general_lines(self) -> dict[str, str]:
+        """What may be typed whichever question is open, with its help."""
+        gm = self.viewer.gm
+        table = TABLE_LINES if gm else {"auto": TABLE_LINES["auto"]}
+        commands = {each.usage: each.help for each in COMMANDS.values() if gm or each.for_players}
+        terminal = {use: help for use, help in TERMINAL_LINES.items() if gm or "FILE" not in use}
+        return table | commands | terminal
+
+    def help(self, word: str) -> None:
+        form, wanted = self.view().question, keyword(word)
+        offers = [
+            offer
+            for offer in (form.offers if form else ())
+            if any(name.startswith(wanted) for name in (offer.verb, *offer.aliases))
+        ]
+        lines = {use: help for use, help in self.general_lines().items() if use.startswith(wanted)}
+        if not offers and not lines:
+            raise Refused(f'There is no help on "{word}" just now. Try "help".')
+        if self.as_json:
+            self._note([f"{use}: {help}" for use, help in lines.items()])
+        else:
+            self.screen.help(offers, lines, in_full=bool(word))

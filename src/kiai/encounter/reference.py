@@ -1,0 +1,65 @@
+"""A system's rulings, switches and calculators, for whoever looks them up."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+
+from msgspec import inspect
+from msgspec.structs import astuple
+
+from kiai.encounter.walk import fields_of, read_as
+from kiai.kernel.rulings import ORIGINS, Ruling
+from kiai.kernel.system import AnySystem, Calculation, Calculator
+from kiai.names import Lookup, keyword, listed
+
+
+def search(system: AnySystem, words: Sequence[str]) -> list[Ruling]:
+    """The rulings that have every one of the words."""
+    wanted = keyword(" ".join(words)).split()
+
+    def has_all(ruling: Ruling) -> bool:
+        text = keyword(" ".join(filter(None, astuple(ruling))))
+        return all(word in text for word in wanted)
+
+    return list(filter(has_all, system.rulings.values()))
+
+
+def switch_values(system: AnySystem, switch: str) -> str:
+    """What the switch may be set to, with its default first."""
+    field = fields_of(system.switches)[switch]
+    match field.type:
+        case inspect.LiteralType(values):
+            others = [str(value) for value in values if value != field.default]
+        case inspect.BoolType():
+            others = [str(not field.default).lower()]
+        case _:
+            others = ["a number"]
+    return listed([f"{str(field.default).lower()} (the default)", *others], "or")
+
+
+def rulings_page(system: AnySystem) -> str:
+    """The Markdown of the system's page under docs/rulings."""
+    return "\n".join(_page_lines(system)) + "\n"
+
+
+def _page_lines(system: AnySystem) -> Iterator[str]:
+    yield f"# Rulings: {system.game}\n"
+    yield f"Made by `kiai rules {system.id} --markdown`. The game is at <{system.address}>.\n"
+    yield "| Origin | Meaning |\n|---|---|"
+    yield from (f"| {origin} | {meaning} |" for origin, meaning in ORIGINS.items())
+    for topic, rulings in groupby(system.rulings.values(), key=lambda ruling: ruling.topic):
+        yield f"\n## {topic}\n\n| Ruling | Origin | Text |\n|---|---|---|"
+        for ruling in rulings:
+            text = " ".join(ruling.text.split()).replace("|", "\\|")
+            if ruling.switch:
+                text += f" Switch `{ruling.switch}`: {switch_values(system, ruling.switch)}."
+            yield f"| {ruling.id} | {ruling.origin} | {text} |"
+
+
+def calculator(system: AnySystem, rule: str) -> type[Calculator]:
+    return Lookup("rule to work out", system.calculators).find(rule)
+
+
+def calculate(kind: type[Calculator], inputs: Mapping[str, object]) -> Calculation:
+    given = {key: value for key, value in inputs.items() if value not in (None, "")}
+    filled: Calculator = read_as(given, kind)
+    return filled.work()

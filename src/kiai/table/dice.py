@@ -1,0 +1,138 @@
+"""The table's dice: kept from before, rolled by hand, or fixed by the seed and the roll's key."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+
+from msgspec.structs import replace
+
+from kiai.dice.rolling import check_faces
+from kiai.encounter.values import whole_number
+from kiai.errors import Refused
+from kiai.kernel.dice import SeededDice
+from kiai.names import counted
+from kiai.table.moment import Moment, Rolled, Wanted
+
+BIG_POOL = 12
+"""More dice of damage than this stay automatic, unless a player asks to roll everything."""
+
+
+class RollWanted(Exception):
+    """A step needs dice that a player rolls by hand."""
+
+    def __init__(self, wanted: Wanted) -> None:
+        self.wanted = wanted
+
+
+def key_of(wanted: Wanted) -> str:
+    return f"{wanted.who} {wanted.purpose}"
+
+
+class TableDice:
+    """An automatic roll depends only on its key, so neither a pause nor an undo rerolls it.
+
+    In a replay, `kept` are the entry's own rolls, and `spoken_for` the keys of other entries'.
+    """
+
+    def __init__(
+        self,
+        seed: int,
+        moment: Moment,
+        kept: Iterable[Rolled] = (),
+        spoken_for: Collection[tuple[str, int]] = (),
+    ) -> None:
+        self._seed = seed
+        self._moment = moment
+        self._kept = list(kept)
+        self._spoken_for = spoken_for
+        self.given: list[Rolled] = []
+        self.by_hand = False
+        self.rolls: list[Rolled] = []
+
+    def faces(
+        self, who: int, purpose: str, count: int, sides: int, marked: str = ""
+    ) -> Sequence[int]:
+        return self._roll(Wanted(who, purpose, count, sides, marked=marked)).faces
+
+    def total(self, who: int, purpose: str, count: int, sides: int) -> tuple[int, Sequence[int]]:
+        if not count:
+            return 0, ()
+        rolled = self._roll(Wanted(who, purpose, count, sides, total_only=True))
+        return rolled.total, rolled.faces
+
+    def _roll(self, wanted: Wanted) -> Rolled:
+        counters, key = self._moment.counters, key_of(wanted)
+        number = counters.get(key, 0)
+        given = _take(self.given, wanted)
+        if kept := _take(self._kept, wanted):
+            rolled = replace(kept, wanted=wanted)
+        elif given and given.by == "hand":
+            rolled = replace(given, number=number)
+        elif self.by_hand and not given and self._is_by_hand(wanted):
+            raise RollWanted(wanted)
+        else:
+            salt = " again" if (key, number) in self._spoken_for else ""
+            rolled = automatic(f"{self._seed} {key} {number}{salt}", wanted, number)
+        counters[key] = max(number, rolled.number + 1)
+        self.rolls.append(rolled)
+        return rolled
+
+    def _is_by_hand(self, wanted: Wanted) -> bool:
+        controls, fighter = self._moment.controls, self._moment.state.fighters[wanted.who]
+        kind = None if controls.is_bot(fighter) else controls.real_dice.get(fighter.character)
+        is_big = wanted.total_only and wanted.count > BIG_POOL
+        return kind == "all" or (kind == "real" and not is_big)
+
+
+def same_dice(a: Wanted, b: Wanted) -> bool:
+    return (a.who, a.purpose, a.count, a.sides) == (b.who, b.purpose, b.count, b.sides)
+
+
+def _take(rolls: list[Rolled], wanted: Wanted) -> Rolled | None:
+    for place, rolled in enumerate(rolls):
+        if same_dice(rolled.wanted, wanted):
+            return rolls.pop(place)
+    return None
+
+
+def automatic(seed: str, wanted: Wanted, number: int) -> Rolled:
+    dice, asked = SeededDice(seed), (wanted.who, wanted.purpose, wanted.count, wanted.sides)
+    if wanted.total_only:
+        total, faces = dice.total(*asked)
+    else:
+        total = sum(faces := dice.faces(*asked))
+    return Rolled(wanted, total, tuple(faces), number=number)
+
+
+def read_roll(wanted: Wanted, words: Sequence[str]) -> tuple[Rolled, bool]:
+    """What a player typed for a roll, and whether its marked die, if any, is known to be first.
+
+    "4 3 6", "4,3,6" and "[4 3 6]" are faces. "4 3 6 wild 6" and "4 3 6w" mark one.
+    """
+    text, mark = " ".join(words).lower(), None
+    if wanted.marked:
+        named = re.search(rf"\b{wanted.marked}\b\D*(\d+)\W*$", text)
+        if found := named or re.search(rf"(\d+){wanted.marked[0]}\b", text):
+            mark = whole_number(found[1])
+            text = text.replace(found[0], "" if named else found[1], 1)
+    if wanted.total_only and wanted.count > 3 and re.fullmatch(r"\d{1,3}(,\d{3})+", text):
+        text = text.replace(",", "")
+    numbers = [whole_number(word) for word in re.split(r"[\s,+()\[\]]+", text) if word]
+    if len(numbers) == 1 < wanted.count and wanted.total_only:
+        if not wanted.count <= numbers[0] <= wanted.count * wanted.sides:
+            most = wanted.count * wanted.sides
+            raise Refused(f"{wanted.dice} makes {wanted.count:,} to {most:,}, not {numbers[0]:,}.")
+        return Rolled(wanted, numbers[0], by="hand"), True
+    if len(numbers) != wanted.count:
+        total = ", or their total" if wanted.total_only and wanted.count > 1 else ""
+        raise Refused(f"Type {counted(wanted.count, 'face')} for {wanted.dice}{total}.")
+    check_faces(numbers, wanted.sides)
+    faces = tuple(numbers) if mark is None else marked_first(numbers, mark)
+    settled = not wanted.marked or mark is not None or len(set(faces)) == 1
+    return Rolled(wanted, sum(faces), faces, by="hand"), settled
+
+
+def marked_first(faces: Sequence[int], mark: int) -> tuple[int, ...]:
+    if mark not in faces:
+        raise Refused(f"None of the dice {' '.join(map(str, faces))} shows {mark}.")
+    place = faces.index(mark)
+    return (mark, *faces[:place], *faces[place + 1 :])

@@ -1,0 +1,145 @@
+"""From a typed line, a filled form or a bot to the input that it stands for."""
+
+from collections.abc import Mapping
+from functools import reduce
+from operator import or_
+from typing import Any, Literal
+
+import msgspec
+from msgspec.structs import replace
+
+from kiai.bots.unattended import Bot
+from kiai.encounter.values import whole_number
+from kiai.errors import Refused
+from kiai.kernel.steps import AnyVerb
+from kiai.kernel.system import AnySystem
+from kiai.names import keyword, matches
+from kiai.table import controls, edits, setting
+from kiai.table.answers import read_answer, read_form
+from kiai.table.commands import COMMANDS, Line, read_command
+from kiai.table.dice import marked_first, read_roll
+from kiai.table.moment import Moment, Rolled
+from kiai.table.playing import Answer, Asked, Faces, Input, Start
+from kiai.table.seats import Viewer
+from kiai.table.words import leading_phrase
+
+_SHORT_ORDER = "spend up to"  # a standing order, unless it answers the open question
+_INPUTS: Any = reduce(
+    or_,
+    (
+        Start, Answer, Faces, controls.HandOver, controls.UseDice, controls.Disclose,
+        controls.Order, edits.Affect, edits.Clear, edits.Add, edits.Remove, edits.Hide,
+        edits.Revive, edits.Put, edits.Narrate, edits.End, edits.Reopen, setting.Set,
+        setting.SetTable,
+    ),
+)  # fmt: skip
+
+
+def stored_input(stored: dict[str, Any]) -> Input:
+    input: Input = msgspec.convert(stored, _INPUTS)
+    return input
+
+
+def read_line(line: Line) -> Input:
+    system, moment, viewer, words = line.system, line.moment, line.viewer, line.words
+    if is_command(line):
+        if leading_phrase(words, _SHORT_ORDER):
+            line.words.insert(0, "always")
+        return read_command(line)
+    check_turn(moment, viewer)
+    if [keyword(word) for word in words] == ["auto"]:
+        return by_bot(system, moment, system.tactician)
+    if moment.wanted:
+        return _read_dice(system, moment, words)
+    verb = read_answer(system, moment.state, words, gm=viewer.gm, also=COMMANDS)
+    return answer(system, moment, verb)
+
+
+def is_command(line: Line) -> bool:
+    """Rather than an answer. A line that is just a verb of the open question is always that."""
+    for name in (*COMMANDS, _SHORT_ORDER):
+        if count := leading_phrase(line.words, name):
+            may_be_a_verb = name == _SHORT_ORDER or count == len(line.words)
+            return not (may_be_a_verb and _is_a_verb(line, count))
+    return False
+
+
+def _is_a_verb(line: Line, count: int) -> bool:
+    """Whether the first `count` words are a verb with which the viewer may answer now."""
+    moment = line.moment
+    if not line.viewer.may_answer(moment) or moment.wanted:
+        return False
+    verbs = moment.state.stack[-1].verbs
+    names = (name for verb in verbs for name in (verb.word(), *verb.aliases))
+    return any(leading_phrase(line.words, name) == count for name in names)
+
+
+def check_turn(moment: Moment, viewer: Viewer) -> None:
+    if moment.state.over:
+        hint = ' The GM may "undo", or "add" or "revive" someone and "reopen" it.'
+        raise Refused(f"The fight is over.{hint if viewer.gm else ''}")
+    if not viewer.may_answer(moment):
+        known = viewer.seat(moment).sees(moment.asked) and not moment.for_gm
+        raise Refused(f"It is {moment.asked.name if known else 'the GM'}'s decision, not yours.")
+
+
+def read_filled_form(
+    system: AnySystem, moment: Moment, viewer: Viewer, word: str, fields: Mapping[str, object]
+) -> Input:
+    check_turn(moment, viewer)
+    if moment.wanted:
+        raise Refused(f"The fight is waiting for {moment.wanted.dice}, not for an answer.")
+    return answer(system, moment, read_form(moment.state, word, fields, gm=viewer.gm))
+
+
+def answer(
+    system: AnySystem, moment: Moment, verb: AnyVerb, by: Literal["hand", "bot", "order"] = "hand"
+) -> Answer:
+    return Answer(Asked.at(system, moment), msgspec.to_builtins(verb), by)
+
+
+def by_bot(system: AnySystem, moment: Moment, bot: Bot) -> Input:
+    if moment.wanted:
+        return Faces(Asked.at(system, moment))
+    return answer(system, moment, bot(moment.state, moment.state.stack[-1]), "bot")
+
+
+def unattended(system: AnySystem, moment: Moment) -> Input | None:
+    """What the tactician or a standing order says, if either plays whoever is being asked."""
+    if moment.controls.is_bot(moment.asked):
+        return by_bot(system, moment, system.tactician)
+    verb = None if moment.wanted else controls.ordered(moment)
+    return answer(system, moment, verb, "order") if verb else None
+
+
+def _read_dice(system: AnySystem, moment: Moment, words: list[str]) -> Faces:
+    pause, wanted, asked = moment.pause, moment.wanted, Asked.at(system, moment)
+    assert pause
+    assert wanted
+    words = words[1:] if keyword(words[0]) in ("roll", "rolled", wanted.marked) else words
+    if not words or not any(character.isdigit() for character in words[0]):
+        raise Refused(
+            f'{moment.asked.name} has {wanted.dice} to roll. Type what the dice show, or "auto".'
+        )
+    if pause.unmarked and len(words) == 1 and words[0].isdecimal():
+        faces = marked_first(pause.unmarked, whole_number(words[0]))
+        return Faces(asked, Rolled(wanted, sum(faces), faces, by="hand"))
+    return Faces(asked, *read_roll(wanted, words))
+
+
+def addressed(line: Line) -> Line:
+    """A line such as "Joe: evade" is taken as that fighter's player's, and so waits its turn."""
+    seat = line.viewer.seat(line.moment)
+    fighters = [(each.name, each) for each in line.state.fighters if seat.sees(each)]
+    for count, word in enumerate(line.words[:-1], start=1):
+        if (
+            word.endswith(":")
+            and len(found := matches(" ".join(line.words[:count])[:-1], fighters)) == 1
+        ):
+            fighter = found[0][1]
+            if not line.viewer.runs(fighter):
+                raise Refused(f"{fighter.name} is not your fighter.")
+            return replace(
+                line, viewer=Viewer(characters=(fighter.character,)), words=line.words[count:]
+            )
+    return line

@@ -1,0 +1,105 @@
+"""All that a table holds between two lines: the fight's state, and how it is being played."""
+
+from typing import Any, Literal, TypeAlias
+
+import msgspec
+from msgspec import Struct
+
+from kiai.kernel.state import BaseFighter, BaseState
+from kiai.kernel.system import AnySystem
+
+RealDice: TypeAlias = Literal["real", "all"]
+
+
+class Wanted(Struct, frozen=True, omit_defaults=True):
+    """A roll that a step asks for."""
+
+    who: int
+    purpose: str
+    count: int
+    sides: int
+    total_only: bool = False
+    marked: str = ""
+
+    @property
+    def dice(self) -> str:
+        return f"{self.count:,}d{self.sides}"
+
+
+class Rolled(Struct, frozen=True, omit_defaults=True):
+    """What a roll showed. A marked die comes first, and a big pool has no faces."""
+
+    wanted: Wanted
+    total: int
+    faces: tuple[int, ...] = ()
+    by: Literal["kiai", "hand", "gm"] = "kiai"
+    number: int = 0
+    """How many rolls this fighter had made for this purpose before."""
+
+
+class Pause(Struct, frozen=True, omit_defaults=True):
+    """A step that cannot finish until someone rolls real dice."""
+
+    verb: dict[str, Any] | None = None
+    """The answer being played, if the step is a question."""
+    given: tuple[Rolled, ...] = ()
+    wanted: Wanted | None = None
+    unmarked: tuple[int, ...] = ()
+    """Faces typed for `wanted`, of which it is not yet known which is the marked die."""
+
+
+class Controls(Struct, frozen=True, omit_defaults=True):
+    """Who plays whom, and how. The ids are those of characters."""
+
+    bots: tuple[int, ...] = ()
+    real_dice: dict[int, RealDice] = {}
+    orders: dict[int, tuple[str, ...]] = {}
+    open_health: bool = False
+    open_odds: bool = False
+
+    def is_bot(self, fighter: BaseFighter) -> bool:
+        return fighter.character in self.bots
+
+
+class Moment(Struct):
+    state: BaseState[Any]
+    controls: Controls = Controls()
+    counters: dict[str, int] = {}
+    """How many rolls each fighter has made for each purpose. With the seed, it fixes the next."""
+    pause: Pause | None = None
+
+    def copy(self) -> "Moment":
+        return Moment(self.state.copy(), self.controls, self.counters.copy(), self.pause)
+
+    @property
+    def wanted(self) -> Wanted | None:
+        return self.pause.wanted if self.pause else None
+
+    @property
+    def asked(self) -> BaseFighter:
+        """Whose decision or roll the fight waits for. It must not be over."""
+        asked: BaseFighter = self.state.fighters[(self.wanted or self.state.stack[-1]).who]
+        return asked
+
+    @property
+    def for_gm(self) -> bool:
+        return not self.wanted and self.state.stack[-1].for_gm
+
+    def waits_as(self, other: "Moment") -> bool:
+        """Whether the same question is open in both."""
+        mine, theirs = self.state, other.state
+        return (mine.over, mine.stack, self.pause) == (theirs.over, theirs.stack, other.pause)
+
+
+class _Stored(Struct):
+    state: dict[str, Any]
+    controls: Controls
+    counters: dict[str, int]
+    pause: Pause | None
+
+
+def restore(system: AnySystem, stored: bytes, version: int) -> Moment:
+    """A moment from the JSON that `msgspec` wrote for it. No rule is run."""
+    moment = msgspec.json.decode(stored, type=_Stored)
+    state = system.restore(moment.state, version)
+    return Moment(state, moment.controls, moment.counters, moment.pause)
