@@ -75,6 +75,8 @@ class Screen:
             self._event(event, " " * 5 * numbered)
         for told in story.entries:
             margin = f"{told.revision:>4} " if numbered else ""
+            if numbered and told.silent:
+                self.aside(margin + told.silent)
             for event in told.events:
                 self._event(event, margin)
                 margin = " " * len(margin)

@@ -57,8 +57,7 @@ class Sitting:
                 self.present(self.table.do(line, self.viewer, question))
 
     def present(self, reply: Reply) -> None:
-        view = self.view()
-        story = self.table.story(self.viewer, reply.since, view.revision)
+        view, story = self.table.look(self.viewer, reply.since)
         if self.as_json:
             told = [event.text for event in events_of(story)]
             self._json(view, told=told, notes=reply.notes, amendment=reply.amendment)

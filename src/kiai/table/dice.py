@@ -62,11 +62,11 @@ class TableDice:
     def _roll(self, wanted: Wanted) -> Rolled:
         counters, key = self._moment.counters, key_of(wanted)
         number = counters.get(key, 0)
-        given = _take(self.given, wanted)
-        if kept := _take(self._kept, wanted):
-            rolled = replace(kept, wanted=wanted)
-        elif given and given.by == "hand":
+        given, kept = _take(self.given, wanted), _take(self._kept, wanted)
+        if given and given.by == "hand" and not (kept and kept.by == "gm"):
             rolled = replace(given, number=number)
+        elif kept:
+            rolled = replace(kept, wanted=wanted)
         elif self.by_hand and not given and self._is_by_hand(wanted):
             raise RollWanted(wanted)
         else:

@@ -95,7 +95,7 @@ def read_filled_form(
 def answer(
     system: AnySystem, moment: Moment, verb: AnyVerb, by: Literal["hand", "bot", "order"] = "hand"
 ) -> Answer:
-    return Answer(Asked.at(system, moment), msgspec.to_builtins(verb), by)
+    return Answer(Asked.at(system, moment), msgspec.json.decode(msgspec.json.encode(verb)), by)
 
 
 def by_bot(system: AnySystem, moment: Moment, bot: Bot) -> Input:

@@ -10,6 +10,7 @@ from kiai.kernel.forms import AnyField, Offer, Target
 from kiai.kernel.state import BaseState
 from kiai.kernel.system import AnySystem
 from kiai.kernel.views import Asking, View, view
+from kiai.table.journal import Record
 from kiai.table.moment import Moment, RealDice
 from kiai.table.seats import Viewer
 
@@ -53,6 +54,8 @@ class Report(View, frozen=True):
 class Told(Struct, frozen=True):
     revision: int
     events: list[Event]
+    silent: str = ""
+    """For the GM, an answer that has yet to tell anything, as in "Joe: punch"."""
 
 
 class Story(Struct, frozen=True):
@@ -61,6 +64,14 @@ class Story(Struct, frozen=True):
     taken_back_to: int | None
     """If set, what had been told after this revision has been undone or amended."""
     entries: list[Told]
+
+
+def told(revision: int, record: Record, moment: Moment, seat: Seat) -> Told:
+    verb = record.input.get("verb")
+    if record.events or not (seat.gm and verb):
+        return Told(revision, seat.hears(record.events))
+    who, fighters = record.input["asked"]["who"], moment.state.fighters
+    return Told(revision, [], f"{fighters[who].name}: {verb['verb']}")
 
 
 def table_view(system: AnySystem, moment: Moment, seat: Seat) -> View:

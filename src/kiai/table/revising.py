@@ -61,6 +61,7 @@ class Revision:
                 ' or "replace 41.2 FACES". "log" and "rolls" show the numbers.'
             )
         replacing = keyword(command) == "replace"
+        self._deed = "replaces a roll here" if replacing else "amends the story from here"
         entry, _, roll = words[0].partition(".")
         revisions = _in_story(fight, entry if replacing else words[0])
         records = [fight.journal.record(revision) for revision in revisions]
@@ -84,7 +85,7 @@ class Revision:
 
     def accept(self, typed: str) -> None:
         first, *rest = self.replay.played
-        note = wording("The GM amends the story from here.")
+        note = wording("The GM {}.", self._deed)
         self.fight.append(replace(first, events=[note, *first.events]), typed, parent=self.parent)
         for played in rest:
             self.fight.append(played)

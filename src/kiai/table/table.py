@@ -23,7 +23,7 @@ from kiai.table.commands import Line
 from kiai.table.journal import Journal, Links, Record
 from kiai.table.moment import Controls, Moment
 from kiai.table.playing import Input, Start, play
-from kiai.table.reports import Report, Story, Told, report
+from kiai.table.reports import Report, Story, report, told
 from kiai.table.saved import SavedFight
 from kiai.table.seats import THE_GM, Viewer, names_and_groups, take_pieces
 from kiai.table.words import split, take_name
@@ -137,17 +137,26 @@ class Table:
         head, moment = self.now()
         return report(self.system, moment, viewer, head.revision, head.question)
 
-    def story(self, viewer: Viewer = THE_GM, since: int = 0, until: int | None = None) -> Story:
+    def story(self, viewer: Viewer = THE_GM, since: int = 0) -> Story:
         """What the viewer may know of all that has happened after a revision."""
+        return self._story(*self.now(), viewer, since)
+
+    def look(self, viewer: Viewer, since: int) -> tuple[Report, Story]:
+        """A view and the story up to it, which agree even if another process is playing."""
+        head, moment = self.now()
+        view = report(self.system, moment, viewer, head.revision, head.question)
+        return view, self._story(head, moment, viewer, since)
+
+    def _story(self, head: Links, moment: Moment, viewer: Viewer, since: int) -> Story:
+        if not 0 <= since <= head.revision:
+            raise Refused(f"The revisions run from 0 to {head.revision}.")
+        journal, seat = self._fight.journal, viewer.seat(moment)
         with self._lock:
-            head, moment = self.now()
-            journal, seat = self._fight.journal, viewer.seat(moment)
-            if not 0 <= since <= head.revision:
-                raise Refused(f"The revisions run from 0 to {head.revision}.")
             seen = journal.links(since).shows
-            common, later = journal.parting(seen, journal.links(until or head.revision).shows)
-            heard = (Told(each, seat.hears(journal.record(each).events)) for each in later)
-            return Story(common if common != seen else None, [t for t in heard if t.events])
+            common, later = journal.parting(seen, head.shows)
+            heard = [told(each, journal.record(each), moment, seat) for each in later]
+        entries = [each for each in heard if each.events or each.silent]
+        return Story(common if common != seen else None, entries)
 
     def survivors(self) -> str:
         """Those still standing, wounds included, as the text of a new encounter file."""
