@@ -11,24 +11,39 @@ from kiai.errors import Refused
 T = TypeVar("T")
 
 STRAIGHT_QUOTES = str.maketrans("‘’‚“”„", "'''\"\"\"")
+PLAIN_SIGNS = {
+    **{wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)},
+    **str.maketrans("−‐‑‒–—⁄", "------/"),
+}
+"""Full-width characters and typeset signs, as ASCII. NFKC would also turn 10² into 102."""
+
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def fold(name: str) -> str:
     """A person's name without its case, Unicode form, curly quotes or stray spaces."""
-    plain = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    visible = name.translate(_INVISIBLE)
+    plain = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", visible).casefold())
     return " ".join(plain.translate(STRAIGHT_QUOTES).split())
 
 
 def keyword(word: str) -> str:
     """A key or table entry, folded further: hyphens, underscores and British spelling go too."""
-    spaced = fold(word.replace("_", " ").replace("-", " "))
+    plain = fold(word).translate(PLAIN_SIGNS).replace("_", " ").replace("-", " ")
+    spaced = " ".join(plain.split()).replace(" /", "/").replace("/ ", "/")
     return spaced.replace("armour", "armor").replace("defence", "defense")
 
 
 def printable(text: str) -> str:
     """The text, with any character that would command a terminal written out instead."""
     return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)
+
+
+def quoted(typed: str) -> str:
+    """What someone typed, on one line and short enough for a message."""
+    text = " ".join(typed.split())
+    return f'"{text if len(text) <= 80 else text[:77] + "..."}"'
 
 
 def listed(words: Iterable[str], last: str = "and") -> str:
@@ -57,7 +72,8 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
 
 def matches(typed: str, named: Sequence[tuple[str, T]]) -> list[tuple[str, T]]:
     """The entries that `typed` may mean: those it names exactly, or else those it is a part of."""
-    if exact := [entry for entry in named if fold(entry[0]) == fold(typed)]:
+    whole = fold(typed)
+    if exact := [entry for entry in named if fold(entry[0]) == whole]:
         return exact
     part = keyword(typed)
     if not part:
@@ -75,7 +91,7 @@ def pick(typed: str, named: Sequence[tuple[str, T]], what: str) -> T:
     found = matches(typed, named)
     if not found:
         hint = suggestion(typed, (name for name, _ in named))
-        raise Refused(f'There is no {what} "{typed}". {hint}')
+        raise Refused(f"There is no {what} {quoted(typed)}. {hint}")
     if any(value != found[0][1] for _, value in found):
         raise Refused(f'Which "{typed}": {listed((name for name, _ in found), "or")}?')
     return found[0][1]
@@ -96,7 +112,7 @@ class Lookup(Generic[T]):
         """The entry's own spelling of the name. The refusal may suggest one of `also` too."""
         if (name := self._spellings.get(keyword(typed))) is None:
             hint = suggestion(typed, [*self.entries, *also])
-            raise Refused(f'There is no {self.what} "{typed}". {hint}')
+            raise Refused(f"There is no {self.what} {quoted(typed)}. {hint}")
         return name
 
     def find(self, typed: str) -> T:

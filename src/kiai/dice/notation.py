@@ -1,6 +1,7 @@
 """Reading dice notation. Whatever is not a comment either parses or is refused."""
 
 import re
+import string
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -9,21 +10,27 @@ from msgspec.structs import replace
 from kiai.dice.expression import Brackets, Chain, Constant, Expression, Negative, Node, Pool
 from kiai.dice.roller import MAX_DICE
 from kiai.errors import DiceError
+from kiai.names import PLAIN_SIGNS
 
 MAX_LENGTH = 1_000
 MAX_DEPTH = 32
 MAX_SIDES = 1_000
 MAX_HANDLED_DICE = 100_000  # with keep, explode or reroll, each die is looked at
 
-_SIGNS = str.maketrans("−–—×x÷", "---**/")
+# Both keep every character in its place, so that a message can quote what was typed.
+_SIGNS = PLAIN_SIGNS | str.maketrans("×✕·⋅∗÷", "*****/")
+_LETTERS = str.maketrans(string.ascii_uppercase + "x", string.ascii_lowercase + "*") | {
+    ord("X"): "*"
+}
 _NUMBER = r"(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])|[0-9]+)"
 _CONSTANT = re.compile(_NUMBER)
 _DICE = re.compile(rf"({_NUMBER})?\s*d({_NUMBER}|%)?")
 _BONUS_DICE = re.compile(rf"\+\s*({_NUMBER})\s*b")
-_OPTION = re.compile(rf"(!)|(k[hl]?|[dp][hl]|d|e|r[or]?)\s*({_NUMBER})?")
+_OPTION = re.compile(rf"(!)|(k[hl]?|[dp][hl]|d|e|r[or]?)(?![a-z])\s*({_NUMBER})?")
 _ADD, _MULTIPLY = re.compile(r"[-+]"), re.compile(r"[*/]")
 _OPEN, _CLOSE, _SPACE = re.compile(r"\("), re.compile(r"\)"), re.compile(r"\s*")
-_SYNTAX_WORD = re.compile(r"(?:d%|[-+*/()!<>=%^.,])+|k[hl]?|[dp][hl]|[bde]|r[or]?")
+_SYMBOLS = re.compile(r"[-+*/()!<>=%^.,]")
+_SYNTAX_LETTERS = re.compile(r"|k[hl]?|[dp][hl]|df|[bde]|r[or]?")
 _SELECTIONS = {"k": "kh", "d": "dl", "pl": "dl", "ph": "dh"}
 
 
@@ -38,16 +45,20 @@ def parse(text: str) -> Expression:
 
 
 def _split_comment(text: str) -> tuple[str, str]:
-    start = len(text.partition("#")[0])
-    for word in re.finditer(r"\S+", text[:start]):
-        is_syntax = (
-            re.search(r"\d|^[-+*/−×÷!<>=]", word[0])
-            or _SYNTAX_WORD.fullmatch(word[0].lower().translate(_SIGNS))
-        )  # fmt: skip
-        if not is_syntax:
-            start = word.start()
-            break
-    return text[:start].strip(), text[start:].removeprefix("#").strip()
+    formula, _, _ = text.translate(_SIGNS).partition("#")
+    for word in re.finditer(r"\S+", formula):
+        if not _is_syntax(word[0], formula[word.end() :]):
+            return text[: word.start()].strip(), text[word.start() :].strip()
+    return text[: len(formula)].strip(), text[len(formula) + 1 :].strip()
+
+
+def _is_syntax(word: str, after: str) -> bool:
+    if re.search(r"\d|^[-+*/!<>=]", word):
+        return True
+    if all(map(_SYNTAX_LETTERS.fullmatch, _SYMBOLS.split(word.translate(_LETTERS)))):
+        return True
+    # The ":" of "3d6 : 2" is somebody's operator, and a comment would drop the 2 unseen.
+    return not any(map(str.isalpha, word)) and bool(re.match(r"\s*[(dD]?\d", after))
 
 
 def _number(digits: str) -> int:
@@ -57,7 +68,7 @@ def _number(digits: str) -> int:
 class _Parser:
     def __init__(self, formula: str) -> None:
         self.typed = formula
-        self.text = formula.lower().translate(_SIGNS)
+        self.text = formula.translate(_SIGNS).translate(_LETTERS)
         self.at = 0
         self.depth = 0
         self.pools: list[Pool] = []
@@ -91,6 +102,8 @@ class _Parser:
         first, rest = operand(), []
         while sign := self.take(signs):
             rest.append((sign[0], operand()))
+            if rest[-1] == ("/", Constant(0)):
+                raise DiceError(f'"{self.typed}" divides by zero.')
         return Chain(first, tuple(rest)) if rest else first
 
     def signed(self) -> Node:
@@ -125,8 +138,9 @@ class _Parser:
         pool = Pool(_number(count or "1"), 100 if sides == "%" else _number(sides or "6"))
         if not 1 <= pool.sides <= MAX_SIDES:
             raise DiceError(f"A die has from 1 to {MAX_SIDES:,} sides.")
-        if not sides and (bonus := self.take(_BONUS_DICE)):
-            return Pool(pool.count + _number(bonus[1]), 6, select="kh", selected=pool.count)
+        if not sides and (bonus := list(iter(lambda: self.take(_BONUS_DICE), None))):
+            extra = sum(_number(dice[1]) for dice in bonus)
+            return Pool(pool.count + extra, 6, select="kh", selected=pool.count)
         while option := self.take(_OPTION):
             if option[1]:
                 pool = _exploding(pool, pool.sides)
@@ -140,9 +154,9 @@ class _Parser:
             return DiceError(f'"{self.typed}" stops short: a number or dice must come next.')
         if rest[0] in "<>=":
             hint = "Kiai adds dice up; it does not compare them or count successes."
-        elif rest[0] in ".,":
+        elif re.match(r"[.,][0-9]", rest):
             hint = "Only whole numbers can be used."
-        elif rest[0] == "b":
+        elif re.match(r"[0-9]*b\b", rest):
             hint = "Bonus dice follow test dice, as in 4D+3B."
         else:
             hint = "Join terms with + - * or /, and put # before a comment."

@@ -18,6 +18,7 @@ _OPERATIONS: dict[str, Callable[[int, int], int]] = {
     "/": operator.floordiv,
 }
 _UNSEEDED = Roller()
+_MAX_SIDES_TALLIED = 20
 
 
 class Roll(Struct, frozen=True):
@@ -102,7 +103,7 @@ def _roll_pool(pool: Pool, dice: Roller | _GivenFaces) -> tuple[int, str]:
         faces.sort(reverse=pool.select in ("kh", "dl"))
         kept = pool.selected if pool.select[0] == "k" else len(faces) - pool.selected
         faces, ignored = faces[:kept], faces[kept:] + ignored
-    if pool.count > MAX_LISTED:
+    if len(faces) + len(ignored) > MAX_LISTED:
         return _summary(tally_of(faces, pool.sides))
     return sum(faces), f"[{' '.join([*map(str, faces), *(f'({face})' for face in ignored)])}]"
 
@@ -121,7 +122,7 @@ def _reroll(pool: Pool, faces: list[int], dice: Roller | _GivenFaces) -> list[in
 
 def _summary(tally: Sequence[int]) -> tuple[int, str]:
     total = total_of(tally)
-    if len(tally) > 20:
+    if len(tally) > _MAX_SIDES_TALLIED:
         return total, f"[{sum(tally):,} dice adding up to {total:,}]"
     shown = (f"{count:,} x {face}" for face, count in enumerate(tally, start=1) if count)
     return total, f"[{'; '.join(shown)}]"
