@@ -19,7 +19,7 @@ def examples(
 
     bundled = files.examples()
     if name is not None:
-        file = Lookup("example", bundled).find(name.removesuffix(".toml"))
+        file = Lookup("example", bundled).find(name.lower().removesuffix(".toml"))
         print(files.read_text(file, name), end="")
         return
     for each, file in bundled.items():

@@ -24,7 +24,7 @@ def calc(
     from kiai.encounter.reference import calculator
     from kiai.systems import SYSTEMS
 
-    words = words or ["--help"]
+    words = sorted(words or ["--help"], key=lambda word: word == "--json")
     named = [word for word in words[:2] if not word.startswith("-")]
     systems = [SYSTEMS.find(named[0])] if named else SYSTEMS.entries.values()
     if len(named) == 2:

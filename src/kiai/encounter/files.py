@@ -2,6 +2,8 @@
 
 import re
 import tomllib
+import unicodedata
+from collections.abc import Iterator
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import Any
@@ -10,6 +12,15 @@ from kiai.errors import EncounterError
 from kiai.names import STRAIGHT_QUOTES
 
 MAX_BYTES = 1_000_000
+
+_MAX_TRIES = 50
+_MAX_SHOWN = 200
+_NOT_UTF_8 = "It is not UTF-8 text. Save it as UTF-8."
+# tomllib takes quadratic time over a.b.c..., so that 40 kB of it would cost most of a minute.
+_ENDLESS_KEY = re.compile(
+    r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}"""
+)
+_BARE_VALUE = re.compile(r"""("[^"]*"|'[^']*')|([^\s,=\[\]{}"'][^,=\[\]{}"]*?)(?= ?[,\]}])""")
 
 
 def examples() -> dict[str, Traversable]:
@@ -29,7 +40,7 @@ def read_text(file: Traversable, label: str) -> str:
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise EncounterError(f"{label}: It is not UTF-8 text. Save it as UTF-8.") from None
+        raise EncounterError(f"{label}: {_NOT_UTF_8}") from None
 
 
 def loads(text: str) -> dict[str, Any]:
@@ -38,49 +49,92 @@ def loads(text: str) -> dict[str, Any]:
 
 
 def parse(text: str, label: str) -> dict[str, Any]:
-    try:
-        return loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise EncounterError(_explain(text, label, str(error))) from None
-    except RecursionError:
-        raise EncounterError(f"{label}: Its brackets are nested too deeply.") from None
-    except ValueError:
-        raise EncounterError(f"{label}: A number in it has far too many digits.") from None
-
-
-def _explain(text: str, label: str, error: str) -> str:
+    if _ENDLESS_KEY.search(text):
+        raise EncounterError(f"{label}: A key in it has far too many dots.")
     if "\0" in text:
-        return f"{label}: It is not UTF-8 text. Save it as UTF-8."
+        raise EncounterError(f"{label}: {_NOT_UTF_8}")
+    if "\r" in text and "\n" not in text:
+        raise EncounterError(f"{label}: Its lines end in CR alone. Save it with LF or CRLF.")
+    lines, problems = text.split("\n"), []
+    for _ in range(max(1, min(_MAX_TRIES, MAX_BYTES // (len(text) + 1)))):
+        try:
+            tables = loads("\n".join(lines))
+        except tomllib.TOMLDecodeError as error:
+            number, cause = _place_of(str(error), lines)
+            line = lines[number - 1].strip()[:_MAX_SHOWN]
+            advice, mended = _advice(line, cause)
+            problems.append(f"{label}, line {number}: This is not TOML:\n    {line}\n  {advice}")
+            if mended is None:
+                break
+            lines[number - 1] = mended  # only so as to find the next bad line
+        except RecursionError:
+            raise EncounterError(f"{label}: Its brackets are nested too deeply.") from None
+        except ValueError:
+            raise EncounterError(f"{label}: A number in it has far too many digits.") from None
+        else:
+            if not problems:
+                return tables
+            break
+    raise EncounterError("\n".join(problems))
+
+
+def _place_of(error: str, lines: list[str]) -> tuple[int, str]:
+    """The line's number and the cause. Before Python 3.14, tomllib gives them only as text."""
     cause, _, place = error.rpartition(" (at ")
-    lines = text.rstrip().split("\n")
+    last = max((number for number, line in enumerate(lines, start=1) if line.strip()), default=1)
     found = re.match(r"line (\d+)", place)
-    number = min(int(found[1]), len(lines)) if found else len(lines)
-    line = lines[number - 1].strip()[:200]
+    return min(int(found[1]), last) if found else last, cause
+
+
+def _advice(line: str, cause: str) -> tuple[str, str | None]:
+    """What to do about a line and, if that is clear, what would then stand in its place."""
     if "overwrite" in cause or "twice" in cause:
-        advice = "That is already given above. Each fighter starts with a [[fighter]] line."
-    elif mended := _mended(line):
-        advice = f"Write it as:\n    {mended}"
-    else:
-        advice = f'{cause}. A line is key = value, with text in "straight quotes".'
-    return f"{label}, line {number}: This is not TOML:\n    {line}\n{advice}"
+        return "That is already given above. Each fighter starts with a [[fighter]] line.", None
+    if line.startswith("```"):
+        return "That marks a block of code in a message. Delete the line.", ""
+    if "Unclosed array" in cause and "=" not in line:
+        return "A list above it lacks a comma or its closing ].", None
+    if "\\" in line and re.search("hex|scape", cause):
+        return "Write a backslash twice, or put the text in 'single quotes'.", None
+    odd = next((each for each in line if each != "\t" and not each.isprintable()), "")
+    unseen = f"It holds an unseen {unicodedata.name(odd, 'character').lower()}. " if odd else ""
+    if mended := _mended(line):
+        return f"{unseen}Write it as:\n    {mended}", mended
+    return f'{unseen}{cause}. A line is key = value, with text in "straight quotes".', None
 
 
 def _mended(line: str) -> str | None:
     """The line as its writer probably meant it, if that is TOML."""
-    parts = re.fullmatch(r"([^=:\[#]+?)\s*[=:]\s*(.+?)(\s+#.*)?", line.translate(STRAIGHT_QUOTES))
-    if not parts:
-        return None
-    key, value = "_".join(parts[1].strip("\"'").lower().split()), parts[2]
-    if re.fullmatch(r"[-+]?\d{1,3}([, ]\d{3})+|0\d+", value):
-        value = str(int(re.sub("[, ]", "", value)))
-    elif value.lower() in ("true", "false", "yes", "no"):
-        value = str(value.lower() in ("true", "yes")).lower()
-    items = ", ".join(f'"{item.strip()}"' for item in value.strip("[]").split(","))
-    quoted = f"[{items}]" if value.startswith("[") else '"{}"'.format(value.strip("\"'"))
-    for candidate in (f"{key} = {value}", f"{key} = {quoted}"):
+    plain = "".join(filter(str.isprintable, " ".join(line.translate(STRAIGHT_QUOTES).split())))
+    candidates = [plain]
+    if parts := re.fullmatch(r"([^=:\[#]+?) ?[=:] ?(.+?)( #.*)?", plain):
+        key = "_".join(parts[1].strip("\"'").lower().split())
+        candidates = [f"{key} = {value}" for value in _spellings(key, parts[2])]
+    for candidate in candidates:
         try:
             loads(candidate)
         except ValueError:
             continue
         return candidate if candidate != line else None
     return None
+
+
+def _spellings(key: str, value: str) -> Iterator[str]:
+    """What a value may have meant, the likeliest first."""
+    if key == "at" and (point := re.fullmatch(r"\(?(-?\d+)[, ] ?(-?\d+)\)?", value)):
+        yield f"[{point[1]}, {point[2]}]"
+    if re.fullmatch(r"[-+]?\d{1,3}([,. ]\d{3})+|0\d+", value):
+        yield str(int(re.sub("[,. ]", "", value)))
+    if value.lower() in ("true", "false", "yes", "no"):
+        yield str(value.lower() in ("true", "yes")).lower()
+    yield value
+    if value.startswith(("[", "{")):
+        yield _BARE_VALUE.sub(lambda bare: bare[1] or _as_toml(bare[2]), value)
+    else:
+        yield '"{}"'.format(value.strip("\"'"))
+
+
+def _as_toml(bare: str) -> str:
+    if re.fullmatch(r"-?\d+|true|false", bare.lower()):
+        return bare.lower()
+    return f'"{bare}"'

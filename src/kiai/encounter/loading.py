@@ -1,22 +1,23 @@
 """An encounter, read whole and checked."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
-from msgspec.structs import replace
+from msgspec.structs import fields, replace
 
 from kiai.encounter import files, values
-from kiai.encounter.walk import Merged, Walk, type_info
+from kiai.encounter.walk import MAX_PROBLEMS, Merged, Walk, type_info
 from kiai.errors import EncounterError, KiaiError, Refused
 from kiai.kernel.dice import SeededDice
 from kiai.kernel.fight import AnyFight, Fight
 from kiai.kernel.sheets import MAX_NAME, MAX_PIECES, BaseSetup, Problem
 from kiai.kernel.state import BaseFighter, BaseState
 from kiai.kernel.system import AnySystem
-from kiai.names import fold, keyword, listed, suggestion
+from kiai.names import fold, keyword, listed, quoted, suggestion
 from kiai.systems import SYSTEMS
 
 TOO_MANY = f"A fight may have at most {MAX_PIECES} fighters, vehicles and objects."
@@ -43,7 +44,7 @@ def load(source: str | os.PathLike[str], rules: Mapping[str, object] | None = No
     bundled = {keyword(name): file for name, file in files.examples().items()}
     if os.path.isfile(path):  # noqa: PTH113 - `Path.is_file` raises on an overlong name
         return from_text(files.read_text(path, label), label, rules, folder=path.parent)
-    if example := bundled.get(keyword(label.removesuffix(".toml"))):
+    if example := bundled.get(keyword(label)):
         return from_text(files.read_text(example, label), label, rules)
     hint = suggestion(label, files.examples())
     raise EncounterError(f"{label}: There is no such file or bundled example. {hint}")
@@ -58,28 +59,29 @@ def from_text(
         return _read(raw, rules or {}, folder)
     except Refused as error:
         lines = str(error).split("\n")
-        raise EncounterError("\n".join(f"{label}: {line}" for line in lines)) from None
+        labelled = (line if line.startswith(" ") else f"{label}: {line}" for line in lines)
+        raise EncounterError("\n".join(labelled)) from None
 
 
 def _read(raw: dict[str, Any], rules: Mapping[str, object], folder: Path | None) -> Encounter:
     walk = Walk()
     raw = walk.keyed(raw, ())
-    if "system" not in raw:
-        names = listed((f'"{id}"' for id in SYSTEMS.entries), "or")
-        raise Refused(f"system: It is missing. Start the file with system = {names}.")
-    system = SYSTEMS.find(values.text(raw.pop("system"), MAX_NAME, required=True))
+    system = _system_called(raw.pop("system", None))
     if rules and isinstance(given := raw.get("rules", {}), dict):
-        raw["rules"] = walk.keyed(given, ("rules",)) | walk.keyed(dict(rules), ("rules",))
+        raw["rules"] = walk.keyed(given, ("rules",)) | _overrides(walk, system, rules)
     tables = raw.get("fighter", [])
     tables = tables if isinstance(tables, list) else [tables]
     if len(tables) > MAX_PIECES:
         raise Refused(TOO_MANY)
-    raw["fighter"] = [t for table in tables if (t := with_sheet(walk, table, folder)) is not None]
+    shelf = _Shelf(folder, system.id)
+    raw["fighter"] = [shelf.with_sheet(walk, table) for table in tables]
 
     setup: BaseSetup[Any] = walk.read(raw, type_info(system.setup), ())
     if sum(sheet.count or 1 for sheet in setup.fighter) + len(setup.other_names()) > MAX_PIECES:
         raise Refused("\n".join([*walk.problems, TOO_MANY]))
-    for where, message in (*_name_clashes(setup), *setup.conflicts()):
+    for where, message in chain(
+        _name_clashes(setup), _unknown_meters(system, setup), setup.conflicts()
+    ):
         walk.report((where,), message)
     setup = _with_sides_settled(setup)
     if not walk.problems and len({sheet.side for sheet in setup.fighter}) < 2:
@@ -99,26 +101,79 @@ def _read(raw: dict[str, Any], rules: Mapping[str, object], folder: Path | None)
     return Encounter(system, state)
 
 
-def with_sheet(walk: Walk, table: object, folder: Path | None) -> object:
-    """A fighter's table over the sheet file that it names. None if that cannot be read."""
-    if not isinstance(table, dict) or "sheet" not in (own := Walk().keyed(table, ())):
-        return table
-    name = own["sheet"]
-    where = (f"fighter {values.shown(own.get('name', name))}", "sheet")
-    own = walk.keyed(table, where[:1])
-    del own["sheet"]
+def _system_called(name: object) -> AnySystem:
+    if name is None:
+        names = listed((f'"{id}"' for id in SYSTEMS.entries), "or")
+        raise Refused(f"system: It is missing. Start the file with system = {names}.")
     try:
-        name = values.text(name, 255, required=True)
-        if folder is None or "/" in name or "\\" in name or not os.path.isfile(folder / name):  # noqa: PTH113
-            raise Refused(f'There is no file "{name}" beside the encounter.')
-        sheet = walk.keyed(files.parse(files.read_text(folder / name, name), name), where)
-    except KiaiError as error:
-        walk.report(where, str(error))
-        return None
-    sheet.pop("system", None)
-    merged = Merged(sheet | own)
-    merged.source = name
-    return merged
+        return SYSTEMS.find(values.text(name, MAX_NAME, required=True))
+    except Refused as error:
+        raise Refused(f"system: {error}") from None
+
+
+def _overrides(walk: Walk, system: AnySystem, rules: Mapping[str, object]) -> dict[str, Any]:
+    """Checked by themselves, so that a slip among them is not laid at the file's door."""
+    problems_before = len(walk.problems)
+    overrides = walk.keyed(dict(rules), ("--rule",))
+    walk.read(overrides, type_info(system.switches), ("--rule",))
+    return overrides if len(walk.problems) == problems_before else {}
+
+
+def with_sheet(walk: Walk, table: object, folder: Path | None) -> object:
+    """A fighter's table over the sheet file that it names, if it names one."""
+    return _Shelf(folder).with_sheet(walk, table)
+
+
+class _Shelf:
+    """The sheet files in one folder. Each is parsed once, however many fighters name it."""
+
+    def __init__(self, folder: Path | None, system: str | None = None) -> None:
+        self._folder = folder
+        self._system = system
+        self._parsed: dict[str, dict[str, Any]] = {}
+
+    def with_sheet(self, walk: Walk, table: object) -> object:
+        if not isinstance(table, dict) or "sheet" not in (own := Walk().keyed(table, ())):
+            return table
+        where = (f"fighter {values.shown(own.get('name', own['sheet']))}", "sheet")
+        merged = Merged(walk.keyed(table, where[:1]))
+        merged.source, merged.is_whole = "its sheet", False
+        try:
+            merged.source = values.text(merged.pop("sheet"), 255, required=True)
+            parsed = self._parse(merged.source)
+            sheet = self._character(walk, parsed, merged.source, where)
+        except KiaiError as error:
+            if len(walk.problems) >= MAX_PROBLEMS:
+                raise
+            walk.report(where, str(error))
+        else:
+            merged.update(sheet | merged)
+            merged.is_whole = True
+        return merged
+
+    def _parse(self, name: str) -> dict[str, Any]:
+        if "/" in name or "\\" in name:
+            raise Refused("A sheet must be beside the encounter. Give its name with no folder.")
+        if self._folder is None or not os.path.isfile(self._folder / name):  # noqa: PTH113
+            hint = "" if "." in name else f' Give its whole name, as in "{name}.toml".'
+            raise Refused(f'There is no file "{name}" beside the encounter.{hint}')
+        if name not in self._parsed:
+            self._parsed[name] = files.parse(files.read_text(self._folder / name, name), name)
+        return self._parsed[name]
+
+    def _character(
+        self, walk: Walk, parsed: dict[str, Any], name: str, where: tuple[str, ...]
+    ) -> dict[str, Any]:
+        sheet = walk.keyed(parsed, where)
+        system = sheet.pop("system", self._system)
+        if self._system and (written_for := _system_called(system).id) != self._system:
+            raise Refused(f"{name} is for {written_for}, and this fight is {self._system}.")
+        match sheet:
+            case {"fighter": [dict(only)] | dict(only)} if len(sheet) == 1:
+                sheet = walk.keyed(only, where)
+        if "fighter" in sheet or "sheet" in sheet:
+            raise Refused(f"{name} must hold one fighter's keys, and name no other sheet.")
+        return sheet
 
 
 def _name_clashes(setup: BaseSetup[Any]) -> Iterator[Problem]:
@@ -128,6 +183,20 @@ def _name_clashes(setup: BaseSetup[Any]) -> Iterator[Problem]:
         if fold(name) in seen:
             yield f'"{name}", name', "Two have this name. Rename one, or use count."
         seen.add(fold(name))
+
+
+def _unknown_meters(system: AnySystem, setup: BaseSetup[Any]) -> Iterator[Problem]:
+    """Found before any fighter is made, so as to come with the file's other errors."""
+    [fighters] = [field.type for field in fields(system.state) if field.name == "fighters"]
+    meters = get_args(fighters)[0].METERS
+    for sheet in setup.fighter:
+        for key in sheet.now:
+            if key not in meters:
+                yield f'fighter "{sheet.name}", now', _not_a_meter(key, meters)
+
+
+def _not_a_meter(key: str, meters: Iterable[str]) -> str:
+    return f"{quoted(key)} is not a meter. {suggestion(key, meters)}"
 
 
 def _with_sides_settled(setup: BaseSetup[Any]) -> BaseSetup[Any]:
@@ -146,7 +215,7 @@ def start_meters(walk: Walk, fight: AnyFight, fighter: BaseFighter) -> None:
     for key, value in fighter.sheet.now.items():
         where = (f'fighter "{fighter.sheet.name}"', "now")
         if key not in fighter.METERS:
-            walk.report(where, f'"{key}" is not a meter. {suggestion(key, fighter.METERS)}')
+            walk.report(where, _not_a_meter(key, fighter.METERS))
         elif value > (most := fighter.meter(key).max):
             walk.report((*where, key), f"{value:,} is more than the maximum, {most:,}.")
         elif not value and key == fighter.health_key:

@@ -1,18 +1,17 @@
 """Single values as people type them: numbers, yes and no, names and table entries."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
 from kiai.errors import Refused
-from kiai.names import keyword, printable, suggestion
+from kiai.names import PLAIN_SIGNS, fold, keyword, printable, quoted, suggestion
 
 _YES, _NO = ("true", "yes", "on"), ("false", "no", "off")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([,_ ])[0-9]{3}(\1[0-9]{3})*(\.[0-9]+)?")
 _DECIMAL = re.compile(r"[-+]?[0-9][0-9_]{0,60}(\.[0-9]{1,30})?(e[-+]?[0-9]{1,2})?", re.IGNORECASE)
-_DOTTED = re.compile(r"[-+]?[1-9][0-9]{0,2}(\.[0-9]{3})+")
+_DOTTED = re.compile(r"[-+]?[1-9][0-9]{0,2}(\.[0-9]{3}){1,20}")
 
 
 def shown(value: object) -> str:
@@ -20,8 +19,7 @@ def shown(value: object) -> str:
         return "a table" if isinstance(value, dict) else "a list"
     if isinstance(value, int):
         return str(value).lower() if value.bit_length() < 200 else "that number"
-    text = str(value)
-    return f'"{text if len(text) <= 60 else text[:57] + "..."}"'
+    return quoted(str(value))
 
 
 def whole_number(value: object, low: int | None = None, high: int | None = None) -> int:
@@ -34,8 +32,7 @@ def whole_number(value: object, low: int | None = None, high: int | None = None)
 
 
 def _number_from_text(value: object) -> int:
-    text = unicodedata.normalize("NFKC", value).strip() if isinstance(value, str) else ""
-    text = text.replace("−", "-")
+    text = " ".join(value.translate(PLAIN_SIGNS).split()) if isinstance(value, str) else ""
     if _DOTTED.fullmatch(text):
         raise Refused(
             f"{text} could be a decimal or have a dot between its thousands. "
@@ -64,7 +61,7 @@ def text(value: object, longest: int | None, *, required: bool, lines: bool = Fa
     tidy = str(value).strip().replace("\t", " ") if lines else " ".join(str(value).split())
     if longest is not None and len(tidy) > longest:
         raise Refused(f"The limit is {longest:,} characters, and it has {len(tidy):,}.")
-    if required and not tidy:
+    if required and not fold(tidy):
         raise Refused("It cannot be empty.")
     if printable(tidy) != tidy:
         raise Refused("It holds a control character, which cannot be shown.")

@@ -11,9 +11,11 @@ from msgspec import inspect
 
 from kiai.encounter import values
 from kiai.errors import KiaiError, Refused
+from kiai.kernel.sheets import MAX_NOTE, MAX_PIECES, BaseSheet
 from kiai.names import Lookup, keyword, suggestion
 
 MAX_PROBLEMS = 100
+MAX_ENTRIES = MAX_PIECES
 _BAD: Any = object()
 
 type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
@@ -34,7 +36,10 @@ class Walk:
         """The table with its keys in their clean spelling."""
         clean: dict[str, Any] = {}
         for key, value in table.items():
-            if (name := keyword(key).replace(" ", "_")) in clean:
+            name = keyword(key).replace(" ", "_")
+            if not where and _are_tables(clean.get(name)) and _are_tables(value):
+                value = clean[name] + value  # to TOML, [[Fighter]] and [[fighter]] are two lists
+            elif name in clean:
                 self.report((*where, name), "It is given twice.")
             clean[name] = value
         return clean
@@ -86,12 +91,17 @@ class Walk:
         return self._record(value, kind, where)
 
     def _items(self, value: object, kind: inspect.Type, where: tuple[str, ...]) -> tuple[Any, ...]:
+        if not isinstance(value, list):
+            is_words = isinstance(value, str) and _is_text(kind)
+            value = [*str(value).split(",")] if is_words else [value]
+        if len(value) > MAX_ENTRIES:
+            raise Refused(f"The limit is {MAX_ENTRIES} entries, and it has {len(value):,}.")
         items = []
-        for number, item in enumerate(value if isinstance(value, list) else [value], start=1):
+        for number, item in enumerate(value, start=1):
             place = where
             if isinstance(item, dict) and where:
                 name = Walk().keyed(item, ()).get("name")
-                label = values.shown(name.strip()) if isinstance(name, str) else str(number)
+                label = values.shown(name) if isinstance(name, str) and name else str(number)
                 source = f" (with {item.source})" if isinstance(item, Merged) else ""
                 place = (*where[:-1], f"{where[-1]} {label}{source}")
             items.append(self.read(item, kind, place))
@@ -99,8 +109,9 @@ class Walk:
 
     def _record(self, value: object, kind: inspect.StructType, where: tuple[str, ...]) -> Any:
         record: Any = kind.cls
-        if isinstance(value, str) and hasattr(record, "from_text"):
-            value = record.from_text(value)
+        if not isinstance(value, dict) and hasattr(record, "from_text"):
+            value = record.from_text(values.text(value, MAX_NOTE, required=True))
+        is_whole = not isinstance(value, Merged) or value.is_whole
         fields = {field.encode_name: field for field in kind.fields}
         problems_before = len(self.problems)
         read: dict[str, Any] = {}
@@ -108,16 +119,17 @@ class Walk:
             if key in fields:
                 read[key] = self.read(item, fields[key].type, (*where, key))
             else:
-                self.report(where, f"{values.shown(key)} is not known. {suggestion(key, fields)}")
+                known = [*fields, "sheet"] if issubclass(record, BaseSheet) else fields
+                self.report(where, f"{values.shown(key)} is not known. {suggestion(key, known)}")
         for key, field in fields.items():
-            if field.required and key not in read:
+            if field.required and key not in read and is_whole:
                 self.report((*where, key), "It is missing.")
             if read.get(key, _BAD) is _BAD:
                 read.pop(key, None)
                 if field.required:  # a stand-in, so that checks between records can still run
                     read[key] = 1 if isinstance(field.type, inspect.IntType) else ""
         result = record(**{fields[key].name: item for key, item in read.items()})
-        if len(self.problems) == problems_before:
+        if is_whole and len(self.problems) == problems_before:
             for key, message in result.problems():
                 self.report((*where, key), message)
         return result
@@ -127,6 +139,17 @@ class Merged(dict[str, Any]):
     """A table whose keys come partly from the file `source`."""
 
     source: str
+    is_whole: bool
+    """False if that file could not be read, so that nothing can be said to be missing."""
+
+
+def _is_text(kind: inspect.Type) -> bool:
+    bare = kind.type if isinstance(kind, inspect.Metadata) else kind
+    return isinstance(bare, inspect.StrType | inspect.LiteralType)
+
+
+def _are_tables(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
 
 
 def _table(value: object) -> dict[str, Any]:
