@@ -117,3 +117,10 @@ class Lookup(Generic[T]):
 
     def find(self, typed: str) -> T:
         return self.entries[self.spelling(typed)]
+
+
+def percent(chance: float) -> str:
+    """A chance that is small, or nearly certain, is never rounded to none or to all."""
+    if 0 < chance < 1e-4:
+        return f"{chance * 100:.2g}%"
+    return "over 99.99%" if 1 - 1e-4 < chance < 1 else f"{chance:.2%}"

@@ -6,7 +6,7 @@ from math import sqrt
 import icepool
 import pytest
 
-from kiai.dice.odds import chance_of_margin, ways_of_best
+from kiai.dice.ways import chance_of_margin, ways_of_best
 from kiai.encounter.walk import read_as
 from kiai.errors import Refused
 from kiai.kernel.dice import SeededDice

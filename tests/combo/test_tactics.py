@@ -5,7 +5,7 @@ import pytest
 
 from kiai.bots.random_bot import RandomBot
 from kiai.bots.unattended import play_out
-from kiai.dice.odds import chance_of_margin
+from kiai.dice.ways import chance_of_margin
 from kiai.encounter.loading import load
 from kiai.kernel.dice import SeededDice
 from kiai.kernel.fight import Fight

@@ -3,7 +3,6 @@ import re
 import msgspec
 import pytest
 
-from kiai.bots.random_bot import RandomBot
 from kiai.table.seats import SPECTATOR
 from tests.fights import ENCOUNTERS, encounter
 from tests.table.evening import Evening, combo, duel, fireball, ki_battle, zt
@@ -77,10 +76,10 @@ def test_a_player_answers_only_for_their_own_fighter():
 @pytest.mark.parametrize("name", ENCOUNTERS)
 def test_a_spectator_never_learns_a_meter_or_a_hidden_name(name, monkeypatch):
     monkeypatch.setattr("kiai.bots.unattended.DECISIONS_PER_FIGHTER", 1)
-    table, bot = Evening.new(encounter(name), seed=4), RandomBot(4)
+    table = Evening.new(encounter(name), seed=4)
     table.type(f"set {table.state.fighters[-1].name} name Zed", "hide zed")
     for _ in range(25):
-        since = table.play_out(bot).since
+        since = table.play_out({each.side: "random" for each in table.state.fighters}).since
         seen = msgspec.json.encode((table.view(SPECTATOR), table.story(SPECTATOR, since))).decode()
         assert not [each for each in table.view(SPECTATOR).fighters if each.meters]
         hidden = [each.name for each in table.state.fighters if each.hidden]

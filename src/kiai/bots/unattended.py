@@ -17,11 +17,14 @@ def decision_cap(state: BaseState[Any]) -> int:
     return DECISIONS_PER_FIGHTER * len(state.fighters)
 
 
-def play_out(fight: AnyFight, bot: Bot) -> int:
-    """Play to the end or to the cap. Returns the number of decisions made."""
-    state, cap = fight.state, decision_cap(fight.state)
-    question, decisions = fight.advance(), 0
-    while question and decisions < cap:
-        question = fight.play(bot(state, question))
-        decisions += 1
-    return decisions
+def play_out(fight: AnyFight, bot: Bot) -> list[tuple[int, type[AnyVerb]]]:
+    """Play to the end or to the cap. Returns the character and the verb of each decision."""
+    state, play = fight.state, fight.play
+    question, answers = fight.advance(), []
+    for _ in range(decision_cap(state)):
+        if question is None:
+            break
+        verb = bot(state, question)
+        answers.append((state.fighters[question.who].character, type(verb)))
+        question = play(verb)
+    return answers

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from kiai.cli import dice, encounters, fights, reference
+from kiai.cli import dice, encounters, fights, reference, simulating
 from kiai.errors import KiaiError
 from kiai.names import printable
 
@@ -52,8 +52,10 @@ app.command()(fights.show)
 app.command()(fights.log)
 app.command()(fights.carry)
 app.command(context_settings=_FREE_WORDS)(dice.roll)
+app.command(context_settings=_FREE_WORDS)(dice.odds)
 app.command(context_settings=_FREE_WORDS, add_help_option=False)(reference.calc)
 app.command()(reference.rules)
+app.command()(simulating.sim)
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""`kiai roll`."""
+"""`kiai roll` and `kiai odds`."""
 
 import re
 from typing import Annotated
@@ -32,6 +32,39 @@ def roll(
     else:
         comment = f"  # {printable(rolled.comment)}" if rolled.comment else ""
         print(f"{rolled.read_as}: {rolled.working} = {rolled.total:,}{comment}")
+
+
+def odds(
+    expression: Expression,
+    at_least: Annotated[
+        int | None, typer.Option(metavar="N", help="The chance of this total or more.")
+    ] = None,
+    beats: Annotated[
+        str | None, typer.Option(metavar="EXPR", help="The chance of rolling higher than this.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Work out the exact distribution of a roll.
+
+    Example: kiai odds 4d6kh3 --at-least 15
+    """
+    from kiai.dice.odds import odds
+
+    if at_least is not None and beats is not None:
+        raise DiceError("Ask for either --at-least or --beats, not both.")
+    mine, probability, asked = odds(" ".join(expression)), None, ""
+    if at_least is not None:
+        probability, asked = mine.at_least(at_least), f"{at_least:,} or more"
+    elif beats is not None:
+        theirs = odds(beats)
+        probability, asked = mine.beats(theirs), f"higher than {theirs.read_as}"
+    if as_json:
+        figures = {"mean": mine.mean, "deviation": mine.deviation, "probability": probability}
+        print_json({"read_as": mine.read_as, **figures, "chances": list(mine.chances().items())})
+        return
+    from kiai.cli.charts import draw_odds
+
+    draw_odds(mine, at_least, asked, probability)
 
 
 def _faces(typed: str | None) -> list[int] | None:

@@ -8,12 +8,14 @@ import typer
 from kiai.cli.options import (
     AsFighter,
     AsJson,
+    Bots,
     EncounterName,
     RealDice,
     Rules,
     Save,
     Seed,
     load_encounter,
+    pairs,
 )
 from kiai.errors import Refused
 
@@ -42,6 +44,7 @@ def play(
     ] = None,
     rules: Rules = None,
     real_dice: RealDice = None,
+    bots: Bots = None,
     fighter: AsFighter = None,
     as_json: AsJson = False,
 ) -> None:
@@ -49,11 +52,15 @@ def play(
 
     Example: kiai play nappa-vs-tien --auto --seed 7
     """
+    from kiai.bots.teams import line_up
     from kiai.cli.sitting import Sitting
     from kiai.table.folders import data_folder, unused_save
     from kiai.table.journal import looks_like_a_save
     from kiai.table.table import Table
 
+    if bots and not auto:
+        raise Refused('--bot goes with --auto. At the prompt, "bot SIDE" calls in the tactician.')
+    chosen = pairs(bots, "--bot", "Heroes=search")
     resuming = looks_like_a_save(Path(source))
     if resuming:
         if seed is not None or save or rules or real_dice:
@@ -61,12 +68,13 @@ def play(
         save, table = source, Table.open(source)
     else:
         encounter = load_encounter(source, rules)
+        line_up(encounter.start(), chosen)  # a slip in --bot should leave no file behind
         if not (save or auto):
             save = str(unused_save(data_folder(), Path(source).stem))
         table = Table.new(encounter, save, seed=seed, real_dice=real_dice or ())
     with Sitting(table, fighter, as_json=as_json) as sitting:
         if auto:
-            sitting.play_out(from_the_start=not resuming)
+            sitting.play_out(chosen, from_the_start=not resuming)
         else:
             from kiai.cli.prompt import run_prompt
 

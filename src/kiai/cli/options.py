@@ -23,6 +23,10 @@ Rules = Annotated[
 AsFighter = Annotated[
     str | None, typer.Option("--as", metavar="FIGHTER", help="As this fighter's player.")
 ]
+Bots = Annotated[
+    list[str] | None,
+    typer.Option("--bot", metavar="SIDE=BOT", help="random, tactician or search. May be repeated."),
+]
 RealDice = Annotated[
     list[str] | None,
     typer.Option(metavar="FIGHTER", help="Who rolls real dice from the start. May be repeated."),

@@ -1,6 +1,6 @@
 """Drawing in a terminal: in colour on a screen, and plain in a pipe. Nothing here reads markup."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any
 
 from rich.cells import cell_len
@@ -62,11 +62,13 @@ class Screen:
     def aside(self, line: str) -> None:
         self.lines([line], "dim")
 
-    def _columns(self, rows: Sequence[Sequence[Text]]) -> None:
+    def columns(self, rows: Sequence[Sequence[Text]], right: Container[int] = ()) -> None:
+        """A column that is empty throughout takes no room."""
         widths = [max(cell.cell_len for cell in column) for column in zip(*rows, strict=True)]
         for row in rows:
-            cells = (c + " " * (w - c.cell_len) for c, w in zip(row, widths, strict=True) if w)
-            self._print(Text("  ").join(cells))
+            for place, cell in enumerate(row):
+                cell.align("right" if place in right else "left", widths[place])
+            self._print(Text("  ").join(cell for cell in row if cell))
 
     # The story
 
@@ -127,7 +129,7 @@ class Screen:
         )
         place = {name: number for number, name in enumerate(view.order)}
         fighters = sorted(view.fighters, key=lambda each: place.get(each.name, len(place)))
-        self._columns([self._row(view, piece) for piece in (*fighters, *view.things)])
+        self.columns([self._row(view, piece) for piece in (*fighters, *view.things)])
 
     def _row(self, view: Report, piece: PieceView) -> list[Text]:
         meters = [f"{view.meter_labels[k]} {m.now:,}/{m.max:,}" for k, m in piece.meters.items()]
@@ -195,7 +197,7 @@ class Screen:
         rows = [[Text(), *(_text(piece["name"], "bold") for piece in pieces)]]
         for key in (key for key in keys if key not in long):
             rows.append([_text(label(key), "dim"), *(_text(p.get(key, "")) for p in pieces)])
-        self._columns(rows)
+        self.columns(rows)
         self.lines(
             f"{p['name']}, {label(key).lower()}: {p[key]}"
             for key in long

@@ -1,5 +1,6 @@
 """Someone at a table, in a terminal: their lines go in, and text or JSON comes out."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Self
 
@@ -75,8 +76,8 @@ class Sitting:
         else:
             self.screen.fight(self.view(), titled=True)
 
-    def play_out(self, *, from_the_start: bool) -> None:
-        reply = self.table.play_out()
+    def play_out(self, bots: Mapping[str, str], *, from_the_start: bool) -> None:
+        reply = self.table.play_out(bots)
         since = 0 if from_the_start else reply.since
         if self.as_json:
             self.present(Reply(since, reply.notes))
@@ -120,7 +121,7 @@ class Sitting:
     def general_lines(self) -> dict[str, str]:
         """What may be typed whichever question is open, with its help."""
         gm = self.viewer.gm
-        table = TABLE_LINES if gm else {"auto": TABLE_LINES["auto"]}
+        table = TABLE_LINES if gm else {use: TABLE_LINES[use] for use in ("auto", "odds ATTACK")}
         commands = {each.usage: each.help for each in COMMANDS.values() if gm or each.for_players}
         terminal = {use: help for use, help in TERMINAL_LINES.items() if gm or "FILE" not in use}
         return table | commands | terminal

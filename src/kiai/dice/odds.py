@@ -1,45 +1,89 @@
-"""Exact odds, as whole numbers of equally likely ways."""
+"""Exact odds for the dice notation."""
 
-from collections import Counter
-from fractions import Fraction
-from functools import lru_cache
-from math import comb
+from collections.abc import Iterator
 
+import numpy as np
 
-@lru_cache(maxsize=256)
-def ways_of_best(count: int, sides: int, keep: int) -> Counter[int]:
-    """In how many ways the best `keep` of `count` dice make each total.
-
-    Each roll is counted once, by its lowest kept face and by how many dice are above that.
-    """
-    ways: Counter[int] = Counter()
-    for lowest in range(1, sides + 1):
-        sums_above = Counter({0: 1})
-        for above in range(keep):
-            rest = count - above
-            at_or_below = sum(
-                comb(rest, level) * (lowest - 1) ** (rest - level)
-                for level in range(keep - above, rest + 1)
-            )
-            arrangements = comb(count, above) * at_or_below
-            for total, number in sums_above.items():
-                ways[total + (keep - above) * lowest] += number * arrangements
-            sums_above = _with_one_more(sums_above, range(lowest + 1, sides + 1))
-    return ways
+from kiai.dice import pools
+from kiai.dice.chances import Budget, Spread, check_size
+from kiai.dice.expression import Brackets, Chain, Constant, Negative, Node, Pool
+from kiai.dice.notation import parse
+from kiai.errors import DiceError
 
 
-def _with_one_more(ways: Counter[int], faces: range) -> Counter[int]:
-    more: Counter[int] = Counter()
-    for total, number in ways.items():
-        for face in faces:
-            more[total + face] += number
-    return more
+class Odds:
+    """The distribution of an expression. A chance below 1e-300 counts as none."""
+
+    def __init__(self, read_as: str, spread: Spread) -> None:
+        self.read_as = read_as
+        self._values, self._chances = spread.values, spread.chances / spread.chances.sum()
+
+    @property
+    def mean(self) -> float:
+        low = self._values[0]
+        return float(low + (self._values - low) @ self._chances)
+
+    @property
+    def deviation(self) -> float:
+        return float(np.sqrt((self._values - self.mean) ** 2 @ self._chances))
+
+    def chances(self) -> dict[int, float]:
+        """The chance of each total, in rising order."""
+        return dict(zip(self._values.tolist(), self._chances.tolist(), strict=True))
+
+    def at_least(self, total: int) -> float:
+        if total <= int(self._values[0]):
+            return 1.0
+        total = min(total, int(self._values[-1]) + 1)
+        return min(1.0, float(self._chances[self._values >= total].sum()))
+
+    def beats(self, other: "Odds") -> float:
+        """The chance of a strictly higher total than the other's."""
+        below = np.concatenate(([0.0], np.cumsum(other._chances)))
+        return min(1.0, float(self._chances @ below[np.searchsorted(other._values, self._values)]))
 
 
-def chance_of_margin(mine: Counter[int], theirs: Counter[int], at_least: int) -> Fraction:
-    """That one roll is ahead of another by at least that much."""
-    ahead = sum(
-        number * sum(other for rival, other in theirs.items() if total - rival >= at_least)
-        for total, number in mine.items()
-    )
-    return Fraction(ahead, mine.total() * theirs.total())
+def odds(expression: str) -> Odds:
+    """The exact distribution of dice notation such as "4d6kh3 + 2"."""
+    root, budget = parse(expression).root, Budget()
+    for pool in _pools(root):
+        pools.charge(pool, budget)
+    return Odds(str(root), _spread(root, budget))
+
+
+def _pools(node: Node) -> Iterator[Pool]:
+    match node:
+        case Pool():
+            yield node
+        case Negative(inner) | Brackets(inner):
+            yield from _pools(inner)
+        case Chain(first, rest):
+            for operand in (first, *(operand for _, operand in rest)):
+                yield from _pools(operand)
+
+
+def _spread(node: Node, budget: Budget) -> Spread:
+    match node:
+        case Pool():
+            return pools.distribution(node).spread()
+        case Constant(value):
+            check_size(value)
+            return Spread(np.array([value]), np.ones(1))
+        case Negative(inner):
+            return _spread(inner, budget).negated()
+        case Brackets(inner):
+            return _spread(inner, budget)
+        case Chain(first, rest):
+            total = _spread(first, budget)
+            for sign, operand in rest:
+                other = _spread(operand, budget)
+                if sign == "*":
+                    check_size(total.reach * other.reach)
+                    total = total.combined(other, np.multiply, budget)
+                elif sign == "/":
+                    if 0 in other.values:
+                        raise DiceError(f"{node} can divide by zero.")
+                    total = total.combined(other, np.floor_divide, budget)
+                else:
+                    total = total.plus(other if sign == "+" else other.negated(), budget)
+            return total

@@ -5,6 +5,7 @@ from typing import Any
 from msgspec import Struct
 
 from kiai.encounter.loading import Encounter
+from kiai.encounter.spoilers import spoilers
 
 
 class Checked(Struct, frozen=True):
@@ -22,7 +23,7 @@ def check(encounter: Encounter) -> Checked:
         [{"name": each.name, "side": each.side, **system.figures(state, each)} for each in pieces]
         for pieces in (state.fighters, state.things)
     )
-    warnings = list(dict.fromkeys(system.warnings(state)))
+    warnings = list(dict.fromkeys((*system.warnings(state), *spoilers(system, state))))
     return Checked(system.id, encounter.title, fighters, things, warnings)
 
 

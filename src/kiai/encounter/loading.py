@@ -26,8 +26,9 @@ TOO_MANY = f"A fight may have at most {MAX_PIECES} fighters, vehicles and object
 class Encounter:
     """A checked encounter, from which any number of fights can start."""
 
-    def __init__(self, system: AnySystem, state: BaseState[Any]) -> None:
+    def __init__(self, system: AnySystem, setup: BaseSetup[Any], state: BaseState[Any]) -> None:
         self.system = system
+        self.setup = setup
         self._state = state
 
     @property
@@ -54,7 +55,15 @@ def from_text(
     text: str, label: str, rules: Mapping[str, object] | None = None, folder: Path | None = None
 ) -> Encounter:
     """Sheets are looked for in `folder`. With none, the encounter can name no file."""
-    raw = files.parse(text, label)
+    return from_tables(files.parse(text, label), label, rules, folder)
+
+
+def from_tables(
+    raw: dict[str, Any],
+    label: str,
+    rules: Mapping[str, object] | None = None,
+    folder: Path | None = None,
+) -> Encounter:
     try:
         return _read(raw, rules or {}, folder)
     except Refused as error:
@@ -98,7 +107,7 @@ def _read(raw: dict[str, Any], rules: Mapping[str, object], folder: Path | None)
         start_meters(walk, fight, fighter)
     if walk.problems:
         raise Refused("\n".join(dict.fromkeys(walk.problems)))
-    return Encounter(system, state)
+    return Encounter(system, setup, state)
 
 
 def _system_called(name: object) -> AnySystem:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, reduce
 from operator import or_
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, Self
 
 import msgspec
 from msgspec import Struct
@@ -21,6 +21,23 @@ from kiai.kernel.views import Board, Duel
 class Calculation(Struct, frozen=True):
     working: list[str]
     results: dict[str, Any]
+
+
+class Blow(Struct, frozen=True):
+    """What one of a fighter's attacks does to one opponent, if it hits."""
+
+    name: str
+    usual: float
+    most: int
+    ordinary: bool = True
+    """Whether it can be made action after action, with no build-up and at little cost."""
+
+
+class Pace(Struct, frozen=True):
+    """What a fighter does in a round."""
+
+    attacks: float
+    healing: float = 0
 
 
 class Calculator(Record, frozen=True, kw_only=True):
@@ -132,6 +149,13 @@ class System(ABC, Generic[StateT, FighterT]):
     def warnings(self, state: StateT) -> Iterable[str]:
         """What is allowed, but likely to be a slip or to spoil the evening."""
 
+    def blows(self, state: StateT, attacker: FighterT, target: FighterT) -> Iterable[Blow]:
+        """Every attack that could be made in this fight, for warning of a lopsided one."""
+        return ()
+
+    def pace(self, state: StateT, fighter: FighterT) -> Pace:
+        return Pace(attacks=1)
+
     def board(self, state: StateT) -> Board | None:
         return None
 
@@ -139,6 +163,10 @@ class System(ABC, Generic[StateT, FighterT]):
         return ()
 
     # The same for every system
+
+    def __reduce__(self) -> tuple[type[Self], tuple[()]]:
+        """A system holds nothing of its own, so a worker process just makes another."""
+        return type(self), ()
 
     @property
     def rulings(self) -> dict[str, Ruling]:

@@ -11,13 +11,14 @@ from typing import Self
 import msgspec
 from msgspec import Struct
 
+from kiai.bots.teams import line_up, team
 from kiai.bots.unattended import Bot, decision_cap
 from kiai.encounter.loading import Encounter
 from kiai.encounter.values import whole_number
 from kiai.errors import AlreadyAnswered, Refused
 from kiai.kernel.system import AnySystem
 from kiai.names import keyword
-from kiai.table import carrying, lines, revising
+from kiai.table import carrying, chances, lines, revising
 from kiai.table.amending import Amendment
 from kiai.table.commands import Line
 from kiai.table.journal import Journal, Links, Record
@@ -31,6 +32,7 @@ from kiai.table.words import split, take_name
 TABLE_LINES = {
     "auto": "The tactician answers the open question, or Kiai makes the roll.",
     "auto all": "The tactician plays everyone, to the end.",
+    "odds ATTACK": "An attack's chance to hit and its usual damage, without making it.",
     "undo [N]": "Take back one whole line, or several.",
     "redo [N]": "Play it again.",
     "amend REVISION [before] LINE": "Show what correcting an entry, or adding one, would change.",
@@ -168,6 +170,10 @@ class Table:
         """One line, as typed at the prompt. Given a `question`, it may answer no other."""
         if not (words := split(line)):
             raise Refused('The line is empty. "help" lists what can be typed.')
+        if keyword(words[0]) == "odds":
+            head, moment = self.now()
+            outlook = chances.of_line(self.system, moment, viewer, words[1:])
+            return Reply(head.revision, (str(outlook),))
         with self._lock, self._fight.one_line():
             fight = self._fight
             since, typed = fight.head.revision, " ".join(words)
@@ -192,11 +198,18 @@ class Table:
             moment = self._fight.moment()
             return self._play(lines.read_filled_form(self.system, moment, viewer, verb, fields))
 
-    def play_out(self, bot: Bot | None = None) -> Reply:
-        """Play everyone to the end, or to the limit on unattended play."""
+    def play_out(self, bots: Mapping[str, str] | None = None) -> Reply:
+        """Play everyone to the end, or to the limit on unattended play.
+
+        `bots` maps a side to "random", "tactician" or "search".
+        """
         with self._lock, self._fight.one_line():
-            since = self._fight.head.revision
-            return Reply(since, self._play_unattended(bot or self.system.tactician, "auto all"))
+            since, sides = (
+                self._fight.head.revision,
+                line_up(self._fight.moment().state, bots or {}),
+            )
+            bot = team(self.system, sides)(self.seed + since)
+            return Reply(since, self._play_unattended(bot, "auto all"))
 
     def _check_question(self, question: int | None) -> None:
         if question is not None and question != self._fight.head.question:

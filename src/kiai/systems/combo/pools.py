@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from kiai.dice.odds import ways_of_best
+from kiai.dice.ways import ways_of_best
 from kiai.dice.roller import MAX_LISTED
 from kiai.kernel.dice import Test
 from kiai.kernel.events import Part, faces_part, modifier_parts, total_parts

@@ -1,0 +1,39 @@
+import argparse
+import os
+import platform
+
+from bench import bots, dice, saves, simulation
+
+QUICK = {
+    "decisions": simulation.decisions,
+    "workers": simulation.workers,
+    "crowd": simulation.crowd,
+    "rolls": dice.rolls,
+    "odds": dice.odds,
+    "start": dice.start,
+    "saves": saves.saves,
+    "tactician": bots.tactician_against_random,
+}
+SLOW = {
+    "memory": simulation.memory,
+    "search": bots.search_against_tactician,
+    "seeds": bots.a_thousand_seeds,
+}
+
+
+def main() -> None:
+    known = QUICK | SLOW
+    parser = argparse.ArgumentParser("scripts/bench")
+    parser.add_argument("names", nargs="*", help=f"of {', '.join(known)}; the last three are slow")
+    names = parser.parse_args().names or list(known)
+    if unknown := set(names) - set(known):
+        parser.error(f"no such benchmark: {', '.join(unknown)}")
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
+    print("| Work | Measured | Target | Met |\n|---|---|---|---|")
+    for name in names:
+        for work, measured, target, met in known[name]():
+            print(f"| {work} | {measured} | {target} | {'yes' if met else '**no**'} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,79 @@
+"""How an attack is likely to go, found by playing it many times on a state with no secrets."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from kiai.kernel.dice import SeededDice
+from kiai.kernel.fight import Fight
+from kiai.kernel.state import REMOVED, BaseFighter, BaseState, Piece
+from kiai.kernel.steps import AnyVerb
+from kiai.kernel.system import AnySystem
+
+TRIALS = 2_000
+"""Enough for a chance to be within about two points."""
+
+_ENDLESS_HEALTH = 10**17
+_MOST_WORK = 40_000  # in pieces copied, so that a crowd answers as quickly as a duel
+
+
+class Outlook(Struct, frozen=True):
+    hits: float
+    damage: float
+    """On average, misses included."""
+
+    def __str__(self) -> str:
+        return f"About {self.hits:.0%} to hit, and {self.damage:,.1f} damage on average."
+
+
+class _Trial(Fight[Any]):
+    """A fight that notes whom a blow reaches, whether or not it hurts."""
+
+    struck: tuple[int, ...] = ()
+
+    def count_damage(self, target: BaseFighter, amount: int, by: BaseFighter | None) -> None:
+        self.struck += (target.id,)
+
+    def play_action(self, verb: AnyVerb) -> None:
+        """Up to anyone's next action, with every reaction left at its default."""
+        state = self.state
+        state.stack.pop().answer(self, verb)
+        while len(state.stack) > 1:
+            if not (step := state.stack[-1]).asks(state):
+                state.stack.pop().run(self)
+            elif step.is_turn:
+                return
+            else:
+                verb = step.default(state)
+                state.stack.pop().answer(self, verb)
+
+
+def outlook(system: AnySystem, state: BaseState[Any], verb: AnyVerb, target: int) -> Outlook:
+    known, dice = _without_secrets(system, state), SeededDice(0)
+    trials = min(TRIALS, _MOST_WORK // len(state.pieces()))
+    hits = damage = 0
+    for _ in range(trials):
+        trial = _Trial(system, known.copy(), dice)
+        trial.play_action(verb)
+        lost = _health(known.piece(target)) - _health(trial.state.piece(target))
+        hits += lost > 0 or target in trial.struck
+        damage += max(0, lost)
+    return Outlook(hits / trials, damage / trials)
+
+
+def _health(piece: Piece) -> int:
+    return piece.meter(piece.health_key).now
+
+
+def _without_secrets(system: AnySystem, state: BaseState[Any]) -> BaseState[Any]:
+    """The hidden are gone, and other sides have no end of health and nothing else."""
+    known = state.copy()
+    fight, side = Fight(system, known, SeededDice(0)), known.fighters[known.stack[-1].who].side
+    for piece in known.pieces():
+        if piece.side in (side, ""):
+            continue
+        if piece.hidden and isinstance(piece, BaseFighter):
+            fight.take_out(piece, REMOVED)
+        for key in piece.METERS:
+            setattr(piece, key, _ENDLESS_HEALTH if key == piece.health_key else 0)
+    return known

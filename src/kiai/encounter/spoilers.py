@@ -1,0 +1,70 @@
+"""What spoils an evening in any system: useless attacks, sudden falls and endless healing."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from kiai.kernel.state import BaseFighter, BaseState
+from kiai.kernel.system import AnySystem, Blow
+from kiai.names import fold
+
+
+def spoilers(system: AnySystem, state: BaseState[Any]) -> Iterator[str]:
+    """A group is spoken of once, by the name of its sheet."""
+    kinds = list({fighter.sheet.name: fighter for fighter in reversed(state.fighters)}.values())[
+        ::-1
+    ]
+    blows = {
+        (me.id, foe.id): list(system.blows(state, me, foe))
+        for me in kinds
+        for foe in kinds
+        if foe.side != me.side
+    }
+    for me in kinds:
+        foes = [foe for foe in kinds if foe.side != me.side]
+        coming = [(foe, blows[foe.id, me.id]) for foe in foes]
+        yield from _useless(me, [blow for foe in foes for blow in blows[me.id, foe.id]])
+        yield from _fragile(me, coming)
+        yield from _unkillable(system, state, me, coming)
+        if me.hidden and fold(me.sheet.name) in fold(state.title):
+            yield f"{me.sheet.name} is hidden, but players can read that name in the title."
+
+
+def _useless(me: BaseFighter, blows: list[Blow]) -> Iterator[str]:
+    harmful = {blow.name for blow in blows if blow.most > 0}
+    if blows and not harmful:
+        yield f"{me.sheet.name} has no attack that can hurt anyone on the other side."
+        return
+    for blow in blows:
+        if blow.name not in harmful:
+            yield f"{me.sheet.name}'s {blow.name} cannot hurt anyone on the other side."
+
+
+def _fragile(me: BaseFighter, coming: list[tuple[BaseFighter, list[Blow]]]) -> Iterator[str]:
+    health = me.meter(me.health_key).now
+    ordinary = [(blow, foe) for foe, blows in coming for blow in blows if blow.ordinary]
+    if deadly := [(blow, foe) for blow, foe in ordinary if blow.usual >= health]:
+        blow, foe = max(deadly, key=lambda pair: pair[0].usual)
+        yield (
+            f"{me.sheet.name} falls to one ordinary blow: {foe.sheet.name}'s {blow.name} does "
+            f"about {blow.usual:,.0f}, against {health:,} {me.METERS[me.health_key]}."
+        )
+
+
+def _unkillable(
+    system: AnySystem,
+    state: BaseState[Any],
+    me: BaseFighter,
+    coming: list[tuple[BaseFighter, list[Blow]]],
+) -> Iterator[str]:
+    healing = system.pace(state, me).healing
+    damage = sum(
+        max((blow.usual for blow in blows if blow.ordinary), default=0)
+        * system.pace(state, foe).attacks
+        * (foe.sheet.count or 1)
+        for foe, blows in coming
+    )
+    if healing and healing >= damage:
+        yield (
+            f"{me.sheet.name} heals about {healing:,.0f} a round, which outruns the {damage:,.0f} "
+            "that all of their opponents' ordinary attacks would do if every one hit."
+        )

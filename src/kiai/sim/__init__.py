@@ -1,0 +1,1 @@
+"""Many fights, their statistics and their reports. It knows no system."""

@@ -1,0 +1,78 @@
+"""A batch of fights, which is what a worker is given, and the tally that it sends back."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+from msgspec import Struct, field
+
+from kiai.bots.teams import team
+from kiai.bots.unattended import play_out
+from kiai.encounter.loading import Encounter
+from kiai.kernel.dice import SeededDice
+from kiai.kernel.events import Event
+from kiai.kernel.fight import Fight
+from kiai.kernel.state import BaseState
+from kiai.kernel.steps import AnyVerb
+
+Ending: TypeAlias = tuple[bool, str | None, int]
+"""Whether a fight was finished, who won it, and in which round."""
+
+
+class Tally(Struct):
+    """Sums over fights. It grows with the kinds of ending, not with the number of fights."""
+
+    fights: int = 0
+    decisions: int = 0
+    endings: Counter[Ending] = field(default_factory=Counter)
+    first: dict[Ending, int] = {}
+    """The number of the first fight to end in each way."""
+    dealt: Counter[int] = field(default_factory=Counter)
+    taken: Counter[int] = field(default_factory=Counter)
+    falls: Counter[int] = field(default_factory=Counter)
+    verbs: Counter[tuple[int, str]] = field(default_factory=Counter)
+
+    def count(self, state: BaseState[Any], number: int) -> None:
+        ending = state.over, state.winner, state.round
+        self.endings[ending] += 1
+        self.first.setdefault(ending, number)
+        standing = {fighter.character for fighter in state.fighters if not fighter.out}
+        for fighter in state.fighters:
+            who = fighter.character
+            self.dealt[who] += fighter.dealt
+            self.taken[who] += fighter.taken
+            if who == fighter.id and who not in standing:
+                self.falls[who] += 1
+
+    def add(self, later: "Tally") -> None:
+        self.fights += later.fights
+        self.decisions += later.decisions
+        self.first = later.first | self.first
+        for name in ("endings", "dealt", "taken", "falls", "verbs"):
+            getattr(self, name).update(getattr(later, name))
+
+
+def _own_seed(seed: int, number: int) -> int:
+    """Each fight has dice of its own, so that it is the same whichever worker plays it."""
+    return abs(seed) << 32 | number
+
+
+def play_batch(encounter: Encounter, bots: Mapping[str, str], seed: int, numbers: range) -> Tally:
+    tally, system = Tally(fights=len(numbers)), encounter.system
+    answers: Counter[tuple[int, type[AnyVerb]]] = Counter()
+    bot_for = team(system, bots)
+    for number in numbers:
+        own_seed, state = _own_seed(seed, number), encounter.start()
+        answers.update(play_out(Fight(system, state, SeededDice(own_seed)), bot_for(own_seed)))
+        tally.count(state, number)
+    tally.decisions = answers.total()
+    for (who, verb), count in answers.items():
+        tally.verbs[who, verb.word()] += count
+    return tally
+
+
+def retell(encounter: Encounter, bots: Mapping[str, str], seed: int, number: int) -> list[Event]:
+    own_seed, system, events = _own_seed(seed, number), encounter.system, list[Event]()
+    fight = Fight(system, encounter.start(), SeededDice(own_seed), events)
+    play_out(fight, team(system, bots)(own_seed))
+    return events

@@ -1,0 +1,116 @@
+"""A study in words, as CSV, and as one HTML page that needs no other file."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from kiai.encounter.loading import Encounter
+from kiai.names import counted, listed
+from kiai.sim.batches import retell
+from kiai.sim.results import FighterResults, Rate, Results
+from kiai.sim.whatif import Study
+
+_DRAWS, _UNFINISHED = "(draws)", "(unfinished)"
+_COLUMNS = (
+    "varied", "value", "fights", "draws", "unfinished", "mean_rounds", "side", "bot", "wins",
+    "win_rate", "win_low", "win_high", "fighter", "dealt", "taken", "falls",
+)  # fmt: skip
+_IDLE = 0.1  # of what an average fighter on their side deals
+_MOST_TOLD = 400  # lines of one fight
+
+
+def summary(study: Study) -> str:
+    cases = [case.results for case in study.cases]
+    bots = cases[0].bots
+    played = listed(f"{bot} for {side}" for side, bot in bots.items())
+    if len(set(bots.values())) == 1:
+        played = f"{next(iter(bots.values()))} for every side"
+    fights = counted(sum(each.fights for each in cases), "fight")
+    stopped = " Stopped early." if any(each.interrupted for each in cases) else ""
+    seconds = sum(each.seconds for each in cases)
+    return (
+        f"{fights} in {seconds:.1f} s, with seed {cases[0].seed}.{stopped} "
+        f"The rates describe the bots too: {played}."
+    )
+
+
+def outcome_names(study: Study) -> list[str]:
+    return list(dict.fromkeys(name for case in study.cases for name in outcomes(case.results)))
+
+
+def outcomes(results: Results, always: Iterable[str] = ()) -> dict[str, Rate]:
+    """Each side's wins, then draws and unfinished fights if there were any."""
+    rest = {_DRAWS: results.draws, _UNFINISHED: results.unfinished}
+    shown = {name: count for name, count in rest.items() if count or name in always}
+    return results.win_rates | {name: Rate.of(n, results.fights) for name, n in shown.items()}
+
+
+def interval(rate: Rate) -> str:
+    return f"{rate.low:.1%} to {rate.high:.1%}"
+
+
+def length(results: Results) -> str:
+    rounds = results.rounds
+    if not rounds.counts:
+        return "No fight finished."
+    return (
+        f"A fight lasts {rounds.mean:.1f} rounds on average, "
+        f"and eight in ten last from {rounds.low} to {rounds.high}."
+    )
+
+
+def usual_actions(fighter: FighterResults, most: int) -> str:
+    usual = [f"{verb} {count:.1f}" for verb, count in fighter.actions.items() if count >= 0.05]
+    return ", ".join(usual[:most]) or "none"
+
+
+def remarks(results: Results) -> Iterator[str]:
+    """Who is left with nothing to do."""
+    for side in results.wins if results.fights else ():
+        team = [each for each in results.fighters if each.side == side]
+        enough = _IDLE * sum(each.dealt for each in team) / len(team)
+        if idle := [each.name for each in team if each.dealt <= enough]:
+            yield f"Almost no damage comes from {listed(idle)}."
+
+
+def _text_cell(text: object) -> object:
+    """A spreadsheet would run a name that starts like a formula."""
+    return f"'{text}" if isinstance(text, str) and text.startswith(tuple("=+-@")) else text
+
+
+def as_csv(study: Study) -> str:
+    """A row for each fighter in each case, with their side's results."""
+    out = io.StringIO()
+    rows = csv.writer(out)
+    rows.writerow(_COLUMNS)
+    for case in study.cases:
+        results = case.results
+        for each in results.fighters:
+            rate = results.win_rates[each.side]
+            row = (
+                *(study.varied, case.value, results.fights, results.draws, results.unfinished),
+                *(results.rounds.mean, each.side, results.bots[each.side], results.wins[each.side]),
+                *(rate.rate, rate.low, rate.high, each.name, each.dealt, each.taken, each.falls),
+            )
+            rows.writerow(f"{c:.6g}" if isinstance(c, float) else _text_cell(c) for c in row)
+    return out.getvalue()
+
+
+def as_html(encounter: Encounter, study: Study) -> str:
+    results = study.cases[0].results
+    numbers = (
+        {} if study.varied else {"A typical fight": results.typical, "An upset": results.upset}
+    )
+    fights = {
+        heading: retell(encounter, results.bots, results.seed, number)
+        for heading, number in numbers.items()
+        if number is not None
+    }
+    pages = Environment(
+        loader=PackageLoader(__package__, "."), autoescape=True, undefined=StrictUndefined
+    )
+    helpers = (summary, outcomes, outcome_names, interval, length, usual_actions, remarks)
+    pages.globals.update({helper.__name__: helper for helper in helpers}, most_told=_MOST_TOLD)
+    return pages.get_template("report.html").render(study=study, fights=fights)

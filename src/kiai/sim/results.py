@@ -1,0 +1,150 @@
+"""What many fights come to."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from kiai.encounter.loading import Encounter
+from kiai.sim.batches import Tally
+
+_Z = 1.959964  # for 95%
+
+
+class Rate(Struct, frozen=True):
+    """A share of the fights, with its 95% interval."""
+
+    rate: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, count: int, fights: int) -> "Rate":
+        """Wilson's interval, which stays honest near 0 and 1."""
+        if not fights:
+            return cls(0, 0, 1)
+        middle = (count + _Z**2 / 2) / (fights + _Z**2)
+        half = _Z * math.sqrt(count * (fights - count) / fights + _Z**2 / 4) / (fights + _Z**2)
+        return cls(count / fights, max(0, middle - half), min(1, middle + half))
+
+    @property
+    def margin(self) -> float:
+        return max(self.rate - self.low, self.high - self.rate)
+
+
+class Length(Struct, frozen=True):
+    """In rounds, of the fights that finished."""
+
+    mean: float
+    median: int
+    low: int
+    high: int
+    """Eight fights in ten last from `low` to `high`."""
+    counts: dict[int, int]
+
+
+class FighterResults(Struct, frozen=True):
+    """On average, for one fight."""
+
+    name: str
+    side: str
+    dealt: float
+    taken: float
+    falls: float
+    actions: dict[str, float]
+
+
+class Results(Struct, frozen=True):
+    title: str
+    system: str
+    seed: int
+    bots: dict[str, str]
+    fights: int
+    wins: dict[str, int]
+    draws: int
+    unfinished: int
+    win_rates: dict[str, Rate]
+    rounds: Length
+    fighters: list[FighterResults]
+    decisions: int
+    seconds: float
+    interrupted: bool
+    typical: int | None
+    """The number of a fight that the favourite won, in the most usual time."""
+    upset: int | None
+    """The number of a fight that the side with the fewest wins won."""
+
+
+def wins_of(tally: Tally, sides: Mapping[str, object]) -> dict[str, int]:
+    wins = dict.fromkeys(sides, 0)
+    for (_, winner, _), count in tally.endings.items():
+        if winner is not None:
+            wins[winner] += count
+    return wins
+
+
+def summarise(
+    encounter: Encounter,
+    tally: Tally,
+    bots: dict[str, str],
+    seed: int,
+    seconds: float,
+    *,
+    interrupted: bool,
+) -> Results:
+    wins, fights = wins_of(tally, bots), max(1, tally.fights)
+    unfinished = sum(count for (over, _, _), count in tally.endings.items() if not over)
+    winners = sorted((side for side in wins if wins[side]), key=lambda side: -wins[side])
+    actions: dict[int, dict[str, float]] = {}
+    for (who, verb), count in sorted(tally.verbs.items(), key=lambda item: (-item[1], item[0])):
+        actions.setdefault(who, {})[verb] = count / fights
+    return Results(
+        title=encounter.title,
+        system=encounter.system.id,
+        seed=seed,
+        bots=bots,
+        fights=tally.fights,
+        wins=wins,
+        draws=tally.fights - unfinished - sum(wins.values()),
+        unfinished=unfinished,
+        win_rates={side: Rate.of(count, tally.fights) for side, count in wins.items()},
+        rounds=_length(tally),
+        fighters=[
+            FighterResults(
+                each.name,
+                each.side,
+                tally.dealt[each.id] / fights,
+                tally.taken[each.id] / fights,
+                tally.falls[each.id] / fights,
+                actions.get(each.id, {}),
+            )
+            for each in encounter.start().fighters
+        ],
+        decisions=tally.decisions,
+        seconds=seconds,
+        interrupted=interrupted,
+        typical=_usual_win(tally, winners[0]) if winners else None,
+        upset=_usual_win(tally, winners[-1]) if len(winners) > 1 else None,
+    )
+
+
+def _usual_win(tally: Tally, side: str) -> int:
+    theirs = sorted(ending for ending in tally.endings if ending[1] == side)
+    return tally.first[max(theirs, key=tally.endings.__getitem__)]
+
+
+def _length(tally: Tally) -> Length:
+    counts: Counter[int] = Counter()
+    for (over, _, rounds), count in tally.endings.items():
+        counts[rounds] += count * over
+    ordered, finished = dict(sorted((+counts).items())), counts.total()
+
+    def reached_by(share: float) -> int:
+        so_far = 0
+        return next(
+            (n for n, count in ordered.items() if (so_far := so_far + count) >= share * finished), 0
+        )
+
+    mean = sum(rounds * count for rounds, count in ordered.items()) / max(1, finished)
+    return Length(mean, reached_by(0.5), reached_by(0.1), reached_by(0.9), ordered)

@@ -1,0 +1,140 @@
+"""What-if: the same dice over other switch values, or over a range of one figure."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from msgspec import Struct, inspect
+
+from kiai.encounter.loading import Encounter
+from kiai.encounter.values import whole_number
+from kiai.encounter.varying import Figure, find_figure, with_figure, with_switch
+from kiai.encounter.walk import fields_of
+from kiai.errors import Refused
+from kiai.kernel.sheets import MAX_NUMBER
+from kiai.names import Lookup, pick
+from kiai.sim.results import Results
+
+MAX_CASES = 50
+
+Simulate = Callable[[str, Encounter], Results]
+"""Plays one case, which it may show by its label."""
+
+
+class Case(Struct, frozen=True):
+    value: int | str
+    results: Results
+
+
+class Study(Struct, frozen=True):
+    """One simulation or, if something is `varied`, one for each of its values."""
+
+    varied: str
+    cases: list[Case]
+    finding: str = ""
+    found: int | None = None
+
+
+class Sweep(NamedTuple):
+    figure: Figure
+    low: int
+    high: int
+
+
+def _cases(
+    varied: str, encounters: dict[int | str, Encounter], simulate: Simulate
+) -> Iterator[Case]:
+    for value, encounter in encounters.items():
+        results = simulate(f"{varied} = {value}", encounter)
+        yield Case(value, results)
+        if results.interrupted:
+            return
+
+
+def plain(encounter: Encounter, simulate: Simulate) -> Study:
+    return Study("", [Case("", simulate("Fights", encounter))])
+
+
+def compare(encounter: Encounter, typed: str, simulate: Simulate) -> Study:
+    """`typed` is "grid=hex,square", or just "grid" for all of its values."""
+    name, _, listed = typed.partition("=")
+    switches = Lookup("switch", fields_of(encounter.system.switches))
+    name = switches.spelling(name)
+    values = [value.strip() for value in listed.split(",") if value.strip()]
+    match switches[name].type:
+        case inspect.LiteralType(known):
+            values = values or [str(value) for value in known]
+        case inspect.BoolType():
+            values = values or ["false", "true"]
+    if not 1 <= len(values) <= MAX_CASES:
+        raise Refused(f"List from 1 to {MAX_CASES} values to compare, as in {name}=10,20.")
+    encounters: dict[int | str, Encounter] = {v: with_switch(encounter, name, v) for v in values}
+    return Study(name, list(_cases(name, encounters, simulate)))
+
+
+def read_sweep(encounter: Encounter, typed: str) -> Sweep:
+    """`typed` is "Warlord hits=300..900", or "Warlord hits from 300 to 900"."""
+    number = r"([-−]?\d[\d,_]*)"
+    found = re.fullmatch(
+        rf"(.+?)(?: ?= ?| from | ){number} ?(?:\.\.| to |:) ?{number}", typed.strip()
+    )
+    if not found:
+        raise Refused('A sweep names a fighter, a figure and a range: "Warlord hits=300..900".')
+    low, high = sorted(
+        whole_number(end, -(MAX_NUMBER**2), MAX_NUMBER**2) for end in found.groups()[1:]
+    )
+    swept = Sweep(find_figure(encounter, found[1]), low, high)
+    for end in (low, high):
+        with_figure(encounter, swept.figure, end)
+    return swept
+
+
+def sweep(encounter: Encounter, swept: Sweep, steps: int, simulate: Simulate) -> Study:
+    if not 2 <= steps <= MAX_CASES:
+        raise Refused(f"A sweep has from 2 to {MAX_CASES} steps.")
+    values = (swept.low + (swept.high - swept.low) * step // (steps - 1) for step in range(steps))
+    encounters: dict[int | str, Encounter] = {
+        value: with_figure(encounter, swept.figure, value) for value in values
+    }
+    return Study(str(swept.figure), list(_cases(str(swept.figure), encounters, simulate)))
+
+
+def read_goal(encounter: Encounter, typed: str) -> tuple[str, float]:
+    """`typed` is "Heroes=60" or "Heroes=60%"."""
+    side, _, percent = typed.rpartition("=")
+    if not side:
+        raise Refused('A wanted win rate names a side and a percentage: "Heroes=60".')
+    sides = [(fighter.side, fighter.side) for fighter in encounter.start().fighters]
+    return pick(side, sides, "side"), whole_number(percent.strip(" %"), 1, 99) / 100
+
+
+def seek(encounter: Encounter, swept: Sweep, side: str, wanted: float, simulate: Simulate) -> Study:
+    """Halve the range until a value's interval holds the wanted rate, or none is left between."""
+    varied, tried = str(swept.figure), dict[int, Results]()
+
+    def is_above(value: int) -> bool:
+        if value not in tried:
+            tried[value] = simulate(
+                f"{varied} = {value}", with_figure(encounter, swept.figure, value)
+            )
+        return tried[value].win_rates[side].rate > wanted
+
+    def is_done() -> bool:
+        rates = (results.win_rates[side] for results in tried.values())
+        stopped = any(results.interrupted for results in tried.values())
+        return stopped or any(abs(rate.rate - wanted) <= min(rate.margin, 0.01) for rate in rates)
+
+    low, high = swept.low, swept.high
+    above_at_low = is_above(low)
+    crosses = is_done() or above_at_low != is_above(high)
+    while crosses and high - low > 1 and not is_done():
+        middle = (low + high) // 2
+        low, high = (middle, high) if is_above(middle) == above_at_low else (low, middle)
+    best = min(tried, key=lambda value: abs(tried[value].win_rates[side].rate - wanted))
+    nearest = f"{varied} = {best:,}, at which {side} wins {tried[best].win_rates[side].rate:.1%}."
+    cases = [Case(value, tried[value]) for value in sorted(tried)]
+    if crosses or is_done():
+        return Study(varied, cases, f"The nearest to {wanted:.0%} is {nearest}", best)
+    return Study(
+        varied, cases, f"Both ends miss {wanted:.0%} on the same side. Nearer is {nearest}"
+    )
