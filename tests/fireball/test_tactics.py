@@ -10,7 +10,7 @@ from kiai.encounter.loading import load
 from kiai.kernel.dice import SeededDice
 from kiai.kernel.fight import Fight
 from kiai.systems.fireball.battles import Bid, Hold, SetLimit
-from kiai.systems.fireball.tactics import share_that_lands
+from kiai.systems.fireball.odds import share_that_lands
 from tests.fireball.cast import LIGHTNING, kaku, neo_cell, scene, shin
 
 ENCOUNTERS = [

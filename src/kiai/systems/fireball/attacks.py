@@ -14,13 +14,15 @@ from kiai.systems.fireball import battles
 from kiai.systems.fireball.charges import (
     build,
     built,
+    has_a_special_ready,
+    highest_affordable,
     release,
     special_field,
     why_cannot_fire,
     why_no_special,
     why_unaffordable,
 )
-from kiai.systems.fireball.rolls import hurt, price, roll_d20, roll_damage
+from kiai.systems.fireball.rolls import D20, hurt, price, roll_d20, roll_damage
 from kiai.systems.fireball.sheets import AURA, TELEPORT, Damage, Special
 from kiai.systems.fireball.state import Charge, Fight, Fighter, State, Verb
 
@@ -72,8 +74,10 @@ def launch(fight: Fight, attack: Attack) -> None:
     """The target of a special answers before any dice. Anyone else sees the strike first."""
     if attack.special:
         fight.push(Defense(attack.target, attack))
-    else:
+    elif fight.state.fighters[attack.target].charge:
         fight.push(CheapShot(attack.target, attack), Swing(attack))
+    else:
+        fight.push(Swing(attack))
 
 
 def teleport_field(me: Fighter) -> Iterable[Flag]:
@@ -135,10 +139,17 @@ class Swing(Step[State], frozen=True, tag="swing"):
 
 
 def _strike(fight: Fight, attack: Attack) -> Strike | None:
-    me, target = fight.state.fighters[attack.attacker], fight.state.fighters[attack.target]
-    bonuses = ((me.strike_bonus, "strike"), (me.sheet.kind.strike, me.sheet.race or ""))
-    roll = roll_d20(fight, me, "strike", bonuses + attack.to_strike)
+    me = fight.state.fighters[attack.attacker]
+    roll = roll_d20(fight, me, "strike", me.sheet.to_strike + attack.to_strike)
     strike = judge_strike(roll.face, roll.total, criticals=fight.state.rules.criticals)
+    if fight.events is not None:
+        _tell_strike(fight, me, fight.state.fighters[attack.target], roll, strike)
+    return strike
+
+
+def _tell_strike(
+    fight: Fight, me: Fighter, target: Fighter, roll: D20, strike: Strike | None
+) -> None:
     # Here and below, lines are given both fighters so that they stay secret if either is hidden.
     if strike is None:
         short = (roll, STRIKE_NEEDED, hit_or_miss(False))
@@ -147,7 +158,6 @@ def _strike(fight: Fight, attack: Attack) -> Strike | None:
         template = "Strike: {}. {}" if strike.critical else "Strike: {}."
         ruling = "criticals" if roll.face == 20 else ""
         fight.detail(template, roll, _NATURAL_20, me, target, ruling=ruling)
-    return strike
 
 
 def _land(fight: Fight, attack: Attack, strike: Strike, stopped: int = 0) -> None:
@@ -159,8 +169,10 @@ def _land(fight: Fight, attack: Attack, strike: Strike, stopped: int = 0) -> Non
         damage = Damage(dice=blows.total, sides=damage.sides)
     roll = roll_damage(fight, me, damage, attack.bonuses)
     total = roll.total * strike.multiplier
-    template = "Damage: {0}" + ", doubled: {1}" * strike.critical + ", less {2} {3}" * bool(stopped)
-    fight.detail(template + ".", roll, total, stopped, AURA, me, target)
+    if fight.events is not None:
+        template = "Damage: {0}" + ", doubled: {1}" * strike.critical
+        template += ", less {2} {3}." if stopped else "."
+        fight.detail(template, roll, total, stopped, AURA, me, target)
     hurt(fight, target, total - stopped, me)
 
 
@@ -201,12 +213,11 @@ class Aura(Verb, frozen=True, tag="aura"):
         yield Number("ki", "ki", 1, me.ki_limit, limit=me.ki_limit_reason)
 
 
-def reply_stages(me: Fighter, special: Special, fired: Charge) -> list[int]:
+def reply_stages(me: Fighter, special: Special, fired: Charge) -> range:
     """The stages at which `me` may fire this back, and can pay for."""
     so_far = built(me, special)
-    highest = max(so_far, min(fired.stage, len(special.stages)))
-    stages = range(max(1, so_far), highest + 1)
-    return [stage for stage in stages if not why_unaffordable(me, special, stage)]
+    highest = max(so_far, min(fired.stage, highest_affordable(me, special)))
+    return range(so_far or 1, highest + 1)
 
 
 class FireBack(Verb, frozen=True, tag="fire back"):
@@ -260,7 +271,7 @@ class Defense(Question[State], frozen=True, tag="defense"):
         me = state.fighters[self.who]
         if me.surprised or self.attack.is_off(state):
             return False
-        if self.attack.special and not all(why_cannot_fire(me, s) for s in me.sheet.specials):
+        if self.attack.special and has_a_special_ready(me):
             return True
         powers = me.sheet.powers
         if AURA in powers and me.ki:
@@ -326,20 +337,20 @@ def _stand_still(fight: Fight, me: Fighter) -> None:
 def _dodges(fight: Fight, me: Fighter, attack: Attack, strike: Strike, *, teleports: bool) -> bool:
     costs = fight.state.rules.dodge_costs_action
     me.actions_left -= costs
-    modifiers: tuple[Modifier, ...] = ((me.dodge_bonus, "dodge"),)
+    modifiers: tuple[Modifier, ...] = ((me.sheet.dodge_bonus, "dodge"),)
     if attack.special:
         modifiers += (SPECIAL_DODGE,)
     if teleports:
         modifiers += (teleport(fight, me),)
     roll = roll_d20(fight, me, "dodge", modifiers)
     dodged = strike.is_dodged(roll.face, roll.total)
-    against = "a natural 20" if strike.critical else strike.total
-    tied = roll.total == against
-    fight.detail(
-        "{}'s dodge: {} against {}. {}",
-        *(me, roll, against, _DODGED if dodged else hit_or_miss(True)),
-        ruling="strike" if tied else "dodge-costs-action" if costs else "",
-    )
+    if fight.events is not None:
+        against = "a natural 20" if strike.critical else strike.total
+        fight.detail(
+            "{}'s dodge: {} against {}. {}",
+            *(me, roll, against, _DODGED if dodged else hit_or_miss(True)),
+            ruling="strike" if roll.total == against else "dodge-costs-action" if costs else "",
+        )
     return dodged
 
 

@@ -1,5 +1,7 @@
 """Building a special attack up, stage by stage."""
 
+from bisect import bisect_right
+
 from kiai.kernel.forms import OneOf, Option
 from kiai.systems.fireball.sheets import Special
 from kiai.systems.fireball.state import Charge, Fight, Fighter
@@ -11,8 +13,12 @@ def built(me: Fighter, special: Special) -> int:
 
 
 def cost_to_reach(me: Fighter, special: Special, stage: int) -> int:
-    so_far = built(me, special)
-    return special.cost(stage) - (special.cost(so_far) if so_far else 0)
+    return special.costs[stage] - special.costs[built(me, special)]
+
+
+def highest_affordable(me: Fighter, special: Special) -> int:
+    """The last stage that `me` has the ki to reach. 0 if not even the first."""
+    return bisect_right(special.costs, me.ki + special.costs[built(me, special)]) - 1
 
 
 def why_unaffordable(me: Fighter, special: Special, stage: int) -> str:
@@ -22,6 +28,11 @@ def why_unaffordable(me: Fighter, special: Special, stage: int) -> str:
 
 def why_cannot_fire(me: Fighter, special: Special) -> str:
     return why_unaffordable(me, special, built(me, special) or 1)
+
+
+def has_a_special_ready(me: Fighter) -> bool:
+    """Whether any special could be fired now. What is built has been paid for."""
+    return me.charge is not None or me.ki >= me.sheet.cheapest_special
 
 
 def why_no_special(me: Fighter) -> str:
@@ -38,7 +49,7 @@ def special_field(me: Fighter, reasons: list[str]) -> OneOf:
 def build(fight: Fight, me: Fighter, special: Special, stage: int) -> int:
     """Charge up to the stage, and return the ki that this took."""
     cost = cost_to_reach(me, special, stage)
-    if not built(me, special):
+    if me.charge and not built(me, special):
         lose_charge(fight, me)
     me.pay(cost)
     me.charge = Charge(special, stage)

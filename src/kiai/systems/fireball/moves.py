@@ -10,7 +10,14 @@ from kiai.kernel.state import Modifier
 from kiai.kernel.stories import target_option
 from kiai.systems.fireball.attacks import TELEPORT_COST, Attack, launch, teleport, teleport_field
 from kiai.systems.fireball.rolls import price
-from kiai.systems.fireball.sheets import DISCHARGE, EYE_BEAMS, MULTI_FIREBALL, TELEPORT, Damage
+from kiai.systems.fireball.sheets import (
+    DISCHARGE,
+    EYE_BEAMS,
+    MULTI_FIREBALL,
+    TELEPORT,
+    Damage,
+    Sheet,
+)
 from kiai.systems.fireball.state import Fight, Fighter, State, Verb
 
 KI_PER_D10 = 5
@@ -46,13 +53,13 @@ class Move(Verb, frozen=True):
     teleport: bool = False
 
     @abstractmethod
-    def bonuses(self, me: Fighter) -> tuple[Modifier, ...]:
+    def bonuses(self, sheet: Sheet) -> tuple[Modifier, ...]:
         """What is added to the damage, once."""
 
-    def damage(self, me: Fighter) -> Damage:
+    def damage(self, sheet: Sheet) -> Damage:
         return self.dice
 
-    def blows(self, me: Fighter) -> int:
+    def blows(self, sheet: Sheet) -> int:
         return 0
 
     def cost(self) -> int:
@@ -98,15 +105,14 @@ class Move(Verb, frozen=True):
             me.used += (self.once_a_round,)
         fight.tell(self.deed + price(ki, stm), me, target)
         to_strike = (*self.to_strike, teleport(fight, me)) if self.teleport else self.to_strike
-        damage, bonuses = self.damage(me), self.bonuses(me)
-        launch(
-            fight, Attack(me.id, target.id, self.name, damage, bonuses, to_strike, self.blows(me))
-        )
+        sheet = me.sheet
+        damage, bonuses, blows = self.damage(sheet), self.bonuses(sheet), self.blows(sheet)
+        launch(fight, Attack(me.id, target.id, self.name, damage, bonuses, to_strike, blows))
 
 
 class _HandToHand(Move, frozen=True):
-    def bonuses(self, me: Fighter) -> tuple[Modifier, ...]:
-        return ((me.hth_bonus, "HTH bonus"),)
+    def bonuses(self, sheet: Sheet) -> tuple[Modifier, ...]:
+        return ((sheet.hth, "HTH bonus"),)
 
 
 class Punch(_HandToHand, frozen=True, tag="punch"):
@@ -129,7 +135,7 @@ class _Flurry(_HandToHand, frozen=True):
     stm_cost = 2
     once_a_round = "multi punch or multi kick"
 
-    def blows(self, me: Fighter) -> int:
+    def blows(self, sheet: Sheet) -> int:
         return 1
 
 
@@ -160,8 +166,8 @@ class MultiFireball(_HandToHand, frozen=True, tag="multi fireball"):
     ki_cost = 35
     stm_cost = 2
 
-    def blows(self, me: Fighter) -> int:
-        return min(3, 1 + (me.sheet.level - 1) // 3)
+    def blows(self, sheet: Sheet) -> int:
+        return min(3, 1 + (sheet.level - 1) // 3)
 
 
 class Throw(Move, frozen=True, tag="throw"):
@@ -179,8 +185,8 @@ class Throw(Move, frozen=True, tag="throw"):
         yield from super().fields(state, me)
         yield Number("extra", "extra damage for what they hit", 0, MAX_NUMBER, 0, gm_only=True)
 
-    def bonuses(self, me: Fighter) -> tuple[Modifier, ...]:
-        return (throw_damage(me.sheet.strength), "(STR / 2)"), (self.extra, "for what they hit")
+    def bonuses(self, sheet: Sheet) -> tuple[Modifier, ...]:
+        return (throw_damage(sheet.strength), "(STR / 2)"), (self.extra, "for what they hit")
 
 
 class Slam(Move, frozen=True, tag="slam"):
@@ -193,8 +199,8 @@ class Slam(Move, frozen=True, tag="slam"):
     actions = 2
     once_a_round = "slam"
 
-    def bonuses(self, me: Fighter) -> tuple[Modifier, ...]:
-        return ((slam_damage(me.sheet.strength, me.sheet.dex), "((STR + DEX) / 3)"),)
+    def bonuses(self, sheet: Sheet) -> tuple[Modifier, ...]:
+        return ((slam_damage(sheet.strength, sheet.dex), "((STR + DEX) / 3)"),)
 
 
 class Ram(Slam, frozen=True, tag="ram"):
@@ -211,14 +217,14 @@ class Ram(Slam, frozen=True, tag="ram"):
         grounded = [each.name for each in (me, target) if not each.airborne]
         return f"A ramming slam needs both in the air, and {grounded[0]} is not" if grounded else ""
 
-    def bonuses(self, me: Fighter) -> tuple[Modifier, ...]:
-        return (*super().bonuses(me), (me.sheet.spd, "SPD"))
+    def bonuses(self, sheet: Sheet) -> tuple[Modifier, ...]:
+        return (*super().bonuses(sheet), (sheet.spd, "SPD"))
 
 
 class _Blast(Move, frozen=True):
     touches = False
 
-    def bonuses(self, me: Fighter) -> tuple[Modifier, ...]:
+    def bonuses(self, sheet: Sheet) -> tuple[Modifier, ...]:
         return ()
 
 
@@ -248,7 +254,7 @@ class Discharge(_Blast, frozen=True, tag="discharge"):
     def cost(self) -> int:
         return self.ki
 
-    def damage(self, me: Fighter) -> Damage:
+    def damage(self, sheet: Sheet) -> Damage:
         return Damage(dice=self.ki // KI_PER_D10, sides=10)
 
 
@@ -262,8 +268,8 @@ class EyeBeams(_Blast, frozen=True, tag="eye beams"):
     power = EYE_BEAMS
     ki_cost = 10
 
-    def damage(self, me: Fighter) -> Damage:
-        return Damage(dice=3 + me.sheet.level // 2)
+    def damage(self, sheet: Sheet) -> Damage:
+        return Damage(dice=3 + sheet.level // 2)
 
 
 MOVES: tuple[type[Move], ...] = (

@@ -1,6 +1,7 @@
 """The d20 that strikes and dodges, what a deed costs, and the damage that follows."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from kiai.kernel.dice import Sum, Test
 from kiai.kernel.events import Part, faces_part, modifier_parts, total_parts
@@ -39,6 +40,7 @@ def roll_damage(
     return fight.roll(me, "damage", damage.dice, damage.sides, damage.times, modifiers)
 
 
+@lru_cache(maxsize=256)
 def price(ki: int, stm: int = 0) -> str:
     """The end of a sentence about fighter {0}: what they paid, and what they have left."""
     if ki and stm:

@@ -1,6 +1,12 @@
-"""What a Fireball encounter declares."""
+"""What a Fireball encounter declares, and the figures that follow from it.
+
+A record never changes, so each figure is worked out once and is left out of saves.
+"""
 
 from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate
+from math import inf
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
@@ -22,6 +28,7 @@ from kiai.kernel.sheets import (
     entry_of,
     repeated_names,
 )
+from kiai.kernel.state import Modifier
 from kiai.names import Lookup
 
 FLIGHT = "Flight"
@@ -95,16 +102,16 @@ def _without(node: Node, sign: str, otherwise: int) -> tuple[Node, int]:
     return node, otherwise
 
 
-class Special(Record, frozen=True, kw_only=True):
+class Special(Record, frozen=True, kw_only=True, dict=True):
     name: Name
     stages: tuple[Damage, ...]
     ki: tuple[Amount, ...] = ()
 
-    def cost(self, stage: int) -> int:
-        """The ki spent in all on reaching a stage. The first is 1."""
-        if self.ki:
-            return self.ki[stage - 1]
-        return max([damage.twice_the_mean for damage in self.stages[:stage]]) // 7
+    @cached_property
+    def costs(self) -> tuple[int, ...]:
+        """The ki spent in all on reaching each stage, from stage 0, which is free."""
+        by_damage = (damage.twice_the_mean // 7 for damage in self.stages)
+        return 0, *(self.ki or accumulate(by_damage, max))
 
     def problems(self) -> Iterator[Problem]:
         if not 1 <= len(self.stages) <= MAX_STAGES:
@@ -115,7 +122,15 @@ class Special(Record, frozen=True, kw_only=True):
             yield "ki", "Each cost includes those before it, so none can be lower than the last."
 
 
-class Sheet(BaseSheet, frozen=True, kw_only=True):
+def damage_bonus(strength: int) -> int:
+    return 15 + (strength - 30) // 5 if strength > 30 else max(0, strength - 15)
+
+
+def roll_bonus(attribute: int) -> int:
+    return 8 + (attribute - 30) // 5 if attribute > 30 else max(0, attribute - 14) // 2
+
+
+class Sheet(BaseSheet, frozen=True, kw_only=True, dict=True):
     race: Annotated[str, entry_of(RACES)] | None = None
     level: AtLeastOnce = 1
     intellect: Positive = field(default=10, name="int")
@@ -135,9 +150,51 @@ class Sheet(BaseSheet, frozen=True, kw_only=True):
     powers: tuple[Annotated[str, entry_of(POWERS)], ...] = ()
     specials: tuple[Special, ...] = ()
 
-    @property
+    def __hash__(self) -> int:
+        """So that a sheet can be the key of a cache, though `now` is a dict."""
+        return hash(self.name)
+
+    @cached_property
     def kind(self) -> Race:
         return RACES[self.race] if self.race else _NO_RACE
+
+    @cached_property
+    def max_hp(self) -> int:
+        return self.hp or self.derived(self.kind.hp)
+
+    @cached_property
+    def max_ki(self) -> int:
+        return self.derived(self.kind.ki) if self.ki is None else self.ki
+
+    @cached_property
+    def actions(self) -> int:
+        return max(1, self.dex // 10) + self.kind.extra_actions
+
+    @cached_property
+    def hth(self) -> int:
+        return damage_bonus(self.strength) if self.hth_bonus is None else self.hth_bonus
+
+    @cached_property
+    def to_strike(self) -> tuple[Modifier, ...]:
+        bonus = roll_bonus(self.dex) if self.strike is None else self.strike
+        return (bonus, "strike"), (self.kind.strike, self.race or "")
+
+    @cached_property
+    def strike_bonus(self) -> int:
+        return sum(amount for amount, _ in self.to_strike)
+
+    @cached_property
+    def dodge_bonus(self) -> int:
+        return roll_bonus(self.dex) if self.dodge is None else self.dodge
+
+    @cached_property
+    def special_called(self) -> dict[str, Special]:
+        return {special.name: special for special in self.specials}
+
+    @cached_property
+    def cheapest_special(self) -> float:
+        """The least ki with which a special can be started. Infinite if there is none."""
+        return min((special.costs[1] for special in self.specials), default=inf)
 
     def figure(self, key: str) -> int:
         """An attribute, or the level, by its key in the file."""

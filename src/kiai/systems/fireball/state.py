@@ -28,14 +28,6 @@ class Charge(Struct, frozen=True):
         return f"{self.special.name} at stage {self.stage}" if staged else self.special.name
 
 
-def damage_bonus(strength: int) -> int:
-    return 15 + (strength - 30) // 5 if strength > 30 else max(0, strength - 15)
-
-
-def roll_bonus(attribute: int) -> int:
-    return 8 + (attribute - 30) // 5 if attribute > 30 else max(0, attribute - 14) // 2
-
-
 class Fighter(BaseFighter, kw_only=True):
     METERS: ClassVar[dict[str, str]] = {"hp": "HP", "ki": "Ki", "stm": "STM"}
     SKILLS: ClassVar[tuple[str, ...]] = ("int", "mnt", "str", "dex", "stm", "spd")
@@ -53,36 +45,23 @@ class Fighter(BaseFighter, kw_only=True):
 
     @property
     def max_hp(self) -> int:
-        return self.sheet.hp or self.sheet.derived(self.sheet.kind.hp)
+        return self.sheet.max_hp
 
     @property
     def max_ki(self) -> int:
-        return self.sheet.derived(self.sheet.kind.ki) if self.sheet.ki is None else self.sheet.ki
+        return self.sheet.max_ki
 
     @property
     def max_stm(self) -> int:
         return self.sheet.stm
 
     @property
-    def actions(self) -> int:
-        return max(1, self.sheet.dex // 10) + self.sheet.kind.extra_actions
-
-    @property
     def hth_bonus(self) -> int:
-        given = self.sheet.hth_bonus
-        return damage_bonus(self.sheet.strength) if given is None else given
+        return self.sheet.hth
 
     @property
     def strike_bonus(self) -> int:
-        return roll_bonus(self.sheet.dex) if self.sheet.strike is None else self.sheet.strike
-
-    @property
-    def whole_strike_bonus(self) -> int:
-        return self.strike_bonus + self.sheet.kind.strike
-
-    @property
-    def dodge_bonus(self) -> int:
-        return roll_bonus(self.sheet.dex) if self.sheet.dodge is None else self.sheet.dodge
+        return self.sheet.strike_bonus
 
     @property
     def ki_limit(self) -> int:
@@ -99,7 +78,7 @@ class Fighter(BaseFighter, kw_only=True):
         return 0 if cost and self.sheet.kind.machine else cost
 
     def special(self, name: str) -> Special:
-        return next(special for special in self.sheet.specials if special.name == name)
+        return self.sheet.special_called[name]
 
     def lacks(self, power: str) -> str:
         return "" if power in self.sheet.powers else f"{self.name} lacks the power of {power}"

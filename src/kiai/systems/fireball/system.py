@@ -7,15 +7,15 @@ from kiai.errors import Refused
 from kiai.kernel.dice import Test
 from kiai.kernel.sheets import Point, Repeats
 from kiai.kernel.steps import AnyVerb, Question
-from kiai.kernel.system import System
+from kiai.kernel.system import Blow, Pace, System
 from kiai.kernel.views import Duel
 from kiai.names import counted
-from kiai.systems.fireball import attacks, tactics, turns
+from kiai.systems.fireball import attacks, tactics, threats, turns
 from kiai.systems.fireball.battles import KiBattle
 from kiai.systems.fireball.calculators import CALCULATORS
 from kiai.systems.fireball.rolls import roll_d20
-from kiai.systems.fireball.sheets import Setup, Sheet, Switches
-from kiai.systems.fireball.state import Fight, Fighter, State, roll_bonus
+from kiai.systems.fireball.sheets import Setup, Sheet, Switches, roll_bonus
+from kiai.systems.fireball.state import Fight, Fighter, State
 
 _NO_MAP = "There is no map: a fighter is grounded or airborne"
 
@@ -95,13 +95,13 @@ class Fireball(System[State, Fighter]):
             "hp": piece.max_hp,
             "ki": piece.max_ki,
             "stm": piece.max_stm,
-            "actions": piece.actions,
+            "actions": piece.sheet.actions,
             "hth_bonus": piece.hth_bonus,
-            "strike": piece.whole_strike_bonus,
-            "dodge": piece.dodge_bonus,
+            "strike": piece.strike_bonus,
+            "dodge": piece.sheet.dodge_bonus,
         }
         specials = [
-            f"{special.name} {damage} for {special.cost(stage):,} ki"
+            f"{special.name} {damage} for {special.costs[stage]:,} ki"
             for special in piece.sheet.specials
             for stage, damage in enumerate(special.stages, start=1)
         ]
@@ -114,8 +114,14 @@ class Fireball(System[State, Fighter]):
             if me.sheet.at:
                 yield f'"at" does nothing for {me.name}. {_NO_MAP}.'
             for special in me.sheet.specials:
-                if (cost := special.cost(len(special.stages))) > me.max_ki:
+                if (cost := special.costs[-1]) > me.max_ki:
                     yield f"{me.name} can never pay the {cost:,} ki for all of {special.name}."
+
+    def blows(self, state: State, attacker: Fighter, target: Fighter) -> Iterable[Blow]:
+        return threats.blows(state, attacker, target)
+
+    def pace(self, state: State, fighter: Fighter) -> Pace:
+        return threats.pace(fighter.sheet)
 
     def duels(self, state: State) -> Iterable[Duel]:
         if isinstance(battle := state.stack[-1], KiBattle):

@@ -5,11 +5,9 @@ are in the air, and the word for their health.
 """
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from operator import itemgetter
 from typing import TypeAlias
 
-from kiai.kernel.state import Modifier
 from kiai.kernel.steps import AnyVerb, Question
 from kiai.kernel.stories import Pass
 from kiai.systems.fireball.attacks import (
@@ -23,9 +21,7 @@ from kiai.systems.fireball.attacks import (
     Dodge,
     FireBack,
     Punish,
-    Strike,
     TakeIt,
-    judge_strike,
     reply_stages,
 )
 from kiai.systems.fireball.battles import (
@@ -40,7 +36,8 @@ from kiai.systems.fireball.battles import (
 )
 from kiai.systems.fireball.charges import built, cost_to_reach
 from kiai.systems.fireball.moves import MOVES, Discharge, Move, MultiPunch, Punch
-from kiai.systems.fireball.sheets import FLIGHT, TELEPORT, Damage
+from kiai.systems.fireball.odds import MEAN_D6, added, mean, share_past_dodge, share_that_lands
+from kiai.systems.fireball.sheets import FLIGHT, TELEPORT
 from kiai.systems.fireball.specials import ChargeSpecial, FireSpecial
 from kiai.systems.fireball.state import Fighter, State
 from kiai.systems.fireball.turns import KI_GATHERED, Action, GatherKi, TakeOff
@@ -49,8 +46,6 @@ Plan: TypeAlias = tuple[float, AnyVerb]
 """An answer, and its worth in points of damage."""
 
 _WORTH_TRYING = [kind for kind in MOVES if kind not in (Punch, MultiPunch)]  # kicks do more
-_D20 = range(1, 21)
-_MEAN_D6 = 3.5
 _HEALTH = {"barely standing": 0, "badly hurt": 1, "hurt": 2, "unhurt": 3}
 
 _LAST_ACTION = 0.5  # the worth of an action at the end of the round, which may never come
@@ -72,37 +67,13 @@ def answer(state: State, question: Question[State]) -> AnyVerb:
     return Punish()
 
 
-@lru_cache(maxsize=4096)
-def _share_past_dodge(strike: Strike, dodge: int | None) -> float:
-    lands = sum(dodge is None or not strike.is_dodged(face, face + dodge) for face in _D20)
-    return lands * strike.multiplier / len(_D20)
-
-
-@lru_cache(maxsize=4096)
-def share_that_lands(strike: int, dodge: int | None, criticals: bool) -> float:
-    """The mean share of an attack's damage that is dealt, given the bonuses. None is no dodge."""
-    strikes = (judge_strike(face, face + strike, criticals=criticals) for face in _D20)
-    return sum(_share_past_dodge(each, dodge) for each in strikes if each) / len(_D20)
-
-
-def _sum(modifiers: Iterable[Modifier]) -> int:
-    total = 0
-    for amount, _ in modifiers:
-        total += amount
-    return total
-
-
-def _mean(damage: Damage, blows: int = 0) -> float:
-    return damage.twice_the_mean / 2 * (blows * _MEAN_D6 or 1)
-
-
 def _best(plans: Iterable[Plan]) -> AnyVerb:
     return max(plans, key=itemgetter(0))[1]
 
 
 def _can_fund_a_special(me: Fighter) -> bool:
     specials = me.sheet.specials
-    return bool(specials) and any(special.cost(1) <= me.ki for special in specials)
+    return bool(specials) and any(special.costs[1] <= me.ki for special in specials)
 
 
 def _ki_worth(me: Fighter) -> float:
@@ -133,34 +104,34 @@ def _act(state: State, me: Fighter, action: Action) -> AnyVerb:
 
 def _special_plans(state: State, me: Fighter, foe: Fighter) -> Iterator[Plan]:
     """Each stage that can be paid for, by its damage for each action still needed."""
-    dodge = None if foe.surprised else foe.dodge_bonus + SPECIAL_DODGE[0]
-    share = share_that_lands(me.whole_strike_bonus, dodge, state.rules.criticals)
+    dodge = None if foe.surprised else foe.sheet.dodge_bonus + SPECIAL_DODGE[0]
+    share = share_that_lands(me.sheet.strike_bonus, dodge, state.rules.criticals)
     in_a_hurry = _HEALTH.get(me.health_word(), 0) == 0
-    waiting = _PROVOKED * _mean(foe.charge.damage) if foe.charge else 0
+    waiting = _PROVOKED * mean(foe.charge.damage) if foe.charge else 0
     for special in me.sheet.specials:
         so_far = built(me, special)
         for stage in range(max(1, so_far), len(special.stages) + 1):
             charging = stage - so_far if stage > 1 else 0
             if cost_to_reach(me, special, stage) > me.ki or (charging and in_a_hurry):
                 break
-            worth = share * _mean(special.stages[stage - 1]) / (1 + charging)
+            worth = share * mean(special.stages[stage - 1]) / (1 + charging)
             worth = max(0.1, worth if charging else worth - waiting)
             verb = ChargeSpecial(special.name) if charging else FireSpecial(special.name, foe.id)
             yield worth, verb
 
 
 def _plain_plans(state: State, me: Fighter, foe: Fighter) -> Iterator[Plan]:
-    blast = _mean(foe.charge.damage) if foe.charge else 0
+    blast = mean(foe.charge.damage) if foe.charge else 0
     if blast >= me.hp:
         return
-    strike, dodge = me.whole_strike_bonus, None if foe.surprised else foe.dodge_bonus
+    strike, dodge = me.sheet.strike_bonus, None if foe.surprised else foe.sheet.dodge_bonus
     ki_worth = _ki_worth(me)
     for kind in _WORTH_TRYING:
         if kind.barred(state, me) or kind.why_not_target(me, foe):
             continue
         move: Move = Discharge(foe.id, ki=Discharge.most(me)) if kind is Discharge else kind(foe.id)
-        damage = _mean(move.damage(me), move.blows(me)) + _sum(move.bonuses(me))
-        share = share_that_lands(strike + _sum(kind.to_strike), dodge, state.rules.criticals)
+        damage = mean(move.damage(me.sheet), move.blows(me.sheet)) + added(move.bonuses(me.sheet))
+        share = share_that_lands(strike + added(kind.to_strike), dodge, state.rules.criticals)
         worth = (share * damage - ki_worth * move.cost()) / (1 + _LAST_ACTION * (kind.actions - 1))
         # A blast that can be survived is better than standing idle.
         yield max(worth - _PROVOKED * blast, damage / 10_000), move
@@ -168,19 +139,19 @@ def _plain_plans(state: State, me: Fighter, foe: Fighter) -> Iterator[Plan]:
 
 def _defenses(state: State, me: Fighter, defense: Defense) -> Iterator[Plan]:
     attack, attacker = defense.attack, state.fighters[defense.attack.attacker]
-    coming = _mean(attack.damage, attack.blows) + _sum(attack.bonuses)
-    bonus = attacker.whole_strike_bonus + _sum(attack.to_strike)
+    coming = mean(attack.damage, attack.blows) + added(attack.bonuses)
+    bonus = attacker.sheet.strike_bonus + added(attack.to_strike)
     # Ki is no use to the fallen.
     ki_worth = 0 if coming >= me.hp else _ki_worth(me)
 
     def harm(dodge: int | None) -> float:
         if defense.strike:
-            return coming * _share_past_dodge(defense.strike, dodge)
+            return coming * share_past_dodge(defense.strike, dodge)
         return coming * share_that_lands(bonus, dodge, state.rules.criticals)
 
     if not Dodge.barred(state, me):
-        dodge = me.dodge_bonus + (SPECIAL_DODGE[0] if attack.special else 0)
-        action = (_MEAN_D6 + me.hth_bonus) / 2 if state.rules.dodge_costs_action else 0
+        dodge = me.sheet.dodge_bonus + (SPECIAL_DODGE[0] if attack.special else 0)
+        action = (MEAN_D6 + me.sheet.hth) / 2 if state.rules.dodge_costs_action else 0
         yield -harm(dodge) - action, Dodge()
         if TELEPORT in me.sheet.powers and me.ki >= TELEPORT_COST:
             cost = action + ki_worth * TELEPORT_COST
@@ -194,8 +165,8 @@ def _defenses(state: State, me: Fighter, defense: Defense) -> Iterator[Plan]:
     if attack.special:
         for special in me.sheet.specials:
             for stage in reply_stages(me, special, attack.special)[-1:]:
-                swing = _mean(special.stages[stage - 1]) - coming
-                yield swing - ki_worth * special.cost(stage), FireBack(special.name, stage)
+                swing = mean(special.stages[stage - 1]) - coming
+                yield swing - ki_worth * special.costs[stage], FireBack(special.name, stage)
 
 
 def _bid(state: State, me: Fighter, battle: KiBattle) -> AnyVerb:

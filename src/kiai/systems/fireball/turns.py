@@ -3,8 +3,6 @@
 from itertools import pairwise
 from typing import ClassVar
 
-from msgspec.structs import replace
-
 from kiai.kernel.dice import Sum
 from kiai.kernel.events import Event, wording
 from kiai.kernel.order import Order
@@ -93,10 +91,10 @@ class Action(Question[State], frozen=True, tag="action"):
     def answer(self, fight: Fight, verb: AnyVerb) -> None:
         me = fight.state.fighters[self.who]
         if verb.free:
-            fight.push(replace(self, flown=True))
+            fight.push(Action(self.who, flown=True))
         else:
             me.actions_left -= 1
-            if not isinstance(verb, ChargeSpecial | FireSpecial | Pass):
+            if me.charge and not isinstance(verb, (ChargeSpecial, FireSpecial, Pass)):
                 lose_charge(fight, me)
         verb.perform(fight, me)
 
@@ -107,7 +105,7 @@ def initiative_score(me: Fighter) -> tuple[bool, int, int]:
 
 def _roll_initiative(fight: Fight, me: Fighter) -> Sum:
     roll = fight.roll(me, "initiative", 1, 20, modifiers=me.modifiers("initiative"))
-    me.initiative, me.actions_left, me.used = roll.total, me.actions, ()
+    me.initiative, me.actions_left, me.used = roll.total, me.sheet.actions, ()
     return roll
 
 
@@ -116,7 +114,7 @@ def join_late(fight: Fight, me: Fighter) -> None:
     ahead = {f.id for f in state.fighters if initiative_score(f) >= initiative_score(me)}
     state.order = order = state.order.with_latecomer(me.id, ahead)
     missed = state.pass_number - (order.ids.index(me.id) >= order.reached)
-    me.actions_left = max(0, me.actions - missed)
+    me.actions_left = max(0, me.sheet.actions - missed)
     fight.detail(
         "{} rolls initiative: {}, with {} left.",
         *(me, roll, counted(me.actions_left, "action")),
@@ -128,19 +126,34 @@ class Passes(Step[State], frozen=True, tag="passes"):
     """The root: hands out the next action, and opens a new round when none is left."""
 
     def run(self, fight: Fight) -> None:
-        state = fight.state
-        fight.push(self)
-        if state.order.finished:
-            if any(me.actions_left for me in state.standing()):
-                state.order, state.pass_number = Order(state.order.ids), state.pass_number + 1
-            else:
-                _new_round(fight)
-        state.order = state.order.next_turn()
-        me = state.fighters[state.order.acting]
-        if me.actions_left and not me.out:
-            me.surprised = False
+        me = _next_to_act(fight.state)
+        while me is None:
+            _new_pass(fight)
+            me = _next_to_act(fight.state)
+        me.surprised = False
+        if me.effects:
             fight.moment("turn", (me,))
-            fight.push(Action(me.id))
+        fight.push(Action(me.id), self)
+
+
+def _next_to_act(state: State) -> Fighter | None:
+    """Move the order on to whoever has an action in the rest of this pass."""
+    ids, reached = state.order.ids, state.order.reached
+    for id in ids[reached:]:
+        me, reached = state.fighters[id], reached + 1
+        if me.actions_left and not me.out:
+            state.order = Order(ids, reached)
+            return me
+    return None
+
+
+def _new_pass(fight: Fight) -> None:
+    state = fight.state
+    for me in state.fighters:
+        if me.actions_left and not me.out:
+            state.order, state.pass_number = Order(state.order.ids), state.pass_number + 1
+            return
+    _new_round(fight)
 
 
 def _new_round(fight: Fight) -> None:
@@ -154,15 +167,20 @@ def _new_round(fight: Fight) -> None:
     fight.heading("Round {}", state.round)
     for me in standing:
         roll = _roll_initiative(fight, me)
-        fight.detail(
-            "{} rolls initiative: {}, with {}" + (", but is surprised." if me.surprised else "."),
-            *(me, roll, counted(me.actions, "action")),
-            ruling="surprise" if me.surprised else "",
-        )
+        if fight.events is not None:
+            _tell_initiative(fight, me, roll)
     ranked = fight.ranked(standing, initiative_score, 20)
-    state.order = Order(tuple(me.id for me in ranked))
+    state.order = Order(tuple([me.id for me in ranked]))
     if fight.events is not None:
         _tell_ties(fight, ranked)
+
+
+def _tell_initiative(fight: Fight, me: Fighter, roll: Sum) -> None:
+    fight.detail(
+        "{} rolls initiative: {}, with {}" + (", but is surprised." if me.surprised else "."),
+        *(me, roll, counted(me.sheet.actions, "action")),
+        ruling="surprise" if me.surprised else "",
+    )
 
 
 def _tell_ties(fight: Fight, ranked: list[Fighter]) -> None:
