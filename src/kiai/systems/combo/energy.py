@@ -20,7 +20,7 @@ MARGIN_PER_DEGREE = 5
 
 
 def reach(me: Fighter) -> int:
-    return 5 * me.rank("chi")
+    return 5 * me.chi
 
 
 def degrees(margin: int) -> int:
@@ -28,14 +28,14 @@ def degrees(margin: int) -> int:
 
 
 def energy_pool(me: Fighter, ability: Ability | None) -> Pool:
-    return with_ability(pool_for(me, "energy_attack"), me, ability)
+    return with_ability(Pool(me.chi, me.sheet.energy_attack), me, ability)
 
 
 def energy_damage(
     me: Fighter, target: Fighter, ep: int, degrees: int, ability: Ability | None
 ) -> Damage:
     factors: tuple[Modifier, ...] = (
-        (me.rank("chi") + ep, "(Chi + EP)"),
+        (me.chi + ep, "(Chi + EP)"),
         (degrees, "degree" if degrees == 1 else "degrees"),
     )
     if ability and ability.damage_times > 1:
@@ -65,7 +65,10 @@ def _attack(fight: Fight, me: Fighter, target: Fighter, ep: int, ability: Abilit
         me,
         ability.name if ability else "an Energy Attack",
         ability.ep if ability else ep,
-        *(test, target, defense, hit_or_miss(hit)),
+        test,
+        target,
+        defense,
+        hit_or_miss(hit),
         ruling="greater-actions" if ability else "",
     )
     if hit:
@@ -90,7 +93,7 @@ class EnergyAttack(Verb, frozen=True, tag="blast"):
 
     @classmethod
     def fields(cls, state: State, me: Fighter) -> Iterable[AnyField]:
-        chi = me.rank("chi")
+        chi = me.chi
         limit = f"{me.name}'s Chi is {chi}" if chi <= me.ep else f"{me.name} has {me.ep:,} EP"
         yield _target_field(state, me)
         yield Number("ep", "EP", 1, min(chi, me.ep), 1, limit)
@@ -118,7 +121,7 @@ class Unleash(Verb, frozen=True, tag="unleash"):
     def perform(self, fight: Fight, me: Fighter) -> None:
         ability = fight.state.ability(self.ability)
         pay_for(me, ability)
-        _attack(fight, me, fight.state.fighters[self.target], me.rank("chi"), ability)
+        _attack(fight, me, fight.state.fighters[self.target], me.chi, ability)
 
 
 def power_up_ep(me: Fighter) -> int:

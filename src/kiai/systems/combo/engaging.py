@@ -133,7 +133,8 @@ class Rush(Verb, frozen=True, tag="rush"):
     def perform(self, fight: Fight, me: Fighter) -> None:
         state = fight.state
         ability, target = state.ability(self.ability), state.fighters[self.target]
-        to = self.at or closest(state, me, approaches(state, me, target, ability), target.at)
+        spaces = [self.at] if self.at else approaches(state, me, target, ability)
+        to = closest(state.rules.grid, me.at, spaces, target.at)
         pay_for(me, ability)
         fight.reveal(me)
         fight.tell(
@@ -206,13 +207,17 @@ class Escaped(Question[State], frozen=True, tag="escaped"):
 
 def joinable(state: State, me: Fighter) -> list[Fighter]:
     """The opponents in the Physical Combat against whom `me` may join."""
-    if me.out or me.joined or me.surprised:
+    return _joinable(state, me, participants(state))
+
+
+def _joinable(state: State, me: Fighter, everyone: dict[int, Fighter]) -> list[Fighter]:
+    if me.out or me.joined or me.surprised or me.id in everyone:
         return []
-    everyone = participants(state)
-    if any(me is each for each in everyone):
-        return []
-    foes = (each for each in everyone if each.side != me.side and not each.hidden)
-    return [foe for foe in foes if distance(state, me.at, foe.at) == 1]
+    return [
+        each
+        for each in everyone.values()
+        if each.side != me.side and not each.hidden and distance(state, me.at, each.at) == 1
+    ]
 
 
 class Invite(Step[State], frozen=True, tag="invite"):
@@ -220,9 +225,9 @@ class Invite(Step[State], frozen=True, tag="invite"):
 
     def run(self, fight: Fight) -> None:
         state = fight.state
-        exchange = under_way(state)
+        exchange, everyone = under_way(state), participants(state)
         for id in state.ranking:
-            if id not in exchange.invited and joinable(state, state.fighters[id]):
+            if id not in exchange.invited and _joinable(state, state.fighters[id], everyone):
                 state.exchange = replace(exchange, invited=(*exchange.invited, id))
                 fight.push(Bystander(id), self)
                 return

@@ -26,19 +26,26 @@ def under_way(state: State) -> Exchange:
     return state.exchange
 
 
-def standing_pairs(state: State) -> list[Pair]:
-    fighters = state.fighters
-    pairs = under_way(state).pairs
-    return [p for p in pairs if not (fighters[p.fighters[0]].out or fighters[p.fighters[1]].out)]
+def standing_pairs(state: State) -> list[tuple[Pair, Fighter, Fighter]]:
+    """Each pair that is still fighting, with its two fighters."""
+    standing = []
+    for pair in under_way(state).pairs:
+        first, second = state.fighters[pair.fighters[0]], state.fighters[pair.fighters[1]]
+        if not (first.out or second.out):
+            standing.append((pair, first, second))
+    return standing
 
 
-def participants(state: State) -> list[Fighter]:
-    ids = dict.fromkeys(id for pair in standing_pairs(state) for id in pair.fighters)
-    return [state.fighters[id] for id in ids]
+def participants(state: State) -> dict[int, Fighter]:
+    """By id, in the order in which they came in."""
+    everyone = {}
+    for _, first, second in standing_pairs(state):
+        everyone[first.id], everyone[second.id] = first, second
+    return everyone
 
 
 def fight_dice(me: Fighter, style: Style) -> Pool:
-    pool = Pool(me.rank("fighting"), me.level(style))
+    pool = Pool(me.fighting, me.level(style))
     return pool.plus(0, me.sheet.strength, STRENGTH_DICE) if STRENGTH_DICE in me.abilities else pool
 
 
@@ -47,7 +54,7 @@ def with_mastery(pool: Pool) -> Pool:
 
 
 def mastery_cost(me: Fighter) -> int:
-    return 2 * me.rank("fighting")
+    return 2 * me.fighting
 
 
 def defense(me: Fighter, *, master: bool) -> int:
@@ -82,8 +89,10 @@ class FightingTest(Step[State], frozen=True, tag="fighting test"):
         everyone, tests = participants(fight.state), under_way(fight.state).tests
         if everyone and tests > 1:
             fight.tell("Test {} of {}.", self.number, tests)
-        masters = (me.id for me in everyone if MARTIAL_ARTS_MASTER in me.abilities)
-        fight.push(*(Mastery(id, self.number) for id in masters), Clash(self.number))
+        fight.push(Clash(self.number))
+        for me in reversed(everyone.values()):
+            if MARTIAL_ARTS_MASTER in me.abilities:
+                fight.push(Mastery(me.id, self.number))
 
 
 class UseMastery(Verb, frozen=True, tag="master"):
@@ -112,7 +121,7 @@ class Mastery(Question[State], frozen=True, tag="mastery"):
     def asks(self, state: State) -> bool:
         me = state.fighters[self.who]
         able = MARTIAL_ARTS_MASTER in me.abilities and me.ep >= mastery_cost(me)
-        return able and any(me is each for each in participants(state))
+        return able and me.id in participants(state)
 
     def prompt(self, state: State) -> Event:
         me = state.fighters[self.who]
@@ -132,13 +141,12 @@ class Clash(Step[State], frozen=True, tag="clash"):
 
     def run(self, fight: Fight) -> None:
         state = fight.state
-        exchange, everyone = under_way(state), participants(state)
-        totals = {}
-        for me in everyone:
+        exchange, totals = under_way(state), {}
+        for me in participants(state).values():
             test = roll_pool(fight, me, "fighting", pool_in(exchange, me))
             totals[me.id] = test.total
             fight.detail("{} rolls {}.", me, test)
-        pairs = tuple(_score(fight, pair, totals) for pair in standing_pairs(state))
+        pairs = tuple([_score(fight, totals, *each) for each in standing_pairs(state)])
         state.exchange = replace(exchange, pairs=pairs, masters=())
         if pairs and self.number < exchange.tests:
             fight.push(FightingTest(self.number + 1))
@@ -146,12 +154,13 @@ class Clash(Step[State], frozen=True, tag="clash"):
             _trade_blows(fight)
 
 
-def _score(fight: Fight, pair: Pair, totals: dict[int, int]) -> Pair:
-    state = fight.state
-    first, second = (state.fighters[id] for id in pair.fighters)
+def _score(
+    fight: Fight, totals: dict[int, int], pair: Pair, first: Fighter, second: Fighter
+) -> Pair:
+    masters = under_way(fight.state).masters
     for me, rival in ((first, second), (second, first)):
         margin = totals[me.id] - totals[rival.id]
-        guard = defense(rival, master=rival.id in under_way(state).masters)
+        guard = defense(rival, master=rival.id in masters)
         if points := combo_points(margin, guard, wins_ties=wins_ties(me, rival)):
             if points == 2:
                 template = "{0} beats {1} by {2}, more than Defense {3}: {4}."
@@ -169,8 +178,7 @@ def _score(fight: Fight, pair: Pair, totals: dict[int, int]) -> Pair:
 def _trade_blows(fight: Fight) -> None:
     state = fight.state
     everyone = participants(state)
-    for pair in standing_pairs(state):
-        first, second = (state.fighters[id] for id in pair.fighters)
+    for pair, first, second in standing_pairs(state):
         for me, rival, (mine, theirs) in (
             (first, second, pair.points),
             (second, first, pair.points[::-1]),
@@ -181,7 +189,7 @@ def _trade_blows(fight: Fight) -> None:
                 ruling = "tough" if mine > 1 and rival.tough else "combo-damage"
                 wound(fight, rival, combo_damage(state, me, rival, mine, finishers), me, ruling)
     state.exchange = None
-    for me in everyone:
+    for me in everyone.values():
         fall_if_beaten(fight, me)
 
 

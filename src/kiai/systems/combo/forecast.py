@@ -23,7 +23,6 @@ from kiai.systems.combo.exchange import (
     wins_ties,
 )
 from kiai.systems.combo.greater import known
-from kiai.systems.combo.movement import speed
 from kiai.systems.combo.pools import Pool, pool_for, with_ability
 from kiai.systems.combo.state import Body, Fighter, State
 from kiai.systems.combo.turns import LESSER_ACTIONS
@@ -117,7 +116,7 @@ def _melee(state: State, me: Fighter, foe: Fighter, ability: Ability | None) -> 
         dealt, taken = dealt * (1 - escape), taken * (1 - escape)
     if not ability:
         return Attack(True, None, 0, 0, 1, 1, dealt, taken)
-    spaces = {"stay": 1, "move": 1 + speed(me), "teleport": _ANYWHERE}[ability.approach]
+    spaces = {"stay": 1, "move": 1 + me.speed, "teleport": _ANYWHERE}[ability.approach]
     return Attack(True, ability, ability.ep, ability.charges, spaces, LESSER_ACTIONS, dealt, taken)
 
 
@@ -133,7 +132,7 @@ def _blast(me: Fighter, foe: Fighter, ep: int, ability: Ability | None) -> Attac
 
 
 def _work_out(state: State, me: Fighter, foe: Fighter) -> Prospects:
-    chi = me.rank("chi")
+    chi = me.chi
     amounts = {1, divide_up(chi, 2), chi} if me.sheet.energy_attack else set()
     others = (
         *(_melee(state, me, foe, ability) for ability in known(state, me, "combat")),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from kiai.kernel.sheets import Point, around
+from kiai.systems.combo.sheets import Grid
 from kiai.systems.combo.state import Fighter, State
 
 MARGIN = 10
@@ -16,12 +17,18 @@ def has_grid(state: State) -> bool:
     return state.rules.grid != "none"
 
 
-def distance(state: State, a: Point, b: Point) -> int:
-    """In spaces. With no grid, everyone is next to everyone."""
-    grid, dx, dy = state.rules.grid, a[0] - b[0], a[1] - b[1]
+def spaces_between(grid: Grid, a: Point, b: Point) -> int:
+    """With no grid, everyone is next to everyone."""
+    dx, dy = a[0] - b[0], a[1] - b[1]
     if grid == "hex":
         return (abs(dx) + abs(dy) + abs(dx + dy)) // 2
-    return max(abs(dx), abs(dy)) if grid == "square" else 1
+    if grid == "square":
+        return abs(dx if dx * dx > dy * dy else dy)
+    return 1
+
+
+def distance(state: State, a: Point, b: Point) -> int:
+    return spaces_between(state.rules.grid, a, b)
 
 
 def board_around(fighters: Sequence[Fighter]) -> tuple[Point, Point]:
@@ -36,11 +43,15 @@ def board_around(fighters: Sequence[Fighter]) -> tuple[Point, Point]:
     return (min(xs), min(ys)), (max(xs), max(ys))
 
 
-def on_board(state: State, at: Point) -> bool:
-    if state.corners is None:
+def within(corners: tuple[Point, Point] | None, at: Point) -> bool:
+    if corners is None:
         return True
-    (left, top), (right, bottom) = state.corners
+    (left, top), (right, bottom) = corners
     return left <= at[0] <= right and top <= at[1] <= bottom
+
+
+def on_board(state: State, at: Point) -> bool:
+    return within(state.corners, at)
 
 
 def occupants(state: State, me: Fighter, *, known_only: bool = False) -> dict[Point, Fighter]:

@@ -1,7 +1,10 @@
 """Moving in a straight line, and appearing beside someone."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import ClassVar
+
+from msgspec import Struct
 
 from kiai.kernel.forms import AnyField, Option, Place
 from kiai.kernel.sheets import Point
@@ -12,32 +15,54 @@ from kiai.systems.combo.grid import (
     distance,
     has_grid,
     occupants,
-    on_board,
     shown,
+    spaces_between,
+    within,
 )
+from kiai.systems.combo.sheets import Grid
 from kiai.systems.combo.state import Fight, Fighter, State, Verb
-
-
-def speed(me: Fighter) -> int:
-    return me.sheet.agility + me.sheet.flight
 
 
 def _blocks(other: Fighter, me: Fighter) -> bool:
     return other.side != me.side and not me.sheet.flight
 
 
-def destinations(state: State, me: Fighter) -> list[Point]:
-    """Where one move can end, as far as `me` knows."""
-    taken, spaces = occupants(state, me, known_only=True), []
-    (x, y), lengths = me.at, range(1, speed(me) + 1)
-    for dx, dy in DIRECTIONS[state.rules.grid]:
-        for steps in lengths:
+class Ground(Struct, frozen=True):
+    """All that decides where a move can end, as far as the mover knows."""
+
+    grid: Grid
+    corners: tuple[Point, Point] | None
+    start: Point
+    speed: int
+    taken: tuple[tuple[Point, bool], ...]
+    """Where others stand nearby, and whether each blocks the way."""
+
+
+def ground_around(state: State, me: Fighter) -> Ground:
+    (x, y), speed, taken = me.at, me.speed, []
+    for other in state.fighters:
+        near = -speed <= other.at[0] - x <= speed and -speed <= other.at[1] - y <= speed
+        if near and not other.out and other is not me and me.sees(other):
+            taken.append((other.at, _blocks(other, me)))
+    return Ground(state.rules.grid, state.corners, me.at, speed, tuple(taken))
+
+
+@lru_cache(maxsize=256)
+def ends_of_moves(ground: Ground) -> tuple[Point, ...]:
+    (x, y), blocks, spaces = ground.start, dict(ground.taken), []
+    for dx, dy in DIRECTIONS[ground.grid]:
+        for steps in range(1, ground.speed + 1):
             at = x + dx * steps, y + dy * steps
-            if not on_board(state, at) or (at in taken and _blocks(taken[at], me)):
+            if blocks.get(at) or not within(ground.corners, at):
                 break
-            if at not in taken:
+            if at not in blocks:
                 spaces.append(at)
-    return spaces
+    return tuple(spaces)
+
+
+def destinations(state: State, me: Fighter) -> tuple[Point, ...]:
+    """Where one move can end, as far as `me` knows."""
+    return ends_of_moves(ground_around(state, me))
 
 
 def landings(state: State, me: Fighter, target: Fighter) -> list[Point]:
@@ -46,13 +71,13 @@ def landings(state: State, me: Fighter, target: Fighter) -> list[Point]:
     return [at for at in beside(state, target.at) if at not in taken]
 
 
-def closest(state: State, me: Fighter, spaces: Sequence[Point], goal: Point) -> Point:
+def closest(grid: Grid, start: Point, spaces: Sequence[Point], goal: Point) -> Point:
     """The space nearest to the goal, and of those the one most directly on the way."""
     return min(
         spaces,
         key=lambda at: (
-            distance(state, at, goal),
-            distance(state, at, me.at),
+            spaces_between(grid, at, goal),
+            spaces_between(grid, at, start),
             abs(at[0] - goal[0]) + abs(at[1] - goal[1]),
         ),
     )
@@ -106,7 +131,7 @@ class Move(Verb, frozen=True, tag="move"):
         spaces = destinations(state, me)
         ways = [_toward(state, me, spaces, other) for other in state.others(me) if spaces]
         rule = (
-            f"From {shown(me.at)}, {me.name} can move up to {counted(speed(me), 'space')} in a "
+            f"From {shown(me.at)}, {me.name} can move up to {counted(me.speed, 'space')} in a "
             f"straight line, to a free space on the board"
             f"{'' if me.sheet.flight else ', and not through an opponent'}"
         )
@@ -119,4 +144,4 @@ class Move(Verb, frozen=True, tag="move"):
 def _toward(state: State, me: Fighter, spaces: Sequence[Point], other: Fighter) -> Option:
     there = distance(state, me.at, other.at) == 1
     reason = f"{me.name} is already next to {other.name}" if there else ""
-    return Option(closest(state, me, spaces, other.at), other.name, reason)
+    return Option(closest(state.rules.grid, me.at, spaces, other.at), other.name, reason)

@@ -83,7 +83,7 @@ class Split(Verb, frozen=True, tag="split"):
         meters = (shares(amount, count) for amount in (me.hp, me.ep, me.max_hp, me.max_ep))
         for body, hp, ep, max_hp, max_ep in zip(bodies, *meters, strict=True):
             body.hp, body.ep = hp, ep
-            body.body = Body(ability.weaker_by, max(hp, max_hp), max(ep, max_ep))
+            body.take_body(Body(ability.weaker_by, max(hp, max_hp), max(ep, max_ep)))
             fight.detail("{0} takes shape{1}.{0:hp}{0:ep}", body, _where(state, body))
         ids = [body.id for body in bodies]
         others = [id for id in state.ranking if id not in ids[1:]]
@@ -112,9 +112,11 @@ class Rejoin(Verb, frozen=True, tag="rejoin"):
         whole.charges = max(body.charges for body in bodies)
         for body in state.fighters:
             if body.part_of == whole.id and (body.out or body.side == me.side):
-                body.out, body.body = REMOVED, None
+                body.out = REMOVED
+                body.take_body(None)
                 state.ranking = tuple(id for id in state.ranking if id != body.id)
-        whole.body, whole.out, whole.at = None, "", me.at
+        whole.take_body(None)
+        whole.out, whole.at = "", me.at
         whole.side, whole.hidden = me.side, me.hidden
         whole.hp, whole.ep = min(hp, whole.max_hp), min(ep, whole.max_ep)
         fight.tell("{0} becomes one again.{0:hp}{0:ep}", whole, ruling="rejoin")

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
-from kiai.dice.ways import ways_of_best
+from msgspec import Struct
+
 from kiai.dice.roller import MAX_LISTED
+from kiai.dice.ways import ways_of_best
 from kiai.kernel.dice import Test
 from kiai.kernel.events import Part, faces_part, modifier_parts, total_parts
 from kiai.kernel.state import Modifier
@@ -13,7 +14,7 @@ from kiai.systems.combo.abilities import RANKS, Ability
 from kiai.systems.combo.state import SPECIALTIES, Fight, Fighter
 
 
-class Pool(NamedTuple):
+class Pool(Struct, frozen=True):
     dice: int
     bonus: int = 0
     changes: tuple[tuple[int, int, str], ...] = ()

@@ -1,7 +1,7 @@
 """What a Combo encounter declares."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from kiai.errors import Refused
 from kiai.kernel.sheets import (
@@ -20,9 +20,11 @@ from kiai.kernel.sheets import (
 from kiai.names import Lookup
 from kiai.systems.combo.abilities import GREATER, AbilitySheet, ability_names
 
+Grid: TypeAlias = Literal["square", "hex", "none"]
+
 
 class Switches(Record, frozen=True, kw_only=True):
-    grid: Literal["square", "hex", "none"] = "square"
+    grid: Grid = "square"
     tough: Literal["per-exchange", "per-point"] = "per-exchange"
 
 

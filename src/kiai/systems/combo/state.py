@@ -45,54 +45,54 @@ class Fighter(BaseFighter, kw_only=True):
     joined: bool = False  # since their last turn, which costs a Lesser Action of the next
     body: Body | None = None
 
-    @property
-    def max_hp(self) -> int:
-        return self.body.max_hp if self.body else self.sheet.max_hp
+    # From the sheet and the body: `refresh` keeps these.
+    max_hp: int = 0
+    max_ep: int = 0
+    weaker_by: int = 0
+    fighting: int = 0
+    chi: int = 0
+    speed: int = 0
+    best_style: Style = "h2h"
+    physical_damage: int = 0
+    physical_defense: int = 0
+    tough: int = 0
+    energy_defense: int = 0
 
-    @property
-    def max_ep(self) -> int:
-        return self.body.max_ep if self.body else self.sheet.max_ep
+    def __post_init__(self) -> None:
+        self.refresh()
 
-    @property
-    def weaker_by(self) -> int:
-        return self.body.weaker_by if self.body else 0
+    def refresh(self) -> None:
+        """Work out the figures again, after a change of sheet or of body."""
+        sheet = self.sheet
+        body = self.body or Body(0, sheet.max_hp, sheet.max_ep)
+        self.max_hp, self.max_ep, self.weaker_by = body.max_hp, body.max_ep, body.weaker_by
+        self.fighting = max(1, sheet.fighting - body.weaker_by)
+        self.chi = max(1, sheet.chi - body.weaker_by)
+        self.speed = sheet.agility + sheet.flight
+        self.best_style = "weapon" if sheet.weapon > sheet.h2h else "h2h"
+        self.physical_damage = _given(sheet.physical_damage, 2 * self.fighting + sheet.strength)
+        self.physical_defense = _given(
+            sheet.physical_defense, 2 * self.fighting + sheet.athletics + sheet.dodge
+        )
+        self.tough = _given(sheet.tough, sheet.endurance + sheet.thick_skin)
+        self.energy_defense = _given(
+            sheet.energy_defense, sheet.agility + self.chi + sheet.spirit + sheet.aura_deflection
+        )
+
+    def take_body(self, body: Body | None) -> None:
+        self.body = body
+        self.refresh()
 
     def rank(self, name: Rank) -> int:
-        rank: int = getattr(self.sheet, name)
-        if self.body and name in ("fighting", "chi"):
-            return max(1, rank - self.body.weaker_by)
+        rank: int = getattr(self if name in ("fighting", "chi") else self.sheet, name)
         return rank
-
-    @property
-    def best_style(self) -> Style:
-        return "weapon" if self.sheet.weapon > self.sheet.h2h else "h2h"
 
     def level(self, style: Style) -> int:
         return self.sheet.h2h if style == "h2h" else self.sheet.weapon
 
-    @property
-    def physical_damage(self) -> int:
-        given = self.sheet.physical_damage
-        return 2 * self.rank("fighting") + self.sheet.strength if given is None else given
 
-    @property
-    def physical_defense(self) -> int:
-        sheet = self.sheet
-        if sheet.physical_defense is not None:
-            return sheet.physical_defense
-        return 2 * self.rank("fighting") + sheet.athletics + sheet.dodge
-
-    @property
-    def tough(self) -> int:
-        sheet = self.sheet
-        return sheet.endurance + sheet.thick_skin if sheet.tough is None else sheet.tough
-
-    @property
-    def energy_defense(self) -> int:
-        sheet = self.sheet
-        if sheet.energy_defense is not None:
-            return sheet.energy_defense
-        return sheet.agility + self.rank("chi") + sheet.spirit + sheet.aura_deflection
+def _given(figure: int | None, otherwise: int) -> int:
+    return otherwise if figure is None else figure
 
 
 class Pair(Struct, frozen=True):

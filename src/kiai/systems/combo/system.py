@@ -97,6 +97,7 @@ class Combo(System[State, Fighter]):
     def refit(self, fight: Fight, piece: Fighter, before: Fighter) -> None:
         state = fight.state
         piece.abilities = _abilities(state, piece.sheet)
+        piece.refresh()
         piece.hp, piece.ep = min(piece.hp, piece.max_hp), min(piece.ep, piece.max_ep)
         if not piece.out:
             piece.at = next(grid.free_spaces(state, piece, piece.at))
@@ -145,10 +146,10 @@ class Combo(System[State, Fighter]):
             yield "split"
         if piece.joined:
             yield "joined in"
-        for pair in exchange.standing_pairs(state) if state.exchange else ():
+        for pair, *both in exchange.standing_pairs(state) if state.exchange else ():
             if piece.id in pair.fighters:
                 mine = pair.fighters.index(piece.id)
-                if not (rival := state.fighters[pair.fighters[1 - mine]]).hidden:
+                if not (rival := both[1 - mine]).hidden:
                     yield f"{counted(pair.points[mine], 'Combo Point')} against {rival.name}"
 
     def figures(self, state: State, piece: Fighter) -> dict[str, int | str]:
@@ -156,7 +157,7 @@ class Combo(System[State, Fighter]):
         figures: dict[str, int | str] = {
             "hp": piece.max_hp,
             "ep": piece.max_ep,
-            "fighting": piece.rank("fighting"),
+            "fighting": piece.fighting,
             "h2h": piece.sheet.h2h,
             **({"weapon": piece.sheet.weapon} if piece.sheet.weapon else {}),
             "physical_damage": piece.physical_damage,

@@ -37,7 +37,7 @@ from kiai.systems.combo.exchange import (
 from kiai.systems.combo.forecast import WORTH_A_TRY, Attack, blows, chance, prospects, trade
 from kiai.systems.combo.greater import known, why_unaffordable
 from kiai.systems.combo.grid import distance, has_grid
-from kiai.systems.combo.movement import Move, closest, destinations, speed
+from kiai.systems.combo.movement import Move, closest, destinations
 from kiai.systems.combo.multiform import Rejoin, Split, bodies_of
 from kiai.systems.combo.pools import pool_for
 from kiai.systems.combo.state import Fighter, State
@@ -82,7 +82,7 @@ def _best_plan(
 ) -> Plan | None:
     """A blow is worth the share that it takes of what a fighter has left, by their size."""
     best = None
-    my_size, my_ep, stride = me.max_hp / max(1, me.hp), me.max_ep, speed(me)
+    my_size, my_ep, stride = me.max_hp / max(1, me.hp), me.max_ep, me.speed
     for foe in foes:
         away, hp = distance(state, me.at, foe.at), _likely_hp(foe)
         size = foe.max_hp / hp
@@ -126,7 +126,7 @@ def _act(state: State, me: Fighter, left: int) -> AnyVerb:
         return (_in_danger(state, me, foes, plan) and _retreat(state, me)) or Pass()
     if plan.far:
         spaces = destinations(state, me)
-        to = closest(state, me, spaces, plan.foe.at) if spaces else None
+        to = closest(state.rules.grid, me.at, spaces, plan.foe.at) if spaces else None
         if to and distance(state, to, plan.foe.at) < distance(state, me.at, plan.foe.at):
             return Move(to)
         plan = _best_plan(state, me, foes, me.weaker_by, walk=False)
@@ -247,7 +247,7 @@ def _mastery_pays(state: State, me: Fighter, number: int) -> bool:
     exchange = under_way(state)
     plain, gain = pool_in(exchange, me), 0.0
     master = with_mastery(plain)
-    for pair in standing_pairs(state):
+    for pair, _, _ in standing_pairs(state):
         if me.id not in pair.fighters:
             continue
         mine = pair.fighters.index(me.id)

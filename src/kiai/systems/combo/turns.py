@@ -14,6 +14,7 @@ from kiai.systems.combo.state import Fight, Fighter, State
 
 LESSER_ACTIONS = 2
 _GREATER = (Unleash, Rush, Split, Rejoin, Meditate)
+_END_THE_TURN = frozenset((*_GREATER, Pass))
 
 
 def quickness(me: Fighter) -> tuple[int, int]:
@@ -46,10 +47,12 @@ def _new_round(fight: Fight) -> None:
     fight.heading("Round {}", state.round)
     if not state.ranking:
         state.ranking = tuple(me.id for me in fight.ranked(standing, quickness, 6))
-    state.order = Order(tuple(sorted(state.ranking, key=lambda id: state.fighters[id].surprised)))
-    for me in standing:
-        if me.surprised:
-            fight.tell("{} is surprised, and acts last.", me, ruling="surprise")
+    order = state.ranking
+    if surprised := [me for me in standing if me.surprised]:
+        order = tuple(sorted(order, key=lambda id: state.fighters[id].surprised))
+    state.order = Order(order)
+    for me in surprised:
+        fight.tell("{} is surprised, and acts last.", me, ruling="surprise")
 
 
 class Turn(Question[State], frozen=True, tag="turn"):
@@ -73,6 +76,6 @@ class Turn(Question[State], frozen=True, tag="turn"):
         return ""
 
     def answer(self, fight: Fight, verb: AnyVerb) -> None:
-        if self.left > 1 and not isinstance(verb, (*_GREATER, Pass)):
+        if self.left > 1 and type(verb) not in _END_THE_TURN:
             fight.push(Turn(self.who, self.left - 1))
         verb.perform(fight, fight.state.fighters[self.who])
