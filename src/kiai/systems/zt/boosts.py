@@ -123,6 +123,10 @@ class Land(Verb, frozen=True, tag="land"):
         fight.tell("{} lands.", me)
 
 
+def most_boost(me: Fighter) -> int:
+    return (me.hits - 1) // HITS_PER_BOOST
+
+
 class _SuperBoost(Verb, frozen=True):
     free: ClassVar[bool] = True
     technique: ClassVar[Technique]
@@ -138,9 +142,8 @@ class _SuperBoost(Verb, frozen=True):
 
     @classmethod
     def fields(cls, state: State, me: Fighter) -> Iterable[AnyField]:
-        most = (me.hits - 1) // HITS_PER_BOOST
         limit = f"each costs {HITS_PER_BOOST} Hits"
-        yield Number("points", f"points of {cls.raises}", 1, most, limit=limit)
+        yield Number("points", f"points of {cls.raises}", 1, most_boost(me), limit=limit)
 
     def perform(self, fight: Fight, me: Fighter) -> None:
         phase, earlier = fight.state.phase, getattr(me, self.slot)

@@ -43,6 +43,10 @@ def dice_past_armor(dice: int, armor: int) -> int:
     return max(0, dice - armor)
 
 
+def past_defense(rolled: int, defense: int) -> int:
+    return rolled - defense if rolled > defense else 0
+
+
 def hurt(fight: Fight, target: Fighter, blow: Blow) -> int:
     """Deal a blow to a fighter. Returns the damage rolled, before their Defense."""
     state = fight.state
@@ -104,7 +108,7 @@ def _armor(fight: Fight, target: Fighter, dice: int, name: str) -> tuple[int, in
 def lose_hits(
     fight: Fight, target: Fighter, rolled: int, defense: int, by: Fighter, working: object
 ) -> None:
-    damage = max(0, rolled - defense)
+    damage = past_defense(rolled, defense)
     lost = min(damage, target.hits)
     fight.count_damage(target, lost, by)
     target.hits -= lost

@@ -9,12 +9,20 @@ from kiai.kernel.forms import AnyField, Number
 from kiai.kernel.state import Modifier
 from kiai.systems.zt.damage import Blow, Strikes, in_dice
 from kiai.systems.zt.rolls import AT, roll_at
-from kiai.systems.zt.sheets import Technique
+from kiai.systems.zt.sheets import PLAIN_BLAST, Blast, Technique
 from kiai.systems.zt.state import Fight, Fighter, State, Verb
+
+SAFE_ROLL = 8
+"""What the dice of an activation can be trusted to make."""
 
 
 def power_up_ki(me: Fighter) -> int:
     return divide_up(me.max_pool, 5)
+
+
+def safe_ki(me: Fighter, blast: Blast = PLAIN_BLAST) -> int:
+    """The most that is likely to activate."""
+    return max(1, me.power_total // 10 + SAFE_ROLL - blast.surcharge)
 
 
 def backfire_ki(ki: int) -> int:

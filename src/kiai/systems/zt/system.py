@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from kiai.kernel.dice import Test
 from kiai.kernel.sheets import Amount, Point
 from kiai.kernel.steps import AnyVerb, Question
-from kiai.kernel.system import System
+from kiai.kernel.system import Blow, Pace, System
 from kiai.kernel.views import Board, Duel
-from kiai.systems.zt import damage, muster, tactics, turns
+from kiai.systems.zt import blows, damage, muster, tactics, turns
 from kiai.systems.zt.actions import Action
 from kiai.systems.zt.attacks import Attack
 from kiai.systems.zt.beams import BlastAttack
@@ -198,6 +198,12 @@ class ZT(System[State, Fighter]):
 
     def warnings(self, state: State) -> Iterable[str]:
         return warnings(state)
+
+    def blows(self, state: State, attacker: Fighter, target: Fighter) -> Iterable[Blow]:
+        return blows.blows(state, attacker, target)
+
+    def pace(self, state: State, fighter: Fighter) -> Pace:
+        return blows.pace(fighter)
 
     def board(self, state: State) -> Board | None:
         return Board("plane", "m") if state.rules.positions else None

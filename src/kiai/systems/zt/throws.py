@@ -1,6 +1,7 @@
 """Throwing fighters and objects, by the throwing table."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import ClassVar
 
 from msgspec import Struct
@@ -21,6 +22,7 @@ CAPPED_ROW = 13
 _STONE = "a stone"
 
 
+@lru_cache(maxsize=256)
 def throw_row(total: int, *, capped: bool = False) -> int | None:
     """The DV of the highest row at or below the total. Below the table, it just drops."""
     highest = min(total, CAPPED_ROW) if capped else total

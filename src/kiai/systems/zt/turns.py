@@ -127,8 +127,8 @@ def _end_phase(fight: Fight) -> None:
             me.kept = None
         if me.beam and me.id < me.beam.rival:
             check_beam_battle(fight, me)
-        if me.sheet.species == "namekian":
-            _recover(fight, me, me.physical // 2, 0)
+        if hits := hits_each_phase(me):
+            _recover(fight, me, hits, 0)
     for vehicle in state.things:
         if isinstance(vehicle, Vehicle):
             vehicle.speed = min(vehicle.speed, vehicle.driven // METRES_IN_A_MOVE)
@@ -149,9 +149,16 @@ class EndRound(Step[State], frozen=True, tag="end round"):
             if me.deflection:
                 me.deflection = 0
                 fight.detail("{}'s Deflection fades.", me, ruling="deflection-lasts")
-            heals_now = me.sheet.species not in ("namekian", "android")
-            _recover(fight, me, me.physical if heals_now else 0, me.sheet.combat)
+            _recover(fight, me, hits_each_round(me), me.sheet.combat)
         fight.moment("round", standing)
+
+
+def hits_each_phase(me: Fighter) -> int:
+    return me.physical // 2 if me.sheet.species == "namekian" else 0
+
+
+def hits_each_round(me: Fighter) -> int:
+    return 0 if me.sheet.species in ("namekian", "android") else me.physical
 
 
 def _recover(fight: Fight, me: Fighter, hits: int, ki: int) -> None:
