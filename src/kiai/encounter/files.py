@@ -35,6 +35,10 @@ def read_text(file: Traversable, label: str) -> str:
             data = stream.read(MAX_BYTES + 1)
     except OSError as error:
         raise EncounterError(f"{label}: Cannot read it: {error.strerror}.") from None
+    return decode(data, label)
+
+
+def decode(data: bytes, label: str) -> str:
     if len(data) > MAX_BYTES:
         raise EncounterError(f"{label}: It is over the limit of 1 MB for an encounter or sheet.")
     try:
@@ -94,6 +98,8 @@ def _advice(line: str, cause: str) -> tuple[str, str | None]:
         return "That marks a block of code in a message. Delete the line.", ""
     if "Unclosed array" in cause and "=" not in line:
         return "A list above it lacks a comma or its closing ].", None
+    if cause.startswith(("Unterminated string", "Expected \"'''")):
+        return "A quote is opened, here or above, and never closed.", None
     if "\\" in line and re.search("hex|scape", cause):
         return "Write a backslash twice, or put the text in 'single quotes'.", None
     odd = next((each for each in line if each != "\t" and not each.isprintable()), "")
