@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from kiai.cli import dice, encounters, fights, reference, simulating
+from kiai.cli import dice, encounters, fights, reference, serving, simulating
 from kiai.errors import KiaiError
 from kiai.names import printable
 
@@ -44,6 +44,7 @@ def kiai(
 
 
 app.command()(fights.play)
+app.command()(serving.serve)
 app.command()(encounters.examples)
 app.command()(encounters.check)
 app.command()(fights.new)

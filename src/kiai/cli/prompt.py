@@ -15,7 +15,7 @@ from kiai.errors import AlreadyAnswered, KiaiError, Refused
 from kiai.kernel.forms import AnyField, Flag, Number, Offer, OneOf, Place, SeveralOf
 from kiai.names import fold, keyword, pick, printable
 from kiai.table.answers import is_required
-from kiai.table.reports import Form, Report, Story
+from kiai.table.reports import Form, Report
 from kiai.table.setting import slots
 from kiai.table.table import Reply
 
@@ -47,9 +47,9 @@ class _Prompt(Completer):
             self.ask = PromptSession[str](completer=self, complete_while_typing=False).prompt
 
     def run(self) -> None:
-        story = self.sitting.table.story(self.sitting.viewer)
+        self.view, story = self.sitting.table.look(self.sitting.viewer, 0, _RECAP)
         self.screen.title(self.view)
-        self.screen.story(Story(None, story.entries[-_RECAP:]), numbered=True)
+        self.screen.story(story, numbered=True)
         self.screen.fight(self.view)
         self.screen.aside(_FIRST_HINT)
         while keyword(line := self.ask(f"{printable(self.view.waiting_on or 'GM')}> ")) not in (

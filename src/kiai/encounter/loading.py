@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from itertools import chain
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
-from msgspec.structs import fields, replace
+from msgspec.structs import replace
 
 from kiai.encounter import files, values
 from kiai.encounter.walk import MAX_PROBLEMS, Merged, Walk, type_info
@@ -196,12 +196,10 @@ def _name_clashes(setup: BaseSetup[Any]) -> Iterator[Problem]:
 
 def _unknown_meters(system: AnySystem, setup: BaseSetup[Any]) -> Iterator[Problem]:
     """Found before any fighter is made, so as to come with the file's other errors."""
-    [fighters] = [field.type for field in fields(system.state) if field.name == "fighters"]
-    meters = get_args(fighters)[0].METERS
     for sheet in setup.fighter:
         for key in sheet.now:
-            if key not in meters:
-                yield f'fighter "{sheet.name}", now', _not_a_meter(key, meters)
+            if key not in system.meters:
+                yield f'fighter "{sheet.name}", now', _not_a_meter(key, system.meters)
 
 
 def _not_a_meter(key: str, meters: Iterable[str]) -> str:

@@ -9,6 +9,7 @@ from msgspec import inspect
 from kiai.encounter.loading import Encounter, from_tables
 from kiai.encounter.walk import fields_of
 from kiai.errors import Refused
+from kiai.kernel.system import AnySystem
 from kiai.names import keyword, matches, pick, suggestion
 
 
@@ -21,19 +22,17 @@ class Figure(NamedTuple):
         return f"{self.owner} {self.key}"
 
 
-def numeric_keys(encounter: Encounter) -> list[str]:
+def numeric_keys(system: AnySystem) -> list[str]:
     def is_number(kind: inspect.Type) -> bool:
         kinds = kind.types if isinstance(kind, inspect.UnionType) else (kind,)
         return any(isinstance(each, inspect.IntType) for each in kinds)
 
-    return [
-        key for key, field in fields_of(encounter.system.sheet).items() if is_number(field.type)
-    ]
+    return [key for key, field in fields_of(system.sheet).items() if is_number(field.type)]
 
 
 def find_figure(encounter: Encounter, typed: str) -> Figure:
     """`typed` is a [[fighter]] or a side, then a key: "Warlord hits", or "the Warlord's Hits"."""
-    keys, words = {keyword(key): key for key in numeric_keys(encounter)}, typed.split()
+    keys, words = {keyword(key): key for key in numeric_keys(encounter.system)}, typed.split()
     for count in range(len(words) - 1, 0, -1):
         if key := keys.get(keyword(" ".join(words[-count:]))):
             break

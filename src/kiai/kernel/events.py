@@ -25,6 +25,8 @@ class Part(Struct, frozen=True, omit_defaults=True):
     health: bool = False
     """Whether it is a health figure, which the GM may open to all."""
     ruling: str = ""
+    working: bool = False
+    """Whether it is arithmetic, which a page may fold away behind the total that follows."""
 
 
 class Event(Struct, frozen=True, omit_defaults=True):
@@ -61,7 +63,8 @@ class Seat(Struct, frozen=True):
 
     def _read(self, part: Part) -> Part:
         known = part.side is None or self.knows(part.side) or (part.health and self.open_health)
-        return Part(part.text if known else part.instead, part.style, ruling=part.ruling)
+        text = part.text if known else part.instead
+        return Part(text, part.style, ruling=part.ruling, working=part.working)
 
 
 GM = Seat(gm=True)
@@ -134,7 +137,9 @@ def wording(template: str, *values: object) -> Event:
 
 def _parts(value: object, style: Style) -> Iterable[Part]:
     if isinstance(value, Working):
-        return value.parts()
+        *steps, last = value.parts()
+        folds = last.style == "total"
+        return [*(replace(step, working=folds) for step in steps), last]
     if isinstance(value, Part):
         return [value]
     return [Part(f"{value:,}" if isinstance(value, int) else str(value), style)]

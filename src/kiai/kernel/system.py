@@ -4,10 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, reduce
 from operator import or_
-from typing import Any, ClassVar, Generic, Self
+from typing import Any, ClassVar, Generic, Self, get_args
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import fields
 
 from kiai.kernel.dice import Test
 from kiai.kernel.fight import Fight
@@ -137,6 +138,10 @@ class System(ABC, Generic[StateT, FighterT]):
     @abstractmethod
     def order(self, state: StateT) -> Sequence[int]: ...
 
+    def upcoming(self, state: StateT) -> Iterable[int]:
+        """Those whose turns come next, soonest first."""
+        return ()
+
     @abstractmethod
     def conditions(self, state: StateT, piece: Any) -> Iterable[str]:
         """What anyone who sees the piece can tell about it."""
@@ -171,6 +176,13 @@ class System(ABC, Generic[StateT, FighterT]):
     @property
     def rulings(self) -> dict[str, Ruling]:
         return load_rulings(type(self).__module__.rpartition(".")[0])
+
+    @cached_property
+    def meters(self) -> dict[str, str]:
+        """A fighter's, each with its label."""
+        [fighters] = [each.type for each in fields(self.state) if each.name == "fighters"]
+        meters: dict[str, str] = get_args(fighters)[0].METERS
+        return meters
 
     @property
     def state_version(self) -> int:

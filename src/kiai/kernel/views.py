@@ -57,6 +57,8 @@ class View(Struct, frozen=True):
     waiting_on: str | None
     prompt: str
     order: tuple[str, ...]
+    next_up: str | None
+    """Whose turn follows this one, unless something changes the order."""
     fighters: tuple[PieceView, ...]
     things: tuple[PieceView, ...]
     meter_labels: dict[str, str]
@@ -82,7 +84,7 @@ def view(
         for piece in state.pieces()
         if seat.sees(piece)
     }
-    waiting_on, prompt = None, ""
+    waiting_on, prompt, upcoming = None, "", () if state.over else system.upcoming(state)
     if not state.over:
         step = state.stack[-1]
         asking = asking or Asking(step.who, step.prompt(state), step.for_gm)
@@ -101,6 +103,7 @@ def view(
         waiting_on=waiting_on,
         prompt=prompt,
         order=tuple(seen[id].name for id in system.order(state) if id in seen and not seen[id].out),
+        next_up=next((seen[id].name for id in upcoming if id in seen and not seen[id].out), None),
         fighters=tuple(piece for id, piece in seen.items() if id >= 0),
         things=tuple(piece for id, piece in seen.items() if id < 0),
         meter_labels={k: label for id in seen for k, label in state.piece(id).METERS.items()},

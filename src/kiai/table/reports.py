@@ -33,6 +33,10 @@ class Form(Struct, frozen=True):
     default: str = ""
     dice: DiceForm | None = None
 
+    @property
+    def is_turn(self) -> bool:
+        return any(offer.story for offer in self.offers)
+
 
 class Played(Struct, frozen=True):
     """How a fighter is being played."""

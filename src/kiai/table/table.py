@@ -11,6 +11,7 @@ from typing import Self
 import msgspec
 from msgspec import Struct
 
+from kiai.bots.outlook import Outlook
 from kiai.bots.teams import line_up, team
 from kiai.bots.unattended import Bot, decision_cap
 from kiai.encounter.loading import Encounter
@@ -60,7 +61,8 @@ class Table:
 
     def __init__(self, journal: Journal, folder: Path | None = None) -> None:
         self._fight = SavedFight(journal)
-        self._folder = folder
+        self.sheets = folder
+        """The folder from which the GM's `add` may read a sheet file."""
         self._lock = threading.RLock()
 
     @classmethod
@@ -86,11 +88,10 @@ class Table:
         return table
 
     @classmethod
-    def open(cls, path: str | os.PathLike[str], *, read_sheets: bool = True) -> Self:
-        """With `read_sheets`, the GM's `add` may name a sheet file beside the save."""
+    def open(cls, path: str | os.PathLike[str]) -> Self:
         journal = Journal.open(Path(path))
         try:
-            table = cls(journal, Path(path).parent if read_sheets else None)
+            table = cls(journal, Path(path).parent)
             table._fight.moment()
         except BaseException:
             journal.close()
@@ -143,22 +144,31 @@ class Table:
         """What the viewer may know of all that has happened after a revision."""
         return self._story(*self.now(), viewer, since)
 
-    def look(self, viewer: Viewer, since: int) -> tuple[Report, Story]:
+    def look(self, viewer: Viewer, since: int, most: int | None = None) -> tuple[Report, Story]:
         """A view and the story up to it, which agree even if another process is playing."""
         head, moment = self.now()
         view = report(self.system, moment, viewer, head.revision, head.question)
-        return view, self._story(head, moment, viewer, since)
+        return view, self._story(head, moment, viewer, since, most)
 
-    def _story(self, head: Links, moment: Moment, viewer: Viewer, since: int) -> Story:
+    def _story(
+        self, head: Links, moment: Moment, viewer: Viewer, since: int, most: int | None = None
+    ) -> Story:
         if not 0 <= since <= head.revision:
             raise Refused(f"The revisions run from 0 to {head.revision}.")
         journal, seat = self._fight.journal, viewer.seat(moment)
         with self._lock:
             seen = journal.links(since).shows
             common, later = journal.parting(seen, head.shows)
-            heard = [told(each, journal.record(each), moment, seat) for each in later]
+            heard = [
+                told(each, journal.record(each), moment, seat)
+                for each in later[-most if most else 0 :]
+            ]
         entries = [each for each in heard if each.events or each.silent]
         return Story(common if common != seen else None, entries)
+
+    def outlook(self, verb: str, fields: Mapping[str, object], viewer: Viewer = THE_GM) -> Outlook:
+        """The odds of an attack with which the open question could be answered."""
+        return chances.of_form(self.system, self.now()[1], viewer, verb, fields)
 
     def survivors(self) -> str:
         """Those still standing, wounds included, as the text of a new encounter file."""
@@ -177,7 +187,7 @@ class Table:
         with self._lock, self._fight.one_line():
             fight = self._fight
             since, typed = fight.head.revision, " ".join(words)
-            read = lines.addressed(Line(self.system, fight.moment(), viewer, words, self._folder))
+            read = lines.addressed(Line(self.system, fight.moment(), viewer, words, self.sheets))
             if reply := self._go_back(read):
                 return reply
             if [keyword(word) for word in read.words] == ["auto", "all"]:

@@ -1,0 +1,119 @@
+"""Listening: on loopback always, and on the local network while the GM allows it."""
+
+import asyncio
+import contextlib
+import errno
+import ipaddress
+import socket
+import sys
+import threading
+import webbrowser
+from collections.abc import AsyncIterator, Iterator
+from pathlib import Path
+from typing import Any
+
+import ifaddr
+import uvicorn
+
+from kiai.errors import Refused
+from kiai.web.app import make_app
+from kiai.web.site import EXPOSURE, Site
+
+
+def lan_addresses() -> list[str]:
+    """This machine's private addresses, those of a home router first."""
+    found = (each.ip for adapter in ifaddr.get_adapters() for each in adapter.ips)
+    addresses = {ipaddress.IPv4Address(ip) for ip in found if isinstance(ip, str)}
+    local = (a for a in addresses if not (a.is_global or a.is_loopback or a.is_link_local))
+    return [str(a) for a in sorted(local, key=lambda a: (a.packed[0] != 192, a))]
+
+
+def _listen(address: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((address, port))
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise Refused(
+                f"Port {port} is busy. Kiai may already be running; if not, choose another "
+                f"port, as in --port {port % 65_535 + 1}."
+            ) from None
+        raise Refused(f"Cannot listen on {address}, port {port}: {error.strerror}.") from None
+
+
+class _Listener(uvicorn.Server):
+    """Ctrl-C is left to asyncio, so that the event streams can be ended before the listeners."""
+
+    def __init__(self, app: Any, sockets: list[socket.socket]) -> None:
+        # The access log would print tokens.
+        config = uvicorn.Config(
+            app,
+            lifespan="off",
+            ws="none",
+            access_log=False,
+            log_level="warning",
+            proxy_headers=False,
+            timeout_graceful_shutdown=3,
+        )
+        super().__init__(config)
+        self._serving = asyncio.create_task(self.serve(sockets))
+
+    @contextlib.contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield
+
+    async def stop(self) -> None:
+        self.should_exit = True
+        await self._serving
+
+
+class Server:
+    def __init__(self, data: Path, port: int) -> None:
+        self.lan: list[str] = []
+        self.site = Site(data, self)
+        self._app = make_app(self.site)
+        self._loopback = _listen("127.0.0.1", port)
+        self.port: int = self._loopback.getsockname()[1]
+        self._phones: _Listener | None = None
+
+    @property
+    def gm_link(self) -> str:
+        return f"http://127.0.0.1:{self.port}/gm/{self.site.links.gm}"
+
+    async def let_phones_in(self, *, allowed: bool) -> None:
+        if allowed and not self._phones:
+            if not (addresses := lan_addresses()):
+                raise Refused("This computer is on no local network. Join the phones' Wi-Fi.")
+            self._phones = _Listener(self._app, [_listen(each, self.port) for each in addresses])
+            self.lan = addresses
+        elif not allowed and self._phones:
+            self._phones.should_exit = True
+            self._phones, self.lan = None, []
+        self.site.ring_all()
+
+    @contextlib.asynccontextmanager
+    async def listening(self) -> AsyncIterator[None]:
+        listener = _Listener(self._app, [self._loopback])
+        try:
+            yield
+        finally:
+            self.site.closing = True
+            self.site.ring_all()
+            await asyncio.gather(*(each.stop() for each in (listener, self._phones) if each))
+            self.site.close()
+
+
+def run(data: Path, port: int, *, lan: bool, browser: bool) -> None:
+    async def serve() -> None:
+        server = Server(data, port)
+        async with server.listening():
+            if lan:
+                await server.let_phones_in(allowed=True)
+                print(f"Phones reach it at {server.lan[0]}. {EXPOSURE}", file=sys.stderr)
+            print(f"Fights are kept in {data}. Ctrl-C stops Kiai. The GM's link:", file=sys.stderr)
+            print(server.gm_link, flush=True)
+            if browser:
+                threading.Thread(target=webbrowser.open, args=[server.gm_link], daemon=True).start()
+            await asyncio.Event().wait()
+
+    with contextlib.suppress(KeyboardInterrupt):
+        asyncio.run(serve())

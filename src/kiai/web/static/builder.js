@@ -1,0 +1,106 @@
+// The encounter builder: the server stores and checks the form as it is typed.
+
+import { $, $$, ask, make, on, posted, redraw, toast } from "./page.js";
+
+const form = $("#builder");
+const touched = new Set();
+let showAll = false;
+let latest = null;
+let timer = null;
+let queue = Promise.resolve();
+
+/** One request at a time, so that an older form is never stored over a newer one. */
+function send(submitter) {
+  clearTimeout(timer);
+  timer = null;
+  const action = submitter?.value ?? "";
+  queue = queue.then(async () => {
+    const body = posted(form);
+    body.set("do", action);
+    try {
+      receive(await ask(form.action, body), action);
+    } catch (error) {
+      toast(error.message);
+    }
+  });
+}
+
+function receive(answer, action) {
+  if (answer.form) rebuild(answer, action);
+  showAll ||= action === "start" || action === "simulate";
+  show((latest = answer));
+  if (answer.notice) toast(answer.notice);
+  if (answer.go) location.href = answer.go;
+  else if (answer.simulating) watchSimulation();
+  else if (action === "start" || action === "simulate") goToError();
+}
+
+function rebuild(answer, action) {
+  // After a removal the fields have other numbers, so nothing may be carried over by name.
+  if (action.startsWith("remove")) $("#encounter").innerHTML = answer.form;
+  else redraw($("#encounter"), answer.form)();
+  const added = answer.focus && document.getElementById(answer.focus);
+  if (added) $("input:not([type=hidden]), select", Object.assign(added, { open: true })).focus();
+}
+
+function show({ errors, warnings, figures }) {
+  for (const place of $$("#encounter .error")) {
+    const path = place.id.slice("error-".length);
+    const fields = $$(`[aria-describedby="${place.id}"]`);
+    // An empty field is not scolded before anyone has been there.
+    const isDue = showAll || touched.has(path) || fields.some((field) => field.value);
+    place.textContent = (isDue && errors[path]) || "";
+    for (const field of fields) field.ariaInvalid = Boolean(place.textContent);
+  }
+  figures.forEach((html, place) => $(`#figures-${place}`) && ($(`#figures-${place}`).innerHTML = html));
+  $("#warnings").replaceChildren(...warnings.map((text) => make("li", text)));
+  const count = Object.keys(errors).length;
+  const warned = warnings.length ? ` ${warnings.length} to think about, under "Is it fair?"` : "";
+  $("#verdict").textContent = count
+    ? `Saved. ${count} to fill in or mend. ${errors[""] ?? ""}`
+    : `Saved, and ready.${warned}`;
+}
+
+function goToError() {
+  const first = $$("#encounter .error").find((place) => place.textContent);
+  if (!first) return;
+  for (let fold = first; (fold = fold.parentElement.closest("details")); ) fold.open = true;
+  first.scrollIntoView({ block: "center" });
+  $(`[aria-describedby="${first.id}"]`)?.focus({ preventScroll: true });
+}
+
+async function watchSimulation() {
+  const job = await ask(`${form.action}/progress`);
+  $("#simulating").hidden = !job.running;
+  $("#report").hidden = job.running || !job.ready;
+  if (job.error) toast(job.error);
+  if (!job.running) return;
+  Object.assign($("#simulating progress"), { max: job.total, value: job.done });
+  $("#simulating span").textContent = job.label;
+  setTimeout(watchSimulation, 300);
+}
+
+on("input", "#encounter", (_, { target }) => {
+  if (/^fighter\.\d+\.name$/.test(target.name)) {
+    $("h3", target.closest("details")).textContent = target.value || "Fighter";
+  }
+  $("#verdict").textContent = "Saving…";
+  clearTimeout(timer);
+  timer = setTimeout(send, 200);
+});
+
+on("focusout", "#encounter [name]", (field) => {
+  touched.add(field.name);
+  if (latest && !timer && field.tagName !== "BUTTON") setTimeout(() => show(latest), 300);
+});
+
+on("submit", "#builder", (_, event) => {
+  event.preventDefault();
+  send(event.submitter);
+});
+
+on("click", "#simulating button", () => ask(`${form.action}/stop`, {}));
+addEventListener("pagehide", () => timer && navigator.sendBeacon(form.action, posted(form)));
+
+send();
+watchSimulation();
