@@ -61,14 +61,59 @@ def test_its_odds_agree_with_every_pair_of_dice_in_a_real_fight(strike, dodge, c
 
 
 @pytest.mark.parametrize(
-    ("hp", "rule", "verb"),
-    [(1000, "gap", Hold()), (100, "gap", Bid(50)), (100, "whole", SetLimit(460))],
+    ("hp", "ki", "rule", "verb"),
+    [
+        (1000, 160, "gap", Hold()),
+        (1000, 500, "gap", Bid(340)),
+        (1000, 70, "gap", Bid(30)),
+        (100, 160, "gap", Bid(120)),
+        (100, 500, "whole", SetLimit(460)),
+        (1000, 70, "whole", Hold()),
+    ],
 )
-def test_it_bids_only_when_much_is_at_stake(hp, rule, verb):
-    s = scene(neo_cell(), kaku(specials=[LIGHTNING], hp=hp), loser_takes=rule)
+def test_it_bids_the_ki_that_it_cannot_soon_fire_and_all_to_survive(hp, ki, rule, verb):
+    s = scene(neo_cell(), kaku(specials=[LIGHTNING], hp=hp, ki=ki), loser_takes=rule)
     s.play("fire")
     s.play("fire back", 18, 8)
     assert advice(s) == verb
+
+
+@pytest.mark.parametrize(("ki", "charges"), [(500, 3), (199, 2), (99, 0)])
+def test_it_charges_to_the_best_stage_that_it_can_pay_for(ki, charges):
+    s = scene(neo_cell(ki=ki), shin())
+    for _ in range(charges):
+        assert advice(s).word() == "charge"
+        s.play("charge")
+        s.play("pass")
+    assert advice(s).word() == "fire"
+
+
+@pytest.mark.parametrize(
+    ("keys", "word"), [({}, "take it"), ({"hp": 4}, "dodge"), ({"strike": -15}, "dodge")]
+)
+def test_it_pays_an_action_to_dodge_only_if_that_beats_attacking(keys, word):
+    s = scene(kaku(), shin(dodge=10, **keys), dodge_costs_action=True)
+    s.play("kick", 10)
+    assert advice(s).word() == word
+
+
+@pytest.mark.parametrize(("hp", "word"), [(1000, "gather ki"), (999, "fire")])
+def test_it_gathers_ki_first_in_a_duel_while_unhurt(hp, word):
+    me = kaku(specials=[LIGHTNING], powers=["Gather Ki"], now={"ki": 200, "hp": hp})
+    assert advice(scene(me, shin())).word() == word
+
+
+def test_it_keeps_the_ki_of_an_aura_from_small_blasts():
+    powers = ["Eye Beams", "Aura of Protection"]
+    assert advice(scene(kaku(powers=powers[:1], level=8), shin())).word() == "eye beams"
+    assert advice(scene(kaku(powers=powers, level=8), shin())).word() == "multi kick"
+
+
+def test_it_picks_the_most_hurt_and_then_the_worst_dodger_but_never_the_hidden():
+    foes = shin(side="Them", dodge=1), neo_cell(side="Them")
+    assert advice(scene(kaku(), *foes)).target == 2
+    assert advice(scene(kaku(), foes[0] | {"now": {"hp": 999}}, foes[1])).target == 1
+    assert advice(scene(kaku(), foes[0], foes[1] | {"hidden": True})).target == 1
 
 
 def test_it_takes_no_cheap_shot_that_would_kill_it():
