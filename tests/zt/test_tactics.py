@@ -1,7 +1,8 @@
 import pytest
 
-from kiai.bots.unattended import decision_cap
-from kiai.encounter.loading import load
+from kiai.bots.random_bot import RandomBot
+from kiai.bots.unattended import decision_cap, play_out
+from kiai.encounter.loading import from_tables, load
 from kiai.kernel.dice import SeededDice
 from kiai.kernel.fight import Fight
 from tests.zt.cast import bloggins, d, fight, joe, sam, takes_hold
@@ -14,6 +15,23 @@ def advice(scene):
     verb = scene.fight.system.tactician(scene.state, question)
     assert not question.why_not(scene.state, verb)
     return verb
+
+
+def declared(scene):
+    """The scene once the tactician has bought its actions."""
+    verb = advice(scene)
+    assert verb.word() == "actions"
+    scene.play(f"actions {verb.count}")
+    return scene
+
+
+def follow(scene, count):
+    """The words of the next answers, of which all but the last are played and roll no dice."""
+    words = [(verb := advice(scene)).word()]
+    while len(words) < count:
+        scene.fight.answer(verb)
+        words.append((verb := advice(scene)).word())
+    return words
 
 
 @pytest.mark.parametrize("positions", [True, False])
@@ -31,13 +49,16 @@ def test_tacticians_finish_the_examples_with_answers_that_are_allowed(example, p
 
 def test_it_powers_up_and_then_blasts_with_what_it_can_activate():
     assert advice(fight(joe(), bloggins(at=[50, 0]))).word() == "power up"
-    verb = advice(fight(joe(30), bloggins(at=[50, 0])))
-    assert (verb.word(), verb.ki) == ("blast", 11)
+    verb = advice(declared(fight(joe(30), bloggins(at=[50, 0]))))
+    assert (verb.word(), verb.ki) == ("blast", 10)
 
 
 def test_it_shoots_through_a_flimsy_wall_but_not_a_stout_one():
-    assert advice(fight(joe(30), bloggins(behind=WALL))).through
-    assert not advice(fight(joe(30), bloggins(behind=WALL | {"points": 500}))).through
+    def blast(wall):
+        return advice(declared(fight(joe(30), bloggins(behind=wall, mind=90))))
+
+    assert blast(WALL).through
+    assert not blast(WALL | {"points": 500}).through
 
 
 def test_it_grabs_only_when_the_grab_is_likely_to_hold():
@@ -87,3 +108,93 @@ def test_a_pilot_stays_at_the_controls_for_the_gunner_and_nobody_punches_a_tank(
     assert advice(scene).word() == "pass"
     scene.play("pass")
     assert advice(scene).word() == "pass"
+
+
+def test_it_buys_no_action_with_the_last_of_its_ki():
+    assert advice(fight(joe(now={"pool": 11, "well": 0}), bloggins(at=[50, 0]))).word() == "blast"
+
+
+def test_a_flyer_goes_to_mach_takes_a_run_up_and_moves_thru():
+    scene = declared(fight(joe(10, techniques=["flight"]), bloggins()))
+    assert follow(scene, 3) == ["mach", "move", "move thru"]
+
+
+def test_it_makes_no_tackle_that_might_put_it_out_but_still_moves_to_use_its_mach():
+    flyer = joe(techniques=["flight"], now={"pool": 30, "hits": 10})
+    assert follow(declared(fight(flyer, bloggins(at=[50, 0]))), 3) == ["mach", "move", "blast"]
+
+
+def test_it_matches_an_attackers_mach_before_it_reacts():
+    flyers = joe(30, techniques=["flight"]), bloggins(4, at=[50, 0], techniques=["flight"])
+    scene = fight(*flyers)
+    scene.play("mach 2")
+    scene.play("move 1 0")
+    scene.play("blast Bloggins 10", d(15))
+    assert advice(scene).speed == 2
+    assert follow(scene, 2) == ["mach", "evade"]
+
+
+def test_it_feints_once_at_someone_who_is_hard_to_hit():
+    scene = declared(fight(joe(30), bloggins(at=[50, 0], evasion=60)))
+    assert advice(scene).word() == "feint"
+    scene.play("feint", d(15), d(5))
+    scene.play("pass")
+    assert advice(scene).word() == "blast"
+
+
+def test_it_charges_when_no_single_blast_would_pass_defense():
+    scene = fight(joe(30, mind=0), bloggins(at=[50, 0], defense=600, mind=90))
+    steps = []
+    while (verb := advice(scene)).word() == "charge":
+        steps.append(verb.ki)
+        scene.play(f"charge {verb.ki}", d(15))
+        while scene.state.stack[-1].who == scene["Bloggins"].id:
+            scene.play("pass")
+    assert (steps, verb.word()) == ([2, 9, 9, 6], "fire")
+
+
+@pytest.mark.parametrize(("rules", "word"), [({}, "super strength"), ({"fall_cap": 60}, "throw")])
+def test_it_spends_hits_on_a_throw_only_if_the_fall_grows(rules, word):
+    strong = joe(power=0, physical=18, fighting=0, techniques=["super strength"])
+    scene = fight(strong, bloggins(physical=18, defense=65), rules=rules)
+    takes_hold(scene, "Bloggins")
+    scene.play("pass")
+    assert advice(scene).word() == word
+
+
+@pytest.mark.parametrize("example", ["joe-vs-bloggins", "warlord", "tank-chase"])
+def test_its_answers_do_not_depend_on_an_opponents_hits_or_ki(example):
+    encounter, dice = load(example), RandomBot(1)
+
+    def answer(state, question):
+        verb, blind = encounter.system.tactician(state, question), state.copy()
+        for other in blind.fighters:
+            if other.side != state.fighters[question.who].side:
+                other.hits, other.pool, other.well = 1, 0, 0
+        assert encounter.system.tactician(blind, question) == verb
+        return verb if state.phase % 3 else dice(state, question)
+
+    play_out(Fight(encounter.system, encounter.start(), SeededDice(1)), answer)
+
+
+def test_fighters_of_one_name_in_two_encounters_are_not_confused():
+    def first_move(defense):
+        crowd = [joe(power=0, hits=None), bloggins(defense=defense)]
+        encounter = from_tables({"system": "zt", "fighter": crowd}, "test")
+        state = encounter.start()
+        played = Fight(encounter.system, state, SeededDice(1))
+        question = played.advance()
+        while question.who != 0:
+            question = played.play(question.default(state))
+        return encounter.system.tactician(state, question).word()
+
+    assert first_move(0) == "punch"
+    assert first_move(170) != "punch"
+
+
+def test_a_flyer_takes_on_another_flyer_before_someone_nearer():
+    far = sam(side="Bloggins", at=[36, 0], techniques=["flight"])
+    scene = declared(fight(joe(10, techniques=["flight"]), bloggins(), far))
+    while (verb := advice(scene)).word() in ("mach", "move"):
+        scene.fight.answer(verb)
+    assert verb.target == scene["Sam"].id

@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from typing import ClassVar, Literal
 
-from msgspec.structs import replace
-
 from kiai.kernel.events import Event, wording
 from kiai.kernel.forms import AnyField, Number
 from kiai.kernel.steps import AnyVerb, Question
@@ -153,7 +151,7 @@ class Action(Question[State], frozen=True, tag="action"):
         else:
             _give_up_what_it_ends(fight, me, kind)
             if kind in _OPENERS and not self.after:
-                fight.push(replace(self, after=_OPENERS[kind]))
+                fight.push(Action(self.who, self.number, _OPENERS[kind]))
             elif kind is Drive:
                 fight.push(DriveBy(me.id))
         verb.perform(fight, me)

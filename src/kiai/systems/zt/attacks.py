@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from kiai.kernel.events import Event, Working, hit_or_miss, wording
 from kiai.kernel.state import Modifier
 from kiai.kernel.steps import AnyVerb, Question
-from kiai.systems.zt.cover import cover, shelter
+from kiai.systems.zt.cover import cover, shelter, total_of
 from kiai.systems.zt.damage import Blow, batter, hurt, in_dice, lose_points, past_armor
 from kiai.systems.zt.ki import Deflect, IronSkin
 from kiai.systems.zt.reactions import (
@@ -167,14 +167,16 @@ class Attack(Question[State], frozen=True, kw_only=True, tag="attack"):
             return self.tell_triple(fight, attack)
         state = fight.state
         modifiers = self.cover(state)
-        dv = sum(amount for amount, _ in modifiers)
-        named = " + ".join(f"{amount} {label}" for amount, label in modifiers) or "no cover"
-        fight.tell(
-            "{} {}: {} against {}, {}, at DV {} ({}). {}",
-            *(state.fighters[self.attacker], self.deed, attack, state.target(self.who), why),
-            *(dv, named, hit_or_miss(attack.meets(dv))),
-        )
-        return attack.meets(dv)
+        dv = total_of(modifiers)
+        hit = attack.meets(dv)
+        if fight.events is not None:
+            named = " + ".join(f"{amount} {label}" for amount, label in modifiers) or "no cover"
+            fight.tell(
+                "{} {}: {} against {}, {}, at DV {} ({}). {}",
+                *(state.fighters[self.attacker], self.deed, attack, state.target(self.who), why),
+                *(dv, named, hit_or_miss(hit)),
+            )
+        return hit
 
     def _against_pilot(self, fight: Fight, vehicle: Vehicle) -> bool:
         state = fight.state
@@ -197,6 +199,8 @@ class Attack(Question[State], frozen=True, kw_only=True, tag="attack"):
     def tell_rolls(
         self, fight: Fight, attack: Working, me: Fighter, skill: str, reaction: AT, result: object
     ) -> None:
+        if fight.events is None:
+            return
         state = fight.state
         # A pilot rolls for the vehicle and for all who are in it, so the target needs naming.
         deed = "{0} {1}" if me.vehicle is None else "{0} {1} at {7}"

@@ -64,8 +64,8 @@ class _AimedBlast(Aimed, frozen=True):
             past_object=bool(blast.bends),
             blast=blast,
         )
-        others = [*self.also, *self._caught_in_area(state, me, blast)]
-        fight.push(*(replace(attack, who=id) for id in dict.fromkeys(others)))
+        if others := [*self.also, *self._caught_in_area(state, me, blast)]:
+            fight.push(*(replace(attack, who=id) for id in dict.fromkeys(others)))
         attack.launch(fight, through=self.through)
 
     def _caught_in_area(self, state: State, me: Fighter, blast: Blast) -> Iterable[int]:

@@ -83,6 +83,10 @@ def _mach_paid(state: State, me: Fighter) -> int:
     return me.mach if me.flight and me.flight.phase == state.phase else 0
 
 
+def cost_of_mach(state: State, me: Fighter, speed: int) -> int:
+    return KI_PER_MACH * (speed - _mach_paid(state, me))
+
+
 class Mach(Verb, frozen=True, tag="mach"):
     """Fly at 500 Move a phase for each Mach, which costs 2 ki."""
 
@@ -102,7 +106,7 @@ class Mach(Verb, frozen=True, tag="mach"):
         yield Number("speed", "Mach", paid + 1, most, paid + 1, f"each costs {KI_PER_MACH} ki")
 
     def perform(self, fight: Fight, me: Fighter) -> None:
-        me.pool -= KI_PER_MACH * (self.speed - _mach_paid(fight.state, me))
+        me.pool -= cost_of_mach(fight.state, me, self.speed)
         _take_off(fight.state, me, self.speed)
         fight.tell("{0} flies at Mach {1}.{0:pool}", me, self.speed)
 

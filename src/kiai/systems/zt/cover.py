@@ -1,13 +1,14 @@
 """Cover: smoke, light and objects."""
 
-from functools import cache
+from collections.abc import Iterable
+from functools import lru_cache
 
 from kiai.kernel.state import Modifier
 from kiai.systems.zt import tables
 from kiai.systems.zt.state import Fighter, State, Thing
 
 
-@cache
+@lru_cache(maxsize=64)
 def _scene_cover(names: tuple[str, ...]) -> tuple[Modifier, ...]:
     return tuple((tables.SCENE_COVER[name].modifier, name) for name in names)
 
@@ -29,11 +30,22 @@ def fully_covered(state: State, target: Fighter | Thing) -> bool:
 
 def cover(state: State, target: Fighter | Thing, *, past_object: bool) -> tuple[Modifier, ...]:
     """The modifiers that make the target harder to hit."""
-    modifiers = smoke_and_light(state)
+    modifiers = _scene_cover(state.scene.cover)
     thing = None if past_object else shelter(state, target)
     if thing and thing.covered in tables.OBJECT_COVER:
         return (*modifiers, (tables.OBJECT_COVER[thing.covered], thing.name))
     return modifiers
+
+
+def total_of(modifiers: Iterable[Modifier]) -> int:
+    total = 0
+    for amount, _ in modifiers:
+        total += amount
+    return total
+
+
+def cover_dv(state: State, target: Fighter) -> int:
+    return total_of(cover(state, target, past_object=False))
 
 
 def leave_cover_of(state: State, thing: Thing) -> None:

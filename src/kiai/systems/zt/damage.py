@@ -1,5 +1,7 @@
 """Damage to fighters and things, and what follows it: knockback, knockdown, wrecks."""
 
+from functools import lru_cache
+
 from msgspec import Struct
 
 from kiai.kernel.steps import Step
@@ -35,6 +37,7 @@ class Strikes(Step[State], frozen=True, tag="blow"):
             hurt(fight, target, self.blow)
 
 
+@lru_cache(maxsize=1024)
 def in_dice(count: int) -> str:
     return counted(count, "die", "dice") if count else "no dice"
 

@@ -105,7 +105,16 @@ def _act_last(fight: Fight, me: Fighter) -> None:
 def in_order_of_nerve(state: State, ids: Iterable[int]) -> tuple[int, ...]:
     """The same order, but with those who hesitate last, and the surprised after even them."""
     fighters, phase = state.fighters, state.phase
-    return tuple(sorted(ids, key=lambda i: (fighters[i].surprised, fighters[i].acts_last == phase)))
+    steady, shaken = [], []
+    for id in ids:
+        me = fighters[id]
+        if me.surprised or me.acts_last == phase:
+            shaken.append(id)
+        else:
+            steady.append(id)
+    if shaken:
+        shaken.sort(key=lambda id: (fighters[id].surprised, fighters[id].acts_last == phase))
+    return (*steady, *shaken)
 
 
 def _freeze(fight: Fight, me: Fighter, phases: int) -> None:

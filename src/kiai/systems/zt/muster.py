@@ -1,6 +1,8 @@
 """Turning an encounter's sheets into fighters and things on the field."""
 
-from kiai.kernel.sheets import Point, around
+from functools import lru_cache
+
+from kiai.kernel.sheets import MAX_PIECES, Point, around
 from kiai.names import fold
 from kiai.systems.zt.sheets import ObjectSheet, Sheet, VehicleSheet
 from kiai.systems.zt.space import METRES_IN_A_MOVE, distance, heading
@@ -11,12 +13,11 @@ METRES_BETWEEN_SIDES = 10
 
 
 def enlist(state: State, sheet: Sheet, name: str, side: str) -> Fighter:
-    taken = {fighter.at for fighter in state.standing()}
     if sheet.at is not None and (sheet.count or 1) == 1:
         at = sheet.at
     else:
         centre = sheet.at or state.rallying_point(side, METRES_BETWEEN_SIDES)
-        at = next(place for place in around(centre, METRES_IN_A_MOVE) if place not in taken)
+        at = _free_place(centre, frozenset([fighter.at for fighter in state.standing()]))
     me = Fighter(id=len(state.fighters), name=name, side=side, at=at, sheet=sheet)
     me.refresh()
     me.hits, me.well = me.max_hits, me.max_well
@@ -26,6 +27,12 @@ def enlist(state: State, sheet: Sheet, name: str, side: str) -> Fighter:
     if sheet.behind:
         me.behind = shelter_for(state, me, sheet.behind).id
     return me
+
+
+@lru_cache(maxsize=MAX_PIECES)
+def _free_place(centre: Point, taken: frozenset[Point]) -> Point:
+    """Every fight of a simulation lines up in the same way."""
+    return next(place for place in around(centre, METRES_IN_A_MOVE) if place not in taken)
 
 
 def shelter_for(state: State, me: Fighter, sheet: ObjectSheet) -> Thing:

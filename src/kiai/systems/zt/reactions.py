@@ -63,7 +63,7 @@ def why_no_reaction(state: State, me: Fighter) -> str:
         return "knocked down"
     if me.pinned:
         return "pinned"
-    if (held := state.captive(me)) and held.pinned:
+    if me.holding is not None and (held := state.captive(me)) and held.pinned:
         return "pinning someone"
     return ""
 

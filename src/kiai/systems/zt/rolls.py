@@ -63,6 +63,10 @@ class AT(Test):
 def skill_total(me: Fighter, skill: str) -> int:
     sheet = me.sheet
     match skill:
+        case "fighting":
+            return me.combat + sheet.fighting
+        case "evasion":
+            return me.combat + sheet.evasion
         case "power":
             return me.power_total
         case "body":
@@ -73,8 +77,8 @@ def skill_total(me: Fighter, skill: str) -> int:
             return me.combat + sheet.body
         case "control":
             return me.combat + (sheet.control or (sheet.mental + sheet.mind) // 10)
-    points: int = getattr(sheet, skill)
-    return me.combat + points
+    assert skill == "weapon"
+    return me.combat + sheet.weapon
 
 
 def hampering(me: Fighter, skill: str) -> tuple[str, ...]:
@@ -87,8 +91,8 @@ def times_halved(state: State, reasons: Sequence[str]) -> int:
     return len(reasons) if state.rules.halvings_stack else min(1, len(reasons))
 
 
-def dice_total(faces: Sequence[int], wild: int, *, halved: bool) -> int:
-    return sum(faces) // 2 if halved else sum(faces) + wild
+def dice_total(rolled: int, wild: int, *, halved: bool) -> int:
+    return rolled // 2 if halved else rolled + wild
 
 
 def roll_at(
@@ -105,7 +109,8 @@ def roll_at(
     state = fight.state
     has_wild_die = state.rules.wild_die
     faces = fight.dice.faces(me.id, purpose, 3, 6, "wild" if has_wild_die else "")
-    automatic = _TRIPLES.get(sum(faces), 0)
+    rolled = faces[0] + faces[1] + faces[2]
+    automatic = _TRIPLES.get(rolled, 0)
     wild: list[int] = []
     wild_one = False
     if has_wild_die and not automatic:
@@ -118,8 +123,9 @@ def roll_at(
     if hampered := hampering(me, skill):
         bonus >>= times_halved(state, hampered)
     bonus //= 10
-    total = bonus + dice_total(faces, sum(wild), halved=dice_halved)
-    modifiers += me.modifiers(purpose)
+    total = bonus + dice_total(rolled, sum(wild) if wild else 0, halved=dice_halved)
+    if me.effects:
+        modifiers += me.modifiers(purpose)
     for amount, _ in modifiers:
         total += amount
     halved = times_halved(state, halvings) if halvings else 0
@@ -158,16 +164,16 @@ def contest(
 @lru_cache(maxsize=1024)
 def chance(needed: int, *, wild_die: bool = True, can_backfire: bool = False) -> Fraction:
     """The exact chance that the dice of an AT come to `needed` or more, triples included."""
-    total = Fraction(0)
+    ways, wild_ways = 0, Fraction(0)
     for faces in product(range(1, 7), repeat=3):
         if automatic := _TRIPLES.get(sum(faces), 0):
-            total += automatic > 0
+            ways += automatic > 0
         elif wild_die and faces[0] == 6:
-            total += _chance_of_wild_die(needed - sum(faces))
+            wild_ways += _chance_of_wild_die(needed - sum(faces))
         else:
             halved = wild_die and faces[0] == 1 and not can_backfire
-            total += dice_total(faces, 0, halved=halved) >= needed
-    return total / 6**3
+            ways += dice_total(sum(faces), 0, halved=halved) >= needed
+    return (ways + wild_ways) / 6**3
 
 
 def _chance_of_wild_die(needed: int) -> Fraction:

@@ -164,6 +164,10 @@ class Sheet(BaseSheet, frozen=True, kw_only=True):
     items: tuple[Gear, ...] = ()
     behind: ObjectSheet | None = None
 
+    def __hash__(self) -> int:
+        """So that a sheet can key a cache, which its `now` table would prevent."""
+        return hash(self.name)
+
     @property
     def has_ki(self) -> bool:
         return self.power > 0 and self.species != "android"
@@ -179,7 +183,10 @@ class Sheet(BaseSheet, frozen=True, kw_only=True):
         return self.physical * (10 if self.species == "android" else 5)
 
     def blast(self, name: str) -> Blast:
-        return next((blast for blast in self.blasts if blast.name == name), PLAIN_BLAST)
+        for blast in self.blasts:
+            if blast.name == name:
+                return blast
+        return PLAIN_BLAST
 
     def problems(self) -> Iterator[Problem]:
         yield from repeated_names("blasts", self.blasts)

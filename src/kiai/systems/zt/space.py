@@ -1,5 +1,6 @@
 """Distance, reach and direction on the plane."""
 
+from functools import lru_cache
 from math import isqrt
 
 from kiai.kernel.arithmetic import divide_nearest
@@ -17,6 +18,7 @@ def distance(a: Point, b: Point) -> int:
     return (isqrt(4 * (dx * dx + dy * dy)) + 1) // 2
 
 
+@lru_cache(maxsize=1024)
 def in_move(metres: int) -> str:
     whole, half = divmod(metres, METRES_IN_A_MOVE)
     return "half a Move" if metres == 1 else f"{whole:,}{'.5' * half} Move"
@@ -24,13 +26,16 @@ def in_move(metres: int) -> str:
 
 def onward(start: Point, direction: Point, metres: int) -> Point:
     """The point that far from `start`. A direction of (0, 0) counts as east."""
+    dx, dy = _scaled(direction, metres)
+    return start[0] + dx, start[1] + dy
+
+
+@lru_cache(maxsize=4096)
+def _scaled(direction: Point, metres: int) -> Point:
     dx, dy = direction if direction != (0, 0) else (1, 0)
     scale = 1 << 64  # so that the square root loses nothing, even across a solar system
     length = isqrt((dx * dx + dy * dy) * scale * scale)
-    return (
-        start[0] + divide_nearest(dx * metres * scale, length),
-        start[1] + divide_nearest(dy * metres * scale, length),
-    )
+    return divide_nearest(dx * metres * scale, length), divide_nearest(dy * metres * scale, length)
 
 
 def heading(start: Point, goal: Point) -> Point:
@@ -65,8 +70,8 @@ def stride(me: Fighter) -> int:
 
 def phase_move_left(me: Fighter) -> int:
     """What is left of this phase's Move, in metres."""
-    move = me.mach * MOVE_PER_MACH if me.mach else me.sheet.move
-    return max(0, move * METRES_IN_A_MOVE - me.travelled)
+    left = (me.mach * MOVE_PER_MACH or me.sheet.move) * METRES_IN_A_MOVE - me.travelled
+    return left if left > 0 else 0
 
 
 def arm_reach(me: Fighter) -> int:

@@ -103,6 +103,7 @@ class _Tackle(Verb, frozen=True):
     def perform(self, fight: Fight, me: Fighter) -> None:
         state = fight.state
         target, metres = state.fighters[self.target], self.metres(state, me)
+        beyond = self.metres_beyond()
         attack = TackleAttack(
             target.id,
             attacker=me.id,
@@ -112,13 +113,13 @@ class _Tackle(Verb, frozen=True):
             modifiers=((self.penalty(metres), self.kind),),
             unexpected=self.unexpected,
             kind=self.kind,
-            ends_at=onward(target.at, heading(me.at, target.at), self.metres_beyond()),
-            beyond=self.metres_beyond(),
+            ends_at=onward(target.at, heading(me.at, target.at), beyond) if beyond else target.at,
+            beyond=beyond,
         )
         travel(state, me, toward(me.at, target.at, metres), metres)
         if self.kind != "Collision":
             me.tackled = self.kind
-        if not attack.beyond:
+        if not beyond:
             close_in(fight, me, target)
         attack.launch(fight)
 

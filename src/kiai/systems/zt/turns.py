@@ -23,9 +23,10 @@ class NewPhase(Step[State], frozen=True, tag="new phase"):
     def run(self, fight: Fight) -> None:
         state = fight.state
         state.phase += 1
-        new_round = state.phase_of_round == 1
+        phase_of_round = state.phase_of_round
+        new_round = phase_of_round == 1
         state.round += new_round
-        fight.heading("Round {}, phase {}", state.round, state.phase_of_round)
+        fight.heading("Round {}, phase {}", state.round, phase_of_round)
         if state.phase == 1:
             _announce_switches(fight)
         fight.push(Passes(1))
@@ -74,14 +75,15 @@ class Passes(Step[State], frozen=True, tag="passes"):
     def run(self, fight: Fight) -> None:
         state = fight.state
         fighters = state.fighters
-        if state.waiting:
+        while state.waiting:
             me, state.waiting = fighters[state.waiting[0]], state.waiting[1:]
-            fight.push(self)
             if not me.out:
+                fight.push(self)
                 self._take_turn(fight, me)
-        elif more := {id for id in state.in_pass if fighters[id].actions > self.number}:
+                return
+        if more := {id for id in state.in_pass if fighters[id].actions > self.number}:
             # Surprise reorders only the first pass.
-            state.waiting = in_order_of_nerve(state, (id for id in state.order if id in more))
+            state.waiting = in_order_of_nerve(state, [id for id in state.order if id in more])
             state.in_pass = state.waiting
             fight.push(Passes(self.number + 1))
         else:
@@ -104,7 +106,8 @@ def _open_phase(fight: Fight, me: Fighter) -> None:
     me.opened, me.actions = state.phase, me.sheet.actions
     me.sprinted = me.grabbed_at = False
     expire_boosts(state, me)
-    fight.moment("turn", (me,))
+    if me.effects:
+        fight.moment("turn", (me,))
     if me.form:
         bear_strain(fight, me)
     if me.charge:

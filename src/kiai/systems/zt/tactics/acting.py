@@ -1,0 +1,261 @@
+"""What the tactician does with an action: whom it fights, and the next step of its plan."""
+
+from math import dist, inf
+
+from kiai.kernel.sheets import Point
+from kiai.kernel.steps import AnyVerb
+from kiai.systems.zt.actions import MAX_ACTIONS, Action, BuyActions, cost_of_actions
+from kiai.systems.zt.beams import Feed
+from kiai.systems.zt.blasts import ChargeBlast, FireBlast, FireCharge
+from kiai.systems.zt.boosts import (
+    HITS_PER_BOOST,
+    Flare,
+    Fly,
+    Land,
+    Mach,
+    Revert,
+    SuperStrength,
+    Transform,
+    most_boost,
+    why_grounded,
+)
+from kiai.systems.zt.cover import fully_covered, shelter
+from kiai.systems.zt.estimates import guard_of
+from kiai.systems.zt.fear import Reveal
+from kiai.systems.zt.grabs import BreakFree, Grab, Hold
+from kiai.systems.zt.items import UseItem
+from kiai.systems.zt.ki import safe_ki
+from kiai.systems.zt.movement import GetUp, Move, Run, Sprint, travel_range
+from kiai.systems.zt.space import (
+    METRES_IN_A_MOVE,
+    distance,
+    heading,
+    onward,
+    overhead,
+    phase_move_left,
+    toward,
+    within,
+)
+from kiai.systems.zt.state import Charge, Fighter, State
+from kiai.systems.zt.strikes import (
+    Feint,
+    Punch,
+    Search,
+    Shoot,
+    Strike,
+    unarmed_dice,
+    weapon_reach,
+)
+from kiai.systems.zt.tackles import MoveThru, why_no_tackle
+from kiai.systems.zt.tactics.crew import crew, take_refuge
+from kiai.systems.zt.tactics.matchup import Matchup, matchup, moment
+from kiai.systems.zt.tactics.plans import (
+    CHARGING_STEPS,
+    FIRST_CHARGE,
+    Plan,
+    best_plan,
+    charging_step,
+)
+from kiai.systems.zt.tactics.sizing import PASS, POWER_UP, bide, mark, throw_worth, toughness, worth
+from kiai.systems.zt.throws import Throw, weight_of
+from kiai.systems.zt.vehicles import GetOut
+
+_SPARE_KI = 4  # beyond what a plan needs, before any is spent on actions
+_MOST_STRENGTH = 24
+
+
+def act(state: State, me: Fighter, action: Action) -> AnyVerb:
+    if me.held_by is not None:
+        return BreakFree()
+    if me.down:
+        return PASS if action.after == "get up" else GetUp()
+    if me.beam:
+        return Feed(min(me.pool, safe_ki(me))) if me.pool else bide(me)
+    if me.holding is not None and (held := state.captive(me)):
+        return _finish(state, me, held)
+    if not (foe := choose_foe(state, me)):
+        if me.form and me.form.strain:
+            return Revert()
+        return bide(me) if me.well or state.foes(me) else Search()
+    if me.charge:
+        return _go_on_charging(state, me, me.charge, foe)
+    if verb := _prepare(me, foe):
+        return verb
+    if me.vehicle is not None and (verb := crew(state, me, foe)):
+        return verb
+    return _fight(state, me, foe, action)
+
+
+def choose_foe(state: State, me: Fighter) -> Fighter | None:
+    """Whom they fought last, or else the nearest. Flyers, crews and troops seek their like."""
+    if me.foe is not None and me.foe >= 0:
+        last = state.fighters[me.foe]
+        if not (last.out or last.hidden or last.aloft or last.side == me.side):
+            if last.vehicle is None or last.vehicle != me.vehicle:
+                return last
+    foes = state.foes(me)
+    if me.vehicle is not None:
+        foes = [foe for foe in foes if foe.vehicle != me.vehicle]
+    if state.things and not me.max_pool:
+        alike = [f for f in foes if not f.aloft and (f.vehicle is None) == (me.vehicle is None)]
+        foes = alike or foes
+    elif "flight" in me.sheet.techniques:
+        foes = [f for f in foes if "flight" in f.sheet.techniques and not f.aloft] or foes
+    nearest, least = None, inf
+    for foe in foes:
+        if not foe.aloft and (gap := dist(me.at, foe.at)) < least:
+            nearest, least = foe, gap
+    return nearest
+
+
+def _prepare(me: Fighter, foe: Fighter) -> AnyVerb | None:
+    if me.gear and me.hits * 3 < me.max_hits:
+        for gear in me.gear:
+            if gear.heals:
+                return UseItem(gear.name)
+    if not me.form:
+        for form in me.sheet.forms:
+            if me.hits > 20 * form.strain:
+                return Flare(form.name) if form.takes == "free" else Transform(form.name)
+    if me.gear and not me.wielding:
+        for gear in me.gear:
+            if gear.dice is not None:
+                return UseItem(gear.name)
+    level = me.power_level
+    if level > me.revealed and level > foe.revealed and not me.hidden:
+        return Reveal()
+    return None
+
+
+def _finish(state: State, me: Fighter, held: Fighter) -> AnyVerb:
+    """Crush a captive, or throw them with as much Super Strength as pays."""
+    guard, enough = guard_of(state, held), toughness(me, held)
+    bonus, cap = me.physical + weight_of(held)[0], state.rules.fall_cap
+
+    def net(points: int) -> float:
+        return throw_worth(bonus + points, cap, guard, enough) - HITS_PER_BOOST * points
+
+    points = 0
+    if "super strength" in me.sheet.techniques and not me.strength:
+        points = max(range(min(_MOST_STRENGTH, most_boost(me) // 2) + 1), key=net)
+    if 2 * worth(unarmed_dice(me), guard) > net(points):
+        return Hold()
+    return SuperStrength(points) if points else Throw()
+
+
+def _go_on_charging(state: State, me: Fighter, charge: Charge, foe: Fighter) -> AnyVerb:
+    step = charging_step(matchup(state, me, foe))
+    if (ki := min(step, me.pool - charge.upkeep, CHARGING_STEPS * step - charge.ki)) > 0:
+        return ChargeBlast(ki)
+    return FireCharge(mark(state, foe).id, fully_covered(state, foe) and not charge.blast.bends)
+
+
+def _fight(state: State, me: Fighter, foe: Fighter, action: Action) -> AnyVerb:
+    pair = matchup(state, me, foe)
+    plan = best_plan(pair, moment(state, me, foe, pair, can_move=not action.after))
+    kind = plan.kind
+    if me.vehicle is not None and kind not in ("shot", "blast", "charge"):
+        return bide(me) if me.max_pool and kind == "none" else GetOut()
+    if kind == "none":
+        if me.max_pool:
+            return bide(me)
+        if foe.vehicle is not None:
+            return take_refuge(state, me, foe, action)
+    if (
+        me.pool
+        and action.number == 1
+        and not action.after
+        and (verb := _buy(state, me, pair, plan))
+    ):
+        return verb
+    is_short = me.pool < plan.ki + plan.fare
+    if is_short and me.well:
+        return POWER_UP
+    if plan.feint:
+        return Feint(foe.id)
+    if is_short:
+        return PASS
+    if plan.fare:
+        return Mach(plan.mach)
+    if kind == "tackle":
+        return _tackle(state, me, foe, plan.metres, action)
+    if kind == "charge":
+        return ChargeBlast(min(FIRST_CHARGE, me.pool), pair.blast.name)
+    return _attack(state, me, foe, pair, plan, action)
+
+
+def _buy(state: State, me: Fighter, pair: Matchup, plan: Plan) -> BuyActions | None:
+    """One more action is nearly always worth its ki, and another if a Power Up repays it."""
+    spare = me.pool + me.well - plan.ki - plan.fare - _SPARE_KI
+    if spare < 0 or BuyActions.barred(state, me):
+        return None
+    extra = 1
+    while me.actions + extra < MAX_ACTIONS:
+        cost = cost_of_actions(extra + 1)
+        if cost > min(me.pool, spare // 2) or cost - cost_of_actions(extra) > pair.power_up:
+            break
+        extra += 1
+    return BuyActions(me.sheet.actions + extra)
+
+
+def _attack(
+    state: State, me: Fighter, foe: Fighter, pair: Matchup, plan: Plan, action: Action
+) -> AnyVerb:
+    kind, target, sheltered = plan.kind, mark(state, foe), fully_covered(state, foe)
+    if kind != "blast":
+        weapon = me.wielding if kind in ("strike", "shot") else None
+        reach = weapon_reach(me, weapon) if weapon else pair.reach
+        if not within(state, me, target, reach) or (kind != "shot" and overhead(state, me, foe)):
+            return _approach(state, me, foe, reach, action)
+    if plan.mach > foe.mach and not (me.travelled or action.after):
+        return _sidestep(state, me, foe)
+    if kind == "blast":
+        wall = shelter(state, target)
+        flimsy = wall and plan.ki * state.rules.dice_per_ki >= 2 * (wall.armor + wall.points)
+        through = bool(sheltered or flimsy) and not pair.blast.bends
+        return FireBlast(target.id, through, ki=plan.ki, blast=pair.blast.name)
+    if kind == "throw":
+        return Grab(foe.id)
+    verb = Shoot if kind == "shot" else Strike if kind == "strike" else Punch
+    return verb(target.id, sheltered)
+
+
+def _sidestep(state: State, me: Fighter, foe: Fighter) -> Move:
+    """A higher Mach counts only once they have moved. This keeps the foe within reach."""
+    if not state.rules.positions:
+        return Move(move=1)
+    return Move(toward(me.at, foe.at, 1) if distance(me.at, foe.at) > 1 else _beyond(me, foe))
+
+
+def _beyond(me: Fighter, foe: Fighter) -> Point:
+    return onward(foe.at, heading(me.at, foe.at), 1)
+
+
+def _tackle(state: State, me: Fighter, foe: Fighter, metres: int, action: Action) -> AnyVerb:
+    """A Move Thru, after a move to the start of its run-up if need be."""
+    if not state.rules.positions:
+        in_range = metres <= phase_move_left(me)
+        return MoveThru(foe.id, metres // METRES_IN_A_MOVE) if in_range else bide(me)
+    if distance(me.at, foe.at) // 5 == metres // 5 and not why_no_tackle(state, me, foe):
+        return MoveThru(foe.id)
+    if action.after:
+        return bide(me)
+    start, most = onward(foe.at, heading(foe.at, me.at), metres + 1), travel_range(me)
+    return Move(start if distance(me.at, start) <= most else toward(me.at, start, most))
+
+
+def _approach(state: State, me: Fighter, foe: Fighter, reach: int, action: Action) -> AnyVerb:
+    # Any move at Mach takes off again, for no more ki.
+    if overhead(state, me, foe) and (action.after or not me.mach or within(state, me, foe, reach)):
+        return Fly() if me.well + me.pool and not why_grounded(state, me) else bide(me)
+    if action.after == "move" or me.vehicle is not None:
+        return bide(me)
+    if me.airborne and not foe.airborne and not me.flight:
+        return Land()
+    gap = distance(me.at, foe.at) - reach
+    pace: type[Move] = Move
+    if gap > travel_range(me) and not action.after and not me.mach:
+        # A sprint halves Evasion, so it is for when nothing can be fired back.
+        shoots = foe.max_pool or foe.vehicle is not None or (foe.wielding and foe.wielding.range)
+        pace = Run if shoots or gap <= travel_range(me, 4) else Sprint
+    return pace(toward(me.at, foe.at, travel_range(me, pace.times)))

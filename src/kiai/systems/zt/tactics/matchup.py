@@ -1,0 +1,163 @@
+"""The few figures on which a plan depends. They are small, so that plans can be remembered."""
+
+from functools import lru_cache
+
+from msgspec import Struct
+
+from kiai.systems.zt.boosts import why_grounded
+from kiai.systems.zt.cover import cover_dv, fully_covered
+from kiai.systems.zt.estimates import Guard, guard_of
+from kiai.systems.zt.ki import power_up_ki, safe_ki
+from kiai.systems.zt.reactions import why_no_reaction
+from kiai.systems.zt.rolls import skill_total
+from kiai.systems.zt.sheets import PLAIN_BLAST, Blast, Gear, Sheet, Switches
+from kiai.systems.zt.space import arm_reach, distance, overhead, phase_move_left, stride
+from kiai.systems.zt.state import Fighter, State
+from kiai.systems.zt.strikes import unarmed_dice, weapon_dice, weapon_reach
+from kiai.systems.zt.tactics.sizing import toughness
+from kiai.systems.zt.throws import weight_of
+
+_FAR = 4  # actions of running, beyond which the distance makes no odds to a plan
+_OUT_OF_REACH = 1_000  # the same, for a flyer overhead
+_LONGEST_RUN_UP = 100
+_KI_FOR_MACH = 4
+
+
+class Matchup(Struct, frozen=True, kw_only=True, eq=False):
+    """What seldom changes between two fighters. A skill is what it adds to an AT."""
+
+    rules: Switches
+    physical: int
+    defense: int
+    fighting: int
+    unarmed_dice: int
+    reach: int
+    stride: int
+    weapon: int
+    weapon_dice: int
+    weapon_range: int
+    power: int
+    power_up: int
+    max_ki: int
+    blast: Blast
+    safe_ki: int
+    body_edge: int
+    mind_edge: int
+
+    # The foe's
+    guard: Guard
+    toughness: int
+    weight: int
+    evasion: int
+    resistance: int
+
+
+class Moment(Struct, frozen=True, gc=False):
+    """How things stand between them."""
+
+    ki: int
+    hits: int
+    can_move: bool
+    can_fly: bool
+    mach: int
+    walk: int
+    """The actions that it takes to come within reach."""
+    in_range: bool
+    run_up: int
+    """The metres of a tackle from here or, with no positions, of the longest."""
+
+    # The foe's
+    cover: int
+    their_mach: int
+    off_guard: bool
+    helpless: bool
+    can_be_seized: bool
+
+
+def matchup(state: State, me: Fighter, foe: Fighter) -> Matchup:
+    return _matchup(
+        state.rules, me.sheet, me.physical, me.combat, me.power_total, me.max_pool, me.wielding,
+        foe.sheet, foe.physical, foe.combat, guard_of(state, foe),
+    )  # fmt: skip
+
+
+@lru_cache(maxsize=1024)
+def _matchup(
+    rules: Switches,
+    sheet: Sheet,
+    physical: int,
+    combat: int,
+    power_total: int,
+    max_pool: int,
+    weapon: Gear | None,
+    their_sheet: Sheet,
+    their_physical: int,
+    their_combat: int,
+    guard: Guard,
+) -> Matchup:
+    """The rules are asked about stand-ins, who have these figures and no secrets."""
+    me = Fighter(id=0, name="", sheet=sheet, physical=physical, combat=combat)
+    me.power_total, me.max_pool = power_total, max_pool
+    foe = Fighter(id=1, name="", sheet=their_sheet, physical=their_physical, combat=their_combat)
+    # One whose effects cost little, for the sake of its name.
+    blast = next((b for b in sheet.blasts if b.surcharge <= 1 and not b.area), PLAIN_BLAST)
+    return Matchup(
+        rules=rules,
+        physical=physical,
+        defense=sheet.base_defense,
+        fighting=_bonus(me, "fighting"),
+        unarmed_dice=unarmed_dice(me),
+        reach=arm_reach(me),
+        stride=stride(me),
+        weapon=_bonus(me, "weapon"),
+        weapon_dice=weapon_dice(me, weapon) if weapon else 0,
+        weapon_range=weapon_reach(me, weapon) if weapon and weapon.range else 0,
+        power=_bonus(me, "power"),
+        power_up=power_up_ki(me),
+        max_ki=max_pool,
+        blast=blast,
+        safe_ki=safe_ki(me, blast),
+        body_edge=_bonus(me, "body") - _bonus(foe, "body"),
+        mind_edge=_bonus(me, "mind") - _bonus(foe, "mind"),
+        guard=guard,
+        toughness=toughness(me, foe),
+        weight=weight_of(foe)[0],
+        evasion=_bonus(foe, "evasion"),
+        resistance=_bonus(foe, "fighting"),
+    )
+
+
+def _bonus(me: Fighter, skill: str) -> int:
+    return skill_total(me, skill) // 10
+
+
+def moment(state: State, me: Fighter, foe: Fighter, pair: Matchup, *, can_move: bool) -> Moment:
+    """Each figure is rounded off as far as a plan allows."""
+    can_fly, mach = not why_grounded(state, me), me.mach
+    gap = walk = run_up = 0
+    if not state.rules.positions:
+        run_up = min(phase_move_left(me), _LONGEST_RUN_UP)
+    elif not (mach and can_move and not pair.weapon_range):
+        gap = distance(me.at, foe.at)
+        if (beyond := gap - pair.reach - pair.stride * can_move) > 0:
+            walk = min(_FAR, 1 + beyond // (2 * pair.stride))
+        if overhead(state, me, foe):
+            walk = walk if can_fly else _OUT_OF_REACH
+        elif gap <= _LONGEST_RUN_UP and gap <= phase_move_left(me):
+            run_up = gap - gap % 5
+    on_foot = me.vehicle is None and foe.vehicle is None
+    return Moment(
+        min(me.pool + me.well, pair.safe_ki + _KI_FOR_MACH),
+        me.hits - me.hits % (me.max_hits // 8 or 1),
+        can_move,
+        can_fly,
+        mach,
+        walk,
+        gap <= pair.weapon_range,
+        run_up,
+        cover_dv(state, foe),
+        foe.mach,
+        me.hidden or me.id in foe.feinted_by,
+        why_no_reaction(state, foe) != "",
+        on_foot and foe.held_by is None and not fully_covered(state, foe),
+    )

@@ -1,0 +1,54 @@
+"""How the tactician meets an attack."""
+
+from kiai.kernel.arithmetic import divide_up
+from kiai.kernel.steps import AnyVerb
+from kiai.systems.zt.attacks import Attack
+from kiai.systems.zt.beams import BlastAttack
+from kiai.systems.zt.boosts import Mach, cost_of_mach
+from kiai.systems.zt.cover import total_of
+from kiai.systems.zt.grabs import GrabAttack
+from kiai.systems.zt.ki import Deflect, IronSkin, iron_skin_defense, safe_ki
+from kiai.systems.zt.reactions import Counterblast, Evade, Resist
+from kiai.systems.zt.rolls import skill_total
+from kiai.systems.zt.sheets import PLAIN_BLAST
+from kiai.systems.zt.state import Fighter, State
+from kiai.systems.zt.tactics.sizing import odds, worth_against
+
+_EVADE, _RESIST = Evade(), Resist()
+_MOST_KI_FOR_MACH = 4
+
+
+def react(state: State, me: Fighter, attack: Attack) -> AnyVerb:
+    if isinstance(attack, GrabAttack):
+        return _keep_pace(state, me, attack) or _RESIST
+    if not me.pool or (damage := worth_against(state, attack.blow.dice, me)) * 4 < me.hits:
+        return _EVADE
+    if verb := _keep_pace(state, me, attack):
+        return verb
+    attacker, techniques = state.fighters[attack.attacker], me.sheet.techniques
+    needed = divide_up(attack.blow.dice, state.rules.dice_per_ki)
+    if not attack.off_guard(state):
+        bonus = skill_total(attacker, attack.skill) // 10 + total_of(attack.modifiers)
+        dv = total_of(attack.cover(state))
+        if damage < me.hits and odds(bonus, skill_total(me, "evasion") // 10, dv) < 0.25:
+            return _EVADE
+        if "deflection" in techniques and not me.deflection and 3 * me.pool >= 2 * needed:
+            return Deflect(min(needed, me.pool, safe_ki(me)))
+        if "iron skin" in techniques and 2 * iron_skin_defense(state, me.pool) > damage:
+            return IronSkin(min(me.pool, int(damage) // iron_skin_defense(state, 1) + 1))
+    if isinstance(attack, BlastAttack) and 3 * me.pool >= 2 * needed:
+        # A dodge stops the whole blast and costs nothing, so Power must be much the better roll.
+        if skill_total(me, "power") >= skill_total(me, "evasion") + 20:
+            stream = next((blast for blast in me.sheet.blasts if blast.stream), PLAIN_BLAST)
+            return Counterblast(min(me.pool, safe_ki(me, stream)), stream.name)
+    return _EVADE
+
+
+def _keep_pace(state: State, me: Fighter, attack: Attack) -> Mach | None:
+    """Matching the attacker's Mach is a free action, and saves the reaction from being halved."""
+    if attack.off_guard(state) != ["higher Mach"] or Mach.barred(state, me):
+        return None
+    speed = state.fighters[attack.attacker].mach
+    return (
+        Mach(speed) if cost_of_mach(state, me, speed) <= min(me.pool, _MOST_KI_FOR_MACH) else None
+    )
