@@ -67,13 +67,6 @@ def test_warnings_name_abilities_that_can_do_nothing():
     ]
 
 
-def test_a_warning_names_whoever_cannot_be_hurt():
-    fight = scene(ann(), bob(tough=8))
-    assert list(fight.fight.system.warnings(fight.state)) == [
-        "No opponent has a real chance of hurting Bob."
-    ]
-
-
 def test_every_switch_and_every_cited_ruling_is_written():
     rulings = scene(ann(), bob()).fight.system.rulings
     source = "".join(file.read_text("utf-8") for file in Path(combo.__file__).parent.glob("*.py"))

@@ -9,8 +9,10 @@ from kiai.dice.ways import chance_of_margin
 from kiai.encounter.loading import load
 from kiai.kernel.dice import SeededDice
 from kiai.kernel.fight import Fight
-from kiai.systems.combo.forecast import chance
+from kiai.systems.combo import matchups
+from kiai.systems.combo.forecast import chance, spread
 from kiai.systems.combo.pools import Pool
+from kiai.systems.combo.tactics import PATIENCE
 from tests.combo.cast import MASTER, NAPPA, TIEN, ann, bob, cy, scene
 
 ENCOUNTERS = [
@@ -52,7 +54,7 @@ def test_the_outnumbered_fight_shows_the_game():
     encounter, words = load("nappa-outnumbered"), set()
     for seed in range(20):
         words.update(played(encounter.system, encounter.start(), seed))
-    assert {"engage", "blast", "unleash", "split", "rejoin", "meditate"} <= words
+    assert {"rush", "stand", "blast", "unleash", "split", "rejoin", "meditate"} <= words
 
 
 def test_random_play_reaches_every_verb():
@@ -142,3 +144,52 @@ def test_its_estimates_are_near_the_exact_odds(mine):
     for margin in range(-3, 12):
         exact = chance_of_margin(mine.ways(), theirs.ways(), margin)
         assert chance(mine, margin, theirs) == pytest.approx(float(exact), abs=0.05)
+
+
+@pytest.mark.parametrize("pool", [Pool(1), Pool(4, 3), Pool(1, 40), Pool(30, 20)])
+def test_the_mean_of_a_test_is_exact(pool):
+    ways = pool.ways()
+    exact = sum(total * number for total, number in ways.items()) / ways.total()
+    assert spread(pool.dice, pool.bonus)[0] == pytest.approx(exact)
+
+
+def test_it_rushes_an_equal_when_the_ability_gives_it_the_edge():
+    equal = {"fighting": 4, "h2h": 3, "spirit": 3}
+    fight = scene(ann(**equal, abilities=["Spirited Attack"]), bob(**equal, at=[3, 0]))
+    assert choice(fight).ability == "Spirited Attack"
+
+
+def test_it_goes_for_the_more_dangerous_of_two_targets():
+    gunner = bob(name="Dee", side="Bob", at=[6, 0], agility=1, energy_attack=3, chi=3)
+    fight = scene(ann(chi=4, energy_attack=1), bob(at=[5, 0]), gunner)
+    assert choice(fight).target == fight["Dee"].id
+
+
+def test_it_does_not_join_against_someone_who_will_fall_anyway():
+    fight = scene(ann(fighting=5, h2h=3), bob(), cy(fighting=4))
+    fight.play("engage bob")
+    fight.play("stand")
+    assert choice(fight).word() == "decline"
+
+
+def test_in_a_long_fight_it_stops_escaping():
+    fight = scene(ann(fighting=3, h2h=1), bob(acrobatics=9))
+    fight.state.round = PATIENCE + 1
+    fight.play("engage")
+    assert choice(fight).word() == "stand"
+
+
+def test_a_quick_fighter_who_can_do_no_harm_does_not_run_for_ever():
+    runner = ann(agility=8, acrobatics=6, flight=4, chi=1, energy_attack=1)
+    for seed in range(5):
+        fight = scene(runner, bob(fighting=3, tough=9, energy_defense=3))
+        assert played(fight.fight.system, fight.state, seed)
+
+
+def test_what_it_remembers_changes_no_fight(monkeypatch):
+    encounter = load("nappa-outnumbered")
+    usual = [played(encounter.system, encounter.start(), seed) for seed in range(3)]
+    monkeypatch.setattr(matchups, "_remembered", {})
+    monkeypatch.setattr(matchups, "_MOST_REMEMBERED", 1)
+    assert [played(encounter.system, encounter.start(), seed) for seed in range(3)] == usual
+    assert len(matchups._remembered) == 1

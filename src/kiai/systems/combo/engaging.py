@@ -17,6 +17,7 @@ from kiai.systems.combo.exchange import (
     FightingTest,
     participants,
     pool_in,
+    standing_pairs,
     under_way,
 )
 from kiai.systems.combo.greater import ability_field, known, pay_for
@@ -58,7 +59,10 @@ def _begin(
     fight.state.exchange = Exchange(me.id, style, tests, (Pair((me.id, target.id)),), ability)
     fight.tell(
         "{} engages {} in Physical Combat, with {}: {}.",
-        *(me, target, STYLES[style], counted(tests, "test")),
+        me,
+        target,
+        STYLES[style],
+        counted(tests, "test"),
     )
     if ability and ability.no_escape:
         fight.detail("{} leaves {} no escape.", ability.name, target)
@@ -181,7 +185,7 @@ class Engaged(Question[State], frozen=True, tag="engaged"):
     verbs: ClassVar[tuple[type[AnyVerb], ...]] = (Stand, Escape)
 
     def asks(self, state: State) -> bool:
-        return bool(participants(state))
+        return bool(standing_pairs(state))
 
     def run(self, fight: Fight) -> None:
         fight.state.exchange = None

@@ -16,6 +16,7 @@ from kiai.systems.combo.abilities import (
 )
 from kiai.systems.combo.damage import Damage, fall_if_beaten, wound
 from kiai.systems.combo.pools import Pool, roll_pool, with_ability
+from kiai.systems.combo.sheets import Switches
 from kiai.systems.combo.state import Exchange, Fight, Fighter, Pair, State, Style, Verb
 
 _EARNED = (Part("a Combo Point", "success"), Part("two Combo Points", "success"))
@@ -53,6 +54,10 @@ def with_mastery(pool: Pool) -> Pool:
     return pool.plus(1, -1, MARTIAL_ARTS_MASTER) if pool.bonus else pool
 
 
+def after_failed_escape(pool: Pool) -> Pool:
+    return pool.plus(1, 0, "failed escape")
+
+
 def mastery_cost(me: Fighter) -> int:
     return 2 * me.fighting
 
@@ -64,7 +69,7 @@ def defense(me: Fighter, *, master: bool) -> int:
 def pool_in(exchange: Exchange, me: Fighter) -> Pool:
     if me.id == exchange.attacker:
         pool = with_ability(fight_dice(me, exchange.style), me, exchange.ability)
-        pool = pool.plus(exchange.failed_escape, 0, "failed escape")
+        pool = after_failed_escape(pool) if exchange.failed_escape else pool
     else:
         pool = fight_dice(me, me.best_style)
     return with_mastery(pool) if me.id in exchange.masters else pool
@@ -141,8 +146,8 @@ class Clash(Step[State], frozen=True, tag="clash"):
 
     def run(self, fight: Fight) -> None:
         state = fight.state
-        exchange, totals = under_way(state), {}
-        for me in participants(state).values():
+        exchange, everyone, totals = under_way(state), participants(state).values(), {}
+        for me in everyone:
             test = roll_pool(fight, me, "fighting", pool_in(exchange, me))
             totals[me.id] = test.total
             fight.detail("{} rolls {}.", me, test)
@@ -152,6 +157,8 @@ class Clash(Step[State], frozen=True, tag="clash"):
             fight.push(FightingTest(self.number + 1))
         else:
             _trade_blows(fight)
+            for me in everyone:
+                fall_if_beaten(fight, me)
 
 
 def _score(
@@ -177,7 +184,6 @@ def _score(
 
 def _trade_blows(fight: Fight) -> None:
     state = fight.state
-    everyone = participants(state)
     for pair, first, second in standing_pairs(state):
         for me, rival, (mine, theirs) in (
             (first, second, pair.points),
@@ -187,17 +193,16 @@ def _trade_blows(fight: Fight) -> None:
                 finishers = _finishers(fight, me, rival, mine, theirs)
                 # The switch makes a difference only from the second point on.
                 ruling = "tough" if mine > 1 and rival.tough else "combo-damage"
-                wound(fight, rival, combo_damage(state, me, rival, mine, finishers), me, ruling)
+                damage = combo_damage(state.rules, me, rival, mine, finishers)
+                wound(fight, rival, damage, me, ruling)
     state.exchange = None
-    for me in everyone.values():
-        fall_if_beaten(fight, me)
 
 
 def combo_damage(
-    state: State, me: Fighter, rival: Fighter, points: int, finishers: tuple[Modifier, ...] = ()
+    rules: Switches, me: Fighter, rival: Fighter, points: int, finishers: tuple[Modifier, ...] = ()
 ) -> Damage:
     tough = (-rival.tough, "Tough")
-    if state.rules.tough == "per-point" and points > 1:
+    if rules.tough == "per-point" and points > 1:
         tough = (-rival.tough * points, f"({points} x Tough)")
     return Damage(
         ((points, "point" if points == 1 else "points"), (me.physical_damage, "Physical Damage")),

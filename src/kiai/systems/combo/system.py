@@ -10,16 +10,16 @@ from kiai.kernel.dice import Test
 from kiai.kernel.order import Order
 from kiai.kernel.sheets import Point
 from kiai.kernel.steps import AnyVerb, Question
-from kiai.kernel.system import System
+from kiai.kernel.system import Blow, Pace, System
 from kiai.kernel.views import Board
 from kiai.names import counted, keyword
-from kiai.systems.combo import abilities, engaging, exchange, forecast, grid, tactics
+from kiai.systems.combo import abilities, checks, engaging, exchange, grid, tactics
 from kiai.systems.combo.calculators import CALCULATORS
 from kiai.systems.combo.multiform import bodies_of
 from kiai.systems.combo.pools import pool_for, roll_pool
 from kiai.systems.combo.sheets import Setup, Sheet, Switches
 from kiai.systems.combo.state import Fight, Fighter, State
-from kiai.systems.combo.turns import Turn, Turns, quickness
+from kiai.systems.combo.turns import LESSER_ACTIONS, Turn, Turns, quickness
 
 SPACES_BETWEEN_SIDES = 3
 
@@ -172,17 +172,13 @@ class Combo(System[State, Fighter]):
         return figures
 
     def warnings(self, state: State) -> Iterable[str]:
-        for me in state.fighters:
-            costs = {each.name: each.ep for each in state.abilities}
-            costs[abilities.MARTIAL_ARTS_MASTER] = exchange.mastery_cost(me)
-            for name in me.abilities:
-                if costs.get(name, 0) > me.max_ep:
-                    yield f"{me.name} can never pay the {costs[name]:,} EP of {name}."
-            if abilities.STRENGTH_DICE in me.abilities and not me.sheet.strength:
-                yield f"{me.name} has no Strength, so {abilities.STRENGTH_DICE} adds no dice."
-            foes = (foe for foe in state.fighters if foe.side != me.side)
-            if not any(forecast.can_hurt(state, foe, me) for foe in foes):
-                yield f"No opponent has a real chance of hurting {me.name}."
+        return checks.warnings(state)
+
+    def blows(self, state: State, attacker: Fighter, target: Fighter) -> Iterable[Blow]:
+        return checks.blows(state, attacker, target)
+
+    def pace(self, state: State, fighter: Fighter) -> Pace:
+        return Pace(attacks=LESSER_ACTIONS)
 
     def board(self, state: State) -> Board | None:
         kind = state.rules.grid
