@@ -161,13 +161,9 @@ def _fight(state: State, me: Fighter, foe: Fighter, action: Action) -> AnyVerb:
             return bide(me)
         if foe.vehicle is not None:
             return take_refuge(state, me, foe, action)
-    if (
-        me.pool
-        and action.number == 1
-        and not action.after
-        and (verb := _buy(state, me, pair, plan))
-    ):
-        return verb
+    if action.number == 1 and not action.after and me.pool and me.actions == me.sheet.actions:
+        if verb := _buy(state, me, pair, plan):
+            return verb
     is_short = me.pool < plan.ki + plan.fare
     if is_short and me.well:
         return POWER_UP
