@@ -12,6 +12,7 @@ from kiai.kernel.fight import Fight
 from kiai.systems.fireball.battles import Bid, Hold, SetLimit
 from kiai.systems.fireball.odds import share_that_lands
 from tests.fireball.cast import LIGHTNING, kaku, neo_cell, scene, shin
+from tests.fireball.habits import HABITS, SIDES, win_rate
 
 ENCOUNTERS = [
     "neo-cell",
@@ -179,3 +180,17 @@ def test_every_step_copes_with_a_meddling_gm(name):
                 me.ki, me.actions_left = random.randrange(12), random.randrange(3)
                 me.surprised, me.hidden, me.airborne = (random.random() < 0.2 for _ in range(3))
             assert all(min(f.hp, f.ki, f.stm, f.actions_left) >= 0 for f in state.fighters)
+
+
+def test_it_draws_a_charge_out_at_once_only_with_an_ally():
+    me, ally = kaku(specials=[LIGHTNING], side="Us"), shin(side="Us")
+    for others, word in (([me], "charge"), ([me, ally], "fire")):
+        s = scene(neo_cell(), *others)
+        s.play("charge")
+        assert advice(s).word() == word
+
+
+@pytest.mark.parametrize("habit", HABITS)
+def test_each_habit_in_the_docs_can_still_be_measured(habit):
+    for name, side in SIDES:
+        assert 0 <= win_rate(name, side, habit, fights=2) <= 1

@@ -47,7 +47,7 @@ def best_action(state: State, me: Fighter, foe: Fighter) -> Plan:
     if GATHER_KI in me.sheet.powers and _could_use_ki(state, me):
         worth = KI_GATHERED * _KI_FOR_SPECIALS
         # Between two who fire back, the one with more ki left wins the battle that matters.
-        if worth > plan[0] or (me.hp == me.max_hp and len(state.standing()) == 2):
+        if worth > plan[0] or (me.hp == me.max_hp and _is_duel(state)):
             plan = worth, GatherKi()
     # A cheap shot is only for someone with nothing else to do, who should survive the blast.
     if foe.charge and (plan is not _IDLE or mean(foe.charge.damage) >= me.hp):
@@ -62,8 +62,12 @@ def best_action(state: State, me: Fighter, foe: Fighter) -> Plan:
     return plan
 
 
+def _is_duel(state: State) -> bool:
+    return len(state.standing()) == 2
+
+
 def _could_use_ki(state: State, me: Fighter) -> bool:
-    has_room = me.ki + KI_GATHERED <= me.max_ki
+    has_room = me.ki + KI_GATHERED <= me.sheet.max_ki
     return has_room and bool(me.sheet.specials) and not GatherKi.barred(state, me)
 
 
@@ -87,14 +91,15 @@ def _ranked_moves(
 def _best_special(state: State, me: Fighter, foe: Fighter, dodge: int | None) -> Plan:
     dodge = None if dodge is None else dodge + SPECIAL_DODGE[0]
     share = share_that_lands(me.sheet.strike_bonus, dodge, state.rules.criticals)
-    provoked = _PROVOKED * mean(foe.charge.damage) if foe.charge else 0
+    # With allies it pays to draw a charge out at once, before it grows.
+    provoked = _PROVOKED * mean(foe.charge.damage) if foe.charge and _is_duel(state) else 0
     best = _IDLE
     for special in (me.charge.special,) if me.charge else me.sheet.specials:
         if not (highest := highest_affordable(me, special)):
             continue
         now, later = _damage_per_action(special, built(me, special), highest)
         firing, charging = max(share * now - provoked, _BETTER_THAN_IDLE), share * later
-        # A tie goes to the bigger blast, since a reply is limited by the target's own stages.
+        # A tie goes to the bigger blast, which a reply is less likely to match.
         if charging >= firing and charging > best[0]:
             best = charging, ChargeSpecial(special.name)
         elif firing > best[0]:

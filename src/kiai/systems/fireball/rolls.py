@@ -23,7 +23,8 @@ class D20(Test):
 
 def roll_d20(fight: Fight, me: Fighter, purpose: str, modifiers: tuple[Modifier, ...]) -> D20:
     total = face = fight.dice.faces(me.id, purpose, 1, 20)[0]
-    modifiers += me.modifiers(purpose)
+    if me.effects:
+        modifiers += me.modifiers(purpose)
     for amount, _ in modifiers:
         total += amount
     return D20(total, 0, face, modifiers)
@@ -34,7 +35,8 @@ def roll_damage(
 ) -> Sum:
     if damage.plus:
         modifiers = ((damage.plus, "flat"), *modifiers)
-    modifiers += me.modifiers("damage")
+    if me.effects:
+        modifiers += me.modifiers("damage")
     if not damage.dice:
         return Sum(0, damage.sides, 0, (), 1, modifiers)
     return fight.roll(me, "damage", damage.dice, damage.sides, damage.times, modifiers)

@@ -27,8 +27,9 @@ class GatherKi(Verb, frozen=True, tag="gather ki"):
     def barred(cls, state: State, me: Fighter) -> str:
         if lack := me.lacks(GATHER_KI):
             return lack
-        most = 3 * me.sheet.level
-        return f"{me.name} can gather ki only {most} times in a fight" * (me.gathered >= most)
+        if me.gathered >= (most := 3 * me.sheet.level):
+            return f"{me.name} can gather ki only {most} times in a fight"
+        return ""
 
     def perform(self, fight: Fight, me: Fighter) -> None:
         me.gathered += 1
