@@ -3,6 +3,7 @@
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from kiai.bots.random_bot import RandomBot
 from kiai.encounter.loading import load
@@ -59,6 +60,14 @@ def test_the_gm_too_must_use_a_free_space_on_the_board(at, reason):
     fight = scene(ann(), bob())
     with pytest.raises(Refused, match=reason):
         fight.fight.system.put(fight.fight, fight["Ann"], at)
+
+
+def test_the_figures_follow_an_edited_sheet():
+    fight = scene(ann(), bob())
+    me = fight["Ann"]
+    me.sheet = replace(me.sheet, fighting=5, endurance=1, flight=2)
+    fight.fight.system.refit(fight.fight, me, me)
+    assert (me.physical_damage, me.tough, me.speed, me.hp, me.max_hp) == (10, 1, 5, 10, 10)
 
 
 def test_a_gms_modifiers_are_named_in_the_roll_and_the_damage():

@@ -21,7 +21,7 @@ from kiai.systems.combo.exchange import (
     under_way,
 )
 from kiai.systems.combo.greater import ability_field, known, pay_for
-from kiai.systems.combo.grid import distance, has_grid, shown
+from kiai.systems.combo.grid import distance, has_grid, shown, spaces_between
 from kiai.systems.combo.movement import (
     Move,
     closest,
@@ -217,11 +217,11 @@ def joinable(state: State, me: Fighter) -> list[Fighter]:
 def _joinable(state: State, me: Fighter, everyone: dict[int, Fighter]) -> list[Fighter]:
     if me.out or me.joined or me.surprised or me.id in everyone:
         return []
-    return [
-        each
-        for each in everyone.values()
-        if each.side != me.side and not each.hidden and distance(state, me.at, each.at) == 1
-    ]
+    grid, foes = state.rules.grid, []
+    for each in everyone.values():
+        if each.side != me.side and not each.hidden and spaces_between(grid, me.at, each.at) == 1:
+            foes.append(each)
+    return foes
 
 
 class Invite(Step[State], frozen=True, tag="invite"):
@@ -231,7 +231,7 @@ class Invite(Step[State], frozen=True, tag="invite"):
         state = fight.state
         exchange, everyone = under_way(state), participants(state)
         for id in state.ranking:
-            if id not in exchange.invited and _joinable(state, state.fighters[id], everyone):
+            if _joinable(state, state.fighters[id], everyone) and id not in exchange.invited:
                 state.exchange = replace(exchange, invited=(*exchange.invited, id))
                 fight.push(Bystander(id), self)
                 return

@@ -35,15 +35,17 @@ class Ground(Struct, frozen=True):
     start: Point
     speed: int
     taken: tuple[tuple[Point, bool], ...]
-    """Where others stand nearby, and whether each blocks the way."""
+    """Where others stand in line and within a move, and whether each blocks the way."""
 
 
 def ground_around(state: State, me: Fighter) -> Ground:
     (x, y), speed, taken = me.at, me.speed, []
     for other in state.fighters:
-        near = -speed <= other.at[0] - x <= speed and -speed <= other.at[1] - y <= speed
-        if near and not other.out and other is not me and me.sees(other):
-            taken.append((other.at, _blocks(other, me)))
+        dx, dy = other.at[0] - x, other.at[1] - y
+        in_line = not dx or not dy or dx == dy or dx == -dy
+        if in_line and not other.out and other is not me and me.sees(other):
+            if -speed <= dx <= speed and -speed <= dy <= speed:
+                taken.append((other.at, _blocks(other, me)))
     return Ground(state.rules.grid, state.corners, me.at, speed, tuple(taken))
 
 
