@@ -2,7 +2,7 @@ import argparse
 import os
 import platform
 
-from bench import bots, dice, saves, simulation
+from bench import bots, dice, saves, simulation, web
 
 QUICK = {
     "decisions": simulation.decisions,
@@ -12,6 +12,7 @@ QUICK = {
     "odds": dice.odds,
     "start": dice.start,
     "saves": saves.saves,
+    "web": web.web,
     "tactician": bots.tactician_against_random,
 }
 SLOW = {

@@ -10,11 +10,13 @@ from kiai.kernel.steps import AnyQuestion, AnyVerb
 Bot = Callable[[BaseState[Any], AnyQuestion], AnyVerb]
 
 DECISIONS_PER_FIGHTER = 1_000
+_FEW = 10  # past this many fighters, each one more adds a tenth as much
 
 
 def decision_cap(state: BaseState[Any]) -> int:
     """Regeneration and holds can last for ever. A fight that reaches this is unfinished."""
-    return DECISIONS_PER_FIGHTER * len(state.fighters)
+    count = len(state.fighters)
+    return DECISIONS_PER_FIGHTER * (min(count, _FEW) * 9 + count) // 10
 
 
 def play_out(fight: AnyFight, bot: Bot) -> list[tuple[int, type[AnyVerb]]]:

@@ -28,10 +28,11 @@ def roll(
 
     rolled = rolling.roll(" ".join(expression), seed=seed, faces=_faces(faces))
     if as_json:
-        print_json(rolled)
+        print_json(
+            {key: getattr(rolled, key) for key in ("total", "read_as", "working", "comment")}
+        )
     else:
-        comment = f"  # {printable(rolled.comment)}" if rolled.comment else ""
-        print(f"{rolled.read_as}: {rolled.working} = {rolled.total:,}{comment}")
+        print(printable(str(rolled)))
 
 
 def odds(

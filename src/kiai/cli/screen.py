@@ -124,8 +124,12 @@ class Screen:
             self.numbered([offer.verb for offer in menu(view.question)])
 
     def roster(self, view: Report) -> None:
+        next_up = f"  next: {view.next_up}" if view.next_up else ""
         self._print(
-            Text(), Text.assemble((view.clock, "bold"), (f"  revision {view.revision}", "dim"))
+            Text(),
+            Text.assemble(
+                (view.clock, "bold"), (printable(f"{next_up}  revision {view.revision}"), "dim")
+            ),
         )
         place = {name: number for number, name in enumerate(view.order)}
         fighters = sorted(view.fighters, key=lambda each: place.get(each.name, len(place)))

@@ -1,11 +1,11 @@
 """Rolling an expression, with its working."""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct
 
-from kiai.dice.expression import Brackets, Chain, Constant, Negative, Node, Pool
+from kiai.dice.expression import Brackets, Chain, Constant, Expression, Negative, Node, Pool
 from kiai.dice.notation import parse
 from kiai.dice.roller import MAX_LISTED, Roller, tally_of, total_of
 from kiai.errors import DiceError
@@ -21,27 +21,60 @@ _UNSEEDED = Roller()
 _MAX_SIDES_TALLIED = 20
 
 
+class _Thrown(Struct, frozen=True):
+    """One pool: the faces that count and those that do not, or else how many showed each."""
+
+    faces: Sequence[int]
+    ignored: Sequence[int] = ()
+    tally: Sequence[int] = ()
+
+    def __str__(self) -> str:
+        if len(self.tally) > _MAX_SIDES_TALLIED:
+            return f"[{sum(self.tally):,} dice adding up to {total_of(self.tally):,}]"
+        if self.tally:
+            shown = (f"{count:,} x {face}" for face, count in enumerate(self.tally, 1) if count)
+            return f"[{'; '.join(shown)}]"
+        return f"[{' '.join([*map(str, self.faces), *(f'({face})' for face in self.ignored)])}]"
+
+
 class Roll(Struct, frozen=True):
-    """A rolled expression. In `working`, dice that do not count stand in round brackets."""
+    """A rolled expression. It is put into words only when they are asked for."""
 
     total: int
-    read_as: str
-    working: str
-    comment: str
+    _expression: Expression
+    _thrown: list[_Thrown]
+
+    @property
+    def read_as(self) -> str:
+        return str(self._expression.root)
+
+    @property
+    def working(self) -> str:
+        """Dice that do not count stand in round brackets."""
+        return _working(self._expression.root, iter(self._thrown))
+
+    @property
+    def comment(self) -> str:
+        return self._expression.comment
+
+    def __str__(self) -> str:
+        comment = f"  # {self.comment}" if self.comment else ""
+        return f"{self.read_as}: {self.working} = {self.total:,}{comment}"
 
 
 def roll(expression: str, *, seed: int | None = None, faces: Sequence[int] | None = None) -> Roll:
     """Roll dice notation such as "3d6+4", or work it out from the `faces` of real dice."""
     parsed = parse(expression)
+    thrown: list[_Thrown] = []
     if faces is None:
-        total, working = _work(parsed.root, _UNSEEDED if seed is None else Roller(seed))
+        total = _total(parsed.root, _UNSEEDED if seed is None else Roller(seed), thrown)
     else:
         given = _GivenFaces(faces)
-        total, working = _work(parsed.root, given)
+        total = _total(parsed.root, given, thrown)
         if given.used < len(faces):
             used = counted(given.used, "face")
             raise DiceError(f"{parsed.root} uses {used}, but {len(faces)} were given.")
-    return Roll(total, str(parsed.root), working, parsed.comment)
+    return Roll(total, parsed, thrown)
 
 
 def check_faces(faces: Sequence[int], sides: int) -> None:
@@ -68,31 +101,46 @@ class _GivenFaces:
         return tally_of(self.faces(count, sides), sides)
 
 
-def _work(node: Node, dice: Roller | _GivenFaces) -> tuple[int, str]:
+def _total(node: Node, dice: Roller | _GivenFaces, thrown: list[_Thrown]) -> int:
+    """Each pool that it rolls is added to `thrown`."""
+    if type(node) is Pool:
+        pool = _roll_pool(node, dice)
+        thrown.append(pool)
+        return total_of(pool.tally) if pool.tally else sum(pool.faces)
+    if type(node) is Constant:
+        return node.value
+    if type(node) is Chain:
+        total = _total(node.first, dice, thrown)
+        for sign, operand in node.rest:
+            try:
+                total = _OPERATIONS[sign](total, _total(operand, dice, thrown))
+            except ZeroDivisionError:
+                raise DiceError(f"{node} divides by zero.") from None
+        return total
+    assert isinstance(node, Negative | Brackets)
+    return _total(node.inner, dice, thrown) * (-1 if type(node) is Negative else 1)
+
+
+def _working(node: Node, thrown: Iterator[_Thrown]) -> str:
     match node:
         case Pool():
-            return _roll_pool(node, dice)
-        case Constant(value):
-            return value, str(value)
+            return str(next(thrown))
+        case Constant():
+            return str(node)
         case Negative(inner):
-            total, working = _work(inner, dice)
-            return -total, f"-{working}"
+            return f"-{_working(inner, thrown)}"
         case Brackets(inner):
-            total, working = _work(inner, dice)
-            return total, f"({working})"
+            return f"({_working(inner, thrown)})"
         case Chain(first, rest):
-            total, working = _work(first, dice)
-            for sign, operand in rest:
-                value, shown = _work(operand, dice)
-                if sign == "/" and value == 0:
-                    raise DiceError(f"{node} divides by zero.")
-                total, working = _OPERATIONS[sign](total, value), f"{working} {sign} {shown}"
-            return total, working
+            start = _working(first, thrown)
+            return " ".join([start, *(f"{sign} {_working(each, thrown)}" for sign, each in rest)])
 
 
-def _roll_pool(pool: Pool, dice: Roller | _GivenFaces) -> tuple[int, str]:
-    if pool.plain and pool.count > MAX_LISTED:
-        return _summary(dice.tally(pool.count, pool.sides))
+def _roll_pool(pool: Pool, dice: Roller | _GivenFaces) -> _Thrown:
+    if pool.plain:
+        if pool.count > MAX_LISTED:
+            return _Thrown((), tally=dice.tally(pool.count, pool.sides))
+        return _Thrown(dice.faces(pool.count, pool.sides))
     faces = list(dice.faces(pool.count, pool.sides))
     ignored = _reroll(pool, faces, dice) if pool.reroll else []
     fresh: Sequence[int] = faces
@@ -104,8 +152,8 @@ def _roll_pool(pool: Pool, dice: Roller | _GivenFaces) -> tuple[int, str]:
         kept = pool.selected if pool.select[0] == "k" else len(faces) - pool.selected
         faces, ignored = faces[:kept], faces[kept:] + ignored
     if len(faces) + len(ignored) > MAX_LISTED:
-        return _summary(tally_of(faces, pool.sides))
-    return sum(faces), f"[{' '.join([*map(str, faces), *(f'({face})' for face in ignored)])}]"
+        return _Thrown((), tally=tally_of(faces, pool.sides))
+    return _Thrown(faces, ignored)
 
 
 def _reroll(pool: Pool, faces: list[int], dice: Roller | _GivenFaces) -> list[int]:
@@ -118,11 +166,3 @@ def _reroll(pool: Pool, faces: list[int], dice: Roller | _GivenFaces) -> list[in
         if not pool.reroll_until_gone:
             break
     return discarded
-
-
-def _summary(tally: Sequence[int]) -> tuple[int, str]:
-    total = total_of(tally)
-    if len(tally) > _MAX_SIDES_TALLIED:
-        return total, f"[{sum(tally):,} dice adding up to {total:,}]"
-    shown = (f"{count:,} x {face}" for face, count in enumerate(tally, start=1) if count)
-    return total, f"[{'; '.join(shown)}]"

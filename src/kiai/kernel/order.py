@@ -19,6 +19,10 @@ class Order(Struct, frozen=True, omit_defaults=True):
     def acting(self) -> int:
         return self.ids[self.reached - 1]
 
+    def upcoming(self) -> tuple[int, ...]:
+        """The rest of this pass, and then the start of the next."""
+        return self.ids[self.reached :] + self.ids[: self.reached]
+
     def next_turn(self) -> "Order":
         return Order(self.ids, self.reached + 1)
 

@@ -17,7 +17,7 @@ _COLUMNS = (
     "varied", "value", "fights", "draws", "unfinished", "mean_rounds", "side", "bot", "wins",
     "win_rate", "win_low", "win_high", "fighter", "dealt", "taken", "falls",
 )  # fmt: skip
-_IDLE = 0.1  # of what an average fighter on their side deals
+_IDLE = 0.1  # of what an average fighter or group on their side deals
 _MOST_TOLD = 400  # lines of one fight
 
 
@@ -69,9 +69,11 @@ def usual_actions(fighter: FighterResults, most: int) -> str:
 def remarks(results: Results) -> Iterator[str]:
     """Who is left with nothing to do."""
     for side in results.wins if results.fights else ():
-        team = [each for each in results.fighters if each.side == side]
-        enough = _IDLE * sum(each.dealt for each in team) / len(team)
-        if idle := [each.name for each in team if each.dealt <= enough]:
+        groups: dict[str, list[float]] = {}
+        for each in (each for each in results.fighters if each.side == side):
+            groups.setdefault(each.group, []).append(each.dealt)
+        enough = _IDLE * sum(map(sum, groups.values())) / len(groups)
+        if idle := [name for name, dealt in groups.items() if sum(dealt) <= enough]:
             yield f"Almost no damage comes from {listed(idle)}."
 
 

@@ -48,6 +48,7 @@ class FighterResults(Struct, frozen=True):
     """On average, for one fight."""
 
     name: str
+    group: str
     side: str
     dealt: float
     taken: float
@@ -113,6 +114,7 @@ def summarise(
         fighters=[
             FighterResults(
                 each.name,
+                each.sheet.name,
                 each.side,
                 tally.dealt[each.id] / fights,
                 tally.taken[each.id] / fights,

@@ -69,7 +69,7 @@ def usage(offer: Offer) -> str:
     """How the verb is typed, as in "blast TARGET KI [BLAST]"."""
     parts = [offer.verb]
     for field in offer.fields:
-        name = "X Y" if isinstance(field, Place) else field.name.upper()
+        name = "X Y|toward NAME" if isinstance(field, Place) else field.name.upper()
         name = field.name if isinstance(field, Flag) else name
         parts.append(name if is_required(field) else f"[{name}]")
     return " ".join(parts)

@@ -7,7 +7,7 @@ import tomli_w
 from msgspec.structs import replace
 
 from kiai.errors import Refused
-from kiai.kernel.sheets import MAX_NOTE
+from kiai.kernel.sheets import MAX_NAME, MAX_NOTE
 from kiai.kernel.state import BaseFighter, BaseState
 from kiai.kernel.system import AnySystem
 
@@ -31,7 +31,7 @@ def survivors(system: AnySystem, state: BaseState[Any]) -> str:
 def _sheet(system: AnySystem, state: BaseState[Any], fighter: BaseFighter) -> Any:
     sheet = replace(
         system.survivors_sheet(state, fighter),
-        name=state.fighters[fighter.character].name,
+        name=state.fighters[fighter.character].name[-MAX_NAME:],  # its number must stay
         side=fighter.side,
         now=system.lasting_meters(state, fighter),
         count=None,

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from litestar import Router, get, post
 from litestar.openapi import ResponseSpec
-from litestar.params import PathParameter, QueryParameter
+from litestar.params import JSONBody, PathParameter, QueryParameter
 from litestar.response import ServerSentEvent
 from msgspec import Struct
 
@@ -85,7 +85,7 @@ async def _play(request: Request, token: str, move: Callable[[Seat], Reply]) -> 
 
 
 @post("/answer", status_code=200, responses=_PROBLEMS)
-async def answer(request: Request, token: Token, data: Answer) -> Update:
+async def answer(request: Request, token: Token, data: JSONBody[Answer]) -> Update:
     """Answer the open question with one of its form's verbs."""
     return await _play(
         request,
@@ -95,7 +95,7 @@ async def answer(request: Request, token: Token, data: Answer) -> Update:
 
 
 @post("/line", status_code=200, responses=_PROBLEMS)
-async def line(request: Request, token: Token, data: TypedLine) -> Update:
+async def line(request: Request, token: Token, data: JSONBody[TypedLine]) -> Update:
     """Play a line as typed at the prompt: an answer, real dice or a command."""
     return await _play(
         request, token, lambda seat: seat.room.table.do(data.line, seat.viewer, data.question)
@@ -103,7 +103,7 @@ async def line(request: Request, token: Token, data: TypedLine) -> Update:
 
 
 @post("/odds", status_code=200, sync_to_thread=True, responses=_PROBLEMS)
-def odds(request: Request, token: Token, data: Attempt) -> Outlook:
+def odds(request: Request, token: Token, data: JSONBody[Attempt]) -> Outlook:
     """An attack's chance to hit and mean damage, if the GM has opened the odds."""
     seat = Site.of(request).seat(token)
     return seat.room.table.outlook(data.verb, data.fields, seat.viewer)

@@ -34,6 +34,8 @@ def _refuse(request: Request, error: Exception) -> Response[object]:
         status, text = 409 if isinstance(error, AlreadyAnswered) else 400, str(error)
     elif isinstance(error, NotFoundException):
         status, text = 404, NO_SUCH_LINK
+    elif isinstance(error, RecursionError):
+        status, text = 400, "The body is nested too deeply."
     elif isinstance(error, HTTPException):
         status, text = error.status_code, f"{error.detail} {error.extra or ''}".strip()
     else:

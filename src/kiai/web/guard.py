@@ -47,7 +47,7 @@ def guarded(app: ASGIApp, lan: Callable[[], Collection[str]]) -> ASGIApp:
             await send(message)
 
         answer = app
-        if (reason := _why_refused(scope, lan())):
+        if reason := _why_refused(scope, lan()):
             answer = ASGIResponse(body=reason, status_code=403, media_type="text/plain")
         await answer(scope, receive, send_with_headers)
 

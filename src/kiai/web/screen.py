@@ -13,6 +13,7 @@ from kiai.kernel.state import REMOVED
 from kiai.table.exports import Format, export
 from kiai.table.reports import Report, Story
 from kiai.web import drafts
+from kiai.web.guard import LOOPBACK, host_of
 from kiai.web.links import Link
 from kiai.web.pages import download, macro, page, texts
 from kiai.web.panels import Panels
@@ -89,6 +90,8 @@ async def change_seats(request: Request, token: FromPath[str]) -> Response[str]:
     fields = texts(await request.form())
     action, _, value = dict(fields).get("do", "").partition(" ")
     if action == "phones":
+        if host_of(request.headers) not in LOOPBACK:
+            raise Refused("Do this on the computer that runs Kiai: it would shut you out too.")
         await site.doors.let_phones_in(allowed=value == "in")
     else:
         chosen = {value for name, value in fields if name == "fighter"}

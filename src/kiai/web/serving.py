@@ -86,9 +86,9 @@ class Server:
             self._phones = _Listener(self._app, [_listen(each, self.port) for each in addresses])
             self.lan = addresses
         elif not allowed and self._phones:
-            self._phones.should_exit = True
-            self._phones, self.lan = None, []
-        self.site.ring_all()
+            phones, self._phones, self.lan = self._phones, None, []
+            self.site.ring_all()
+            await phones.stop()
 
     @contextlib.asynccontextmanager
     async def listening(self) -> AsyncIterator[None]:

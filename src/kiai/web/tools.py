@@ -47,8 +47,7 @@ def tools(token: FromPath[str], system: FromQuery[str] = "") -> Response[str]:
 @post("/roll", status_code=200)
 async def dice(request: Request) -> dict[str, list[str]]:
     rolled = await asyncio.to_thread(roll, dict(texts(await request.form())).get("dice", ""))
-    comment = f" ({rolled.comment})" if rolled.comment else ""
-    return {"lines": [f"{rolled.read_as}: {rolled.working} = {rolled.total:,}{comment}"]}
+    return {"lines": [str(rolled)]}
 
 
 @post("/calc/{system:str}/{rule:str}", status_code=200)

@@ -122,6 +122,8 @@ class Schema:
         widget.required = field.required
         if field.default not in (NODEFAULT, None, ()) and kind in ("number", "text", "choice"):
             widget.hint = str(field.default)
+        if isinstance(field.type, inspect.Metadata):
+            widget.hint = (field.type.extra_json_schema or {}).get("description", widget.hint)
         if isinstance(bare, inspect.TupleType):
             widget.hint = "x, y"
         if kind == "flag":

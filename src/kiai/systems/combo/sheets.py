@@ -1,7 +1,9 @@
 """What a Combo encounter declares."""
 
 from collections.abc import Iterator
-from typing import Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
+
+from msgspec import Meta
 
 from kiai.errors import Refused
 from kiai.kernel.sheets import (
@@ -60,7 +62,7 @@ class Sheet(BaseSheet, frozen=True, kw_only=True):
     hp: Positive | None = None
     ep: Amount | None = None
 
-    abilities: tuple[Name, ...] = ()
+    abilities: tuple[Annotated[Name, Meta(examples=[*ability_names(GREATER).entries])], ...] = ()
 
     @property
     def max_hp(self) -> int:

@@ -139,6 +139,9 @@ class Combo(System[State, Fighter]):
     def order(self, state: State) -> Sequence[int]:
         return tuple(dict.fromkeys((*state.order.ids, *state.ranking)))
 
+    def upcoming(self, state: State) -> Iterable[int]:
+        return (*state.order.ids[state.order.reached :], *state.ranking)
+
     def conditions(self, state: State, piece: Fighter) -> Iterable[str]:
         if piece.charges:
             yield counted(piece.charges, "charge")

@@ -104,7 +104,7 @@ def _without(node: Node, sign: str, otherwise: int) -> tuple[Node, int]:
 
 class Special(Record, frozen=True, kw_only=True, dict=True):
     name: Name
-    stages: tuple[Damage, ...]
+    stages: Annotated[tuple[Damage, ...], Meta(description="4d6x10, 1d6x100")]
     ki: tuple[Amount, ...] = ()
 
     @cached_property

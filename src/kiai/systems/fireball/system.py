@@ -83,6 +83,13 @@ class Fireball(System[State, Fighter]):
     def order(self, state: State) -> Sequence[int]:
         return state.order.ids
 
+    def upcoming(self, state: State) -> Iterable[int]:
+        """Nobody, once the round is down to its last action: initiative is rolled again."""
+        acting = state.order.acting if isinstance(state.stack[-1], turns.Action) else None
+        return (
+            id for id in state.order.upcoming() if state.fighters[id].actions_left > (id == acting)
+        )
+
     def conditions(self, state: State, piece: Fighter) -> Iterable[str]:
         if piece.airborne:
             yield "airborne"

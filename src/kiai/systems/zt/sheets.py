@@ -68,7 +68,7 @@ PLAIN_BLAST = Blast(name="Energy Blast")
 class Form(Record, frozen=True, kw_only=True):
     """`power_level` multiplies, `strain` is Hits a phase, and the rest are percentages added."""
 
-    name: Name
+    name: Annotated[Name, Meta(examples=["Kaio Ken x2", *tables.FORMS.entries])]
     power_level: Annotated[int, Meta(ge=1, le=1_000_000)] = 1
     ki: Percent = 0
     physical: Percent = 0

@@ -190,6 +190,9 @@ class ZT(System[State, Fighter]):
         first_pass = state.stack[0] == turns.Passes(1) and len(state.in_pass) == len(state.order)
         return state.in_pass if first_pass else state.order
 
+    def upcoming(self, state: State) -> Iterable[int]:
+        return turns.upcoming(state)
+
     def conditions(self, state: State, piece: Fighter | Thing) -> Iterable[str]:
         return conditions(state, piece)
 

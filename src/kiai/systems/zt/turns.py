@@ -97,6 +97,14 @@ class Passes(Step[State], frozen=True, tag="passes"):
         fight.push(Action(me.id, self.number))
 
 
+def upcoming(state: State) -> tuple[int, ...]:
+    """The rest of this pass, the next pass, and then the next phase."""
+    passes = state.stack[0]
+    number = passes.number if isinstance(passes, Passes) else 1
+    again = (id for id in state.in_pass if state.fighters[id].actions > number)
+    return (*state.waiting, *again, *state.order)
+
+
 def _open_phase(fight: Fight, me: Fighter) -> None:
     """What lasts "a full phase" ends at its owner's first action of the next one."""
     state = fight.state

@@ -1,0 +1,114 @@
+import asyncio
+import os
+import shutil
+import threading
+
+import httpx
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from kiai.encounter.loading import from_text
+from kiai.web.links import Link
+from kiai.web.serving import Server
+from tests.table.evening import encounter_text
+
+expect.set_options(timeout=20_000)
+
+
+class Running:
+    """A real server on loopback, in a thread of this process."""
+
+    def __init__(self, data):
+        self.data, self.port = data, 0
+        self.start()
+
+    def start(self):
+        ready = threading.Event()
+
+        async def serve():
+            self.server = Server(self.data, self.port)
+            self._loop, self._stop = asyncio.get_running_loop(), asyncio.Event()
+            async with self.server.listening():
+                ready.set()
+                await self._stop.wait()
+
+        self._thread = threading.Thread(target=lambda: asyncio.run(serve()))
+        self._thread.start()
+        while not ready.wait(0.05):
+            assert self._thread.is_alive()
+        self.port, self.site = self.server.port, self.server.site
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.http = httpx.Client(base_url=self.url, trust_env=False, timeout=30)
+
+    def stop(self):
+        self.http.close()
+        self._loop.call_soon_threadsafe(self._stop.set)
+        self._thread.join()
+
+    def fight(self, system, *fighters, **tables):
+        """Returns the GM's token for it."""
+        encounter = from_text(encounter_text(system, *fighters, **tables), "test")
+        return self.site.gm_token(self.site.start(encounter))
+
+    def table(self, token):
+        return self.site.seat(token).room.table
+
+    def seat(self, gm, *names):
+        fighters = self.table(gm).now()[1].state.fighters
+        ours = {each.id: each.sheet.name for each in fighters if each.name in names}
+        link = Link(self.site.seat(gm).room.name, ours)
+        self.site.links.grant(link)
+        return link.token
+
+    def line(self, token, *lines):
+        for line in lines:
+            response = self.http.post(f"/api/{token}/line", json={"line": line})
+            assert response.status_code == 200, response.text
+        return response.json()
+
+
+@pytest.fixture
+def running(tmp_path, monkeypatch):
+    monkeypatch.setattr("kiai.table.table.secrets.randbits", lambda bits: 7)
+    server = Running(tmp_path / "data")
+    yield server
+    server.stop()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = next(
+        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+    )
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no Chromium on PATH.")
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+        yield playwright.chromium.launch(executable_path=chromium, args=quiet)
+
+
+@pytest.fixture
+def visit(browser, running):
+    """Opens a path in a browser of its own. A script error or foreign request fails the test."""
+    contexts, faults = [], []
+
+    def open_page(path, *, phone=False):
+        size = {"width": 360, "height": 740} if phone else {"width": 1366, "height": 800}
+        contexts.append(browser.new_context(viewport=size, has_touch=phone))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(20_000)
+        page.on("pageerror", faults.append)
+        page.on(
+            "console", lambda said: "Content Security" in said.text and faults.append(said.text)
+        )
+        page.on("request", lambda sent: sent.url.startswith(running.url) or faults.append(sent.url))
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.goto(path if path.startswith("http") else running.url + path)
+        if "/t/" in path:
+            page.wait_for_selector("[data-live]")
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults

@@ -1,0 +1,77 @@
+import json
+
+import pytest
+
+from kiai.table.table import Table
+from tests.table.evening import zt
+
+
+@pytest.fixture
+def gm(running):
+    return running.fight("zt", zt("Joe", 50), zt("Bo"))
+
+
+def next_event(lines):
+    return json.loads(next(line for line in lines if line.startswith("data:"))[5:])
+
+
+def test_a_chat_bot_can_play_from_the_view_alone(running, gm):
+    joe = running.seat(gm, "Joe")
+    question = running.http.get(f"/api/{joe}/view").json()["question"]
+    [punch] = [offer for offer in question["offers"] if offer["verb"] == "punch"]
+    target = punch["fields"][0]["options"][0]["value"]
+    answer = {"question": question["id"], "verb": "punch", "fields": {"target": target}}
+    view = running.http.post(f"/api/{joe}/answer", json=answer).json()["view"]
+    assert (target, view["waiting_on"], view["question"]) == ("Bo", "Bo", None)
+    again = running.http.post(f"/api/{joe}/answer", json=answer)
+    assert (again.status_code, "already answered" in again.json()["error"]) == (409, True)
+    running.line(gm, "evade")
+    [told] = running.http.get(f"/api/{joe}/history?since={view['revision']}").json()["entries"]
+    assert told["events"][0]["parts"][0] == {"text": "Joe", "style": "name"}
+
+
+def test_the_stream_tells_of_each_change_even_by_another_process(running, gm):
+    with running.http.stream("GET", f"/api/{gm}/events?since=1") as stream:
+        lines = stream.iter_lines()
+        assert next_event(lines)["view"]["revision"] == 1
+        running.line(gm, "pass")
+        assert next_event(lines)["view"]["waiting_on"] == "Bo"
+        with Table.open(next(running.site.fights.iterdir())) as elsewhere:
+            elsewhere.do("undo")
+        assert next_event(lines)["history"] == {"taken_back_to": 1, "entries": []}
+
+
+def test_odds_are_for_the_gm_until_they_are_opened(running, gm):
+    joe, punch = running.seat(gm, "Joe"), {"verb": "punch"}
+    assert "not opened" in running.http.post(f"/api/{joe}/odds", json=punch).json()["error"]
+    running.line(gm, "open odds")
+    assert 0.45 < running.http.post(f"/api/{joe}/odds", json=punch).json()["hits"] < 0.6
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        b"",
+        b"[1]",
+        b'{"question": 1}',
+        b'{"question": 1, "verb": "nap"}',
+        b'{"question": 1, "verb": "punch", "fields": {"target": ["Bo"]}}',
+        b'{"question": 1, "verb": "punch", "fields": {"target": 1}}',
+        b'{"question": 1, "verb": "punch", "fields": {"speed": 3}}',
+        b'{"question": 1, "verb": "move", "fields": {"to": {"x": 1}}}',
+        b'{"question": 1, "verb": "say", "fields": {"words": "\\u001b[2J"}}',
+        b"[" * 100_000,
+    ],
+    ids=lambda body: body[:70].decode(),
+)
+def test_a_bad_answer_is_refused_and_changes_nothing(running, gm, body):
+    response = running.http.post(f"/api/{gm}/answer", content=body)
+    assert (response.status_code, running.table(gm).view().revision) == (400, 1)
+    assert response.json()["error"]
+
+
+def test_the_schema_describes_the_api_and_nothing_else(running):
+    schema = running.http.get("/api/openapi.json").json()
+    routes = {path.removeprefix("/api/{token}/") for path in schema["paths"]}
+    assert routes == {"view", "history", "events", "answer", "line", "odds"}
+    assert "waiting_on" in schema["components"]["schemas"]["Report"]["properties"]

@@ -1,0 +1,241 @@
+"""A GM and two phones, in a real browser."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.table.evening import combo, fireball, zt
+
+MARKUP = "<b>[red]*Bo*[/b]<img src=x onerror=alert(1)>"
+
+
+def caught_up(revision, *pages):
+    for page in pages:
+        expect(page.locator("#table")).to_have_attribute("data-revision", str(revision))
+
+
+def tap(page, *names):
+    for name in names:
+        page.locator("#question").get_by_role("button", name=name, exact=True).click()
+
+
+def invite(gm, visit, fighter):
+    gm.get_by_role("button", name="Invite").click()
+    gm.locator("#dialog").get_by_label(fighter, exact=True).check()
+    gm.get_by_role("button", name="Make their link").click()
+    link = gm.get_by_label(f"The link for {fighter}", exact=True).input_value()
+    expect(gm.get_by_alt_text(f"A QR code of the link for {fighter}")).to_be_visible()
+    gm.get_by_role("button", name="Close").click()
+    return visit(link, phone=True)
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+@pytest.mark.parametrize(
+    ("example", "names", "lines", "attack", "reaction"),
+    [
+        (
+            "joe-vs-bloggins",
+            ("Joe", "Bloggins"),
+            ["place joe 20 0", "set everyone hits 20"],
+            "Punch",
+            "Evade",
+        ),
+        ("nappa-vs-tien", ("Nappa", "Tien"), ["place tien 1 0"], "Engage", "Stand"),
+        (
+            "neo-cell",
+            ("Kaku", "Neo Cell"),
+            ["remove shin", "set everyone hp 90"],
+            "Fire",
+            "Fire back",
+        ),
+    ],
+)
+def test_a_gm_and_two_phones_play_a_fight_through(
+    running, visit, example, names, lines, attack, reaction
+):
+    gm = visit(running.server.gm_link)
+    gm.locator(f'[value="start {example}"]').click()
+    token = gm.url.rpartition("/")[2]
+    phones = {name: invite(gm, visit, name) for name in names}
+    pages = gm, *phones.values()
+    caught_up(running.line(token, *lines)["view"]["revision"], *pages)
+
+    first = running.table(token).view().waiting_on
+    attacker, defender = phones[first], next(phones[name] for name in names if name != first)
+    expect(attacker.locator(".call")).to_have_text("Your decision!")
+    expect(defender.locator(".call")).to_have_text(f"Waiting for {first}")
+    tap(attacker, f"{attack}…", attack)
+    expect(defender.locator(".call")).to_have_text("Your decision!")
+    asked = defender.locator(".ask h2").text_content()
+
+    running.stop()
+    expect(defender.locator("#offline")).to_be_visible()
+    running.start()
+    expect(attacker.locator("#offline")).to_be_hidden()
+    defender.reload()
+    expect(defender.locator(".ask.mine h2")).to_have_text(asked)
+    revision = running.table(token).view().revision
+    tap(defender, reaction)
+    caught_up(revision + 1, *pages)
+
+    while not (view := running.table(token).view()).over:
+        assert view.revision < 200
+        tap(phones.get(view.waiting_on, gm), "Let Kiai choose")
+        caught_up(view.revision + 1, *pages)
+    for page in pages:
+        expect(page.locator(".ask.over")).to_contain_text(f"Victory for {view.winner}")
+        assert fits(page)
+
+
+@pytest.fixture
+def duel(running):
+    return running.fight("zt", zt("Joe", 50), zt("Bo"))
+
+
+def test_a_double_tap_acts_once_and_an_old_button_answers_nothing(running, visit, duel):
+    joe = running.seat(duel, "Joe")
+    phone, asleep = visit(f"/t/{joe}", phone=True), visit(f"/t/{joe}", phone=True)
+    asleep.route("**/panels*", lambda route: route.abort())
+    asleep.reload()
+    phone.get_by_role("button", name="Power up").evaluate("b => { b.click(); b.click(); }")
+    caught_up(2, phone)
+    running.line(duel, "pass")
+    tap(asleep, "Power up")
+    expect(asleep.locator("#toast")).to_contain_text("already answered")
+    assert running.table(duel).view().revision == 3
+
+
+def test_two_gm_tabs_both_edit_and_both_show_it(visit, duel):
+    tabs = visit(f"/t/{duel}"), visit(f"/t/{duel}")
+    for tab, change in zip(tabs, ("-30", "-5"), strict=True):
+        tab.get_by_label("Options for Joe").click()
+        tab.locator("#meter-Joe [name=value]").fill(change)
+    for tab in tabs:
+        tab.locator("#meter-Joe button").click()
+    for tab in tabs:
+        expect(tab.locator(".fighter").first).to_contain_text("Hits 565/600")
+
+
+def test_someone_elses_move_never_wipes_what_i_am_typing(running, visit, duel):
+    phone, gm = visit(f"/t/{running.seat(duel, 'Joe')}", phone=True), visit(f"/t/{duel}")
+    tap(phone, "Say…")
+    phone.locator("#verb-say input").press_sequentially("You will")
+    gm.locator("#tool-narrate summary").click()
+    gm.locator("#form-narrate input").press_sequentially("The ground")
+    caught_up(running.line(duel, "add Ann like=bo")["view"]["revision"], phone, gm)
+    phone.keyboard.type(" fall")
+    expect(phone.locator("#verb-say input")).to_have_value("You will fall")
+    caught_up(running.line(duel, "remove ann", "pass")["view"]["revision"], gm)
+    gm.keyboard.type(" shakes.\n")
+    expect(phone.locator("#story")).to_contain_text("The ground shakes.")
+
+
+def test_a_name_stays_text(running, visit):
+    token = running.fight("zt", zt("Joe", 50), zt(MARKUP), title=MARKUP)
+    gm = visit(f"/t/{token}")
+    tap(gm, "Punch…", "Punch")
+    expect(gm.locator(".ask h2")).to_contain_text(MARKUP)
+    gm.get_by_label(f"Options for {MARKUP}").click()
+    gm.locator(".menu[open]").get_by_role("button", name="Real dice", exact=True).click()
+    expect(gm.locator("#story")).to_contain_text(f"{MARKUP} now uses real dice.")
+    assert gm.locator("img").count() == 0
+
+
+def test_a_tap_on_the_map_moves_or_targets(running, visit):
+    token = running.fight(
+        "combo",
+        combo("Ann", 5, at=[0, 0]),
+        combo("Bob", at=[4, 0]),
+        combo("Cy", at=[0, 4]),
+        rules={"grid": "hex"},
+    )
+    gm = visit(f"/t/{token}")
+    gm.locator('[data-at="3,0"]').click()
+    tap(gm, "Move")
+    expect(gm.locator(".fighter").first).to_contain_text("at 3, 0")
+    gm.locator('.token[data-name="Cy"]').click()
+    expect(gm.locator("#verb-blast").get_by_label("Cy")).to_be_checked()
+    expect(gm.locator("#verb-blast .odds")).to_contain_text("% to hit")
+
+
+def test_an_unavailable_verb_gives_its_reason_and_a_roll_unfolds(running, visit):
+    gm = visit(f"/t/{running.fight('combo', combo('Ann', 5, chi=9), combo('Bob'))}")
+    gm.locator(".why summary").first.click()
+    expect(gm.get_by_text("Bob is 3 spaces away").first).to_be_visible()
+    tap(gm, "Blast…", "Blast")
+    caught_up(2, gm)
+    expect(gm.locator("#story .dice").last).to_be_hidden()
+    for fold in gm.locator("#story summary").all():
+        fold.click()
+    expect(gm.locator("#story .dice").last).to_be_visible()
+    expect(gm.locator("#story .tag").last).to_have_text("house")
+
+
+def test_a_ki_battle_is_a_tug_of_war(running, visit):
+    token = running.fight("fireball", fireball("Kaku"), fireball("Cell"))
+    screen = visit(f"/t/{running.seat(token)}")
+    [duel] = running.line(token, "fire", "fire back")["view"]["duels"]
+    expect(screen.locator(".duel figcaption")).to_contain_text(f"Kaku {duel['strengths'][0]}")
+    assert screen.locator("#question button").count() == 0
+
+
+def test_real_dice_on_a_phone(running, visit, duel):
+    phone = visit(f"/t/{running.seat(duel, 'Joe')}", phone=True)
+    running.line(duel, "dice joe real", "punch", "take it")
+    for label, face in (("Wild", "2"), ("Die 2", "5"), ("Die 3", "3")):
+        phone.get_by_label(label).fill(face)
+    tap(phone, "That is my roll")
+    expect(phone.locator("#story")).to_contain_text("Joe rolls real dice for attack: [2 5 3].")
+
+
+def test_the_gm_overrules_undoes_and_amends(running, visit, duel):
+    gm = visit(f"/t/{duel}")
+    caught_up(running.line(duel, "punch", "evade")["view"]["revision"], gm)
+    gm.get_by_label("Amend entry 3").click()
+    gm.get_by_role("button", name="Put an edit before it…").click()
+    gm.locator("#tool-modifier summary").click()
+    for label, value in (("Amount", "50"), ("Name", "high ground"), ("Lasts", "2")):
+        gm.locator("#form-modifier").get_by_label(label).fill(value)
+    gm.locator("#form-modifier .go").click()
+    expect(gm.locator(".comes", has_text="+ 50 high ground")).to_be_visible()
+    gm.get_by_role("button", name="Accept").click()
+    expect(gm.locator("#story")).to_contain_text("high ground (+50 all) for 2 rounds")
+    expect(gm.locator("#story summary", has_text="Joe punches")).to_have_count(1)
+    gm.get_by_role("button", name="Undo").click()
+    expect(gm.locator("#story")).not_to_contain_text("high ground")
+
+    gm.locator("#tool-add summary").click()
+    gm.locator("#form-add").get_by_label("Another name").fill("Sniper")
+    gm.locator("#form-add").get_by_label("Hidden").check()
+    gm.locator("#form-add .go").click()
+    expect(gm.locator("#roster")).to_contain_text("Sniper")
+    gm.get_by_label("Options for Bo").click()
+    gm.get_by_role("link", name="View as this player").click()
+    expect(gm.locator(".banner").first).to_contain_text("through Bo's eyes")
+    assert "Sniper" not in gm.content()
+
+
+def test_dice_calculators_and_rules_are_a_tap_away(running, visit, duel):
+    phone = visit(f"/t/{running.seat(duel, 'Joe')}", phone=True)
+    phone.get_by_role("button", name="Dice & rules").click()
+    phone.get_by_label("Dice to roll").fill("2d1+3")
+    phone.get_by_role("button", name="Roll", exact=True).click()
+    expect(phone.locator("output").first).to_contain_text("= 5")
+    phone.locator("summary", has_text="Collision").click()
+    phone.locator("details[open]").get_by_label("Distance").fill("500")
+    phone.locator("details[open]").get_by_role("button").click()
+    expect(phone.locator("details[open] output")).to_contain_text("dice")
+    phone.get_by_label("Search the rules").fill("switch wild_die")
+    expect(phone.locator("#rulings > p:visible")).to_have_count(1)
+
+
+def test_a_turn_can_be_taken_by_keyboard_alone(visit, duel):
+    gm = visit(f"/t/{duel}")
+    gm.get_by_role("button", name="Punch…").focus()
+    gm.keyboard.press("Enter")
+    gm.keyboard.press("Enter")
+    expect(gm.locator("#announcer")).to_contain_text("Bo decides")
+    gm.keyboard.press("Tab")
+    expect(gm.get_by_role("button", name="Evade")).to_be_focused()

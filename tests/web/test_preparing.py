@@ -1,0 +1,103 @@
+import tomllib
+
+import pytest
+from msgspec import Struct
+from msgspec.structs import astuple
+from playwright.sync_api import expect
+
+from kiai.encounter.loading import from_text
+from kiai.web import drafts
+from tests.fights import ENCOUNTERS, encounter
+from tests.table.evening import combo, encounter_text
+
+
+def unordered(value):
+    """Ticked boxes come back in the form's order."""
+    if isinstance(value, Struct):
+        return [unordered(each) for each in astuple(value)]
+    if isinstance(value, tuple):
+        are_words = all(isinstance(each, str) for each in value)
+        return sorted(value) if are_words else [unordered(each) for each in value]
+    return value
+
+
+@pytest.mark.parametrize("name", ENCOUNTERS)
+def test_any_encounter_comes_back_from_the_builders_form_unchanged(running, visit, name):
+    draft = drafts.from_encounter(running.data, encounter(name))
+    page = visit(f"{running.server.gm_link}/build/{draft}", phone=True)
+    expect(page.locator("#verdict")).to_contain_text("ready")
+    text = running.http.get(f"{page.url}/file").text
+    assert unordered(from_text(text, name).setup) == unordered(encounter(name).setup)
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_gm_builds_an_encounter_keeps_a_character_and_starts_the_fight(running, visit):
+    page = visit(running.server.gm_link)
+    page.locator('[value="new zt"]').click()
+
+    def fill(fighter, **values):
+        for key, value in values.items():
+            page.locator(f'[name="fighter.{fighter}.{key}"]').fill(str(value))
+
+    fill(0, name="Joe", mental=5, physical="13.5", combat=10, move=5)
+    expect(page.locator('[id="error-fighter.0.physical"]')).to_contain_text("has a fraction")
+    page.reload()
+    expect(page.locator('[name="fighter.0.physical"]')).to_have_value("13.5")
+    fill(0, physical=13)
+    expect(page.locator("#figures-0")).to_contain_text("Hits130")
+    page.get_by_role("button", name="Start the fight").click()
+    expect(page.locator('[id="error-fighter.1.name"]')).to_contain_text("missing")
+    fill(1, name="Soldier", count=3, mental=4, physical=5, combat=8, move=5)
+    page.locator('[value="add fighter.1.weapons"]').click()
+    fill("1.weapons.0", name="Rifle", dice=20)
+    page.locator('[value="keep fighter.0"]').click()
+    expect(page.locator("#toast")).to_have_text("Joe is kept.")
+    page.get_by_role("button", name="+ Kept character").click()
+    expect(page.locator('[id="error-fighter.2.name"]')).to_contain_text("Two have this name")
+    fill(2, name="Joe's twin")
+    page.get_by_role("button", name="Start the fight").click()
+    expect(page.locator(".fighter")).to_have_count(5)
+
+    page.locator("#tool-add summary").click()
+    page.locator("#form-add select").select_option(label="Joe (kept)")
+    page.locator("#form-add .go").click()
+    expect(page.locator("#roster")).to_contain_text("Joe 2")
+    page.locator("#tool-end summary").click()
+    page.get_by_role("button", name="Carry the survivors").click()
+    expect(page.locator(".fighter-sheet")).to_have_count(6)
+    page.get_by_role("link", name="Kiai: all fights").click()
+    expect(page.get_by_role("link", name="Resume")).to_have_count(1)
+
+
+def test_a_file_is_uploaded_or_refused_with_its_errors_and_downloaded(running, visit):
+    page = visit(running.server.gm_link)
+
+    def upload(*fighters):
+        text = encounter_text("combo", *fighters).encode("utf-8-sig")
+        page.set_input_files(
+            "#upload", {"name": "a.toml", "mimeType": "text/plain", "buffer": text}
+        )
+
+    upload(combo("Ann", agilty=3), combo("Bob"))
+    expect(page.locator("#upload-error")).to_contain_text('Did you mean "agility"?')
+    upload(combo("Ann", 3), combo("Bob"))
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    assert tomllib.loads(download.value.path().read_text())["fighter"][0]["agility"] == 3
+
+
+def test_the_builder_shows_a_report_while_a_live_fight_goes_on(running, visit):
+    fight = running.fight("combo", combo("Ann"), combo("Bob"))
+    page = visit(running.server.gm_link)
+    page.locator('[value="copy warlord"]').click()
+    page.get_by_label("Vary one figure").check()
+    for name, value in (("who", "Warlord"), ("from", "300"), ("to", "900")):
+        page.locator(f"[name=if-{name}]").fill(value)
+    page.locator("[name=if-figure]").select_option("hits")
+    page.get_by_role("button", name="Simulate").click()
+    expect(page.locator("#simulating span")).to_have_text("Warlord hits = 300")
+    assert running.line(fight, "pass")["view"]["revision"] == 2
+    page.get_by_role("button", name="Stop, and report").click()
+    with page.expect_popup() as report:
+        page.get_by_role("link", name="Read the report").click()
+    expect(report.value.locator("main")).to_contain_text("What if: Warlord hits")
