@@ -1,0 +1,63 @@
+"""Random encounters, played by random bots and tacticians. A case is one fight in each system."""
+
+from functools import lru_cache
+from random import Random
+
+from kiai.bots.random_bot import RandomBot
+from kiai.kernel.dice import SeededDice
+from kiai.kernel.fight import Fight
+from kiai.systems import SYSTEMS
+from tests.stress import invariants
+from tests.stress.inventing import invent
+from tests.stress.running import noting
+
+DECISIONS = 60
+"""Most fights are stopped here. A thorough one may go five times as far."""
+FIGHTS_PER_ENCOUNTER = 5
+THOROUGH = 0.02
+WILD = 0.1
+
+
+@lru_cache(maxsize=len(SYSTEMS.entries))
+def _encounter(system, number):
+    random = Random(f"{system.id} {number}")
+    wild = random.choice([0.03, 0.3]) if random.random() < WILD else 0
+    fighters = random.choices([2, 3, 4, 7], [70, 22, 7, 1])[0]
+    return *invent(random, system, wild=wild, fighters=fighters), wild
+
+
+def case(number, tally):
+    random = Random(number)
+    for system in SYSTEMS.entries.values():
+        encounter, tables, wild = _encounter(system, number // FIGHTS_PER_ENCOUNTER)
+        thorough = random.random() < THOROUGH
+        with noting(tables):
+            decisions, over = play(encounter, random, thorough=thorough)
+        tally[f"{system.id}: fights"] += 1
+        tally[f"{system.id}: decisions"] += decisions
+        tally[f"{system.id}: fights that reached a result"] += over
+        tally[f"{system.id}: thorough fights"] += thorough
+        tally[f"{system.id}: fights with wild numbers"] += bool(wild)
+
+
+def play(encounter, random, *, thorough):
+    system, state, seed = encounter.system, encounter.start(), random.getrandbits(32)
+    fight = Fight(system, state, SeededDice(seed), [] if thorough else None)
+    bot, at_random = RandomBot(seed), random.choice([0, 0.5, 0.5, 1])
+    question, decisions = fight.advance(), 0
+    while True:
+        invariants.check_state(system, state)
+        if thorough:
+            invariants.check_storing(system, state)
+            invariants.check_telling(system, state, fight.events)
+            fight.events.clear()
+        if question is None:
+            invariants.check_ending(state)
+            return decisions, True
+        if decisions == DECISIONS * (5 if thorough else 1):
+            return decisions, False
+        if thorough:
+            invariants.check_question(state, question)
+        player = bot if random.random() < at_random else system.tactician
+        question = fight.answer(player(state, question))
+        decisions += 1

@@ -1,0 +1,85 @@
+"""What must be true of a fight whenever it stops to ask, and when it ends."""
+
+import msgspec
+
+from kiai.kernel.events import GM, Seat
+from kiai.kernel.views import view
+from kiai.systems.combo import grid
+
+
+def check_state(system, state):
+    for piece in state.pieces():
+        for key in piece.METERS:
+            now = getattr(piece, key)
+            assert type(now) is int, (piece.name, key, now)
+            assert 0 <= now <= getattr(piece, f"max_{key}"), (piece.name, key, now)
+    for fighter in state.fighters:
+        assert fighter.out or getattr(fighter, fighter.health_key), f"{fighter.name} stands at 0"
+    _OWN[system.id](state)
+
+
+def check_ending(state):
+    sides = {fighter.side for fighter in state.standing()}
+    assert sides == {state.winner} - {None}, (sides, state.winner)
+
+
+def check_question(state, question):
+    """Costly: it builds the whole form."""
+    assert not state.fighters[question.who].out
+    assert len({fighter.side for fighter in state.standing()}) > 1
+    assert not (reason := question.why_not(state, question.default(state))), (question, reason)
+    assert question.prompt(state).text
+    msgspec.json.encode(question.choice(state))
+
+
+def check_storing(system, state):
+    stored = msgspec.json.decode(msgspec.json.encode(state))
+    assert system.restore(stored, system.state_version) == state
+
+
+def check_telling(system, state, events):
+    """Each seat can be shown the fight and told of it, and is shown nobody who hides from it."""
+    assert all(event.text for event in GM.hears(events))
+    for seat in (GM, Seat(), *(Seat(side=side) for side in {me.side for me in state.fighters})):
+        seen = view(system, state, seat)
+        msgspec.json.encode((seen, seat.hears(events)))
+        hidden = {me.name for me in state.fighters if me.hidden and not seat.knows(me.side)}
+        assert hidden.isdisjoint([*(me.name for me in seen.fighters), *seen.order, seen.waiting_on])
+
+
+def _zt(state):
+    for me in state.fighters:
+        ties = me.holding, me.held_by, me.beam, me.vehicle
+        assert not me.out or ties == (None,) * 4, f"{me.name} is out, but tied: {ties}"
+        assert me.holding is None or state.target(me.holding).held_by == me.id, "a one-way hold"
+        assert me.held_by is not None or not me.pinned, "pinned by nobody"
+        if me.beam:
+            theirs = state.fighters[me.beam.rival].beam
+            assert theirs, "a beam battle with one end"
+            assert theirs.rival == me.id, "a beam battle with three ends"
+        if me.vehicle is not None:
+            vehicle = state.vehicle(me.vehicle)
+            assert not vehicle.out, "aboard a wreck"
+            assert vehicle.at == me.at, "aboard, but somewhere else"
+    for piece in (*state.fighters, *state.things):
+        if piece.held_by is not None:
+            assert state.fighters[piece.held_by].holding == piece.id, "held by someone who does not"
+        if (pilot := getattr(piece, "pilot", None)) is not None:
+            assert state.fighters[pilot].vehicle == piece.id, "a pilot who is not aboard"
+
+
+def _combo(state):
+    if grid.has_grid(state):
+        spaces = [me.at for me in state.standing()]
+        assert len(set(spaces)) == len(spaces), "two in one space"
+        assert all(grid.on_board(state, at) for at in spaces), "off the board"
+    assert all(0 <= me.charges <= 2 for me in state.fighters)
+
+
+def _fireball(state):
+    for me in state.fighters:
+        assert me.actions_left >= 0
+        assert not me.charge or 1 <= me.charge.stage <= len(me.charge.special.stages)
+
+
+_OWN = {"zt": _zt, "combo": _combo, "fireball": _fireball}

@@ -1,0 +1,123 @@
+"""Random valid encounters, drawn from the types that each system declares."""
+
+from msgspec import inspect
+
+from kiai.encounter.loading import from_tables
+from kiai.encounter.walk import Walk, fields_of, type_info
+from kiai.errors import EncounterError
+from kiai.kernel.sheets import BaseSheet
+from kiai.systems.combo.abilities import PUBLISHED
+
+NAMES = ["Joe", "Mr. Satan", "悟空", "Zoë", "[b]old", "{0}", "<i>x</i>", 'The "Ace"', "18", "auto"]
+SIDES = ["Heroes", "Villains", "{Others}"]
+_TRIES = 12
+
+
+class Inventor:
+    """`wild` is the chance that a number is drawn from its whole range, ends included."""
+
+    def __init__(self, random, wild=0.0):
+        self.random, self.wild, self._named = random, wild, 0
+
+    def name(self):
+        self._named += 1
+        return f"{self.random.choice(NAMES)} {chr(0x4E00 + self._named)}"
+
+    def number(self, low, high):
+        random = self.random
+        if random.random() < self.wild:
+            middling = round(high ** random.random())
+            return random.choice([low, high, max(low, middling)])
+        top = 4 if high <= 200 else random.choice([3, 12, 12, 40])
+        return random.randint(max(low, -3), min(high, max(low, top)))
+
+    def value(self, kind):
+        random = self.random
+        match kind:
+            case inspect.Metadata():
+                if table := (kind.extra or {}).get("table"):
+                    return random.choice(list(table.entries))
+                examples = (kind.extra_json_schema or {}).get("examples")
+                return random.choice(examples) if examples else self.value(kind.type)
+            case inspect.UnionType():
+                return self.value(next(t for t in kind.types if t != inspect.NoneType()))
+            case inspect.IntType():
+                return self.number(kind.ge, kind.le)
+            case inspect.BoolType():
+                return random.random() < 0.5
+            case inspect.LiteralType():
+                return random.choice(kind.values)
+            case inspect.StrType():
+                return self.name()
+            case inspect.TupleType():
+                return [self.value(item) for item in kind.item_types]
+            case inspect.VarTupleType():
+                most = 3 if isinstance(kind.item_type, inspect.StructType) else 6
+                items = [self.value(kind.item_type) for _ in range(random.randrange(most))]
+                return [item for item in items if item is not None]
+        return self.record(kind)
+
+    def record(self, kind):
+        """Drawn again until its keys agree with each other. None if they never do."""
+        for _ in range(_TRIES):
+            table, walk = self.table(kind.fields, self.random.random()), Walk()
+            walk.read(table, kind, ())
+            if not walk.problems:
+                return table
+        return None
+
+    def table(self, fields, share):
+        chosen = (f for f in fields if f.required or self.random.random() < share)
+        drawn = {field.encode_name: self.value(field.type) for field in chosen}
+        return {key: value for key, value in drawn.items() if value is not None}
+
+    def sheet(self, system, side):
+        random, kind = self.random, type_info(system.sheet)
+        own = [field for field in kind.fields if field.name not in BaseSheet.__struct_fields__]
+        while True:
+            sheet, walk = {"name": self.name(), **self.table(own, random.uniform(0.3, 1))}, Walk()
+            walk.read(sheet, kind, ())
+            if not walk.problems:
+                break
+        common = {
+            "side": (0.9, side),
+            "count": (0.06, random.randint(1, 3)),
+            "at": (0.4, [self.number(-(10**9), 10**9) for _ in "xy"]),
+            "hidden": (0.08, True),
+            "surprised": (0.1, True),
+            "now": (0.3, {random.choice(list(system.meters)): random.randint(1, 3)}),
+        }
+        return sheet | {
+            key: value for key, (odds, value) in common.items() if random.random() < odds
+        }
+
+    def tables(self, system, fighters):
+        """An encounter's tables, which only a conflict between them can make invalid."""
+        random = self.random
+        tables = self.table([f for k, f in fields_of(system.setup).items() if k != "fighter"], 0.5)
+        sides = SIDES[:2] + random.choices(SIDES, k=fighters - 2)
+        sheets = [self.sheet(system, side) for side in sides]
+        on_foot = [sheet["name"] for sheet in sheets if sheet.get("count", 1) == 1]
+        random.shuffle(on_foot)
+        for vehicle in tables.get("vehicle", ()):
+            vehicle.pop("pilot", None)
+            if on_foot and random.random() < 0.7:
+                vehicle["pilot"] = on_foot.pop()
+            vehicle["riders"] = [on_foot.pop()] if on_foot and random.random() < 0.3 else []
+        if "abilities" in fields_of(system.sheet):
+            known = [*PUBLISHED, *(ability["name"] for ability in tables.get("ability", ()))]
+            for sheet in sheets:
+                extra = [name for name in known if random.random() < 0.4]
+                sheet["abilities"] = sheet.get("abilities", []) + extra
+        return {"system": system.id, **tables, "fighter": sheets}
+
+
+def invent(random, system, *, wild=0.0, fighters=2):
+    """A valid encounter, and the tables from which it was read."""
+    for _ in range(100):
+        tables = Inventor(random, wild).tables(system, fighters)
+        try:
+            return from_tables(tables, "invented"), tables
+        except EncounterError as error:
+            refusal = error
+    raise refusal

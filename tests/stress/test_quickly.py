@@ -1,0 +1,73 @@
+"""The first few cases of each long run. See docs/reliability.md."""
+
+import signal
+from contextlib import suppress
+
+import pytest
+
+from kiai.systems import SYSTEMS
+from tests.fights import start
+from tests.stress import api, dice, encounters, fights, invariants, lines, prompt
+from tests.stress.running import run
+from tests.stress.trials import TRIALS
+
+pytestmark = pytest.mark.skipif(not hasattr(signal, "SIGPROF"), reason="It needs POSIX timers.")
+
+
+def passed(case, numbers):
+    tally, faults = run(case, numbers)
+    assert not faults, "\n".join(faults)
+    return tally
+
+
+@pytest.mark.parametrize(
+    ("module", "count", "reached"),
+    [
+        (fights, 200, [f"{id}: thorough fights" for id in SYSTEMS.entries]),
+        (dice, 500, ["rolls made", "rolls refused", "odds given", "odds refused"]),
+        (encounters, 250, ["files accepted", "files refused"]),
+        (lines, 15, ["lines accepted", "lines refused"]),
+        (prompt, 4, ["lines"]),
+        (api, 2, ["answered 200", "answered 400", "answered 404"]),
+    ],
+    ids=["fights", "dice", "encounters", "lines", "prompt", "api"],
+)
+def test_random_use_finds_no_fault(module, count, reached):
+    tally = passed(module.case, range(count))
+    assert all(tally[label] for label in reached), tally
+
+
+def test_the_real_command_works_at_a_limit_and_refuses_past_it():
+    from tests.stress import limits  # only POSIX has the caps
+
+    chosen = [n for n, trial in enumerate(TRIALS) if trial.name.startswith(("file,", "dice,"))]
+    tally = passed(limits.case, chosen)
+    assert (tally["commands that worked"], tally["commands refused"]) == (2, 2)
+
+
+def test_a_hang_is_a_fault_even_if_the_code_swallows_errors(monkeypatch):
+    def spin(number, tally):
+        while True:
+            with suppress(Exception):
+                sum(range(1_000))
+
+    monkeypatch.setattr("tests.stress.running.PATIENCE", 0.02)
+    tally, [fault] = run(spin, [7])
+    assert tally["faults"] == 1
+    assert fault.startswith("Case 7")
+    assert "Hang" in fault
+
+
+@pytest.mark.parametrize(
+    ("name", "field", "value", "complaint"),
+    [
+        ("zt-brawl", "hits", -1, "hits"),
+        ("zt-brawl", "holding", 1, "one-way hold"),
+        ("combo-ambush", "at", (10**6, 0), "off the board"),
+    ],
+)
+def test_a_broken_state_is_noticed(name, field, value, complaint):
+    fight = start(name, 0)
+    setattr(fight.state.fighters[0], field, value)
+    with pytest.raises(AssertionError, match=complaint):
+        invariants.check_state(fight.system, fight.state)
