@@ -1,5 +1,7 @@
 import csv
 import io
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -145,3 +147,20 @@ def test_names_stay_text_in_a_spreadsheet_and_in_the_report():
     page = reports.as_html(encounter, study)
     assert "&lt;script&gt;" in page
     assert not [text for text in ("<script", "http://", "https://", " src=") if text in page]
+
+
+ABANDONS_A_WORKER = """
+import os
+from kiai.sim.running import processes
+with processes(1) as pool:
+    print(pool.submit(str, "ready").result(), flush=True)
+    os._exit(0)
+"""
+
+
+def test_a_worker_does_not_outlive_a_parent_that_is_killed():
+    """The worker holds the pipe too, so this returns only once it has gone."""
+    command = [sys.executable, "-c", ABANDONS_A_WORKER]
+    assert subprocess.run(command, capture_output=True, timeout=60, check=True).stdout.split() == [
+        b"ready"
+    ]

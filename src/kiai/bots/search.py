@@ -4,22 +4,54 @@ It rolls dice of its own, so it never learns the real ones. It does see the whol
 is why it plays only where nobody is at the table.
 """
 
-from random import Random
+import math
+from collections import defaultdict
+from collections.abc import Callable
+from statistics import fmean
 from typing import Any
 
 from kiai.bots.random_bot import RandomBot
-from kiai.kernel.dice import SeededDice
+from kiai.kernel.dice import Dice, SeededDice
 from kiai.kernel.fight import Fight
 from kiai.kernel.state import BaseState
 from kiai.kernel.steps import AnyQuestion, AnyVerb
 from kiai.kernel.system import AnySystem
 
-ROLLOUTS = 240
+ROLLOUTS = 500
 HORIZON = 60
 """The decisions in a rollout, after which it is judged by everyone's health."""
 
 _CANDIDATES = 8
-_BENEFIT_OF_THE_DOUBT = 1.0  # in standard errors, by which an answer must beat the tactician's
+_TRIALS_IN_A_LAP = 8
+_BEHIND, _AHEAD, _PLAINLY_AHEAD = -0.5, 1.3, 3.0  # in standard errors
+_WIN = 0.2  # against 1 for all of a side's health: the margin says more, with less noise
+
+
+class _Luck:
+    """One trial's dice. Each fighter's n-th roll of a kind is the same in all of its rollouts,
+    so that what differs between two answers is mostly the answers."""
+
+    def __init__(self, source: Dice) -> None:
+        self._source = source
+        self._rolled: defaultdict[tuple[object, ...], list[Any]] = defaultdict(list)
+        self._used: dict[tuple[object, ...], int] = {}
+
+    def rewound(self) -> "_Luck":
+        self._used = {}
+        return self
+
+    def _next(self, roll: Callable[..., Any], *key: object) -> Any:
+        rolled, number = self._rolled[key], self._used.get(key, 0)
+        self._used[key] = number + 1
+        if number == len(rolled):
+            rolled.append(roll(*key))
+        return rolled[number]
+
+    def faces(self, who: int, purpose: str, count: int, sides: int, marked: str = "") -> Any:
+        return self._next(self._source.faces, who, purpose, count, sides, marked)
+
+    def total(self, who: int, purpose: str, count: int, sides: int) -> Any:
+        return self._next(self._source.total, who, purpose, count, sides)
 
 
 class SearchBot:
@@ -28,25 +60,27 @@ class SearchBot:
     def __init__(self, system: AnySystem, seed: int | str | None, rollouts: int = ROLLOUTS) -> None:
         self._system = system
         self._rollouts = rollouts
-        self._random = Random(seed)
-        self._proposer = RandomBot(self._random.getrandbits(64))
+        self._dice = SeededDice(f"{seed} rollouts")
+        self._proposer = RandomBot(seed)
 
     def __call__(self, state: BaseState[Any], question: AnyQuestion) -> AnyVerb:
         usual = self._system.tactician(state, question)
         gains: dict[AnyVerb, list[float]] = {v: [] for v in self._rivals(state, question, usual)}
-        side, rounds = state.fighters[question.who].side, len(gains).bit_length()
-        # Each round drops the worse half. All of a trial's answers meet the same dice.
-        for _ in range(rounds):
-            for _ in range(max(2, self._rollouts // rounds // (len(gains) + 1))):
-                seed = self._random.getrandbits(64)
-                base = self._rollout(state, usual, side, seed)
+        side, left = state.fighters[question.who].side, self._rollouts
+        # A race: an answer that falls behind the usual one drops out, and leaves its budget to
+        # the rest. It ends early once a lone rival is plainly better.
+        while gains and left > 0:
+            for _ in range(_TRIALS_IN_A_LAP):
+                luck = _Luck(self._dice)
+                base = self._rollout(state, usual, side, luck)
                 for verb, so_far in gains.items():
-                    so_far.append(self._rollout(state, verb, side, seed) - base)
-            ranked = sorted(gains, key=lambda verb: -sum(gains[verb]))[: max(1, len(gains) // 2)]
-            gains = {verb: gains[verb] for verb in ranked if sum(gains[verb]) > 0}
-            if not gains:
+                    so_far.append(self._rollout(state, verb, side, luck) - base)
+                left -= len(gains) + 1
+            gains = {verb: each for verb, each in gains.items() if _lead(each) > _BEHIND}
+            if len(gains) == 1 and _lead(*gains.values()) > _PLAINLY_AHEAD:
                 break
-        return next((verb for verb in gains if _is_convincing(gains[verb])), usual)
+        ahead = (verb for verb in gains if _lead(gains[verb]) > _AHEAD)
+        return max(ahead, key=lambda verb: sum(gains[verb]), default=usual)
 
     def _rivals(
         self, state: BaseState[Any], question: AnyQuestion, usual: AnyVerb
@@ -58,9 +92,9 @@ class SearchBot:
         repeats = {verb: kinds[:place].count(type(verb)) for place, verb in enumerate(drawn)}
         return sorted(drawn, key=repeats.__getitem__)[: _CANDIDATES - 1]
 
-    def _rollout(self, start: BaseState[Any], verb: AnyVerb, side: str, seed: int) -> float:
+    def _rollout(self, start: BaseState[Any], verb: AnyVerb, side: str, luck: _Luck) -> float:
         state, tactician = start.copy(), self._system.tactician
-        fight = Fight(self._system, state, SeededDice(seed))
+        fight = Fight(self._system, state, luck.rewound())
         question = fight.play(verb)
         for _ in range(HORIZON):
             if question is None:
@@ -70,17 +104,18 @@ class SearchBot:
 
 
 def _standing(state: BaseState[Any], side: str) -> float:
-    """From -2 to 2: the lead in shares of health, and 1 more for a win."""
+    """The lead in shares of health, and something for a win."""
     now, most = [0, 0], [0, 0]
     for fighter in state.fighters:
         health, is_ours = fighter.meter(fighter.health_key), fighter.side == side
         now[is_ours] += 0 if fighter.out else health.now
         most[is_ours] += health.max
     lead = now[True] / max(1, most[True]) - now[False] / max(1, most[False])
-    return lead + (0 if state.winner is None else 1 if state.winner == side else -1)
+    return lead + (0 if state.winner is None else _WIN if state.winner == side else -_WIN)
 
 
-def _is_convincing(gains: list[float]) -> bool:
-    mean = sum(gains) / len(gains)
-    variance = sum((gain - mean) ** 2 for gain in gains) / (len(gains) - 1)
-    return bool(mean > _BENEFIT_OF_THE_DOUBT * (variance / len(gains)) ** 0.5)
+def _lead(gains: list[float]) -> float:
+    """The mean gain, in standard errors. An answer that never makes a difference is far behind."""
+    mean = fmean(gains)
+    error = math.sqrt(fmean((gain - mean) ** 2 for gain in gains) / (len(gains) - 1))
+    return mean / error if error else math.inf if mean > 0 else -math.inf

@@ -3,13 +3,14 @@
 import os
 import secrets
 import signal
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Mapping
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import closing, contextmanager
 from functools import partial
-from multiprocessing import get_context
+from multiprocessing import get_context, parent_process
 
 from kiai.bots.teams import SEARCH, line_up
 from kiai.encounter.loading import Encounter
@@ -34,11 +35,22 @@ def all_cores() -> int:
     return min(cores or 1, MAX_WORKERS)
 
 
+def _become_a_worker() -> None:
+    """It leaves Ctrl-C to the process that started it, and does not outlive that."""
+
+    def leave_with_the_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=leave_with_the_parent, daemon=True).start()
+
+
 @contextmanager
 def processes(workers: int) -> Iterator[Executor]:
-    """They are spawned, as on Windows and macOS, and leave Ctrl-C to the process that asked."""
-    ignore = signal.SIGINT, signal.SIG_IGN
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), signal.signal, ignore)
+    """They are spawned on every platform, as they must be on Windows and macOS."""
+    pool = ProcessPoolExecutor(workers, get_context("spawn"), _become_a_worker)
     try:
         yield pool
     finally:
