@@ -21,6 +21,8 @@ Note = Annotated[str, Meta(max_length=MAX_NOTE, extra={"lines": True})]
 Amount = Annotated[int, Meta(ge=0, le=MAX_NUMBER)]
 Positive = Annotated[int, Meta(ge=1, le=MAX_NUMBER)]
 Signed = Annotated[int, Meta(ge=-MAX_NUMBER, le=MAX_NUMBER)]
+Reading = Annotated[int, Meta(ge=0, le=10**18)]
+"""What a meter shows. Its maximum is derived, and so may be past the limit on a sheet's number."""
 Repeats = Annotated[int, Meta(ge=0, le=100)]
 AtLeastOnce = Annotated[int, Meta(ge=1, le=100)]
 Point: TypeAlias = tuple[int, int]
@@ -55,7 +57,7 @@ class BaseSheet(Record, frozen=True, kw_only=True):
     hidden: bool = False
     surprised: bool = False
     note: Note = ""
-    now: dict[str, Amount] = {}
+    now: dict[str, Reading] = {}
     """Meters that start below their maximum."""
 
     def names(self) -> list[str]:

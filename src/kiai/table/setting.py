@@ -14,7 +14,7 @@ from kiai.encounter.walk import Walk, fields_of, type_info
 from kiai.errors import Refused
 from kiai.kernel.arithmetic import clamp
 from kiai.kernel.fight import AnyFight
-from kiai.kernel.sheets import Amount, BaseSheet, Name, Note, Record
+from kiai.kernel.sheets import BaseSheet, Name, Note, Reading, Record
 from kiai.kernel.state import BaseFighter, BaseState, Piece
 from kiai.kernel.system import AnySystem
 from kiai.names import STRAIGHT_QUOTES, fold, keyword
@@ -41,7 +41,7 @@ def _record_slots(record: type[Record]) -> Iterator[tuple[str, Slot]]:
 
 def slots(system: AnySystem, piece: Piece) -> dict[str, Slot]:
     """By the word that the GM types. A meter's own word means its current value."""
-    found = {key: Slot("meter", key, type_info(Amount)) for key in piece.METERS}
+    found = {key: Slot("meter", key, type_info(Reading)) for key in piece.METERS}
     own: dict[str, Any] = {"name": Name, **system.settable}
     if isinstance(piece, BaseFighter):
         own |= {"side": Name, "surprised": bool}
@@ -149,7 +149,7 @@ class Set(Input, frozen=True, tag="set"):
         key, meter = self.key, piece.meter(self.key)
         if _CHANGE.fullmatch(self.text):
             value = clamp(meter.now + whole_number(self.text.replace(" ", "")), 0, meter.max)
-        elif (value := read_value(self.text, type_info(Amount), key)) > meter.max:
+        elif (value := read_value(self.text, type_info(Reading), key)) > meter.max:
             raise Refused(f"{piece.name}'s {piece.METERS[key]} can be at most {meter.max:,}.")
         setattr(piece, key, value)
         is_health = key == piece.health_key

@@ -73,7 +73,7 @@ class SetLimit(Verb, frozen=True, tag="limit"):
 
     @classmethod
     def fields(cls, state: State, me: Fighter) -> Iterable[AnyField]:
-        yield Number("ki", "ki", 0, MAX_NUMBER)
+        yield Number("ki", "ki", 0, max(MAX_NUMBER, me.ki))
 
 
 class Hold(Verb, frozen=True, tag="pass"):
