@@ -1,4 +1,4 @@
-"""The long runs: `python -m tests.stress fights --count 100000`."""
+"""The long runs: `python -m tests.stress fights --count 100000`. Ctrl-C prints the figures."""
 
 import argparse
 import sys
@@ -22,7 +22,7 @@ def main():
     count = given.count or getattr(module, "COUNT", 1_000)
     numbers, started = range(given.first, given.first + count), time.process_time()
     tally, faults = run(module.case, numbers, partial(print, flush=True))
-    for label, figure in {"cases": count, "faults": 0, **dict(sorted(tally.items()))}.items():
+    for label, figure in {"cases": 0, "faults": 0, **dict(sorted(tally.items()))}.items():
         print(f"{figure:>12,}  {label}")
     print(f"{time.process_time() - started:>12,.0f}  seconds of processor time, in this process")
     return bool(faults)

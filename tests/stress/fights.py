@@ -4,16 +4,15 @@ from functools import lru_cache
 from random import Random
 
 from kiai.bots.random_bot import RandomBot
-from kiai.kernel.dice import SeededDice
 from kiai.kernel.fight import Fight
 from kiai.systems import SYSTEMS
 from tests.stress import invariants
 from tests.stress.inventing import invent
 from tests.stress.running import noting
 
-DECISIONS = 60
+DECISIONS = 50
 """Most fights are stopped here. A thorough one may go five times as far."""
-FIGHTS_PER_ENCOUNTER = 5
+FIGHTS_PER_ENCOUNTER = 8
 THOROUGH = 0.02
 WILD = 0.1
 
@@ -42,7 +41,7 @@ def case(number, tally):
 
 def play(encounter, random, *, thorough):
     system, state, seed = encounter.system, encounter.start(), random.getrandbits(32)
-    fight = Fight(system, state, SeededDice(seed), [] if thorough else None)
+    fight = Fight(system, state, invariants.LimitedDice(seed), [] if thorough else None)
     bot, at_random = RandomBot(seed), random.choice([0, 0.5, 0.5, 1])
     question, decisions = fight.advance(), 0
     while True:
@@ -53,6 +52,8 @@ def play(encounter, random, *, thorough):
             fight.events.clear()
         if question is None:
             invariants.check_ending(state)
+            if thorough and state.standing():
+                invariants.check_carrying(system, state)
             return decisions, True
         if decisions == DECISIONS * (5 if thorough else 1):
             return decisions, False

@@ -2,9 +2,20 @@
 
 import msgspec
 
+from kiai.dice.roller import MAX_DICE
+from kiai.encounter import files
+from kiai.encounter.walk import read_as
+from kiai.kernel.dice import SeededDice
 from kiai.kernel.events import GM, Seat
 from kiai.kernel.views import view
 from kiai.systems.combo import grid
+from kiai.table.carrying import survivors
+
+
+class LimitedDice(SeededDice):
+    def total(self, who, purpose, count, sides):
+        assert 0 <= count <= MAX_DICE, (purpose, count)
+        return super().total(who, purpose, count, sides)
 
 
 def check_state(system, state):
@@ -35,6 +46,12 @@ def check_question(state, question):
 def check_storing(system, state):
     stored = msgspec.json.decode(msgspec.json.encode(state))
     assert system.restore(stored, system.state_version) == state
+
+
+def check_carrying(system, state):
+    tables = files.loads(survivors(system, state))
+    del tables["system"]
+    assert read_as(tables, system.setup).fighter
 
 
 def check_telling(system, state, events):

@@ -44,6 +44,8 @@ def run(case, numbers, on_fault=None):
         try:
             with watchdog(PATIENCE):
                 case(number, tally)
+        except KeyboardInterrupt:
+            break
         except (Exception, Hang) as fault:
             tally["faults"] += 1
             place = traceback.extract_tb(fault.__traceback__)[-2:]
@@ -53,4 +55,5 @@ def run(case, numbers, on_fault=None):
                 faults[kind] = "".join([f"Case {number}\n", *told])
                 if on_fault:
                     on_fault(faults[kind])
+        tally["cases"] += 1
     return tally, list(faults.values())

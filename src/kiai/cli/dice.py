@@ -28,9 +28,8 @@ def roll(
 
     rolled = rolling.roll(" ".join(expression), seed=seed, faces=_faces(faces))
     if as_json:
-        print_json(
-            {key: getattr(rolled, key) for key in ("total", "read_as", "working", "comment")}
-        )
+        figures = {key: getattr(rolled, key) for key in ("total", "read_as", "working")}
+        print_json(figures, comment=printable(rolled.comment))
     else:
         print(printable(str(rolled)))
 

@@ -1,5 +1,6 @@
 """Play at the prompt: short lines with completion and history, or a numbered menu."""
 
+import io
 import shlex
 import sys
 from collections.abc import Callable, Iterable
@@ -45,6 +46,9 @@ class _Prompt(Completer):
         self.ask: Callable[[str], str] = _read_piped
         if sys.stdin.isatty() and sys.stdout.isatty():
             self.ask = PromptSession[str](completer=self, complete_while_typing=False).prompt
+        elif isinstance(sys.stdin, io.TextIOWrapper):
+            # A bad byte spoils only its own line, which is then refused.
+            sys.stdin.reconfigure(encoding="utf-8-sig", errors="surrogateescape")
 
     def run(self) -> None:
         self.view, story = self.sitting.table.look(self.sitting.viewer, 0, _RECAP)

@@ -20,7 +20,7 @@ def split(line: str) -> list[str]:
         raise Refused(f"A line may have at most {MAX_LINE:,} characters.")
     words = line.split()
     if any(printable(word) != word for word in words):
-        raise Refused("The line holds a control character, which cannot be shown.")
+        raise Refused("The line holds a control character, or is not UTF-8 text.")
     return words
 
 

@@ -1,0 +1,44 @@
+"""Faults that random use has found, each in its smallest form."""
+
+import subprocess
+import sys
+
+from kiai.encounter.loading import from_text
+from tests.cli.running import kiai
+from tests.table.evening import Evening, zt
+
+
+def test_the_tactician_may_set_a_limit_of_all_its_ki_however_much_that_is():
+    giant = {"race": "Saiyan", "mnt": 10**9, "stm": 10**9, "hp": 900}
+    giant["specials"] = [{"name": "Beam", "stages": ["4d6x10"]}]
+    fighters = giant | {"name": "Kaku"}, giant | {"name": "Cell"}
+    table = Evening.of("fireball", *fighters, rules={"loser_takes": "whole"})
+    table.type("fire", "fire back")
+    ki = table[table.waiting_on].meters["ki"].now
+    assert ki > 10**9
+    assert f"must be 0 to {ki:,}" in table.refusal(f"limit {ki + 1}")
+    assert "sets a secret limit" in table.type("auto")
+
+
+def test_a_derived_meter_past_the_limit_on_a_number_can_be_set_and_carried():
+    table = Evening.of("zt", zt("Joe", physical=10**9), zt("Bo"))
+    table.type("set joe max hits none", "set joe hits 9,999,999,990")
+    carried = from_text(table.survivors(), "next")
+    assert carried.start().fighters[0].hits == 9_999_999_990
+
+
+def test_a_piped_line_that_is_not_utf_8_is_refused_and_the_next_is_played(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "utf-8:strict")
+    save = tmp_path / "fight.kiai"
+    played = subprocess.run(
+        [sys.executable, "-m", "kiai", "play", "warlord", "--save", save],
+        input="narrate thé\n".encode("cp1252") + "narrate café\n".encode(),
+        capture_output=True,
+    )
+    assert (played.returncode, played.stderr) == (0, b"")
+    assert b"is not UTF-8 text" in played.stdout
+    assert kiai("log", save, "--since", 1).out.split()[-1] == "café"
+
+
+def test_a_comment_with_a_stray_byte_is_still_json():
+    assert kiai("roll", "3d6 # caf\udce9", "--json").json["comment"] == "caf\\udce9"
