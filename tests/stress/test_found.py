@@ -2,8 +2,14 @@
 
 import subprocess
 import sys
+from concurrent.futures import Executor, Future
+from functools import partial
 
-from kiai.encounter.loading import from_text
+import pytest
+
+from kiai.encounter.loading import from_text, load
+from kiai.sim import reports, whatif
+from kiai.sim.running import simulate
 from tests.cli.running import kiai
 from tests.table.evening import Evening, zt
 
@@ -42,3 +48,26 @@ def test_a_piped_line_that_is_not_utf_8_is_refused_and_the_next_is_played(tmp_pa
 
 def test_a_comment_with_a_stray_byte_is_still_json():
     assert kiai("roll", "3d6 # caf\udce9", "--json").json["comment"] == "caf\\udce9"
+
+
+class NeverDone(Executor):
+    def submit(self, *arguments):
+        future = Future()
+        future.result = partial(pytest.fail, "It would wait here for ever.")
+        return future
+
+
+@pytest.mark.parametrize("kind", ["plain", "compare", "sweep", "seek"])
+def test_a_simulation_can_be_stopped_and_reported_before_its_first_batch_ends(kind):
+    def stop(done, total):
+        raise KeyboardInterrupt
+
+    def stopped(label, case):
+        return simulate(case, executor=NeverDone(), progress=stop)
+
+    warlord = load("warlord")
+    swept = whatif.read_sweep(warlord, "Warlord hits=300..900")
+    plans = {"plain": (), "compare": ("knockback",), "sweep": (swept, 7)}
+    study = getattr(whatif, kind)(warlord, *plans.get(kind, (swept, "Heroes", 0.5)), stopped)
+    assert [(case.results.fights, case.results.interrupted) for case in study.cases] == [(0, True)]
+    assert "Stopped early." in reports.as_html(warlord, study)

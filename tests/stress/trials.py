@@ -126,6 +126,8 @@ def _fights():
         giant = POWERS[system] | dict(largest(system))
         yield Trial(f"two giants in {system}", EVERYTHING, duel(system, giant, giant))
         yield Trial(f"one giant in {system}", EVERYTHING, duel(system, giant))
+        giants = giant | {"count": 100}
+        yield Trial(f"200 giants in {system}", EVERYTHING, duel(system, giants, giants))
         far = [POWERS[system] | {"at": [x, x]} for x in (-(10**9), 10**9)]
         yield Trial(f"the farthest apart in {system}", EVERYTHING, duel(system, *far))
 

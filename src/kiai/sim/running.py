@@ -7,7 +7,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Mapping
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, wait
 from contextlib import closing, contextmanager
 from functools import partial
 from multiprocessing import get_context, parent_process
@@ -25,6 +25,7 @@ MAX_WORKERS = 60  # Windows can wait on no more
 MARGIN = 0.01
 
 _FIGHTERS_IN_A_BATCH = 400
+_SECONDS_BETWEEN_REPORTS = 0.2
 
 Progress = Callable[[int, int], None]
 """Is told the fights played, and how many there will probably be."""
@@ -97,13 +98,18 @@ def simulate(
     ahead = 2 * check_workers(workers)
 
     tally, started, interrupted = Tally(), time.perf_counter(), False
+    needed = fights or size
+
+    def report() -> None:
+        if progress:
+            progress(tally.fights, needed)
+
     try:
-        with closing(_in_order(work, batches, executor, ahead)) as tallies:
+        with closing(_in_order(work, batches, executor, ahead, report)) as tallies:
             for batch in tallies:
                 tally.add(batch)
                 needed = fights or _fights_needed(tally, sides)
-                if progress:
-                    progress(tally.fights, needed)
+                report()
                 if tally.fights >= needed:
                     break
     except KeyboardInterrupt:
@@ -118,20 +124,31 @@ def _fights_needed(tally: Tally, sides: Mapping[str, str]) -> int:
 
 
 def _in_order(
-    work: Callable[[range], Tally], batches: Iterator[range], executor: Executor | None, ahead: int
+    work: Callable[[range], Tally],
+    batches: Iterator[range],
+    executor: Executor | None,
+    ahead: int,
+    meanwhile: Callable[[], None],
 ) -> Generator[Tally, None, None]:
     """Only a few batches are out at once, so that memory stays the same for any number."""
     if executor is None:
         yield from map(work, batches)
         return
     out: deque[Future[Tally]] = deque()
+
+    def next_result() -> Tally:
+        """A batch may take minutes, and whoever watches must be able to stop before its end."""
+        while not wait([out[0]], _SECONDS_BETWEEN_REPORTS).done:
+            meanwhile()
+        return out.popleft().result()
+
     try:
         for batch in batches:
             out.append(executor.submit(work, batch))
             if len(out) > ahead:
-                yield out.popleft().result()
+                yield next_result()
         while out:
-            yield out.popleft().result()
+            yield next_result()
     finally:
         for future in out:
             future.cancel()
