@@ -1,0 +1,1 @@
+"""A fourth system, as small as one can be, to show that nothing needs to know the three."""
