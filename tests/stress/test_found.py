@@ -1,5 +1,6 @@
 """Faults that random use has found, each in its smallest form."""
 
+import socket
 import subprocess
 import sys
 from concurrent.futures import Executor, Future
@@ -10,6 +11,7 @@ import pytest
 from kiai.encounter.loading import from_text, load
 from kiai.sim import reports, whatif
 from kiai.sim.running import simulate
+from kiai.web.serving import _listen
 from tests.cli.running import kiai
 from tests.table.evening import Evening, zt
 
@@ -71,3 +73,10 @@ def test_a_simulation_can_be_stopped_and_reported_before_its_first_batch_ends(ki
     study = getattr(whatif, kind)(warlord, *plans.get(kind, (swept, "Heroes", 0.5)), stopped)
     assert [(case.results.fights, case.results.interrupted) for case in study.cases] == [(0, True)]
     assert "Stopped early." in reports.as_html(warlord, study)
+
+
+def test_the_server_sends_each_answer_without_waiting_to_fill_a_packet():
+    with _listen("127.0.0.1", 0) as listener, socket.create_connection(listener.getsockname()):
+        connection, _ = listener.accept()
+        with connection:
+            assert connection.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)

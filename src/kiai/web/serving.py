@@ -30,7 +30,7 @@ def lan_addresses() -> list[str]:
 
 def _listen(address: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((address, port))
+        listener = socket.create_server((address, port))
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise Refused(
@@ -38,6 +38,9 @@ def _listen(address: str, port: int) -> socket.socket:
                 f"port, as in --port {port % 65_535 + 1}."
             ) from None
         raise Refused(f"Cannot listen on {address}, port {port}: {error.strerror}.") from None
+    # asyncio leaves this off for such a socket, and each answer's body would then wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 class _Listener(uvicorn.Server):
