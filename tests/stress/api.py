@@ -24,7 +24,9 @@ FORM, JSON = "application/x-www-form-urlencoded", "application/json"
 
 
 def case(number, tally):
+    in_threads = []
     with (
+        patch("threading.excepthook", in_threads.append),
         TemporaryDirectory() as folder,
         brief_unattended_play(),
         patch("kiai.table.table.secrets.randbits", lambda bits: number),
@@ -33,6 +35,7 @@ def case(number, tally):
         for _ in range(REQUESTS):
             tally[f"answered {visitor.visit()}"] += 1
             tally["requests"] += 1
+    assert not in_threads
 
 
 class Visitor:

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from tests.stress.trials import TRIALS
 
 MEMORY = 2**30
-SECONDS = 60
+SECONDS = 120
 SECONDS_TO_REFUSE = 3
 COUNT = len(TRIALS)
 

@@ -3,6 +3,8 @@
 import socket
 import subprocess
 import sys
+import threading
+import time
 from concurrent.futures import Executor, Future
 from functools import partial
 
@@ -10,7 +12,7 @@ import pytest
 
 from kiai.encounter.loading import from_text, load
 from kiai.sim import reports, whatif
-from kiai.sim.running import simulate
+from kiai.sim.running import processes, simulate
 from kiai.web.serving import _listen
 from tests.cli.running import kiai
 from tests.table.evening import Evening, zt
@@ -80,3 +82,12 @@ def test_the_server_sends_each_answer_without_waiting_to_fill_a_packet():
         connection, _ = listener.accept()
         with connection:
             assert connection.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+
+
+def test_workers_that_are_ended_in_mid_batch_leave_no_thread_behind():
+    before = set(threading.enumerate())
+    with processes(1) as pool:
+        batches = [pool.submit(time.sleep, 600) for _ in range(5)]
+        assert batches[-1].cancel()
+    assert all(batch.done() for batch in batches)
+    assert set(threading.enumerate()) <= before

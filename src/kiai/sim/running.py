@@ -56,10 +56,12 @@ def processes(workers: int) -> Iterator[Executor]:
         yield pool
     finally:
         # A batch may take minutes, and Python has no public way to end one before 3.14.
-        busy = list(pool._processes.values())
+        busy, manager = list(pool._processes.values()), pool._executor_manager_thread
         pool.shutdown(wait=False, cancel_futures=True)
         for process in busy:
             process.terminate()
+        if busy:  # if the pool went first, its manager would trip over the cancelled batches
+            manager.join(timeout=5)
 
 
 def check_workers(workers: int | None) -> int:
