@@ -1,11 +1,9 @@
 import time
-from typing import Any
 
-from bench.encounters import MIRRORED, mirror
+from bench.encounters import MIRRORED, mirrors
 from bench.timing import Rows, shown
 from kiai import load, simulate
 from kiai.bots.search import SearchBot
-from kiai.bots.unattended import play_out
 from kiai.encounter import files
 from kiai.kernel.dice import SeededDice
 from kiai.kernel.fight import Fight
@@ -13,48 +11,52 @@ from kiai.sim.results import Rate
 from kiai.sim.running import all_cores, processes
 
 
-def match(system: str, bot: str, rival: str, fights: int, seed: int = 1) -> Rate:
-    """Half of the fights from each side. A draw or an unfinished fight is no win."""
-    wins = 0
+def _match(system: str, bot: str, rival: str, each: int) -> tuple[float, str]:
+    """So many fights of every mirror, half from each side. Only a win counts."""
+    wins = dict.fromkeys(encounters := mirrors(system), 0)
     with processes(all_cores()) as pool:
-        for ours, theirs in (("Red", "Blue"), ("Blue", "Red")):
-            bots = {ours: bot, theirs: rival}
-            results = simulate(mirror(system), fights // 2, seed=seed, bots=bots, executor=pool)
-            wins += results.wins[ours]
-    return Rate.of(wins, fights)
-
-
-def _shown(rate: Rate, fights: int) -> str:
-    return f"{rate.rate:.1%} of {fights:,} ({rate.low:.1%} to {rate.high:.1%})"
+        for name, encounter in encounters.items():
+            for seed, (ours, theirs) in enumerate((("Red", "Blue"), ("Blue", "Red"))):
+                bots = {ours: bot, theirs: rival}
+                results = simulate(encounter, each // 2, seed=seed, bots=bots, executor=pool)
+                wins[name] += results.wins[ours]
+    fights = each * len(wins)
+    rate = Rate.of(sum(wins.values()), fights)
+    shares = ", ".join(f"{name} {count / each:.0%}" for name, count in wins.items())
+    return rate.rate, f"{rate.rate:.1%} of {fights:,} ({rate.low:.0%} to {rate.high:.0%}): {shares}"
 
 
 def tactician_against_random() -> Rows:
     for system in MIRRORED:
-        rate = match(system, "tactician", "random", 2_000)
-        yield f"The tactician beats random, {system}", _shown(rate, 2_000), "80%", rate.rate >= 0.8
+        rate, measured = _match(system, "tactician", "random", 400)
+        yield f"The tactician beats random, {system}", measured, "80%", rate >= 0.8
 
 
 def _slowest_decision(system: str) -> float:
-    encounter, seconds = mirror(system), []
-    search = SearchBot(encounter.system, 1)
-
-    def timed(*asked: Any) -> Any:
-        started = time.perf_counter()
-        verb = search(*asked)
-        seconds.append(time.perf_counter() - started)
-        return verb
-
-    for seed in range(2):
-        play_out(Fight(encounter.system, encounter.start(), SeededDice(seed)), timed)
+    seconds = []
+    for encounter in mirrors(system).values():
+        search = SearchBot(encounter.system, 1)
+        fight = Fight(encounter.system, encounter.start(), SeededDice(1))
+        question = fight.advance()
+        while question:
+            started = time.perf_counter()
+            verb = search(fight.state, question)
+            seconds.append(time.perf_counter() - started)
+            question = fight.play(verb)
     return max(seconds)
 
 
 def search_against_tactician() -> Rows:
-    for system, fights in {"zt": 120, "combo": 400, "fireball": 400}.items():
-        rate, slowest = match(system, "search", "tactician", fights), _slowest_decision(system)
-        measured = f"{_shown(rate, fights)}; its slowest decision took {shown(slowest)}"
-        met = rate.rate >= 0.55 and slowest < 1
-        yield f"Search beats the tactician, {system}", measured, "55%, within 1 s", met
+    for system, each in {"zt": 60, "combo": 100, "fireball": 80}.items():
+        rate, measured = _match(system, "search", "tactician", each)
+        yield f"Search beats the tactician, {system}", measured, "55%", rate >= 0.55
+        slowest = _slowest_decision(system)
+        yield (
+            f"Its slowest decision in one fight of each, {system}",
+            shown(slowest),
+            "1 s",
+            slowest < 1,
+        )
 
 
 def a_thousand_seeds() -> Rows:

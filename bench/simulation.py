@@ -3,7 +3,7 @@ import subprocess
 import sys
 import time
 
-from bench.encounters import MIRRORED, mirror
+from bench.encounters import MIRRORED, mirrors
 from bench.timing import Rows, shown
 from kiai import load, simulate
 from kiai.encounter.loading import Encounter
@@ -63,7 +63,11 @@ def workers() -> Rows:
 def crowd() -> Rows:
     for system in MIRRORED:
         few, many = (
-            1 / max(_decisions_a_second(mirror(system, each), fights) for _ in range(3))
+            1
+            / max(
+                _decisions_a_second(next(iter(mirrors(system, each).values())), fights)
+                for _ in range(3)
+            )
             for each, fights in ((5, 60), (50, 6))
         )
         measured = f"{shown(many)} against {shown(few)}: {many / few:.1f} x"
