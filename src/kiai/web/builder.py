@@ -33,7 +33,7 @@ _REPORT_POLICY = (
 
 def _form(site: Site, draft: Draft) -> str:
     kept = drafts.kept(site.characters(draft.system_id))
-    return macro("fields.html", "encounter", widgets_of(draft), kept)
+    return macro("fields.html", "encounter", draft.system, widgets_of(draft), kept)
 
 
 def _review(draft: Draft) -> dict[str, Any]:

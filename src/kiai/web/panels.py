@@ -69,6 +69,7 @@ class Panels:
                 "at": piece.at,
                 "colour": self.colour(piece.side),
                 "out": piece.out,
+                "hidden": "hidden" in piece.conditions,
                 "thing": piece.name in things,
                 "asked": piece.name == self.view.waiting_on,
             }
@@ -80,15 +81,40 @@ class Panels:
 
     def needs_a_form(self, offer: Offer) -> bool:
         """If not, one tap on its button answers."""
+        return offer.story or any(self._must_be_chosen(offer, field) for field in offer.fields)
+
+    def _must_be_chosen(self, offer: Offer, field: AnyField) -> bool:
         assert self.view.question
         is_turn = self.view.question.is_turn
-        weighty = is_turn and any(isinstance(field, Target | Text) for field in offer.fields)
-        return offer.story or weighty or any(map(self._must_be_chosen, offer.fields))
-
-    @staticmethod
-    def _must_be_chosen(field: AnyField) -> bool:
+        if isinstance(field, Text) or (is_turn and isinstance(field, Target)):
+            return True
+        if isinstance(field, Number) and not (is_turn or offer.free):
+            return self.suggested(field) is None  # a reaction's button names the amount
         options = field.available if isinstance(field, OneOf) else []
         return is_required(field) and [option.ally for option in options] != [False]
+
+    def amounts(self, offer: Offer) -> list[str]:
+        """What one tap on its button commits, for the button to say."""
+        return [
+            f"{amount:,} {field.label}" if is_required(field) else f"{amount:,}"
+            for field in offer.fields
+            if isinstance(field, Number) and (amount := self.suggested(field))
+        ]
+
+    @staticmethod
+    def only_friends(field: AnyField) -> bool:
+        if not (isinstance(field, Target) and is_required(field)):
+            return False
+        return all(option.ally for option in field.available)
+
+    def is_minor(self, offer: Offer) -> bool:
+        """An attack that could reach only a friend is allowed, but is not put forward."""
+        return offer.free or offer.story or any(map(self.only_friends, offer.fields))
+
+    @property
+    def orders(self) -> list[str]:
+        """The verbs with which a standing order can start."""
+        return sorted({verb.word() for verb in self.system.verbs if not (verb.free or verb.story)})
 
     @staticmethod
     def suggested(field: AnyField) -> Any:

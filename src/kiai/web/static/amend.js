@@ -1,6 +1,6 @@
 // The GM's dialog for going back into the story.
 
-import { $, ask, make, on, reporting } from "./page.js";
+import { $, $$, ask, make, on, reporting } from "./page.js";
 
 let entry = "";
 let before = "";
@@ -23,7 +23,10 @@ function show(part, heading) {
 }
 
 export function showAmendment({ story, figures, skipped, stopped }) {
-  const lines = story.map((line) => make("p", line, line.startsWith("+") ? "comes" : "goes"));
+  const lines = story.map((line) => {
+    const [word, kind] = line.startsWith("+") ? ["Now:", "comes"] : ["Was:", "goes"];
+    return make("p", word + line.slice(1), kind);
+  });
   $("#amend-preview > div").replaceChildren(
     ...figures.map((line) => make("p", line, "name")),
     ...(stopped ? [make("p", `${stopped} Play would go on from there.`, "banner")] : []),
@@ -47,6 +50,8 @@ on("click", "[data-amend]", (button) =>
   reporting(null, async () => {
     entry = button.dataset.amend;
     const { notes } = await ask(`/api/${$("#table").dataset.token}/line`, { line: `rolls ${entry}` });
+    const told = $$(":scope > p, summary", button.parentElement);
+    $("#amend-told").replaceChildren(...told.map((line) => make("p", line.textContent)));
     $("#amend-rolls").replaceChildren(...notes.map(rollForm));
     show("ways", `Amend entry ${entry}`);
   }),
@@ -56,4 +61,5 @@ on("click", "[data-amend-before]", () => {
   setBefore($("#amend").open ? entry : "");
   $("#amend").close();
   $("#amending").scrollIntoView({ block: "center" });
+  $("#gm_tools summary").focus({ preventScroll: true });
 });

@@ -48,13 +48,15 @@ function show({ errors, warnings, figures }) {
     const path = place.id.slice("error-".length);
     const fields = $$(`[aria-describedby="${place.id}"]`);
     // An empty field is not scolded before anyone has been there.
-    const isDue = showAll || touched.has(path) || fields.some((field) => field.value);
+    const isLeft = touched.has(path) || place.closest(".fighter-sheet:not([open])");
+    const isDue = showAll || isLeft || fields.some((field) => field.value);
     place.textContent = (isDue && errors[path]) || "";
     for (const field of fields) field.ariaInvalid = Boolean(place.textContent);
   }
   figures.forEach((html, place) => $(`#figures-${place}`) && ($(`#figures-${place}`).innerHTML = html));
   $("#warnings").replaceChildren(...warnings.map((text) => make("li", text)));
   const count = Object.keys(errors).length;
+  $("#show-errors").hidden = Object.keys(errors).every((path) => !path);
   const warned = warnings.length ? ` ${warnings.length} to think about, under "Is it fair?"` : "";
   $("#verdict").textContent = count
     ? `Saved. ${count} to fill in or mend. ${errors[""] ?? ""}`
@@ -97,6 +99,12 @@ on("focusout", "#encounter [name]", (field) => {
 on("submit", "#builder", (_, event) => {
   event.preventDefault();
   send(event.submitter);
+});
+
+on("click", "#show-errors", () => {
+  showAll = true;
+  show(latest);
+  goToError();
 });
 
 on("click", "#simulating button", () => ask(`${form.action}/stop`, {}));

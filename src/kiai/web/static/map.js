@@ -101,11 +101,11 @@ function* tokens(board, lens) {
       [cx, cy] = [x + away * Math.cos(turn), y + away * Math.sin(turn)];
     }
     placed.push([cx, cy]);
-    const state = `${piece.out ? " out" : ""}${piece.asked ? " asked" : ""}`;
+    const state = `${piece.out ? " out" : ""}${piece.asked ? " asked" : ""}${piece.hidden ? " lurking" : ""}`;
     const token = shape("g", { class: `token ${piece.colour}${state}`, "data-name": piece.name });
     const [size, rx] = [2 * radius, piece.thing ? 3 : radius];
     token.append(
-      shape("title", {}, piece.name),
+      shape("title", {}, piece.hidden ? `${piece.name} (hidden)` : piece.name),
       shape("path", { d: `M${x} ${y}L${cx} ${cy}` }),
       shape("rect", { x: cx - radius, y: cy - radius, width: size, height: size, rx }),
       shape("text", { x: cx, y: cy, "font-size": radius * 0.9 }, piece.out ? "×" : piece.mark),

@@ -15,8 +15,13 @@ export function make(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
 
+export const UNREACHABLE = "Kiai cannot be reached. Try again in a moment.";
+
 let toastTimer;
 export function toast(text) {
+  // Whatever is outside an open dialog is dimmed, and silent to a screen reader.
+  const holder = $("dialog[open]") ?? document.body;
+  if ($("#toast").parentElement !== holder) holder.append($("#toast"));
   $("#toast").textContent = text;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => ($("#toast").textContent = ""), 4000 + 50 * text.length);
@@ -30,7 +35,7 @@ export async function ask(url, body) {
     headers: isJson ? { "content-type": "application/json" } : {},
     body: isJson ? JSON.stringify(body) : body,
   }).catch(() => {
-    throw new Error("Kiai cannot be reached. Try again in a moment.");
+    throw new Error(UNREACHABLE);
   });
   const sentJson = response.headers.get("content-type")?.includes("json");
   const answer = await (sentJson ? response.json() : response.text());

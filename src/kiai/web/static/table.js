@@ -2,7 +2,7 @@
 
 import { amendBefore, entryInHand, showAmendment } from "./amend.js";
 import { drawMap } from "./map.js";
-import { $, $$, ask, on, posted, redraw, reporting, toast } from "./page.js";
+import { $, $$, UNREACHABLE, ask, on, posted, redraw, reporting, toast } from "./page.js";
 
 const { token } = $("#table").dataset;
 const title = document.title;
@@ -42,10 +42,22 @@ function update(news) {
   refocus.forEach((restore) => restore());
   if (wasAnswering && asked !== questionId()) $("#question").focus({ preventScroll: true });
   if (asked !== questionId()) showAskedCard();
+  if (asked !== questionId() && questionId()) showQuestion();
+  for (const said of $$("[role=alert]")) if (said.textContent === UNREACHABLE) said.textContent = "";
   extendStory(news);
   revision = $("#table").dataset.revision = news.revision;
   $("#table").dataset.live = $("#offline").hidden = true;
   announce(asked !== questionId());
+}
+
+/** A phone may have been left at the map, and the GM's column at its tools. */
+function showQuestion() {
+  const field = document.activeElement;
+  if (field.matches("#typed input") ? field.value : field.matches("input, select")) return;
+  if ($(".call").getBoundingClientRect().top < $("#table").offsetTop) {
+    $(".stage").scrollTop = 0;
+    scrollTo(0, 0);
+  }
 }
 
 /** Only where the fighters have a column of their own, and nobody is at work in it. */
@@ -86,6 +98,7 @@ document.addEventListener("visibilitychange", () => {
 async function play(route, body, form) {
   if (busy) return;
   busy = true;
+  toast("");
   await reporting(form, async () => {
     const reply = await ask(`/api/${token}/${route}`, body);
     if (form) (document.getElementById(form.getAttribute("id")) ?? form).reset();
@@ -137,9 +150,23 @@ on("click", "button[data-line]", (button) => playLine(button, button.form));
 on("submit", "[data-dice]", (form, event) => {
   event.preventDefault();
   const faces = $$(".faces input", form).map((input) => input.value);
+  const empty = !form.total?.value && $$("input", form).find((input) => !input.value);
+  if (empty) {
+    $(".error", form).textContent = faces.length ? "Fill in every die." : "Fill in the total.";
+    return empty.focus();
+  }
   const mark = form.dataset.dice ? ` ${form.dataset.dice} ${faces[0]}` : "";
   const line = `roll ${form.total?.value || faces.join(" ") + mark}`;
   play("line", { line, question: questionId() }, form);
+});
+
+// Once no further digit could belong to this die, the next one is ready for its own.
+on("input", ".faces input", (input, { inputType }) => {
+  const isWhole = input.validity.valid && 10 * input.value > input.max;
+  const next = input.parentElement.nextElementSibling?.control;
+  if (!(inputType === "insertText" && isWhole && next)) return;
+  next.focus();
+  next.select();
 });
 
 // A verb's form, and the map
@@ -190,6 +217,8 @@ function tap(point, name) {
 
 on("click", "[data-opens]", (button) => {
   const left = opened;
+  // A one-tap button says what it will send, so a change that was backed out of must not linger.
+  if (left && $(`button[form="${left}"]`)) document.getElementById(left).reset();
   openForm(button.dataset.opens);
   const form = opened && document.getElementById(opened);
   const first = form && ($("input:checked", form) ?? $("button", form));
@@ -202,6 +231,10 @@ on("click", "[data-point]", (button) => {
   refreshMap();
 });
 
+on("click", "#gm_tools summary, .menu > summary", ({ parentElement: fold }) =>
+  setTimeout(() => fold.open && fold.scrollIntoView({ block: "nearest" })),
+);
+
 on("change", ".verb-form", () => openForm(opened));
 document.addEventListener("toggle", ({ target }) => target.id === "tool-place" && refreshMap(), true);
 addEventListener("resize", refreshMap);
@@ -211,6 +244,7 @@ addEventListener("resize", refreshMap);
 function fillDialog(html) {
   const main = $("main", new DOMParser().parseFromString(html, "text/html"));
   $("#dialog > div").replaceChildren(...main.children);
+  $("#dialog").ariaLabel = $("#dialog :is(h1, h2)").textContent;
 }
 
 on("click", "[data-dialog]", (button) =>
@@ -222,7 +256,12 @@ on("click", "[data-dialog]", (button) =>
 
 on("submit", "[data-redraws]", (form, event) => {
   event.preventDefault();
-  reporting(form, async () => fillDialog(await ask(form.action, posted(form, event.submitter))));
+  reporting(form, async () => {
+    fillDialog(await ask(form.action, posted(form, event.submitter)));
+    // The button that had the focus has gone, and a new link may be below the fold.
+    const made = /^(player|spectator)$/.test(event.submitter.value) && $("#dialog [data-copy]");
+    (made || $("#dialog .close")).focus();
+  });
 });
 
 $("#story").scrollTop = $("#story").scrollHeight;

@@ -1,0 +1,108 @@
+"""What once cost a newcomer taps, or happened out of their sight."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.table.evening import combo, zt
+from tests.web.test_playing import caught_up, fits, tap
+
+
+@pytest.fixture
+def duel(running):
+    return running.fight("zt", zt("Joe", 50), zt("Bo", techniques=["deflection", "super reflex"]))
+
+
+def test_a_reaction_that_costs_ki_comes_into_sight_and_takes_one_tap(running, visit, duel):
+    running.line(duel, "set everyone pool 4")
+    phone = visit(f"/t/{running.seat(duel, 'Bo')}", phone=True)
+    phone.set_viewport_size({"width": 360, "height": 400})
+    phone.locator(".fighter").last.scroll_into_view_if_needed()
+    running.line(duel, "punch")
+    expect(phone.get_by_text("Your decision!", exact=True)).to_be_in_viewport()
+    for free_action in ("Say…", "Super reflex…"):
+        expect(phone.get_by_role("button", name=free_action)).to_be_visible()
+    assert fits(phone)
+
+    tap(phone, "Options for deflect")
+    phone.locator("#verb-deflect [name=ki]").fill("1")
+    tap(phone, "Back")
+    with phone.expect_request("**/answer") as sent:
+        tap(phone, "Deflect 4 ki")
+    assert sent.value.post_data_json["fields"] == {"ki": "4"}
+    assert sent.value.response().ok
+
+
+def test_an_attack_that_reaches_only_a_friend_is_not_put_forward(running):
+    token = running.fight(
+        "combo",
+        combo("Ann", 5, at=[0, 0], side="Heroes"),
+        combo("Cy", at=[1, 0], side="Heroes"),
+        combo("Bob", at=[4, 0]),
+    )
+    main, _, minor = running.http.get(f"/t/{token}").text.partition('class="verbs minor"')
+    assert "Engage…" in minor
+    assert "Engage…" not in main
+    assert re.search(r"open><summary>1 not possible</summary>\s*<p>Bob is 4 spaces away", minor)
+
+
+def test_real_dice_are_typed_in_one_go_even_after_a_break(running, visit, duel):
+    running.line(duel, "dice joe real", "punch", "take it")
+    phone = visit(f"/t/{running.seat(duel, 'Joe')}", phone=True)
+    phone.get_by_label("Wild").press_sequentially("2")
+    phone.keyboard.type("5\n")
+    expect(phone.locator("#real-dice .error")).to_have_text("Fill in every die.")
+    phone.route("**/line", lambda route: route.abort(), times=1)
+    phone.keyboard.type("3\n")
+    expect(phone.locator("#real-dice .error")).to_contain_text("cannot be reached")
+    phone.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(phone.locator("#real-dice .error")).to_be_empty()
+    tap(phone, "That is my roll")
+    expect(phone.locator("#story")).to_contain_text("[2 5 3]")
+
+
+def test_the_gms_tools_and_their_refusals_are_in_sight(running, visit, duel):
+    running.line(duel, "hide bo", "power up")
+    gm = visit(f"/t/{duel}")
+    expect(gm.locator(".token.lurking title")).to_have_text("Bo (hidden)")
+    gm.locator("#tool-dice summary").click()
+    expect(gm.locator("#form-dice .go")).to_be_in_viewport()
+    gm.locator("#form-dice .go").click()
+    caught_up(4, gm)
+    assert {each.dice for each in running.table(duel).view().played.values()} == {"real"}
+
+    gm.get_by_label("Amend entry 3").click()
+    dialog = gm.get_by_role("dialog", name="Amend entry 3")
+    expect(dialog).to_contain_text("Joe powers up.")
+    dialog.get_by_role("button", name="Take it out").click()
+    expect(dialog.locator("#toast")).to_contain_text("can be dropped")
+    dialog.get_by_label("What should have been done").fill("pass")
+    dialog.get_by_role("button", name="Show").click()
+    expect(gm.locator(".goes")).to_contain_text("Was: Joe powers up.")
+    expect(gm.locator(".comes")).to_have_text("Now: Joe passes.")
+    gm.get_by_role("button", name="Close").click()
+
+    gm.get_by_role("button", name="Invite").click()
+    invitations = gm.get_by_role("dialog", name="Invite players")
+    invitations.get_by_role("button", name="Make a spectator link").click()
+    expect(invitations.get_by_role("button", name="Copy")).to_be_focused()
+
+
+def test_a_late_player_gets_a_sheet_of_their_own(running, visit):
+    gm = visit(f"/t/{running.fight('combo', combo('Ann'), combo('Bob'))}")
+    gm.locator("#tool-add summary").click()
+    with gm.expect_popup() as opened:
+        gm.get_by_role("button", name="Build someone new").click()
+    builder = opened.value
+    expect(builder.locator(".switch", has_text="Grid")).to_contain_text("squares or of hexes")
+    builder.get_by_role("button", name="Show me").click()
+    expect(builder.locator('[name="fighter.0.name"]')).to_be_focused()
+    builder.keyboard.type("Late")
+    builder.locator('[value="keep fighter.0"]').click()
+    expect(builder.locator("#toast")).to_have_text("Late is kept.")
+    # Headless tabs are never hidden, so coming back has to be acted out.
+    gm.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    gm.locator("#form-add select").select_option(label="Late (kept)")
+    gm.locator("#form-add .go").click()
+    expect(gm.locator("#roster")).to_contain_text("Late")
