@@ -43,14 +43,15 @@ def case(number, tally):
     random = Random(number)
     typed = expression(random)
     faces = [random.randint(0, 7) for _ in range(random.randrange(5))]
+    faces = faces if random.random() < 0.05 else None
     with noting(typed):
         try:
-            rolled = kiai.roll(typed, seed=number, faces=faces if random.random() < 0.05 else None)
+            rolled = kiai.roll(typed, seed=number, faces=faces)
         except kiai.KiaiError:
             tally["rolls refused"] += 1
         else:
             assert rolled.read_as in str(rolled)
-            assert kiai.roll(typed, seed=1).total == kiai.roll(rolled.read_as, seed=1).total
+            assert kiai.roll(rolled.read_as, seed=number, faces=faces).total == rolled.total
             tally["rolls made"] += 1
         if random.random() < WITH_ODDS:
             tally[f"odds {_odds(typed)}"] += 1

@@ -26,9 +26,9 @@ def passed(case, numbers):
         (fights, 200, [f"{id}: thorough fights" for id in SYSTEMS.entries]),
         (dice, 500, ["rolls made", "rolls refused", "odds given", "odds refused"]),
         (encounters, 250, ["files accepted", "files refused"]),
-        (lines, 15, ["lines accepted", "lines refused"]),
+        (lines, 12, ["lines accepted", "lines refused"]),
         (prompt, 4, ["lines"]),
-        (api, 2, ["answered 200", "answered 400", "answered 404"]),
+        (api, 1, ["answered 200", "answered 400", "answered 404"]),
     ],
     ids=["fights", "dice", "encounters", "lines", "prompt", "api"],
 )

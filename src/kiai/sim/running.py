@@ -61,7 +61,7 @@ def processes(workers: int) -> Iterator[Executor]:
         for process in busy:
             process.terminate()
         if busy:  # if the pool went first, its manager would trip over the cancelled batches
-            manager.join(timeout=5)
+            manager.join(timeout=5)  # type: ignore[attr-defined]
 
 
 def check_workers(workers: int | None) -> int:
