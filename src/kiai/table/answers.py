@@ -33,6 +33,14 @@ from kiai.names import fold, keyword, listed, pick, suggestion
 from kiai.table.words import is_number, leading_name, leading_phrase, unquoted
 
 _FILLERS = {"at", "to", "toward", "towards", "with", "for", "and", "on", "against", "vs", "behind"}
+_MEANT = {
+    "accept": "amend accept",
+    "damage": "set WHO health -10",
+    "heal": "set WHO health +10",
+    "kill": "set WHO health 0",
+    "real": "dice WHO real",
+}
+"""What a GM is likely to want by a word that Kiai does not use."""
 _COORDINATES = re.compile(r"[(\[]?([-+−]?\d+),? ?(?<=[, ])([-+−]?\d+)[)\]]?")
 
 
@@ -112,6 +120,8 @@ class _Filling:
             return
         elif keyword(word) in _FILLERS or any(keyword(word) == f.name for f in self.offer.fields):
             del self.words[0]
+        elif (bare := word.rstrip(".!,")) != word:
+            self.words[:1] = [bare] if bare else []
         else:
             raise Refused(
                 f'"{word}" fits nothing in "{usage(self.offer)}". {self._hint(word)}'.strip()
@@ -228,7 +238,7 @@ def read_answer(
     """The verb that the words stand for. A refusal may suggest one of `also` instead."""
     question: AnyQuestion = state.stack[-1]
     choice = question.choice(state)
-    if found := find_offer(choice, words):
+    if found := find_offer(choice, words) or find_offer(choice, as_an_order(system, words)):
         offer, rest = found
         kind = question.verb(offer.verb)
         assert kind
@@ -236,9 +246,32 @@ def read_answer(
     if reason := _why_not_by_name(state, words) or system.refusals.get(keyword(words[0])):
         raise Refused(f"{reason}.")
     available = [offer.verb for offer in choice.offers if not offer.reason]
-    slips = difflib.get_close_matches(keyword(words[0]), [*available, *also], n=1, cutoff=0.7)
-    hint = f'Did you mean "{slips[0]}"?' if slips else f"Choose from {listed(available, 'or')}."
+    choose = f"Choose from {listed(available, 'or')}."
+    if verb := leading_verb(system, as_an_order(system, words)):
+        name = state.fighters[question.who].name
+        raise Refused(f'"{verb}" does not answer this question, which is for {name}. {choose}')
+    if gm and (meant := _MEANT.get(keyword(words[0]))):
+        raise Refused(f'"{words[0]}" does not answer this question. Did you mean "{meant}"?')
+    known = [*available, *also]
+    tries = (keyword(" ".join(words[:count])) for count in (1, 2))
+    slips = [each for t in tries for each in difflib.get_close_matches(t, known, n=1, cutoff=0.7)]
+    hint = f'Did you mean "{slips[0]}"?' if slips else choose
     raise Refused(f'"{words[0]}" does not answer this question. {hint}')
+
+
+def leading_verb(system: AnySystem, words: Sequence[str]) -> str:
+    """The verb of the system that starts the line, whether or not it can be used now."""
+    names = (name for verb in system.verbs for name in (verb.word(), *verb.aliases))
+    count, name = max((leading_phrase(words, name), name) for name in names)
+    return name if count else ""
+
+
+def as_an_order(system: AnySystem, words: Sequence[str]) -> list[str]:
+    """A post tells what a fighter does, as in "punches Bo" or "powers up"."""
+    first, *rest = words
+    word = keyword(first).rstrip(".!,")
+    stems = first, word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word)
+    return [next((stem for stem in stems if leading_verb(system, [stem, *rest])), first), *rest]
 
 
 def _why_not_by_name(state: BaseState[Any], words: Sequence[str]) -> str:

@@ -101,7 +101,10 @@ def _set(line: Line) -> Input:
         return _set_table(line, "scene" if first == "scene" else "rules")
     ids = line.pieces()
     piece = line.state.piece(ids[0])
-    return Set(ids, _take_key(line, slots(line.system, piece), piece.name), line.rest())
+    known = slots(line.system, piece)
+    if line.words and keyword(line.words[0]) in {"health", "hp", "hits"} - known.keys():
+        line.words[0] = piece.health_key
+    return Set(ids, _take_key(line, known, piece.name), line.rest())
 
 
 def _effect(line: Line, amount: int, rolls: str) -> Effect:
@@ -189,7 +192,9 @@ def _copy_of(state: BaseState[Any], name: str, *, exact: bool) -> dict[str, Any]
     if not same and exact:
         return None
     model = same[-1] if same else pick(name, [(f.name, f) for f in state.fighters], "fighter")
-    fresh = replace(model.sheet, count=None, at=None, hidden=False, surprised=False, now={})
+    # One more of a kind that is all in hiding would give the others away by its name.
+    hidden = exact and all(each.hidden for each in same)
+    fresh = replace(model.sheet, count=None, at=None, hidden=hidden, surprised=False, now={})
     table: dict[str, Any] = msgspec.json.decode(
         msgspec.json.encode(replace(fresh, side=model.side))
     )
@@ -214,11 +219,15 @@ def _end(line: Line) -> Input:
     typed = unquoted(line.rest())
     if keyword(typed) in ("", "fight", "the fight", "draw"):
         return edits.End()
+    if keyword(typed) in {"turn", "my turn", "action"} - set(map(keyword, sides)):
+        raise Refused('"end" ends the whole fight. To give an action up, type "pass".')
     return edits.End(pick(typed, [(side, side) for side in sides], "side"))
 
 
 def _dice(line: Line) -> Input:
     kinds: dict[str, Any] = {"real": "real", "all": "all", "auto": None}
+    if line.words and keyword(line.words[-1]) not in kinds:
+        line.words.append(line.words.pop(0))
     if not line.words or keyword(line.words[-1]) not in kinds:
         raise Refused('End the line with "real", "all" (big pools too) or "auto".')
     kind = kinds[keyword(line.words.pop())]

@@ -106,6 +106,22 @@ def ordered(moment: Moment) -> AnyVerb | None:
     return None
 
 
+def passed_over(moment: Moment) -> list[str]:
+    """Why each order whose verb is on offer has not answered, so that a slip in one is seen."""
+    state, me = moment.state, moment.asked
+    question: AnyQuestion = state.stack[-1]
+    notes = []
+    for line in () if question.for_gm else moment.controls.orders.get(me.character, ()):
+        try:
+            verb = _read_order(state, question, line.split())
+            reason = f"{why}." if verb and (why := question.why_not(state, verb)) else ""
+        except Refused as refusal:
+            reason = str(refusal)
+        if reason:
+            notes.append(f'{me.name}\'s standing order "{line}" is passed over. {reason}')
+    return notes
+
+
 def _read_order(state: BaseState[Any], question: AnyQuestion, words: list[str]) -> AnyVerb | None:
     if not (found := find_offer(question.choice(state), words)):
         return None

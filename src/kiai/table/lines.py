@@ -1,6 +1,6 @@
 """From a typed line, a filled form or a bot to the input that it stands for."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import reduce
 from operator import or_
 from typing import Any, Literal
@@ -11,19 +11,22 @@ from msgspec.structs import replace
 from kiai.bots.unattended import Bot
 from kiai.encounter.values import whole_number
 from kiai.errors import Refused
+from kiai.kernel.state import REMOVED, BaseFighter
 from kiai.kernel.steps import AnyVerb
 from kiai.kernel.system import AnySystem
-from kiai.names import keyword, matches
+from kiai.names import keyword, matches, pick
 from kiai.table import controls, edits, setting
-from kiai.table.answers import read_answer, read_form
+from kiai.table.answers import as_an_order, find_offer, leading_verb, read_answer, read_form
 from kiai.table.commands import COMMANDS, Line, read_command
 from kiai.table.dice import marked_first, read_roll
 from kiai.table.moment import Moment, Rolled
 from kiai.table.playing import Answer, Asked, Faces, Input, Start
 from kiai.table.seats import Viewer
-from kiai.table.words import leading_phrase
+from kiai.table.words import is_number, leading_name, leading_phrase
 
 _SHORT_ORDER = "spend up to"  # a standing order, unless it answers the open question
+_OTHER_LINES = ("auto", "odds", "undo", "redo", "rolls", "amend", "replace", "help", "show", "log")
+_Named = Sequence[tuple[str, BaseFighter]]
 _INPUTS: Any = reduce(
     or_,
     (
@@ -51,7 +54,7 @@ def read_line(line: Line) -> Input:
         return by_bot(system, moment, system.tactician)
     if moment.wanted:
         return _read_dice(system, moment, words)
-    verb = read_answer(system, moment.state, words, gm=viewer.gm, also=COMMANDS)
+    verb = read_answer(system, moment.state, words, gm=viewer.gm, also=(*COMMANDS, *_OTHER_LINES))
     return answer(system, moment, verb)
 
 
@@ -129,17 +132,41 @@ def _read_dice(system: AnySystem, moment: Moment, words: list[str]) -> Faces:
 
 def addressed(line: Line) -> Line:
     """A line such as "Joe: evade" is taken as that fighter's player's, and so waits its turn."""
-    seat = line.viewer.seat(line.moment)
-    fighters = [(each.name, each) for each in line.state.fighters if seat.sees(each)]
-    for count, word in enumerate(line.words[:-1], start=1):
-        if (
-            word.endswith(":")
-            and len(found := matches(" ".join(line.words[:count])[:-1], fighters)) == 1
-        ):
-            fighter = found[0][1]
-            if not line.viewer.runs(fighter):
-                raise Refused(f"{fighter.name} is not your fighter.")
-            return replace(
-                line, viewer=Viewer(characters=(fighter.character,)), words=line.words[count:]
-            )
-    return line
+    seat, words = line.viewer.seat(line.moment), line.words
+    fighters = [(f.name, f) for f in line.state.fighters if seat.sees(f) and f.out != REMOVED]
+    if not (found := _before_a_colon(words, fighters) or _before_a_verb(line, fighters)):
+        if words[0].endswith(":") and words[1:] and not matches(words[0], fighters):
+            pick(words[0][:-1], fighters, "fighter")
+        return line
+    typed, rest = found
+    fighter = pick(typed, fighters, "fighter")
+    if not line.viewer.runs(fighter):
+        raise Refused(f"{fighter.name} is not your fighter.")
+    return replace(line, viewer=Viewer(characters=(fighter.character,)), words=rest)
+
+
+def _before_a_colon(words: list[str], fighters: _Named) -> tuple[str, list[str]] | None:
+    text = " ".join(words)
+    colons = (place for place, character in enumerate(text) if character == ":")
+    splits = [(text[:place], text[place + 1 :].split()) for place in colons]
+    found = [(name, rest) for name, rest in splits if rest and matches(name, fighters)]
+    return found[-1] if found else None  # the last, since a name may have a colon of its own
+
+
+def _before_a_verb(line: Line, fighters: _Named) -> tuple[str, list[str]] | None:
+    """As in "Joe punches Bo". A line that means something without the name is left alone."""
+    system, words = line.system, line.words
+    typed, count = leading_name(words, fighters)
+    if not 0 < count < len(words) or is_number(words[0]) or keyword(words[0]) in _OTHER_LINES:
+        return None
+    if is_command(line) or leading_verb(system, as_an_order(system, words)):
+        return None
+    rest = as_an_order(system, words[count:])
+    stack = line.state.stack
+    if not leading_verb(system, rest) or (
+        line.viewer.may_answer(line.moment)
+        and not line.moment.wanted
+        and find_offer(stack[-1].choice(line.state), words)
+    ):
+        return None
+    return typed, rest

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from kiai.encounter.values import whole_number
 from kiai.errors import Refused
 from kiai.kernel.events import wording
-from kiai.names import counted, keyword
+from kiai.names import counted, keyword, quoted
 from kiai.table.amending import Amendment, Former, Replay, compare, replay, with_roll_replaced
 from kiai.table.commands import Line, read_command
 from kiai.table.dice import read_roll
@@ -32,6 +32,15 @@ def rolls(fight: SavedFight, words: list[str]) -> list[str]:
         ]
         revision = 0 if words else journal.links(revision).parent or 0
     return lines or ["No dice were rolled."]
+
+
+def undone(fight: SavedFight, shown: int) -> tuple[str, ...]:
+    """The start of what an undo has taken back, since a revision's number tells nobody that."""
+    for revision in fight.journal.parting(fight.head.shows, shown)[1][:1]:
+        record = fight.journal.record(revision)
+        if first := quoted(record.line) if record.line else record.events and record.events[0].text:
+            return (f"Undone, starting with: {first}",)
+    return ()
 
 
 def _shown(roll: Rolled) -> str:

@@ -6,10 +6,10 @@ from msgspec import Struct
 
 from kiai.errors import Refused
 from kiai.kernel.events import GM, Seat
-from kiai.kernel.state import BaseFighter, Piece
-from kiai.names import fold
+from kiai.kernel.state import REMOVED, BaseFighter, Piece
+from kiai.names import fold, matches
 from kiai.table.moment import Moment
-from kiai.table.words import take_name
+from kiai.table.words import leading_name, take_name
 
 Named = list[tuple[str, tuple[int, ...]]]
 
@@ -73,5 +73,11 @@ def take_pieces(words: list[str], moment: Moment, viewer: Viewer) -> tuple[int, 
         pieces = [p for p in pieces if isinstance(p, BaseFighter) and viewer.runs(p)]
         if not pieces:
             raise Refused("You have no fighter in this fight.")
+    named = names_and_groups(pieces)
+    if viewer.gm and not leading_name(words, named)[1]:
+        removed = [(each.name, each.name) for each in moment.state.fighters if each.out == REMOVED]
+        if typed := leading_name(words, removed)[0]:
+            name = matches(typed, removed)[0][1]
+            raise Refused(f'{name} has been removed. "undo" that, or "add {name}" for another.')
     what = "fighter" if viewer.gm else "fighter of yours"
-    return take_name(words, names_and_groups(pieces), what)
+    return take_name(words, named, what)

@@ -19,7 +19,7 @@ from kiai.encounter.values import whole_number
 from kiai.errors import AlreadyAnswered, Refused
 from kiai.kernel.system import AnySystem
 from kiai.names import keyword
-from kiai.table import carrying, chances, lines, revising
+from kiai.table import carrying, chances, controls, lines, revising
 from kiai.table.amending import Amendment
 from kiai.table.commands import Line
 from kiai.table.journal import Journal, Links, Record
@@ -197,7 +197,7 @@ class Table:
                 return Reply(since, self._play_unattended(self.system.tactician, typed))
             if not lines.is_command(read):
                 self._check_question(question)
-            return self._play(lines.read_line(read), typed)
+            return self._play(lines.read_line(read), typed, viewer)
 
     def answer(
         self, question: int, verb: str, fields: Mapping[str, object], viewer: Viewer = THE_GM
@@ -206,7 +206,8 @@ class Table:
         with self._lock, self._fight.one_line():
             self._check_question(question)
             moment = self._fight.moment()
-            return self._play(lines.read_filled_form(self.system, moment, viewer, verb, fields))
+            input = lines.read_filled_form(self.system, moment, viewer, verb, fields)
+            return self._play(input, viewer=viewer)
 
     def play_out(self, bots: Mapping[str, str] | None = None) -> Reply:
         """Play everyone to the end, or to the limit on unattended play.
@@ -225,11 +226,15 @@ class Table:
         if question is not None and question != self._fight.head.question:
             raise AlreadyAnswered("That question is already answered. Nothing has changed.")
 
-    def _play(self, input: Input, typed: str = "") -> Reply:
+    def _play(self, input: Input, typed: str = "", viewer: Viewer = THE_GM) -> Reply:
         fight = self._fight
-        since = fight.head.revision
+        since, asked = fight.head.revision, fight.head.question
         fight.append(play(self.system, self.seed, fight.moment(), input), typed)
-        return Reply(since, self._play_unattended())
+        notes, moment = self._play_unattended(), fight.moment()
+        is_news = fight.head.question != asked or isinstance(input, controls.Order)
+        if is_news and viewer.may_answer(moment) and not moment.wanted:
+            notes += tuple(controls.passed_over(moment))
+        return Reply(since, notes)
 
     def _play_unattended(self, everyone: Bot | None = None, typed: str = "") -> tuple[str, ...]:
         """Go on for as long as a bot or a standing order has the answer."""
@@ -257,9 +262,13 @@ class Table:
         if command == "rolls":
             return Reply(since, tuple(revising.rolls(fight, line.words[1:])))
         if command in ("undo", "redo"):
+            shown = fight.head.shows
             for _ in range(whole_number(" ".join(words), 1, MAX_UNDO) if words else 1):
                 (fight.undo if command == "undo" else fight.redo)()
-            return Reply(since)
+            return Reply(since, revising.undone(fight, shown) if command == "undo" else ())
+        if words == ["cancel"]:
+            fight.journal.propose(None)
+            return Reply(since, ("Nothing has changed.",))
         if words != ["accept"]:
             amendment = revising.Revision(fight, line).preview()
             fight.journal.propose(f"{since} {' '.join(line.words)}")

@@ -37,7 +37,7 @@ def leading_phrase(words: Sequence[str], phrase: str) -> int:
     """How many words spell the phrase at the start: "power up", "power-up" or "powerup"."""
     wanted = keyword(phrase).replace(" ", "")
     for count in range(1, min(len(words), 4) + 1):
-        if keyword("".join(words[:count])).replace(" ", "") == wanted:
+        if keyword("".join(words[:count])).replace(" ", "").rstrip(".!") == wanted:
             return count
     return 0
 
@@ -46,7 +46,7 @@ def leading_name(words: Sequence[str], named: Sequence[tuple[str, T]]) -> tuple[
     """The most words at the start that could be one of the names, as typed, and how many."""
     for count in range(min(len(words), _LONGEST_NAME), 0, -1):
         joined = " ".join(words[:count])
-        for typed in (joined, unquoted(joined.rstrip(","))):
+        for typed in (joined, unquoted(joined.rstrip(",")), joined.rstrip(".!")):
             if matches(typed, named):
                 return typed, count
     return "", 0
