@@ -66,5 +66,10 @@ def main() -> None:
     try:
         app(prog_name="kiai")
     except KiaiError as error:
-        print(printable(str(error)), file=sys.stderr)
+        if sys.stderr.isatty():
+            from kiai.cli.screen import Screen
+
+            Screen(stderr=True).lines(str(error).splitlines())
+        else:
+            print(printable(str(error)), file=sys.stderr)
         sys.exit(2)

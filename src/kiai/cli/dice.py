@@ -57,7 +57,7 @@ def odds(
         probability, asked = mine.at_least(at_least), f"{at_least:,} or more"
     elif beats is not None:
         theirs = odds(beats)
-        probability, asked = mine.beats(theirs), f"higher than {theirs.read_as}"
+        probability, asked = mine.beats(theirs), f"beating {theirs.read_as}"
     if as_json:
         figures = {"mean": mine.mean, "deviation": mine.deviation, "probability": probability}
         print_json({"read_as": mine.read_as, **figures, "chances": list(mine.chances().items())})

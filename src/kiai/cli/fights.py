@@ -1,5 +1,6 @@
 """The commands that run a fight: at the prompt, unattended, or one line at a time."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -98,6 +99,8 @@ def new(
 
     table = Table.new(load_encounter(encounter, rules), save, seed=seed, real_dice=real_dice or ())
     with Sitting(table, as_json=as_json) as sitting:
+        if not as_json:
+            sitting.screen.title(sitting.view())
         sitting.present(Reply(since=0))
 
 
@@ -141,7 +144,11 @@ def log(
     Example: kiai log tuesday.kiai --as Aki --since 41 --format markdown
     """
     with _sit(save, fighter) as sitting:
+        revision = sitting.view().revision
         sitting.log(since, format)
+    if format != "text" and sys.stderr.isatty():  # beside the story, so that it is not pasted
+        secrets = "" if fighter else "Without --as, that holds the GM's secrets. "
+        print(f"\n{secrets}For what comes next, add --since {revision}", file=sys.stderr)
 
 
 def carry(

@@ -3,22 +3,20 @@
 import io
 import shlex
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from prompt_toolkit import PromptSession
-from prompt_toolkit.completion import CompleteEvent, Completer, Completion
-from prompt_toolkit.document import Document
+from prompt_toolkit.completion import WordCompleter
 
+from kiai.cli.completion import LineCompleter
 from kiai.cli.screen import Screen, menu
 from kiai.cli.sitting import Sitting
-from kiai.errors import AlreadyAnswered, KiaiError, Refused
+from kiai.errors import KiaiError, Refused
 from kiai.kernel.forms import AnyField, Flag, Number, Offer, OneOf, Place, SeveralOf
-from kiai.names import fold, keyword, pick, printable
+from kiai.names import keyword, pick, printable
 from kiai.table.answers import is_required
 from kiai.table.reports import Form, Report
-from kiai.table.setting import slots
-from kiai.table.table import Reply
 
 _RECAP = 8  # entries, on resuming
 _FIRST_HINT = 'Type a line or a number. "help" lists all that you can type, and "quit" leaves.'
@@ -27,25 +25,28 @@ _FIRST_HINT = 'Type a line or a number. "help" lists all that you can type, and 
 def run_prompt(sitting: Sitting, save: str) -> None:
     """With JSON asked for, the talk goes to standard error, and the fight is printed at the end."""
     as_json, sitting.as_json = sitting.as_json, False
-    sitting.screen = Screen(stderr=as_json)
+    sitting.screen = Screen(stderr=as_json, at_prompt=True)
     try:
         _Prompt(sitting).run()
     except (KeyboardInterrupt, EOFError):
         sitting.screen.lines([""])
-    sitting.screen.lines([f"The fight is saved. To go on: kiai play {shlex.quote(save)}"])
+    sitting.screen.to_copy(f"The fight is saved. To go on: kiai play {shlex.quote(save)}")
     if as_json:
         sitting.as_json = True
         sitting.show()
 
 
-class _Prompt(Completer):
+class _Prompt:
     def __init__(self, sitting: Sitting) -> None:
         self.sitting = sitting
         self.screen = sitting.screen
         self.view: Report = sitting.view()
         self.ask: Callable[[str], str] = _read_piped
+        self.ask_part: Callable[[str, Sequence[str]], str] = lambda prompt, _: _read_piped(prompt)
         if sys.stdin.isatty() and sys.stdout.isatty():
-            self.ask = PromptSession[str](completer=self, complete_while_typing=False).prompt
+            completer = LineCompleter(sitting)
+            self.ask = PromptSession[str](completer=completer, complete_while_typing=False).prompt
+            self.ask_part = _read_part
         elif isinstance(sys.stdin, io.TextIOWrapper):
             # A bad byte spoils only its own line, which is then refused.
             sys.stdin.reconfigure(encoding="utf-8-sig", errors="surrogateescape")
@@ -56,26 +57,26 @@ class _Prompt(Completer):
         self.screen.story(story, numbered=True)
         self.screen.fight(self.view)
         self.screen.aside(_FIRST_HINT)
-        while keyword(line := self.ask(f"{printable(self.view.waiting_on or 'GM')}> ")) not in (
-            "quit",
-            "exit",
-        ):
+        self.sitting.seen = self.view.revision
+        while True:
+            line = self.ask(f"{printable(self.view.waiting_on or 'GM')}> ").strip()
+            if keyword(line) in ("quit", "exit"):
+                return
             try:
-                self._take(line.strip())
-            except AlreadyAnswered as stale:
-                self.screen.lines([str(stale)], "red")
-                self.sitting.present(Reply(self.view.revision))
+                self._take(line)
             except KiaiError as refusal:
                 self.screen.lines([str(refusal)], "red")
-            self.view = self.sitting.view()
+            # Someone may have played elsewhere, and the next line must answer what is on screen.
+            self.view = self.sitting.catch_up()
 
     def _take(self, line: str) -> None:
         form = self.view.question
         if not line:
-            self.sitting.present(Reply(self.view.revision))
+            if self.sitting.view().revision == self.view.revision:
+                self.screen.question(self.view)
         elif form and form.offers and line.isdecimal():
             offers = menu(form)
-            self._fill_in(form, offers[_number(line, len(offers))])
+            self._fill_in(form, offers[_number(line, len(offers), _as_an_amount(line, offers))])
         else:
             self.sitting.do(line, form.id if form else None)
 
@@ -99,7 +100,10 @@ class _Prompt(Completer):
         labels = [("toward " if isinstance(field, Place) else "") + each.label for each in options]
         if labels:
             self.screen.numbered(labels)
-        typed = self.ask(f"  {printable(_question(field))}: ").strip()
+        names = [printable(each.label) for each in options]
+        typed = self.ask_part(f"  {printable(_question(field))}: ", names).strip()
+        if isinstance(field, Place):
+            typed = typed.removeprefix("toward ")
         if not typed and is_required(field):
             raise Refused("Left empty, so nothing is done.")
         if (
@@ -119,41 +123,11 @@ class _Prompt(Completer):
         ]
         return [each.value for each in chosen] if isinstance(field, SeveralOf) else chosen[0].value
 
-    # Completion
 
-    def get_completions(self, document: Document, event: CompleteEvent) -> Iterable[Completion]:
-        text = document.text_before_cursor
-        starts = [0, *(place + 1 for place, character in enumerate(text) if character == " ")]
-        for start in starts:
-            names = self._later_words(text) if start else self._first_words()
-            typed = fold(text[start:])
-            found = [name for name in dict.fromkeys(names) if fold(name).startswith(typed)]
-            if found := [name for name in found if fold(name) != typed]:
-                return [Completion(name, start - len(text)) for name in found]
-        return []
-
-    def _first_words(self) -> list[str]:
-        form = self.view.question
-        commands = (use.split() for use in self.sitting.general_lines())
-        return [
-            *(offer.verb for offer in (menu(form) if form else ())),
-            *(
-                " ".join(word for word in words if word.isalpha() and word.islower())
-                for words in commands
-            ),
-            "quit",
-        ]
-
-    def _later_words(self, text: str) -> list[str]:
-        form, table = self.view.question, self.sitting.table
-        for offer in form.offers if form else ():
-            if fold(text).startswith(offer.verb):
-                return [each.label for f in offer.fields for each in getattr(f, "available", ())]
-        names = [piece.name for piece in (*self.view.fighters, *self.view.things)]
-        if fold(text).startswith("set ") and len(text[:-1].split()) + text.endswith(" ") > 2:
-            pieces = table.now()[1].state.pieces()
-            return names + [key for piece in pieces[:1] for key in slots(table.system, piece)]
-        return names + [fighter.side for fighter in self.view.fighters]
+def _read_part(prompt: str, names: Sequence[str]) -> str:
+    """In a session of its own, so that the up arrow recalls only whole lines."""
+    completer = WordCompleter(list(names), ignore_case=True, sentence=True, match_middle=True)
+    return PromptSession[str](completer=completer, complete_while_typing=False).prompt(prompt)
 
 
 def _read_piped(prompt: str) -> str:
@@ -166,10 +140,16 @@ def _parts(typed: str) -> list[str]:
     return typed.replace(",", " ").split()
 
 
-def _number(typed: str, count: int) -> int:
+def _as_an_amount(typed: str, offers: Sequence[Offer]) -> str:
+    """In a bid, a number too big for the menu was probably meant as the bid."""
+    verbs = [each.verb for each in offers if [type(f) for f in each.fields] == [Number]]
+    return f' An amount needs its verb, as in "{verbs[0]} {typed[:20]}".' if verbs else ""
+
+
+def _number(typed: str, count: int, hint: str = "") -> int:
     """The place in a list of a number from a menu."""
     if len(typed) > 9 or not 1 <= int(typed) <= count:
-        raise Refused(f"The numbers run from 1 to {count}.")
+        raise Refused(f"The numbers run from 1 to {count}.{hint}")
     return int(typed) - 1
 
 

@@ -1,5 +1,6 @@
 """Drawing in a terminal: in colour on a screen, and plain in a pipe. Nothing here reads markup."""
 
+import sys
 from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -31,7 +32,10 @@ _PARTS = {
     "ruling": "dim magenta",
 }
 _EVENTS = {"heading": "bold underline", "note": "magenta", "narration": "italic"}
-_BAR = 10
+_BARS = (10, 5, 0)  # the longest that fits is used
+_SHORT_NOTE = 9  # such as "hidden", which is worth more than a long bar
+_UNDER = " " * 6
+_LEAST_ROOM = 24  # into which words are worth wrapping
 _COLUMNS_OF_FIGURES = 4
 
 
@@ -45,8 +49,15 @@ def _text(plain: object, style: str = "") -> Text:
 
 
 class Screen:
-    def __init__(self, *, stderr: bool = False) -> None:
+    """On a screen, lines break between words. In a pipe they stay whole, to be pasted or read."""
+
+    def __init__(self, *, stderr: bool = False, at_prompt: bool = False) -> None:
         self._console = Console(soft_wrap=True, highlight=False, stderr=stderr)
+        self._at_prompt = at_prompt
+
+    @property
+    def _width(self) -> int:
+        return self._console.width if self._console.is_terminal else sys.maxsize
 
     def _print(self, *lines: Text) -> None:
         for line in lines:
@@ -56,19 +67,45 @@ class Screen:
             else:
                 print(line.plain, file=self._console.file)
 
+    def _hang(self, lead: Text, body: Text, further: int = 0) -> None:
+        """What does not fit on the line goes under the start of `body`, or `further` in."""
+        room = self._width - lead.cell_len
+        if body.cell_len <= room or room - further < _LEAST_ROOM // 2:
+            self._print(Text.assemble(lead, body))
+            return
+        first, *rest = body.wrap(self._console, room - further)
+        indent = " " * (lead.cell_len + further)
+        self._print(Text.assemble(lead, first), *(Text.assemble(indent, each) for each in rest))
+
     def lines(self, lines: Iterable[str], style: str = "") -> None:
-        self._print(*(_text(line, style) for line in lines))
+        for line in lines:
+            body = line.lstrip(" ")
+            self._hang(Text(" " * (len(line) - len(body))), _text(body, style))
 
     def aside(self, line: str) -> None:
         self.lines([line], "dim")
 
+    def to_copy(self, line: str) -> None:
+        self._print(_text(line))
+
     def columns(self, rows: Sequence[Sequence[Text]], right: Container[int] = ()) -> None:
-        """A column that is empty throughout takes no room."""
-        widths = [max(cell.cell_len for cell in column) for column in zip(*rows, strict=True)]
+        """A column that is empty throughout takes no room. What does not fit goes below."""
+        widths = _widths(rows)
         for row in rows:
             for place, cell in enumerate(row):
                 cell.align("right" if place in right else "left", widths[place])
-            self._print(Text("  ").join(cell for cell in row if cell))
+            *cells, last = row
+            last.rstrip()
+            lead = Text()
+            for cell in filter(None, cells):
+                if lead and lead.cell_len + cell.cell_len > self._width:
+                    self._print(lead)
+                    lead = Text(_UNDER)
+                lead += Text.assemble(cell, "  ")
+            if last and self._width - lead.cell_len < min(last.cell_len, _LEAST_ROOM):
+                self._print(lead)
+                lead = Text(_UNDER)
+            self._hang(lead, last)
 
     # The story
 
@@ -89,11 +126,12 @@ class Screen:
             line.append(printable(part.text), _PARTS.get(part.style))
         if event.kind == "heading":
             self._print(Text())
-        self._print(Text.assemble((margin, "dim"), "  " * (event.kind == "detail"), line))
+        self._hang(Text.assemble((margin, "dim"), "  " * (event.kind == "detail")), line, 2)
 
     def amendment(self, amendment: Amendment) -> None:
         for line in amendment.story:
-            self.lines([line], "green" if line.startswith("+") else "red")
+            colour = "green" if line.startswith("+") else "red"
+            self._hang(_text(line[:2], colour), _text(line[2:], colour))
         if not amendment.story:
             self.lines(["The telling stays as it is."])
         self.lines(["", *amendment.figures] if amendment.figures else [], "bold")
@@ -113,6 +151,9 @@ class Screen:
             self.title(view)
         self.roster(view)
         self._print(*draw_board(view), *(draw_duel(duel) for duel in view.duels), Text())
+        self.question(view)
+
+    def question(self, view: Report) -> None:
         if view.over:
             result = f"{view.winner} won." if view.winner else "Nobody won."
             self.lines([f"The fight is over. {result}"], "bold")
@@ -121,7 +162,11 @@ class Screen:
         if view.question and view.question.dice:
             self.aside(_how_to_type(view.question.dice))
         elif view.question:
-            self.numbered([offer.verb for offer in menu(view.question)])
+            verbs = [offer.verb for offer in menu(view.question)]
+            if self._at_prompt:
+                self.numbered(verbs)
+            else:  # by post a number is no answer, since a late roll could be taken for one
+                self.lines([f"  {', '.join(verbs)}"], "cyan")
 
     def roster(self, view: Report) -> None:
         next_up = f"  next: {view.next_up}" if view.next_up else ""
@@ -133,11 +178,21 @@ class Screen:
         )
         place = {name: number for number, name in enumerate(view.order)}
         fighters = sorted(view.fighters, key=lambda each: place.get(each.name, len(place)))
-        self.columns([self._row(view, piece) for piece in (*fighters, *view.things)])
+        for length in _BARS:
+            rows = [self._row(view, piece, length) for piece in (*fighters, *view.things)]
+            *widths, notes = _widths(rows) or [0]
+            widths.append(min(notes, _SHORT_NOTE))
+            if sum(width + 2 for width in widths if width) - 2 <= self._width:
+                break
+        self.columns(rows)
 
-    def _row(self, view: Report, piece: PieceView) -> list[Text]:
-        meters = [f"{view.meter_labels[k]} {m.now:,}/{m.max:,}" for k, m in piece.meters.items()]
-        bar = _bar(next(iter(piece.meters.values()))) if meters else Text(piece.health)
+    def _row(self, view: Report, piece: PieceView, bar_length: int) -> list[Text]:
+        meters = [
+            f"{view.meter_labels[key]} {meter.now:,}/{meter.max:,}"
+            for key, meter in piece.meters.items()
+            if meter.max
+        ]
+        bar = _bar(next(iter(piece.meters.values())), bar_length) if meters else Text()
         notes = list(piece.conditions)
         if played := view.played.get(piece.name):
             notes += ["bot"] * played.bot + ["real dice"] * bool(played.dice)
@@ -150,7 +205,7 @@ class Screen:
             _text(piece.name, "dim" if piece.out else "bold"),
             _text(piece.side if has_sides else "", "dim"),
             bar,
-            _text("".join(meters[:1])),
+            _text(meters[0] if meters else piece.health),
             _text("  ".join(meters[1:])),
             _text(f"({piece.at[0]}, {piece.at[1]})" if piece.at else "", "dim"),
             _text(", ".join(notes), "yellow"),
@@ -182,8 +237,12 @@ class Screen:
             self._entry(use, help)
 
     def _entry(self, use: str, help: str) -> None:
-        gap = " " * (28 - cell_len(use)) if cell_len(use) < 27 else "\n" + " " * 30
-        self._print(Text.assemble("  ", (use, "cyan"), gap, help))
+        lead = Text.assemble("  ", (use, "cyan"))
+        if cell_len(use) > 26:
+            self._print(lead)
+            lead = Text()
+        lead.pad_right(30 - lead.cell_len)
+        self._hang(lead, Text(help))
 
     def checked(self, checked: Checked) -> None:
         self.lines([checked.title] if checked.title else [], "bold")
@@ -210,10 +269,16 @@ class Screen:
         )
 
 
-def _bar(meter: Meter) -> Text:
-    filled = -(-_BAR * meter.now // meter.max) if meter.max else 0
-    colour = "green" if filled > _BAR // 2 else "yellow" if filled > _BAR // 5 else "red"
-    return Text.assemble(("█" * filled, colour), ("░" * (_BAR - filled), "dim"))
+def _widths(rows: Sequence[Sequence[Text]]) -> list[int]:
+    return [max(cell.cell_len for cell in column) for column in zip(*rows, strict=True)]
+
+
+def _bar(meter: Meter, length: int) -> Text:
+    filled = -(-length * meter.now // meter.max) if meter.max else 0
+    colour = (
+        "green" if meter.now * 2 > meter.max else "yellow" if meter.now * 5 > meter.max else "red"
+    )
+    return Text.assemble(("█" * filled, colour), ("░" * (length - filled), "dim"))
 
 
 def _how_to_type(dice: DiceForm) -> str:

@@ -6,8 +6,10 @@ from typing import Self
 
 from kiai.cli.options import print_json
 from kiai.cli.screen import Screen
+from kiai.encounter.values import whole_number
 from kiai.errors import KiaiError, Refused
-from kiai.names import keyword
+from kiai.names import keyword, suggestion
+from kiai.table.answers import usage
 from kiai.table.commands import COMMANDS
 from kiai.table.exports import Format, events_of, export
 from kiai.table.reports import Report
@@ -17,9 +19,10 @@ from kiai.table.words import split, unquoted
 
 TERMINAL_LINES = {
     "show": "The order, the meters and the open question.",
-    "log": "The story so far, with each entry's revision.",
+    "log [REVISION]": "The story so far, or since then, with each entry's revision.",
     "carry FILE": "Write the survivors into a new encounter file.",
     "help [WORD]": "This list, or more on one verb.",
+    "quit": "Leave the prompt. Every line is already saved.",
 }
 
 
@@ -28,6 +31,8 @@ class Sitting:
         self.table = table
         self.as_json = as_json
         self.screen = Screen()
+        self.seen: int | None = None
+        """At the prompt, the revision on screen. Others may be playing on the same save."""
         try:
             self.viewer = THE_GM if fighter is None else table.player(fighter)
         except KiaiError:
@@ -52,13 +57,20 @@ class Sitting:
                 self.show()
             case "log", []:
                 self.log(0, "text")
-            case "carry", [_, *_] if self.viewer.gm:
+            case "log", [since] | ["since", since]:
+                self.log(whole_number(since, 0), "text")
+            case "save" | "quit" | "exit", []:
+                self._note(["Every line is saved as it is played."])
+            case "carry", [] if self.viewer.gm:
+                raise Refused('Name the new file, as in "carry next-week.toml".')
+            case "carry", _ if self.viewer.gm:
                 self.carry(unquoted(" ".join(words)))
             case _:
                 self.present(self.table.do(line, self.viewer, question))
 
     def present(self, reply: Reply) -> None:
-        view, story = self.table.look(self.viewer, reply.since)
+        since = reply.since if self.seen is None else self.seen
+        view, story = self.table.look(self.viewer, since)
         if self.as_json:
             told = [event.text for event in events_of(story)]
             self._json(view, told=told, notes=reply.notes, amendment=reply.amendment)
@@ -67,8 +79,16 @@ class Sitting:
         self.screen.lines(reply.notes)
         if reply.amendment:
             self.screen.amendment(reply.amendment)
-        elif view.revision != reply.since:
+        if view.revision != since and (self.seen is not None or not reply.amendment):
             self.screen.fight(view)
+        if self.seen is not None:
+            self.seen = view.revision
+
+    def catch_up(self) -> Report:
+        """Tell whatever has been played elsewhere, and return the view that is now on screen."""
+        while (view := self.view()).revision != self.seen and self.seen is not None:
+            self.present(Reply(self.seen))
+        return view
 
     def show(self) -> None:
         if self.as_json:
@@ -111,6 +131,8 @@ class Sitting:
         try:
             with Path(file).open("x", encoding="utf-8") as new:
                 new.write(text)
+        except FileExistsError:
+            raise Refused(f"{file} already exists, and Kiai never overwrites a file.") from None
         except OSError as error:
             raise Refused(f"{file}: Cannot make it: {error.strerror}.") from None
         self._note([f"The survivors are in {file}. Add their next opponents there."])
@@ -134,9 +156,18 @@ class Sitting:
             if any(name.startswith(wanted) for name in (offer.verb, *offer.aliases))
         ]
         lines = {use: help for use, help in self.general_lines().items() if use.startswith(wanted)}
+        verbs = self.table.system.verbs
+        if wanted and not offers:
+            lines |= {
+                verb.word(): f"{' '.join((verb.__doc__ or '').split())} It is not asked for now."
+                for verb in verbs
+                if any(name.startswith(wanted) for name in (verb.word(), *verb.aliases))
+            }
         if not offers and not lines:
-            raise Refused(f'There is no help on "{word}" just now. Try "help".')
+            known = [*(v.word() for v in verbs), *(use.split()[0] for use in self.general_lines())]
+            raise Refused(f'There is no help on "{word}". {suggestion(word, known)}')
         if self.as_json:
-            self._note([f"{use}: {help}" for use, help in lines.items()])
+            usable = {usage(offer): offer.help for offer in offers if word or not offer.reason}
+            self._note([f"{use}: {help}" for use, help in (usable | lines).items()])
         else:
             self.screen.help(offers, lines, in_full=bool(word))
