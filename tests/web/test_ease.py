@@ -59,7 +59,7 @@ def test_real_dice_are_typed_in_one_go_even_after_a_break(running, visit, duel):
     phone.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     expect(phone.locator("#real-dice .error")).to_be_empty()
     tap(phone, "That is my roll")
-    expect(phone.locator("#story")).to_contain_text("[2 5 3]")
+    expect(phone.locator("#story")).to_contain_text("Joe rolls real dice for attack: [2 5 3].")
 
 
 def test_the_gms_tools_and_their_refusals_are_in_sight(running, visit, duel):

@@ -181,15 +181,6 @@ def test_a_ki_battle_is_a_tug_of_war(running, visit):
     assert screen.locator("#question button").count() == 0
 
 
-def test_real_dice_on_a_phone(running, visit, duel):
-    phone = visit(f"/t/{running.seat(duel, 'Joe')}", phone=True)
-    running.line(duel, "dice joe real", "punch", "take it")
-    for label, face in (("Wild", "2"), ("Die 2", "5"), ("Die 3", "3")):
-        phone.get_by_label(label).fill(face)
-    tap(phone, "That is my roll")
-    expect(phone.locator("#story")).to_contain_text("Joe rolls real dice for attack: [2 5 3].")
-
-
 def test_the_gm_overrules_undoes_and_amends(running, visit, duel):
     gm = visit(f"/t/{duel}")
     caught_up(running.line(duel, "punch", "evade")["view"]["revision"], gm)

@@ -53,7 +53,7 @@ function update(news) {
 /** A phone may have been left at the map, and the GM's column at its tools. */
 function showQuestion() {
   const field = document.activeElement;
-  if (field.matches("#typed input") ? field.value : field.matches("input, select")) return;
+  if (field.matches("#typed input") ? field.value : field.matches("input, select, .gm-tools *")) return;
   if ($(".call").getBoundingClientRect().top < $("#table").offsetTop) {
     $(".stage").scrollTop = 0;
     scrollTo(0, 0);
