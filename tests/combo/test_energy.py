@@ -64,3 +64,9 @@ def test_meditating_regains_an_inner_fire_test():
     fight = scene(ann(meditation=1, now={"ep": 0}), bob())
     fight.play("meditate", [2, 6, 5])
     assert (fight["Ann"].ep, fight["Ann"].charges) == (11, 0)
+
+
+def test_a_power_up_at_full_ep_does_not_claim_a_gain():
+    fight = scene(ann(), bob())
+    assert "regains up to 2 EP" in fight.play("power up")
+    assert fight["Ann"].ep == 20

@@ -157,3 +157,11 @@ def test_a_hold_ends_when_the_holder_is_out():
     scene.play("punch Bloggins")
     scene.play("take it", d(10), 100)
     assert scene.conditions("Joe") == ()
+
+
+def test_nobody_has_to_get_up_after_a_pin():
+    scene = holding()
+    scene.play("pin", d(15), d(5), 40)
+    scene.play("release")
+    assert "is not down" in scene.refusal("get up")
+    assert not scene["Joe"].down

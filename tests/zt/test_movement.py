@@ -24,7 +24,7 @@ def test_a_move_toward_someone_stops_beside_them_and_leaves_an_action():
 def test_the_action_after_a_move_cannot_be_more_movement(verb):
     scene = fight(joe(), bloggins())
     scene.play("move 0 2")
-    assert "cannot be Run, Sprint or the same again" in scene.refusal(f"{verb} 0 4")
+    assert "cannot be repeated, or followed by Run or Sprint" in scene.refusal(f"{verb} 0 4")
 
 
 def test_someone_down_must_get_up_and_then_has_one_action_only():
@@ -33,7 +33,7 @@ def test_someone_down_must_get_up_and_then_has_one_action_only():
     scene["Joe"].down = True
     assert "must get up first" in scene.refusal("punch")
     scene.play("get up")
-    assert "cannot be Run" in scene.refusal("run 0 4")
+    assert "followed by Run" in scene.refusal("run 0 4")
     scene.play("move 0 4")
     assert scene.waiting_on == "Bloggins"
 

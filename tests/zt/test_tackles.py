@@ -105,3 +105,8 @@ def test_with_positions_off_a_tackle_asks_for_the_distance():
     scene = fight(bloggins(move=30), joe(), rules={"positions": False})
     scene.play("collide Joe 12")
     assert "does 4 dice" in scene.play("take it", d(10), 12)
+
+
+def test_with_positions_off_no_run_up_is_assumed():
+    scene = fight(bloggins(move=30), joe(), rules={"positions": False})
+    assert "distance" in scene.refusal("collide Joe")

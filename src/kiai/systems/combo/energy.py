@@ -133,7 +133,7 @@ def _regain(me: Fighter, ep: int) -> None:
 
 
 class PowerUp(Verb, frozen=True, tag="power up"):
-    """Regain Inner Fire + Power Up EP, and store a charge (two at most)."""
+    """Gain a charge, of which you can hold two, and EP equal to Inner Fire + Power Up."""
 
     aliases: ClassVar[tuple[str, ...]] = ("charge",)
 
@@ -143,13 +143,13 @@ class PowerUp(Verb, frozen=True, tag="power up"):
         _regain(me, ep)
         me.charges = min(MAX_CHARGES, me.charges + 1)
         held = counted(me.charges, "charge")
-        fight.tell(
-            "{0} powers up, regains {1} EP and holds {2}.{0:ep}", me, ep, held, ruling="power-up"
-        )
+        # The true gain would tell opponents how near the maximum this fighter's EP is.
+        told = "{0} powers up, regains up to {1} EP and holds {2}.{0:ep}"
+        fight.tell(told, me, ep, held, ruling="power-up")
 
 
 class Meditate(Verb, frozen=True, tag="meditate"):
-    """A Greater Action: regain an Inner Fire (Meditation) test in EP."""
+    """A Greater Action: roll Inner Fire (Meditation), and get that much EP back."""
 
     def perform(self, fight: Fight, me: Fighter) -> None:
         test = roll_pool(fight, me, "meditation", pool_for(me, "meditation"))

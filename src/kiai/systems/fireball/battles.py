@@ -65,7 +65,7 @@ class Bid(Verb, frozen=True, tag="spend"):
 
 
 class SetLimit(Verb, frozen=True, tag="limit"):
-    """Set a secret limit: Kiai bids for you to stay just ahead, up to that much more ki."""
+    """Set a secret limit: Kiai keeps you narrowly in front until that much more ki is gone."""
 
     aliases: ClassVar[tuple[str, ...]] = ("spend up to", "up to")
 
@@ -103,7 +103,7 @@ class KiBattle(Question[State], frozen=True, tag="ki battle"):
         me, rival = state.fighters[self.who], state.fighters[self.theirs.who]
         mine, theirs = self.mine.damage, self.theirs.damage
         if self.last:
-            question = "Does {0} add any ki, in one last bid?"
+            question = "Does {0} add more ki, as a last bid?"
         elif mine > theirs:
             question = "Does {0} spend ki?"
         else:

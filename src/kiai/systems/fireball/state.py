@@ -1,4 +1,4 @@
-"""The state of a Fireball fight. There is no map: a fighter is grounded or airborne."""
+"""The state of a Fireball fight. It has no places, only who is in the air."""
 
 from typing import ClassVar, TypeAlias
 

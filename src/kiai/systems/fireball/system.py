@@ -17,7 +17,7 @@ from kiai.systems.fireball.rolls import roll_d20
 from kiai.systems.fireball.sheets import Setup, Sheet, Switches, roll_bonus
 from kiai.systems.fireball.state import Fight, Fighter, State
 
-_NO_MAP = "There is no map: a fighter is grounded or airborne"
+_NO_MAP = "There is no map: Fireball tracks only who is in the air"
 
 
 class Fireball(System[State, Fighter]):

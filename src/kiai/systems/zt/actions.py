@@ -133,7 +133,7 @@ class Action(Question[State], frozen=True, tag="action"):
         if verb.free:
             return ""
         if self.after and (verb in (Run, Sprint) or _OPENERS.get(verb) == self.after):
-            return f"The action after {self.after.title()} cannot be Run, Sprint or the same again"
+            return f"{self.after.title()} cannot be repeated, or followed by Run or Sprint"
         if me.held_by is not None:
             return "" if verb in _WHILE_HELD else f"{me.name} is held: break free or Power Up"
         if me.down and verb not in _WHILE_DOWN:

@@ -136,7 +136,7 @@ class GiveWay(Verb, frozen=True, tag="give way"):
 
 
 def check_beam_battle(fight: Fight, me: Fighter) -> None:
-    """At the end of each later phase, a beam twice the other wins. At the last, the larger."""
+    """Compare the beams as a phase ends. Double wins at once, and at the last any lead does."""
     assert me.beam
     rival = fight.state.fighters[me.beam.rival]
     assert rival.beam

@@ -200,7 +200,7 @@ def change_form(me: Fighter, form: Form | None) -> None:
 
 
 def fit_ki(me: Fighter) -> None:
-    """Well, Pool and charged ki together never exceed the Power total. The Well gives first."""
+    """Shed any ki above the Power total, counting a charge. The Well gives first."""
     if me.charge and me.charge.ki > me.max_pool:
         me.charge = replace(me.charge, ki=me.max_pool) if me.max_pool else None
     if me.beam and me.beam.ki > me.max_pool:

@@ -51,7 +51,7 @@ class Counterblast(Verb, frozen=True, tag="counterblast"):
 
 
 class TakeIt(Verb, frozen=True, tag="take it"):
-    """Make no reaction. The attack need only meet the cover."""
+    """Make no reaction. Only cover can make the attack miss."""
 
     aliases: ClassVar[tuple[str, ...]] = ("take", "none", "pass")
 

@@ -73,7 +73,7 @@ class _Tackle(Verb, frozen=True):
         yield Target("target", "target", options)
         if not state.rules.positions:
             most = phase_move_left(me) // METRES_IN_A_MOVE
-            yield Number("move", "the distance in Move", 0, most, most, "this phase's Move")
+            yield Number("move", "the distance in Move", 0, most, limit="this phase's Move")
         yield unexpected_field()
 
     def metres(self, state: State, me: Fighter) -> int:

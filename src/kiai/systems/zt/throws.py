@@ -24,7 +24,7 @@ _STONE = "a stone"
 
 @lru_cache(maxsize=256)
 def throw_row(total: int, *, capped: bool = False) -> int | None:
-    """The DV of the highest row at or below the total. Below the table, it just drops."""
+    """The DV of the last row that the total reaches. Below the table, it just drops."""
     highest = min(total, CAPPED_ROW) if capped else total
     return max((dv for dv in tables.THROWS if dv <= highest), default=None)
 

@@ -115,7 +115,7 @@ def drive_range(vehicle: Vehicle) -> int:
 
 
 class Drive(Journey, frozen=True, tag="drive"):
-    """Drive up to the top speed in each phase, then fire a fixed-forward weapon if you like."""
+    """Drive as far as the top speed allows, then fire a fixed-forward weapon if you like."""
 
     @classmethod
     def barred(cls, state: State, me: Fighter) -> str:
