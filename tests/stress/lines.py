@@ -10,7 +10,7 @@ from kiai.encounter.loading import from_text
 from kiai.errors import KiaiError
 from kiai.systems import SYSTEMS
 from kiai.table.exports import Format, export
-from kiai.table.seats import SPECTATOR, THE_GM, Viewer
+from kiai.table.seats import THE_GM, Viewer
 from kiai.table.table import Table
 from tests.stress import invariants
 from tests.stress.encounters import EXAMPLES
@@ -62,7 +62,7 @@ def _anyone(random, table):
     moment = table.now()[1]
     fighter = random.choice(moment.state.fighters)
     players = [fighter if moment.state.over else moment.asked, fighter]
-    seats = [THE_GM, SPECTATOR, *(Viewer(characters=(each.character,)) for each in players)]
+    seats = [THE_GM, Viewer(), *(Viewer(characters=(each.character,)) for each in players)]
     return random.choices(seats, [75, 2, 18, 5])[0]
 
 

@@ -6,7 +6,7 @@ from kiai.bots.random_bot import RandomBot
 from kiai.errors import KiaiError
 from kiai.table import lines
 from kiai.table.moment import restore
-from kiai.table.seats import SPECTATOR
+from kiai.table.seats import Viewer
 from kiai.table.setting import slots, table_slots
 
 VALUES = ["0", "1", "3", "40", "+5", "-5", "-1000", "true", "false", "none", "Rebels", "full"]
@@ -61,7 +61,7 @@ def evening(table, seed, turns):
 
 def check_well_formed(table):
     head, moment = table.now()
-    table.view(SPECTATOR)
+    table.view(Viewer())
     assert (table.view().question is None) == moment.state.over
     assert (
         restore(table.system, table._fight.journal.moment(head.revision), head.state_version)

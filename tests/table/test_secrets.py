@@ -3,7 +3,7 @@ import re
 import msgspec
 import pytest
 
-from kiai.table.seats import SPECTATOR
+from kiai.table.seats import Viewer
 from tests.fights import ENCOUNTERS, encounter
 from tests.table.evening import Evening, combo, duel, fireball, ki_battle, zt
 
@@ -80,9 +80,16 @@ def test_a_spectator_never_learns_a_meter_or_a_hidden_name(name, monkeypatch):
     table.type(f"set {table.state.fighters[-1].name} name Zed", "hide zed")
     for _ in range(25):
         since = table.play_out({each.side: "random" for each in table.state.fighters}).since
-        seen = msgspec.json.encode((table.view(SPECTATOR), table.story(SPECTATOR, since))).decode()
-        assert not [each for each in table.view(SPECTATOR).fighters if each.meters]
+        seen = msgspec.json.encode((table.view(Viewer()), table.story(Viewer(), since))).decode()
+        assert not [each for each in table.view(Viewer()).fighters if each.meters]
         hidden = [each.name for each in table.state.fighters if each.hidden]
         assert not [name for name in hidden if re.search(rf"{name}(?! \d)", seen)]
         labels = table.state.fighters[0].METERS.values()
         assert not [label for label in labels if f"({label} " in seen]
+
+
+def test_a_hidden_rival_does_not_keep_a_roll_off_from_the_players():
+    table = Evening.of("combo", combo("Ann"), combo("Bob"), combo("Spy", side="Bob", hidden=True))
+    told = table.told(table.player("Ann"))
+    assert "A tie, rolled off on a d6: Ann [" in told
+    assert "Spy" not in told

@@ -153,9 +153,12 @@ class Fight(Generic[StateT]):
     def _roll_off(self, tied: Sequence[F], sides: int) -> list[F]:
         rolls = {fighter.id: self.roll(fighter, "roll-off", 1, sides).total for fighter in tied}
         if self.events is not None:
-            told = [value for fighter in tied for value in (fighter, rolls[fighter.id])]
-            template = f"A tie, rolled off on a d{sides}: {', '.join(['{} [{}]'] * len(tied))}."
-            self.detail(template, *told)
+            # The hidden are told apart, or their tie would keep the others' from the players.
+            seen = [fighter for fighter in tied if not fighter.hidden]
+            for group in (seen, tied) if 1 < len(seen) < len(tied) else (tied,):
+                told = [value for fighter in group for value in (fighter, rolls[fighter.id])]
+                each = ", ".join(["{} [{}]"] * len(group))
+                self.detail(f"A tie, rolled off on a d{sides}: {each}.", *told)
         return self.ranked(tied, lambda fighter: (rolls[fighter.id],), sides)
 
     # The telling. See `compose` for the templates.
@@ -183,10 +186,12 @@ class Fight(Generic[StateT]):
         if self.events is not None:
             self._record("narration", "{}", (text,), "")
 
-    def confide(self, template: str, me: BaseFighter, *values: object) -> None:
-        """A detail that only `me`'s side may know."""
+    def confide(
+        self, template: str, me: BaseFighter, *values: object, kind: Kind = "detail"
+    ) -> None:
+        """What only `me`'s side may know."""
         if self.events is not None:
-            event = compose("detail", template, (me, *values))
+            event = compose(kind, template, (me, *values))
             self.events.append(replace(event, sides=(me.side,)))
 
     def _record(self, kind: Kind, template: str, values: Sequence[object], ruling: str) -> None:

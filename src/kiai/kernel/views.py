@@ -97,7 +97,7 @@ def view(
     return View(
         system=system.id,
         title=state.title,
-        clock=system.clock(state),
+        clock=system.clock(state) if state.round else "Before the first round",
         over=state.over,
         winner=state.winner,
         waiting_on=waiting_on,

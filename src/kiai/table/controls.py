@@ -74,14 +74,14 @@ class Order(Input, frozen=True, tag="order"):
         for fighter in _fighters(fight, self.ids):
             earlier = orders.pop(fighter.character, ())
             if not self.line:
-                fight.confide("{0} has no standing orders now.", fighter)
+                fight.confide("{0} has no standing orders now.", fighter, kind="note")
                 continue
             # The newest comes first, and so overrules an older one for the same question.
             lines = tuple(dict.fromkeys((self.line, *earlier)))
             if len(lines) > MAX_ORDERS:
                 raise Refused(f"A fighter may have at most {MAX_ORDERS} standing orders.")
             orders[fighter.character] = lines
-            fight.confide("{0} has a standing order: {1}.", fighter, self.line)
+            fight.confide("{0} has a standing order: {1}.", fighter, self.line, kind="note")
         moment.controls = replace(moment.controls, orders=orders)
 
 

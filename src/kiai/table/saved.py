@@ -69,9 +69,6 @@ class SavedFight:
         self.journal.append(self.head, record, msgspec.json.encode(played.moment))
         self._latest = revision, played.moment
 
-    def can_undo(self) -> bool:
-        return self.journal.links(self.head.shows).undo_to is not None
-
     def undo(self) -> None:
         earlier = self.journal.links(self.head.shows).undo_to
         if earlier is None:

@@ -39,7 +39,6 @@ class Viewer(Struct, frozen=True):
 
 
 THE_GM = Viewer(gm=True)
-SPECTATOR = Viewer()
 
 
 def names_and_groups(pieces: Sequence[Piece]) -> Named:
