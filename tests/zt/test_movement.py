@@ -59,3 +59,7 @@ def test_with_positions_off_everyone_is_in_reach_and_a_move_is_a_distance():
     assert scene.play("move 3") == "Joe moves 3 Move."
     scene.play("punch")
     assert "Hit." in scene.play("take it", d(10), 90)
+
+
+def test_moving_toward_someone_in_reach_is_refused_with_the_reason():
+    assert "already next to Bloggins" in fight(joe(), bloggins()).refusal("move toward Bloggins")

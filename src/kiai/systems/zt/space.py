@@ -59,8 +59,9 @@ def ways_toward(state: State, me: Fighter, most: int) -> tuple[Option, ...]:
     pieces = [*state.others(me), *(t for t in state.things if not t.out and me.sees(t))]
     return tuple(
         Option(toward(me.at, piece.at, most), piece.name)
-        for piece in pieces
         if distance(me.at, piece.at) > 1
+        else Option(me.at, piece.name, f"{me.name} is already next to {piece.name}")
+        for piece in pieces
     )
 
 
