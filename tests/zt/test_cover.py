@@ -7,7 +7,7 @@ NIGHT = {"cover": ["moonlit night"]}
 
 
 def fires_the_disk(target):
-    """The page's examples leave out the Power Ups and the activation."""
+    """The page starts at the roll to hit, so the ki is made ready here."""
     scene = fight(joe(blasts=["Destructo Disk"]), target, scene=NIGHT)
     for _ in range(3):
         scene.play("power up")

@@ -122,7 +122,7 @@ def do(
 
 
 def show(save: Save, fighter: AsFighter = None, as_json: AsJson = False) -> None:
-    """Show the state and the open question, as the GM or a player sees them.
+    """Show where a saved fight stands, and whose decision it is.
 
     Example: kiai show tuesday.kiai --as Aki
     """

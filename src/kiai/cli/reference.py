@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def calc(
     words: Annotated[list[str] | None, typer.Argument(metavar="SYSTEM RULE ...")] = None,
 ) -> None:
-    """Work out one rule, for a GM who runs the rest by hand.
+    """Work out one rule by itself, and show the arithmetic.
 
     Example: kiai calc zt chance --total 30 --dv 15
     """

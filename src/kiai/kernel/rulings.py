@@ -12,8 +12,8 @@ T = TypeVar("T")
 
 ORIGINS = {
     "book": "stated on the game's combat pages",
-    "site": "stated on another page by the same author",
-    "reading": "Kiai's choice where the text can be read two ways",
+    "site": "found elsewhere on the author's site",
+    "reading": "Kiai's interpretation of an unclear or inconsistent text",
     "house": "Kiai's own, to fill a gap",
 }
 

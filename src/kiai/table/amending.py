@@ -1,4 +1,4 @@
-"""Amending: correct an entry, and play the later ones again with the dice that they had."""
+"""Amending: correct an entry, and replay what followed on its stored rolls."""
 
 import difflib
 from collections.abc import Iterator, Sequence

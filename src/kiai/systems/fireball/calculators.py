@@ -1,4 +1,4 @@
-"""Single rules with their working, for a GM who runs the rest by hand."""
+"""The rules that `kiai calc` works out by themselves."""
 
 from typing import ClassVar
 
