@@ -1,0 +1,105 @@
+"""Saves and encounter files of released versions. They are never regenerated or edited.
+
+Beside each save, a JSON file has what it showed and told when it was made.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from kiai import KiaiError, Table, load
+from kiai.kernel.steps import Question
+from kiai.systems import SYSTEMS
+from kiai.table.exports import events_of
+from kiai.table.journal import Journal
+from kiai.table.table import UNFINISHED
+
+HERE = Path(__file__).parent
+SAVES = sorted(HERE.glob("*/*.kiai"))
+every_save = pytest.mark.parametrize(
+    "save", SAVES, ids=lambda path: f"{path.parent.name}-{path.stem}"
+)
+
+
+@pytest.fixture
+def table(save, tmp_path):
+    with Table.open(shutil.copy(save, tmp_path)) as opened:
+        yield opened
+
+
+def in_memory(table):
+    """A copy that is quick to play on."""
+    twin = Journal._connect(None)
+    table._fight.journal._connection.backup(twin._connection)
+    return Table(twin)
+
+
+def open_question(table):
+    moment = table.now()[1]
+    if not moment.state.over:
+        return "real dice" if moment.wanted else moment.state.stack[-1].__struct_config__.tag
+    return None
+
+
+def as_it_was(table):
+    view = table.view()
+    meters = {each.name: msgspec.to_builtins(each.meters) for each in view.fighters + view.things}
+    told = [event.text for event in events_of(table.story())]
+    return {
+        "revision": view.revision,
+        "waiting_on": view.waiting_on,
+        "meters": meters,
+        "told": told,
+    }
+
+
+@every_save
+def test_it_opens_whole(save, table):
+    assert as_it_was(table) == json.loads(save.with_suffix(".json").read_text("utf-8"))
+
+
+@every_save
+def test_it_undoes_to_its_start_and_plays_on_from_every_kind_of_question(table):
+    table, seen = in_memory(table), set()
+    while True:
+        if (kind := open_question(table)) and kind not in seen:
+            seen.add(kind)
+            branch = in_memory(table)
+            assert branch.play_out().notes == (() if branch.view().over else (UNFINISHED,))
+            assert branch.view().revision > table.view().revision
+        if table.now()[0].shows == 1:
+            break
+        table.do("undo")
+    with pytest.raises(KiaiError, match="nothing to undo"):
+        table.do("undo")
+
+
+@every_save
+def test_its_stored_inputs_can_be_played_again(table):
+    amendment = table.do("amend 1 before narrate Long ago.").amendment
+    assert amendment.story[0] == "+ Long ago."
+
+
+@pytest.mark.parametrize("system", SYSTEMS.entries.values(), ids=SYSTEMS.entries)
+def test_the_saves_hold_every_kind_of_question_with_edits_undo_and_real_dice(system, tmp_path):
+    questions, inputs = set(), set()
+    for save in SAVES:
+        with Table.open(shutil.copy(save, tmp_path)) as table:
+            fight = table._fight
+            for revision in range(1, fight.head.revision + 1) if table.system is system else ():
+                questions.add(type(fight.moment(revision).state.stack[-1]))
+                inputs.add(fight.journal.record(revision).input["do"])
+    assert questions >= {step for step in system.steps if issubclass(step, Question)}
+    assert inputs >= {"answer", "faces", "set", "add", "affect", "order", "undo", "redo"}
+
+
+@pytest.mark.parametrize(
+    "file", sorted(HERE.glob("*/encounters/*.toml")), ids=lambda path: path.stem
+)
+def test_an_encounter_file_loads_whole(file):
+    expected = json.loads((file.parent / "meters.json").read_text("utf-8"))[file.stem]
+    pieces = load(file).start().pieces()
+    assert {each.name: [each.meter(key).now for key in each.METERS] for each in pieces} == expected
