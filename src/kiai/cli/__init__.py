@@ -60,6 +60,7 @@ app.command()(simulating.sim)
 
 
 def main() -> None:
+    sys.stdin = sys.stdin or io.StringIO()  # Python makes it None if it was closed
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
