@@ -14,6 +14,7 @@ QUICK = {
     "saves": saves.saves,
     "web": web.web,
     "tactician": bots.tactician_against_random,
+    "deciding": bots.deciding,
 }
 SLOW = {
     "memory": simulation.memory,

@@ -50,9 +50,13 @@ def search_against_tactician() -> Rows:
     for system, each in {"zt": 60, "combo": 100, "fireball": 80}.items():
         rate, measured = _match(system, "search", "tactician", each)
         yield f"Search beats the tactician, {system}", measured, "55%", rate >= 0.55
+
+
+def deciding() -> Rows:
+    for system in MIRRORED:
         slowest = _slowest_decision(system)
         yield (
-            f"Its slowest decision in one fight of each, {system}",
+            f"Search's slowest decision in a fight of each mirror, {system}",
             shown(slowest),
             "1 s",
             slowest < 1,

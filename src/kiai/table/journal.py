@@ -70,7 +70,11 @@ class Journal:
         address = f"{path.absolute().as_uri()}?mode=rw" if path else ":memory:"
         with _as_save_error(label):
             connection = sqlite3.connect(
-                address, _SECONDS_TO_WAIT, isolation_level=None, check_same_thread=False, uri=True
+                address,
+                timeout=_SECONDS_TO_WAIT,
+                isolation_level=None,
+                check_same_thread=False,
+                uri=True,
             )
         return cls(connection, label)
 
