@@ -47,7 +47,7 @@ def _slowest_decision(system: str) -> float:
 
 
 def search_against_tactician() -> Rows:
-    for system, each in {"zt": 60, "combo": 100, "fireball": 80}.items():
+    for system, each in {"zt": 60, "combo": 300, "fireball": 80}.items():
         rate, measured = _match(system, "search", "tactician", each)
         yield f"Search beats the tactician, {system}", measured, "55%", rate >= 0.55
 
