@@ -32,6 +32,7 @@ def odds() -> Rows:
     import dyce
     import icepool
 
+    sys.setrecursionlimit(10_000)  # icepool recurses once for each die
     once = partial(seconds_each, for_seconds=0, tries=1)
     ours = seconds_each(lambda: kiai.odds("1000d6").mean)
     theirs = once(lambda: (1000 @ icepool.d6).mean()), once(lambda: (1000 @ dyce.H(6)).mean())
