@@ -12,11 +12,14 @@ from kiai.sim.running import all_cores, processes
 
 
 def _match(system: str, bot: str, rival: str, each: int) -> tuple[float, str]:
-    """So many fights of every mirror, half from each side. Only a win counts."""
+    """So many fights of every mirror. Only a win counts.
+
+    Each seed is played from both sides, so a bot against itself would win as often as it lost.
+    """
     wins = dict.fromkeys(encounters := mirrors(system), 0)
     with processes(all_cores()) as pool:
-        for name, encounter in encounters.items():
-            for seed, (ours, theirs) in enumerate((("Red", "Blue"), ("Blue", "Red"))):
+        for seed, (name, encounter) in enumerate(encounters.items()):
+            for ours, theirs in (("Red", "Blue"), ("Blue", "Red")):
                 bots = {ours: bot, theirs: rival}
                 results = simulate(encounter, each // 2, seed=seed, bots=bots, executor=pool)
                 wins[name] += results.wins[ours]
@@ -47,7 +50,7 @@ def _slowest_decision(system: str) -> float:
 
 
 def search_against_tactician() -> Rows:
-    for system, each in {"zt": 60, "combo": 300, "fireball": 80}.items():
+    for system, each in {"zt": 100, "combo": 600, "fireball": 120}.items():
         rate, measured = _match(system, "search", "tactician", each)
         yield f"Search beats the tactician, {system}", measured, "55%", rate >= 0.55
 
