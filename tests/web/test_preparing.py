@@ -41,6 +41,7 @@ def test_a_gm_builds_an_encounter_keeps_a_character_and_starts_the_fight(running
 
     fill(0, name="Joe", mental=5, physical="13.5", combat=10, move=5)
     expect(page.locator('[id="error-fighter.0.physical"]')).to_contain_text("has a fraction")
+    expect(page.locator("#verdict")).to_contain_text("Saved")
     page.reload()
     expect(page.locator('[name="fighter.0.physical"]')).to_have_value("13.5")
     fill(0, physical=13)
@@ -67,6 +68,30 @@ def test_a_gm_builds_an_encounter_keeps_a_character_and_starts_the_fight(running
     expect(page.locator(".fighter-sheet")).to_have_count(6)
     page.get_by_role("link", name="Kiai: all fights").click()
     expect(page.get_by_role("link", name="Resume")).to_have_count(1)
+
+
+def test_the_builder_says_saved_only_of_the_last_keystroke_and_asks_before_losing_it(
+    running, visit
+):
+    page = visit(running.server.gm_link)
+    page.locator('[value="new zt"]').click()
+    expect(page.locator("#verdict")).to_contain_text("Saved")
+    leaving_is_questioned = "!dispatchEvent(new Event('beforeunload', {cancelable: true}))"
+    held = []
+    page.route(page.url, lambda route: held.append(route))
+
+    with page.expect_request(page.url):
+        page.locator('[name="fighter.0.physical"]').fill("13.5")
+    page.locator('[name="fighter.0.move"]').fill("5")
+    with page.expect_request(page.url):
+        held[0].continue_()
+    expect(page.locator('[id="error-fighter.0.physical"]')).to_contain_text("has a fraction")
+    expect(page.locator("#verdict")).to_have_text("Saving…")
+    assert page.evaluate(leaving_is_questioned)
+
+    held[1].continue_()
+    expect(page.locator("#verdict")).to_contain_text("Saved")
+    assert not page.evaluate(leaving_is_questioned)
 
 
 def test_a_file_is_uploaded_or_refused_with_its_errors_and_downloaded(running, visit):

@@ -8,17 +8,22 @@ let showAll = false;
 let latest = null;
 let timer = null;
 let queue = Promise.resolve();
+let editsMade = 0;
+let editsStored = 0;
+
+const isUnsaved = () => editsStored < editsMade;
 
 /** One request at a time, so that an older form is never stored over a newer one. */
 function send(submitter) {
   clearTimeout(timer);
-  timer = null;
   const action = submitter?.value ?? "";
   queue = queue.then(async () => {
-    const body = posted(form);
+    const [body, edits] = [posted(form), editsMade];
     body.set("do", action);
     try {
-      receive(await ask(form.action, body), action);
+      const answer = await ask(form.action, body);
+      editsStored = edits;
+      receive(answer, action);
     } catch (error) {
       toast(error.message);
     }
@@ -57,6 +62,7 @@ function show({ errors, warnings, figures }) {
   $("#warnings").replaceChildren(...warnings.map((text) => make("li", text)));
   const count = Object.keys(errors).length;
   $("#show-errors").hidden = Object.keys(errors).every((path) => !path);
+  if (isUnsaved()) return;
   const warned = warnings.length ? ` ${warnings.length} to think about, under "Is it fair?"` : "";
   $("#verdict").textContent = count
     ? `Saved. ${count} to fill in or mend. ${errors[""] ?? ""}`
@@ -86,6 +92,7 @@ on("input", "#encounter", (_, { target }) => {
   if (/^fighter\.\d+\.name$/.test(target.name)) {
     $("h3", target.closest("details")).textContent = target.value || "Fighter";
   }
+  editsMade++;
   $("#verdict").textContent = "Saving…";
   clearTimeout(timer);
   timer = setTimeout(send, 200);
@@ -93,7 +100,7 @@ on("input", "#encounter", (_, { target }) => {
 
 on("focusout", "#encounter [name]", (field) => {
   touched.add(field.name);
-  if (latest && !timer && field.tagName !== "BUTTON") setTimeout(() => show(latest), 300);
+  if (latest && !isUnsaved() && field.tagName !== "BUTTON") setTimeout(() => show(latest), 300);
 });
 
 on("submit", "#builder", (_, event) => {
@@ -108,7 +115,10 @@ on("click", "#show-errors", () => {
 });
 
 on("click", "#simulating button", () => ask(`${form.action}/stop`, {}));
-addEventListener("pagehide", () => timer && navigator.sendBeacon(form.action, posted(form)));
+
+// A reload is fetched before the beacon goes, and a stopped server hears neither: so ask first.
+addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());
+addEventListener("pagehide", () => isUnsaved() && navigator.sendBeacon(form.action, posted(form)));
 
 send();
 watchSimulation();
