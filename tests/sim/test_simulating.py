@@ -13,6 +13,7 @@ from kiai.errors import KiaiError
 from kiai.sim import reports, running, whatif
 from kiai.sim.batches import retell
 from kiai.sim.results import Rate
+from kiai.systems.combo import matchups
 from tests.table.evening import combo, encounter_text
 
 
@@ -55,6 +56,19 @@ def test_a_seed_gives_the_same_counts_whatever_the_workers():
     with running.processes(2) as processes, ThreadPoolExecutor(3) as threads:
         assert counts(simulate(twins(hp=60), seed=3, executor=processes)) == alone
         assert counts(simulate(twins(hp=60), seed=3, executor=threads, workers=3)) == alone
+
+
+def matchups_kept():
+    return len(matchups._remembered)
+
+
+def test_a_worker_keeps_no_more_after_many_batches_than_after_one():
+    encounter, kept = twins(), []
+    with running.processes(1) as worker:
+        for fights in (200, 1_000):
+            simulate(encounter, fights, seed=1, executor=worker)
+            kept.append(worker.submit(matchups_kept).result())
+    assert kept == [2, 2]
 
 
 @pytest.mark.filterwarnings("ignore")

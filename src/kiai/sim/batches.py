@@ -1,7 +1,9 @@
 """A batch of fights, which is what a worker is given, and the tally that it sends back."""
 
+import pickle
 from collections import Counter
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from msgspec import Struct, field
@@ -69,6 +71,21 @@ def play_batch(encounter: Encounter, bots: Mapping[str, str], seed: int, numbers
     for (who, verb), count in answers.items():
         tally.verbs[who, verb.word()] += count
     return tally
+
+
+@lru_cache(maxsize=1)
+def _unpacked(packed: bytes) -> Encounter:
+    encounter: Encounter = pickle.loads(packed)
+    return encounter
+
+
+def play_packed_batch(packed: bytes, bots: Mapping[str, str], seed: int, numbers: range) -> Tally:
+    """For a worker, which unpacks the encounter once.
+
+    Tacticians know a sheet by identity, so for each new copy they would work out, and keep, all
+    their plans again.
+    """
+    return play_batch(_unpacked(packed), bots, seed, numbers)
 
 
 def retell(encounter: Encounter, bots: Mapping[str, str], seed: int, number: int) -> list[Event]:

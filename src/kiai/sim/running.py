@@ -1,6 +1,7 @@
 """Sharing fights out among workers, and knowing when to stop."""
 
 import os
+import pickle
 import secrets
 import signal
 import threading
@@ -15,7 +16,7 @@ from multiprocessing import get_context, parent_process
 from kiai.bots.teams import SEARCH, line_up
 from kiai.encounter.loading import Encounter
 from kiai.errors import Refused
-from kiai.sim.batches import Tally, play_batch
+from kiai.sim.batches import Tally, play_packed_batch
 from kiai.sim.results import Rate, Results, summarise, wins_of
 
 MAX_FIGHTS = 100_000_000
@@ -96,7 +97,7 @@ def simulate(
     size = 1 if searching else max(1, _FIGHTERS_IN_A_BATCH // len(encounter.start().fighters))
     end = fights or most
     batches = (range(start, min(start + size, end)) for start in range(0, end, size))
-    work = partial(play_batch, encounter, sides, seed)
+    work = partial(play_packed_batch, pickle.dumps(encounter), sides, seed)
     ahead = 2 * check_workers(workers)
 
     tally, started, interrupted = Tally(), time.perf_counter(), False
