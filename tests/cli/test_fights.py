@@ -112,6 +112,20 @@ def test_the_prompt_takes_lines_and_numbers_and_says_how_to_resume(tmp_path):
     assert kiai("play", save, "--json", input="pass").json["revision"] == 4
 
 
+def test_a_player_is_told_to_resume_as_that_player():
+    kiai("new", "duel.toml", "my fight.kiai")
+    ran = kiai("play", "my fight.kiai", "--as", "Joe", input="quit")
+    assert ran.out.endswith("To go on: kiai play 'my fight.kiai' --as Joe\n")
+
+
+@pytest.mark.parametrize("command", ["check", "sim"])
+def test_a_save_is_not_taken_for_a_badly_encoded_encounter(command):
+    kiai("new", "duel.toml", "duel.kiai")
+    ran = kiai(command, "duel.kiai")
+    assert ran.code == 2
+    assert "duel.kiai: That is a save." in ran.err
+
+
 def test_the_grid_is_drawn(tmp_path):
     (tmp_path / "grid.toml").write_text(
         encounter_text("combo", combo("Ann", at=[0, 0]), combo("Bob", at=[2, 1]))

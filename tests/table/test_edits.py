@@ -102,6 +102,54 @@ def test_a_modifier_to_every_roll_leaves_damage_alone():
     assert "takes" in told
 
 
+@pytest.mark.parametrize(
+    ("typed", "label", "until", "left"),
+    [
+        ("dazed for 2 rounds", "dazed", "round", 2),
+        ("dazed for Two Rounds.", "dazed", "round", 2),
+        ("dazed for a turn", "dazed", "turn", 1),
+        ("dazed 1 round", "dazed", "round", 1),
+        ("dazed, 3 phases", "dazed", "phase", 3),
+        ("dazed (2 rounds)", "dazed", "round", 2),
+        ("dazed for the next two turns", "dazed", "turn", 2),
+        ("spoiling for another fight", "spoiling for another fight", "", 0),
+        ("has 3 arms", "has 3 arms", "", 0),
+        ('"spun round"', "spun round", "", 0),
+    ],
+)
+def test_a_duration_is_read_as_people_type_it(typed, label, until, left):
+    table = duel()
+    table.type(f"condition joe {typed}")
+    [effect] = table.state.fighters[0].effects
+    assert (effect.label, effect.until, effect.left) == (label, until, left)
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("condition joe dazed until next turn", 'Say how long as in "for 2 turns"'),
+        ("condition joe dazed for 1d4 rounds", 'Say how long as in "for 2 rounds"'),
+        ("condition joe dazed for two minutes", "minute"),
+        ("modifier joe +2 evasion for 2 rounds", '"evasion" is a skill'),
+    ],
+)
+def test_an_effect_that_would_not_do_what_it_says_is_refused(line, reason):
+    assert reason in duel().refusal(line)
+
+
+@pytest.mark.parametrize("odd_one", ["Guard 1", "Guard 3"])
+def test_more_of_a_kind_are_as_most_of_them_are(odd_one):
+    table = Evening.of("zt", zt("Joe"), zt("Guard", count=3, side="Army"))
+    table.type(f"set {odd_one} side Joe", f"set {odd_one} physical 50", "add 2 guards")
+    assert [(f.side, f.sheet.physical) for f in table.state.fighters[4:]] == [("Army", 13)] * 2
+
+
+def test_a_meter_takes_an_equals_sign():
+    table = duel()
+    table.type("set joe hits =30")
+    assert table.health("Joe") == 30
+
+
 def test_clear_lifts_one_condition_or_all():
     table = duel()
     table.type("condition joe dazed", "condition joe wet", "modifier joe -1 tired", "clear joe wet")

@@ -21,6 +21,14 @@ def test_undo_and_redo_go_to_any_depth():
     assert table.revision == 16
 
 
+def test_going_too_far_says_how_far_there_is_to_go():
+    table = duel()
+    table.type("pass", "narrate Rain.", "narrate Hail.", "undo")
+    assert table.refusal("undo 9") == "There are only 2 lines to undo."
+    assert table.refusal("redo 2") == "There is only 1 line to redo."
+    assert "Did you mean" not in table.refusal("amend 2 undo")
+
+
 def test_a_new_line_ends_what_could_be_redone():
     table = duel()
     table.type("pass", "undo", "power up")

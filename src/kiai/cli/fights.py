@@ -79,7 +79,7 @@ def play(
         else:
             from kiai.cli.prompt import run_prompt
 
-            run_prompt(sitting, str(save))
+            run_prompt(sitting, str(save), fighter)
 
 
 def new(

@@ -1,5 +1,6 @@
 """The arguments and options that several commands share, and their JSON."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import msgspec
@@ -42,7 +43,10 @@ def pairs(given: list[str] | None, option: str, example: str) -> dict[str, str]:
 
 def load_encounter(name: str, rules: list[str] | None) -> "Encounter":
     from kiai.encounter.loading import load
+    from kiai.table.journal import looks_like_a_save
 
+    if looks_like_a_save(Path(name)):
+        raise Refused(f'{name}: That is a save. "kiai carry" makes an encounter of its survivors.')
     return load(name, pairs(rules, "--rule", "grid=hex"))
 
 

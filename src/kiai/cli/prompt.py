@@ -22,7 +22,7 @@ _RECAP = 8  # entries, on resuming
 _FIRST_HINT = 'Type a line or a number. "help" lists all that you can type, and "quit" leaves.'
 
 
-def run_prompt(sitting: Sitting, save: str) -> None:
+def run_prompt(sitting: Sitting, save: str, fighter: str | None) -> None:
     """With JSON asked for, the talk goes to standard error, and the fight is printed at the end."""
     as_json, sitting.as_json = sitting.as_json, False
     sitting.screen = Screen(stderr=as_json, at_prompt=True)
@@ -30,7 +30,8 @@ def run_prompt(sitting: Sitting, save: str) -> None:
         _Prompt(sitting).run()
     except (KeyboardInterrupt, EOFError):
         sitting.screen.lines([""])
-    sitting.screen.to_copy(f"The fight is saved. To go on: kiai play {shlex.quote(save)}")
+    resume = shlex.join(["kiai", "play", save, *(("--as", fighter) if fighter else ())])
+    sitting.screen.to_copy(f"The fight is saved. To go on: {resume}")
     if as_json:
         sitting.as_json = True
         sitting.show()

@@ -1,6 +1,7 @@
 """The lines that work in every system, and how each is read."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -13,11 +14,12 @@ from kiai.encounter import values
 from kiai.encounter.loading import with_sheet
 from kiai.encounter.walk import Walk, fields_of, read_as
 from kiai.errors import Refused
-from kiai.kernel.sheets import MAX_NAME, MAX_NOTE, MAX_NUMBER, MAX_PIECES, Position
-from kiai.kernel.state import EVERY_ROLL, BaseState, Effect
+from kiai.kernel.sheets import MAX_NOTE, MAX_NUMBER, MAX_PIECES, Position
+from kiai.kernel.state import EVERY_ROLL, BaseFighter, BaseState
 from kiai.kernel.system import AnySystem
 from kiai.names import fold, keyword, listed, pick, suggestion
 from kiai.table import controls, edits
+from kiai.table.effects import read_effect
 from kiai.table.moment import Moment
 from kiai.table.playing import Input
 from kiai.table.seats import Viewer, take_pieces
@@ -107,31 +109,29 @@ def _set(line: Line) -> Input:
     return Set(ids, _take_key(line, known, piece.name), line.rest())
 
 
-def _effect(line: Line, amount: int, rolls: str) -> Effect:
-    label, until, left = line.rest(), "", 0
-    if timed := re.search(r"(?:^|\s)for (\S+) (\S+)$", label, re.IGNORECASE):
-        count = "1" if keyword(timed[1]) in ("a", "one") else timed[1]
-        if is_number(count):
-            until = values.one_of(keyword(timed[2]).removesuffix("s"), line.system.moments)
-            left, label = values.whole_number(count, 1, MAX_NUMBER), label[: timed.start()]
-    if not (label := unquoted(label.strip())) and not amount:
-        raise Refused('Name the condition, as in "condition joe poisoned for 2 rounds".')
-    label = values.text(label or "GM's modifier", MAX_NAME, required=True)
-    return Effect(label, amount, rolls, until, left)
+def _condition(line: Line) -> Input:
+    return edits.Affect(line.pieces(), read_effect(line.rest(), line.system.moments))
 
 
 def _modifier(line: Line) -> Input:
     ids = line.pieces()
     if not line.words or not is_number(line.words[0]):
         raise Refused('Give the amount, as in "modifier joe +2 high ground".')
-    amount, rolls = values.whole_number(line.words.pop(0), -MAX_NUMBER, MAX_NUMBER), EVERY_ROLL
+    amount, rolls = values.whole_number(line.words.pop(0), -MAX_NUMBER, MAX_NUMBER), ""
     kinds = (*line.system.rolls, EVERY_ROLL)
     if len(line.words) > 1 and keyword(line.words[0]) in ("to", "on"):
         rolls = values.one_of(line.words[1], kinds)
         del line.words[:2]
     elif line.words and keyword(line.words[0]) in kinds:
         rolls = keyword(line.words.pop(0))
-    return edits.Affect(ids, _effect(line, amount, rolls))
+    effect = read_effect(line.rest(), line.system.moments, amount, rolls or EVERY_ROLL)
+    skills = edits.fighters_among(line.state, ids)[0].SKILLS
+    if not rolls and keyword(effect.label) in map(keyword, skills):
+        raise Refused(
+            f'"{effect.label}" is a skill, and a modifier goes to a kind of roll. Put "to" and '
+            f"one of these before it: {listed(kinds, 'or')}."
+        )
+    return edits.Affect(ids, effect)
 
 
 def _clear(line: Line) -> Input:
@@ -191,14 +191,18 @@ def _copy_of(state: BaseState[Any], name: str, *, exact: bool) -> dict[str, Any]
     same = [each for label, each in models if fold(label) == fold(name)]
     if not same and exact:
         return None
-    model = same[-1] if same else pick(name, [(f.name, f) for f in state.fighters], "fighter")
+    same = same or [pick(name, [(f.name, f) for f in state.fighters], "fighter")]
     # One more of a kind that is all in hiding would give the others away by its name.
     hidden = exact and all(each.hidden for each in same)
-    fresh = replace(model.sheet, count=None, at=None, hidden=hidden, surprised=False, now={})
-    table: dict[str, Any] = msgspec.json.decode(
-        msgspec.json.encode(replace(fresh, side=model.side))
-    )
-    return table
+    # As most of them are: one may have changed sides, or been given other figures.
+    [(usual, _)] = Counter(map(_fresh_sheet, same)).most_common(1)
+    table: dict[str, Any] = msgspec.json.decode(usual)
+    return table | {"hidden": hidden}
+
+
+def _fresh_sheet(model: BaseFighter) -> bytes:
+    fresh = replace(model.sheet, count=None, at=None, hidden=False, surprised=False, now={})
+    return msgspec.json.encode(replace(fresh, side=model.side))
 
 
 def _revive(line: Line) -> Input:
@@ -294,7 +298,7 @@ COMMANDS = {
     "condition": Command(
         "condition WHO NAME [for N rounds]",
         "Mark a fighter with a condition.",
-        lambda line: edits.Affect(line.pieces(), _effect(line, 0, EVERY_ROLL)),
+        _condition,
     ),
     "clear": Command("clear WHO [NAME]", "Lift one modifier or condition, or all.", _clear),
     "add": Command(

@@ -54,7 +54,8 @@ def read_line(line: Line) -> Input:
         return by_bot(system, moment, system.tactician)
     if moment.wanted:
         return _read_dice(system, moment, words)
-    verb = read_answer(system, moment.state, words, gm=viewer.gm, also=(*COMMANDS, *_OTHER_LINES))
+    others = [each for each in (*COMMANDS, *_OTHER_LINES) if each != keyword(words[0])]
+    verb = read_answer(system, moment.state, words, gm=viewer.gm, also=others)
     return answer(system, moment, verb)
 
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import msgspec
 
-from kiai.errors import Refused, SaveError
+from kiai.errors import SaveError
 from kiai.systems import SYSTEMS
 from kiai.table.journal import Journal, Links, Record, newer
 from kiai.table.moment import Moment, restore
@@ -69,17 +69,20 @@ class SavedFight:
         self.journal.append(self.head, record, msgspec.json.encode(played.moment))
         self._latest = revision, played.moment
 
-    def undo(self) -> None:
+    def undo(self) -> bool:
+        """False if there is nothing to undo. Likewise `redo`."""
         earlier = self.journal.links(self.head.shows).undo_to
         if earlier is None:
-            raise Refused("There is nothing to undo.")
+            return False
         self._show("undo", self.journal.links(earlier), redo_to=self.head.revision)
+        return True
 
-    def redo(self) -> None:
+    def redo(self) -> bool:
         if self.head.redo_to is None:
-            raise Refused("There is nothing to redo.")
+            return False
         undone = self.journal.links(self.head.redo_to)
         self._show("redo", undone, redo_to=undone.redo_to)
+        return True
 
     def _show(self, how: str, entry: Links, redo_to: int | None) -> None:
         revision = self.head.revision + 1

@@ -21,7 +21,7 @@ from kiai.names import STRAIGHT_QUOTES, fold, keyword
 from kiai.table.edits import after_leaving, bring_back, present, side_called
 from kiai.table.moment import Moment
 from kiai.table.playing import Input
-from kiai.table.words import unquoted
+from kiai.table.words import is_number, unquoted
 
 _CHANGE = re.compile(r"[-+−] ?\d[\d,_]*")
 
@@ -86,9 +86,12 @@ def _new_value(text: str, now: object, slot: Slot, key: str) -> Any:
     """A sign makes it a change, as in "-30". A negative value is "=-3"."""
     if type(now) is int and _CHANGE.fullmatch(text):
         text = str(now + whole_number(text.replace(" ", "")))
-    elif text.startswith("=") and _CHANGE.fullmatch(text[1:].strip()):
-        text = text[1:].strip()
-    return read_value(text, slot.kind, key)
+    return read_value(_without_equals(text), slot.kind, key)
+
+
+def _without_equals(text: str) -> str:
+    number = text.removeprefix("=").strip()
+    return number if is_number(number.replace(" ", "")) else text
 
 
 def _with(record: Any, slot: Slot, value: object) -> Any:
@@ -149,7 +152,9 @@ class Set(Input, frozen=True, tag="set"):
         key, meter = self.key, piece.meter(self.key)
         if _CHANGE.fullmatch(self.text):
             value = clamp(meter.now + whole_number(self.text.replace(" ", "")), 0, meter.max)
-        elif (value := read_value(self.text, type_info(Reading), key)) > meter.max:
+        else:
+            value = read_value(_without_equals(self.text), type_info(Reading), key)
+        if value > meter.max:
             raise Refused(f"{piece.name}'s {piece.METERS[key]} can be at most {meter.max:,}.")
         setattr(piece, key, value)
         is_health = key == piece.health_key

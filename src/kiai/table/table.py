@@ -18,7 +18,7 @@ from kiai.encounter.loading import Encounter
 from kiai.encounter.values import whole_number
 from kiai.errors import AlreadyAnswered, Refused
 from kiai.kernel.system import AnySystem
-from kiai.names import keyword
+from kiai.names import counted, keyword
 from kiai.table import carrying, chances, controls, lines, revising
 from kiai.table.amending import Amendment
 from kiai.table.commands import Line
@@ -263,8 +263,10 @@ class Table:
             return Reply(since, tuple(revising.rolls(fight, line.words[1:])))
         if command in ("undo", "redo"):
             shown = fight.head.shows
-            for _ in range(whole_number(" ".join(words), 1, MAX_UNDO) if words else 1):
-                (fight.undo if command == "undo" else fight.redo)()
+            for done in range(whole_number(" ".join(words), 1, MAX_UNDO) if words else 1):
+                if not (fight.undo() if command == "undo" else fight.redo()):
+                    left = f"only {counted(done, 'line')}" if done else "nothing"
+                    raise Refused(f"There {'are' if done > 1 else 'is'} {left} to {command}.")
             return Reply(since, revising.undone(fight, shown) if command == "undo" else ())
         if words == ["cancel"]:
             fight.journal.propose(None)

@@ -150,7 +150,7 @@ class FireCharge(_AimedBlast, frozen=True, tag="fire"):
 
     @classmethod
     def barred(cls, state: State, me: Fighter) -> str:
-        return "" if me.charge else f"{me.name} has charged nothing"
+        return "" if me.charge else f"{me.name} has charged nothing. To fire at once, use blast"
 
     @classmethod
     def fields(cls, state: State, me: Fighter) -> Iterable[AnyField]:
