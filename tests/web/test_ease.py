@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from kiai.systems.zt.ki import safe_ki
 from tests.table.evening import combo, zt
 from tests.web.test_playing import caught_up, fits, tap
 
@@ -32,6 +33,34 @@ def test_a_reaction_that_costs_ki_comes_into_sight_and_takes_one_tap(running, vi
         tap(phone, "Deflect 4 ki")
     assert sent.value.post_data_json["fields"] == {"ki": "4"}
     assert sent.value.response().ok
+
+
+def test_a_blast_starts_at_ki_that_should_activate_and_its_odds_follow_the_typing(
+    running, visit, duel
+):
+    running.line(duel, "set joe power 60", "set joe pool 60")
+    gm = visit(f"/t/{duel}")
+    tap(gm, "Blast…")
+    ki, odds = gm.locator("#verb-blast [name=ki]"), gm.locator("#verb-blast .odds")
+    likely = safe_ki(running.table(duel).now()[1].state.fighters[0])
+    assert likely < 60
+    expect(ki).to_have_value(str(likely))
+    expect(odds).to_contain_text("% to hit")
+    before = odds.text_content()
+    ki.fill("1")
+    expect(odds).not_to_have_text(before)
+
+
+def test_a_stunt_asks_which(running):
+    token = running.http.post(running.server.gm_link, data={"do": "start tank-chase"})
+    assert "Stunt…" in running.http.get(token.headers["location"]).text
+
+
+def test_the_keyboard_stays_on_a_toggle(visit, duel):
+    gm = visit(f"/t/{duel}")
+    gm.get_by_label("Options for Bo").click()
+    gm.locator("#menu-Bo").get_by_role("button", name="Hide").press("Enter")
+    expect(gm.locator("#menu-Bo").get_by_role("button", name="Unhide")).to_be_focused()
 
 
 def test_an_attack_that_reaches_only_a_friend_is_not_put_forward(running):
@@ -106,3 +135,9 @@ def test_a_late_player_gets_a_sheet_of_their_own(running, visit):
     gm.locator("#form-add select").select_option(label="Late (kept)")
     gm.locator("#form-add .go").click()
     expect(gm.locator("#roster")).to_contain_text("Late")
+
+
+def test_a_malformed_request_is_told_its_field_in_words(running, duel):
+    response = running.http.post(f"/api/{duel}/line", json={"line": 5})
+    assert response.status_code == 400
+    assert response.json()["error"].endswith("(line: Expected `str`, got `int`)")

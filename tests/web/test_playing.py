@@ -107,6 +107,27 @@ def test_a_double_tap_acts_once_and_an_old_button_answers_nothing(running, visit
     assert running.table(duel).view().revision == 3
 
 
+def test_a_double_tap_does_not_answer_the_next_question(running, visit, duel):
+    gm = visit(f"/t/{duel}")
+    gm.clock.install()
+    gm.clock.pause_at(gm.evaluate("Date.now() / 1000 + 5"))
+    box = gm.get_by_role("button", name="Power up").bounding_box()
+    sent = []
+    gm.on("request", lambda request: request.url.endswith("/answer") and sent.append(request))
+
+    def tap_there():
+        gm.mouse.click(box["x"] + 20, box["y"] + 20)
+
+    tap_there()
+    caught_up(2, gm)
+    gm.clock.run_for(300)
+    tap_there()
+    gm.clock.run_for(300)
+    assert len(sent) == 1
+    tap_there()
+    caught_up(3, gm)
+
+
 def test_two_gm_tabs_both_edit_and_both_show_it(visit, duel):
     tabs = visit(f"/t/{duel}"), visit(f"/t/{duel}")
     for tab, change in zip(tabs, ("-30", "-5"), strict=True):
@@ -130,6 +151,17 @@ def test_someone_elses_move_never_wipes_what_i_am_typing(running, visit, duel):
     caught_up(running.line(duel, "remove ann", "pass")["view"]["revision"], gm)
     gm.keyboard.type(" shakes.\n")
     expect(phone.locator("#story")).to_contain_text("The ground shakes.")
+
+
+def test_an_undo_that_leaves_my_question_open_keeps_what_i_am_typing(running, visit, duel):
+    phone = visit(f"/t/{running.seat(duel, 'Joe')}", phone=True)
+    tap(phone, "Say…")
+    phone.locator("#verb-say input").press_sequentially("You will")
+    caught_up(running.line(duel, "narrate Rain.", "undo")["view"]["revision"], phone)
+    phone.keyboard.type(" fall\n")
+    expect(phone.locator("#story")).to_contain_text("You will fall")
+    expect(phone.locator("#verb-say")).to_be_hidden()
+    expect(phone.locator("#verb-say input")).to_have_value("")
 
 
 def test_a_name_stays_text(running, visit):

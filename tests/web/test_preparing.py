@@ -94,6 +94,21 @@ def test_the_builder_says_saved_only_of_the_last_keystroke_and_asks_before_losin
     assert not page.evaluate(leaving_is_questioned)
 
 
+def test_a_second_builder_tab_catches_up_and_both_edits_stand(running, visit):
+    draft = drafts.from_encounter(running.data, encounter("nappa-vs-tien"))
+    first, second = tabs = [visit(f"{running.server.gm_link}/build/{draft}") for _ in range(2)]
+    for tab in tabs:
+        expect(tab.locator("#verdict")).to_contain_text("Saved")
+    first.locator("[name=title]").fill("Round two")
+    expect(first.locator("#verdict")).to_contain_text("Saved")
+    second.evaluate("dispatchEvent(new Event('focus'))")
+    expect(second.locator("[name=title]")).to_have_value("Round two")
+    second.locator("[name=note]").fill("Bring dice")
+    expect(second.locator("#verdict")).to_contain_text("Saved")
+    stored = tomllib.loads(running.http.get(f"{first.url}/file").text)
+    assert (stored["title"], stored["note"]) == ("Round two", "Bring dice")
+
+
 def test_a_file_is_uploaded_or_refused_with_its_errors_and_downloaded(running, visit):
     page = visit(running.server.gm_link)
 

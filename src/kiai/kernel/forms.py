@@ -38,6 +38,8 @@ class Number(Field, frozen=True, tag="number"):
     """What sets `high`, for the refusal."""
     gm_only: bool = False
     step: int = 1
+    sensible: int | None = None
+    """What a page puts forward where there is no default, if `high` would be rash."""
 
     @property
     def allowed(self) -> range:

@@ -27,6 +27,12 @@ async def doorstep() -> Response[str]:
     return page("notice.html", text=text)
 
 
+def _causes(error: HTTPException) -> list[str]:
+    """Each field that failed validation."""
+    causes = error.extra if isinstance(error.extra, list) else []
+    return [f"({each.get('key', 'body')}: {each['message']})" for each in causes]
+
+
 def _refuse(request: Request, error: Exception) -> Response[object]:
     if isinstance(error, SaveError):
         status, text = 503, str(error).replace(str(Site.of(request).data), "(data folder)")
@@ -37,7 +43,7 @@ def _refuse(request: Request, error: Exception) -> Response[object]:
     elif isinstance(error, RecursionError):
         status, text = 400, "The body is nested too deeply."
     elif isinstance(error, HTTPException):
-        status, text = error.status_code, f"{error.detail} {error.extra or ''}".strip()
+        status, text = error.status_code, " ".join([error.detail, *_causes(error)])
     else:
         traceback.print_exception(error)
         status, text = 500, "Kiai has a fault. Nothing was changed; the terminal has the details."

@@ -88,6 +88,8 @@ class Panels:
         is_turn = self.view.question.is_turn
         if isinstance(field, Text) or (is_turn and isinstance(field, Target)):
             return True
+        if is_turn and isinstance(field, OneOf) and field.optional:
+            return True
         if isinstance(field, Number) and not (is_turn or offer.free):
             return self.suggested(field) is None  # a reaction's button names the amount
         options = field.available if isinstance(field, OneOf) else []
@@ -122,7 +124,7 @@ class Panels:
         if isinstance(field, Place) or not is_required(field):
             return getattr(field, "default", None)
         if isinstance(field, Number):
-            return field.high if field.limit else None
+            return field.sensible or (field.high if field.limit else None)
         assert isinstance(field, OneOf)
         return next((option.value for option in field.available if not option.ally), None)
 

@@ -40,7 +40,8 @@ def why_unknown(me: Fighter, technique: Technique) -> str:
 
 
 def ki_field(me: Fighter) -> Number:
-    return Number("ki", "ki", 1, me.pool, limit=f"that is {me.name}'s Pool")
+    limit = f"that is {me.name}'s Pool"
+    return Number("ki", "ki", 1, me.pool, limit=limit, sensible=min(me.pool, safe_ki(me)))
 
 
 def activate(fight: Fight, me: Fighter, deed: str, ki: int, surcharge: int = 0) -> int:

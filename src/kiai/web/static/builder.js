@@ -30,6 +30,15 @@ function send(submitter) {
   });
 }
 
+/** Another tab may have changed the encounter, and this one must not store its older form. */
+async function catchUp() {
+  const page = new DOMParser().parseFromString(await ask(form.action), "text/html");
+  const values = (within) => $$("#encounter [name]", within).map((f) => [f.value, f.checked]).join();
+  if (isUnsaved() || values(page) === values(document)) return;
+  redraw($("#encounter"), $("#encounter", page).innerHTML, () => false)();
+  send();
+}
+
 function receive(answer, action) {
   if (answer.form) rebuild(answer, action);
   showAll ||= action === "start" || action === "simulate";
@@ -115,6 +124,8 @@ on("click", "#show-errors", () => {
 });
 
 on("click", "#simulating button", () => ask(`${form.action}/stop`, {}));
+
+addEventListener("focus", () => (queue = queue.then(catchUp).catch((error) => toast(error.message))));
 
 // A reload is fetched before the beacon goes, and a stopped server hears neither: so ask first.
 addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());

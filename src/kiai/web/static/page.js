@@ -71,13 +71,14 @@ function isEdited(field) {
   return field.selectedIndex !== Math.max(0, [...field.options].findIndex((o) => o.defaultSelected));
 }
 
-/** Replaces an element's content, keeping what was typed, opened and focused in it. */
-export function redraw(element, html) {
+/** Replaces an element's content, keeping what was opened, focused and `typed` in it. */
+export function redraw(element, html, typed = isEdited) {
   const fields = () => $$("input, select, textarea", element);
-  const edited = new Map(fields().filter(isEdited).map((field) => [keyOf(field), field]));
+  const controls = () => $$("input, select, textarea, button, summary", element);
+  const edited = new Map(fields().filter(typed).map((field) => [keyOf(field), field]));
   const folds = new Map($$("details[id]", element).map((fold) => [fold.id, fold.open]));
   const focused = element.contains(document.activeElement) && document.activeElement;
-  const focusKey = focused && keyOf(focused);
+  const [focusKey, focusPlace] = focused ? [keyOf(focused), controls().indexOf(focused)] : [];
 
   element.innerHTML = html;
   for (const fold of $$("details[id]", element)) fold.open = folds.get(fold.id) ?? fold.open;
@@ -86,9 +87,9 @@ export function redraw(element, html) {
     if (old) Object.assign(field, isTick(field) ? { checked: old.checked } : { value: old.value });
   }
   return () => {
-    const again = $$("input, select, textarea, button, summary", element).find(
-      (each) => keyOf(each) === focusKey,
-    );
+    // A toggle such as Hide comes back under other words.
+    const toggled = focused.closest?.(".menu") && controls()[focusPlace];
+    const again = controls().find((each) => keyOf(each) === focusKey) ?? (toggled || null);
     again?.focus({ preventScroll: true });
     if (again && focused.selectionStart != null) {
       again.setSelectionRange(focused.selectionStart, focused.selectionEnd);
@@ -128,6 +129,7 @@ on("input", "[data-filters]", (search) => {
   for (const item of document.getElementById(search.dataset.filters).children) {
     item.hidden = !words.every((word) => item.textContent.toLowerCase().includes(word));
   }
+  search.scrollIntoView({ block: "start" });
 });
 
 on("change", "[data-upload]", async (input) => {

@@ -4,6 +4,7 @@ import { amendBefore, entryInHand, showAmendment } from "./amend.js";
 import { drawMap } from "./map.js";
 import { $, $$, UNREACHABLE, ask, on, posted, redraw, reporting, toast } from "./page.js";
 
+const DOUBLE_TAP_MS = 400;
 const { token } = $("#table").dataset;
 const title = document.title;
 const drawn = {};
@@ -14,6 +15,7 @@ let stream = null;
 let busy = false;
 
 const questionId = () => Number($("[data-question]")?.dataset.question) || null;
+const questionWords = () => $(".ask.mine h2")?.textContent;
 
 // Following the fight
 
@@ -31,16 +33,17 @@ function follow() {
 }
 
 function update(news) {
-  const asked = questionId();
+  const [asked, words] = [questionId(), questionWords()];
   const wasAnswering = $("#question").contains(document.activeElement);
   const refocus = [];
   for (const [name, html] of Object.entries(news.panels)) {
     if (drawn[name] !== html) refocus.push(redraw($(`#${name}`), (drawn[name] = html)));
   }
   board = news.map;
-  openForm(asked === questionId() ? opened : null);
+  // An undo gives the same question a new id.
+  openForm(words === questionWords() ? opened : null);
   refocus.forEach((restore) => restore());
-  if (wasAnswering && asked !== questionId()) $("#question").focus({ preventScroll: true });
+  if (wasAnswering && asked !== questionId() && !opened) $("#question").focus({ preventScroll: true });
   if (asked !== questionId()) showAskedCard();
   if (asked !== questionId() && questionId()) showQuestion();
   for (const said of $$("[role=alert]")) if (said.textContent === UNREACHABLE) said.textContent = "";
@@ -95,13 +98,24 @@ document.addEventListener("visibilitychange", () => {
 
 // Playing
 
+/** The second half of a double tap would land on the next question. */
+function settle() {
+  $("#question").classList.add("settling");
+  setTimeout(() => $("#question").classList.remove("settling"), DOUBLE_TAP_MS);
+}
+
 async function play(route, body, form) {
   if (busy) return;
   busy = true;
+  settle();
   toast("");
   await reporting(form, async () => {
     const reply = await ask(`/api/${token}/${route}`, body);
     if (form) (document.getElementById(form.getAttribute("id")) ?? form).reset();
+    if (opened && opened === form?.getAttribute("id")) {
+      openForm(null);
+      $("#question").focus({ preventScroll: true });
+    }
     if (reply.amendment) showAmendment(reply.amendment);
     else $("#amend")?.close();
     if (reply.notes.length) toast(reply.notes.join("\n"));
@@ -212,7 +226,7 @@ function tap(point, name) {
   if (target) target.checked = true;
   else input.value = point.join(", ");
   openForm(input.form.dataset.verb ? input.form.getAttribute("id") : opened);
-  $(".go", input.form).scrollIntoView({ block: "nearest", behavior: "smooth" });
+  input.form.scrollIntoView({ block: "nearest", behavior: "smooth" });
 }
 
 on("click", "[data-opens]", (button) => {
@@ -235,7 +249,13 @@ on("click", "#gm_tools summary, .menu > summary", ({ parentElement: fold }) =>
   setTimeout(() => fold.open && fold.scrollIntoView({ block: "nearest" })),
 );
 
-on("change", ".verb-form", () => openForm(opened));
+let typing = null;
+on("input", ".verb-form", () => {
+  clearTimeout(typing);
+  typing = setTimeout(showOdds, 200);
+  refreshMap();
+});
+
 document.addEventListener("toggle", ({ target }) => target.id === "tool-place" && refreshMap(), true);
 addEventListener("resize", refreshMap);
 
