@@ -1,10 +1,10 @@
 import random
-import subprocess
-import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import active_children, current_process, get_context
 
 from bench.encounters import MIRRORED, mirrors
-from bench.timing import Rows, shown
+from bench.timing import Rows, peak_megabytes, shown
 from kiai import load, simulate
 from kiai.encounter.loading import Encounter
 from kiai.sim.running import processes
@@ -74,24 +74,18 @@ def crowd() -> Rows:
         yield f"A decision with 100 fighters against 10, {system}", measured, "3 x", many <= 3 * few
 
 
-_PEAK = """
-import resource, sys
-from kiai import load, simulate
-from kiai.sim.running import processes
-if __name__ == "__main__":
+def _peak_over(fights: int) -> float:
     with processes(2) as pool:
-        simulate(load("nappa-vs-tien"), int(sys.argv[1]), seed=1, executor=pool)
-        peaks = [pool.submit(resource.getrusage, resource.RUSAGE_SELF) for _ in range(20)]
-        peaks = [each.result() for each in peaks] + [resource.getrusage(resource.RUSAGE_SELF)]
-    print(max(each.ru_maxrss for each in peaks))
-"""
+        simulate(load("nappa-vs-tien"), fights, seed=1, executor=pool)
+        return max(peak_megabytes(each.pid) for each in (current_process(), *active_children()))
 
 
 def memory() -> Rows:
-    few, many = (
-        int(subprocess.check_output([sys.executable, "-c", _PEAK, str(fights)])) / 1024
-        for fights in (100_000, 1_000_000)
-    )
+    peaks = []
+    for fights in (100_000, 1_000_000):
+        with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
+            peaks.append(fresh.submit(_peak_over, fights).result())
+    few, many = peaks
     work = "The largest process at 1,000,000 fights against 100,000"
     met = many < min(150, 1.05 * few)
     yield work, f"{many:.1f} MB against {few:.1f} MB", "the same, under 150 MB", met

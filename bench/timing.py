@@ -1,5 +1,6 @@
 import time
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import TypeAlias
 
 Rows: TypeAlias = Iterator[tuple[str, str, str, bool]]
@@ -15,6 +16,12 @@ def seconds_each(work: Callable[[], object], for_seconds: float = 0.3, tries: in
             count += 1
         best = min(best, spent / count)
     return best
+
+
+def peak_megabytes(pid: int) -> float:
+    """On Linux. `getrusage` would include the peak of whichever process started this one."""
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
 
 
 def shown(seconds: float) -> str:

@@ -8,11 +8,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
 
 import httpx
 
-from bench.timing import Rows, shown
+from bench.timing import Rows, peak_megabytes, shown
 
 TABLES, SECONDS = 20, 30
 _HEROES = 4  # with the GM and a spectator, six viewers
@@ -79,11 +78,10 @@ def web() -> Rows:
             try:
                 assert server.stdout
                 delays = asyncio.run(_delays(server.stdout.readline().decode().strip()))
-                status = Path(f"/proc/{server.pid}/status").read_text()
+                megabytes = peak_megabytes(server.pid)
             finally:
                 server.terminate()
     late = statistics.quantiles(delays, n=20)[-1]
-    megabytes = int(status.partition("VmHWM:")[2].split()[0]) / 1024
     measured = f"{shown(late)} (median {shown(statistics.median(delays))})"
     yield (
         "A move reaches all 6 viewers at 20 tables, 95th percentile",
