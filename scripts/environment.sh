@@ -24,7 +24,7 @@ prepare() {
         python=$(find_python)
         "$python" -m venv --clear "$venv" >&2
     fi
-    "$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
+    "$venv/bin/python" -m pip install --quiet --no-compile --disable-pip-version-check \
         --requirement "$root/$1" --editable "$root" >&2
     echo "$wanted" >"$stamp"
 }
