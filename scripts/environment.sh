@@ -3,6 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=$root/.venv
+unset PYTHONDONTWRITEBYTECODE # modules are compiled once, on first use, not at install
 
 find_python() {
     for candidate in ${PYTHON:-} python3 python3.11 python3.12 python3.13 python3.14 python; do
