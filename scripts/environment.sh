@@ -23,7 +23,8 @@ prepare() {
     echo "Setting Kiai up in $venv (first run only)..." >&2
     if ! "$venv/bin/python" -m pip --version >/dev/null 2>&1; then
         python=$(find_python)
-        "$python" -m venv --clear "$venv" >&2
+        # The pip that comes with Python 3.11 takes twice as long.
+        PIP_QUIET=1 "$python" -m venv --clear --upgrade-deps "$venv" >&2
     fi
     "$venv/bin/python" -m pip install --quiet --no-compile --disable-pip-version-check \
         --requirement "$root/$1" --editable "$root" >&2
