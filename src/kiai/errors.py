@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 KeyPath: TypeAlias = tuple[str | int, ...]
 """The way to a value through nested tables and lists, as in ("fighter", 0, "hits")."""
@@ -68,6 +68,16 @@ class DiceError(KiaiError):
 
 class EncounterError(KiaiError):
     """An encounter or sheet cannot be read. The message has one line for each problem."""
+
+
+class Mendable(EncounterError):
+    """What each mistake in a file was meant to be is clear, and the message says what that is."""
+
+    def __init__(self, message: str, mended: dict[str, Any], *, opens: bool = False) -> None:
+        super().__init__(message)
+        self.mended = mended
+        self.opens = opens
+        """Whether the file could also be opened as it is."""
 
 
 class Refused(KiaiError):

@@ -147,6 +147,14 @@ def slug(title: str) -> str:
 
 
 def has_words(text: str, typed: str) -> bool:
-    """Whether a search for `typed` finds it."""
-    found_in = keyword(text)
-    return all(word in found_in for word in keyword(typed).split())
+    """Whether a search for `typed` finds it. A number must be there whole."""
+    found_in = _unaccented(text)
+    return all(
+        re.search(rf"(?<!\d){word}(?!\d)", found_in) if word.isdecimal() else word in found_in
+        for word in _unaccented(typed).split()
+    )
+
+
+def _unaccented(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", keyword(text))
+    return "".join(each for each in letters if not unicodedata.combining(each))

@@ -38,7 +38,11 @@ def portrait_from(picture: bytes) -> bytes:
             image.draft(None, (SIDE, SIDE))
             if image.width * image.height > MAX_PIXELS:
                 raise Refused(_TOO_MANY_PIXELS)
-            upright = ImageOps.exif_transpose(image).convert("RGBA")
+            upright = ImageOps.exif_transpose(image)
+            if upright.mode.startswith("I"):  # 16-bit grey, which Pillow would clip to white
+                upright = upright.convert("I").point(lambda grey: grey / 257)
+                upright.info.pop("transparency", None)
+            upright = upright.convert("RGBA")
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise Refused(_TOO_MANY_PIXELS) from None
     except (OSError, ValueError, SyntaxError):

@@ -1,13 +1,14 @@
 """Writing a file whole or not at all, whenever the disk fills or the power goes."""
 
 import contextlib
+import errno
 import itertools
 import os
 import re
 import secrets
 import shutil
 import time
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
@@ -20,6 +21,26 @@ T = TypeVar("T")
 WINDOWS = os.name == "nt"
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|conin\$|conout\$) *(\..*)?", re.IGNORECASE)
 _SECONDS_BETWEEN_TRIES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5)
+
+
+DISK_FULL = "The disk is full. Free some space, as by emptying Kiai's trash, and try again."
+_LITTLE_ROOM = 64_000
+
+
+def has_no_room(folder: Path) -> bool:
+    with contextlib.suppress(OSError):
+        return shutil.disk_usage(folder).free < _LITTLE_ROOM
+    return False
+
+
+def is_for_lack_of_room(error: OSError) -> bool:
+    return error.errno in (errno.ENOSPC, errno.EDQUOT)
+
+
+def cannot(deed: str, path: object, error: OSError) -> SaveError:
+    """`deed` is what has failed, such as "write it"."""
+    is_full = is_for_lack_of_room(error)
+    return SaveError(path, DISK_FULL if is_full else f"Cannot {deed}: {error.strerror}.")
 
 
 def write(path: Path, content: bytes, *, overwrite: bool = True, private: bool = False) -> None:
@@ -43,7 +64,7 @@ def whole(path: Path, *, overwrite: bool, private: bool = False) -> Iterator[Pat
     except FileExistsError:
         raise SaveError(path, "It already exists, and Kiai never overwrites a file.") from None
     except OSError as error:
-        raise SaveError(path, f"Cannot write it: {error.strerror}.") from None
+        raise cannot("write it", path, error) from None
     finally:
         with contextlib.suppress(OSError):
             part.unlink()
@@ -64,7 +85,7 @@ def whole_folder(path: Path) -> Iterator[Path]:
             target.rmdir()  # Windows cannot rename onto even an empty one
         _patiently(lambda: part.rename(target))
     except OSError as error:
-        raise SaveError(path, f"Cannot write it: {error.strerror}.") from None
+        raise cannot("write it", path, error) from None
     finally:
         shutil.rmtree(part, ignore_errors=True)
 
@@ -73,11 +94,22 @@ def _part_beside(target: Path) -> Path:
     return target.parent / f".kiai-{secrets.token_hex(6)}.part"
 
 
-def unused(folder: Path, stem: str, suffix: str, taken: Container[str] = ()) -> Path:
+def unused(folder: Path, stem: str, suffix: str) -> Path:
     """A path with that stem, or else with a number after it."""
     stems = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
     paths = (folder / (each + suffix) for each in stems)
-    return next(path for path in paths if not (os.path.lexists(path) or path.name in taken))
+    return next(path for path in paths if not os.path.lexists(path))
+
+
+@contextlib.contextmanager
+def deleted_on_failure(path: Path) -> Iterator[None]:
+    """For a new file that means nothing unless the block succeeds."""
+    try:
+        yield
+    except BaseException:
+        with contextlib.suppress(SaveError):
+            delete(path)
+        raise
 
 
 def move(path: Path, to: Path) -> None:
@@ -86,7 +118,7 @@ def move(path: Path, to: Path) -> None:
         to.parent.mkdir(parents=True, exist_ok=True)
         _patiently(lambda: path.rename(to))
     except OSError as error:
-        raise SaveError(path, f"Cannot move it: {error.strerror}.") from None
+        raise cannot("move it", path, error) from None
 
 
 def read_json(path: Path, shape: type[T]) -> T:

@@ -6,9 +6,9 @@ import shutil
 
 import discord
 import pytest
+from msgspec.structs import replace
 
 from kiai.encounter.loading import bundled
-from kiai.host.tokens import Link
 from kiai.table.seats import Viewer
 from kiai.table.table import Table
 from tests.discord.guild import text_of
@@ -124,7 +124,13 @@ async def until(holds):
 
 async def test_moves_from_a_phone_and_from_the_prompt_reach_the_channel(guild, monkeypatch, capsys):
     await guild.fight("zt", zt("Joe", 50), zt("Bo"), seats=["Joe"])
-    guild.host.tokens.grant(phone := Link(guild.desk.channels[guild.channel.id].fight, {1: "Bo"}))
+    guild.host.tokens.grant(
+        phone := replace(
+            guild.host.tokens.find(guild.desk.channels[guild.channel.id].link),
+            characters={1: "Bo"},
+            token="phone",
+        )
+    )
     await guild.do(guild.ann, "punch bo")
     async with left_to_itself(guild, monkeypatch):
         guild.env.inject_error(*POSTS, status=403, times=3)
@@ -137,7 +143,7 @@ async def test_moves_from_a_phone_and_from_the_prompt_reach_the_channel(guild, m
 
 
 async def test_a_deleted_channel_is_forgotten_with_its_seats(duel, monkeypatch):
-    name = duel.desk.channels[duel.channel.id].fight
+    name = duel.host.venue(duel.desk.channels[duel.channel.id].fight)
     await duel.bot.get_channel(duel.channel.id).delete()
     duel.table.do("pass")
     async with left_to_itself(duel, monkeypatch):

@@ -2,8 +2,8 @@
 
 import discord
 import pytest
+from msgspec.structs import replace
 
-from kiai.host.tokens import Link
 from kiai.library import drafts
 from kiai.library.folders import subfolder
 from kiai.saga.saga import Saga
@@ -71,7 +71,13 @@ async def test_a_fighter_has_one_player_who_stays_on_one_side_and_can_be_unseate
 
 async def test_nobody_is_mentioned_for_a_phone_and_a_hidden_player_looks_like_the_gm(guild):
     await guild.fight("zt", zt("Joe", 50), zt("Bo"), seats=["Joe"])
-    guild.host.tokens.grant(Link(guild.desk.channels[guild.channel.id].fight, {1: "Bo"}))
+    guild.host.tokens.grant(
+        replace(
+            guild.host.tokens.find(guild.desk.channels[guild.channel.id].link),
+            characters={1: "Bo"},
+            token="phone",
+        )
+    )
     await guild.do(guild.ann, "pass")
     await guild.told()
     assert (guild.status.content, guild.pinged) == ("What does Bo do?", [])

@@ -62,4 +62,5 @@ def test_a_sheet_brings_its_own_tables_unless_the_encounter_has_them(tmp_path, o
     (tmp_path / "ann.toml").write_text(sheet)
     text = encounter_text("combo", {"sheet": "ann.toml"}, combo("Bo"), ability=own)
     (tmp_path / "fight.toml").write_text(text)
-    assert [each.ep for each in load(tmp_path / "fight.toml").setup.ability] == [ep]
+    state = load(tmp_path / "fight.toml").start()
+    assert [each.ep for each in state.greater_actions(state.fighters[0])] == [ep]

@@ -23,8 +23,13 @@ def released(request, tmp_path):
 
 def test_each_link_opens_its_own_seat(released):
     http, made = released
-    seats = [http.get(f"/api/{made[each]}/view").json() for each in ("fight", "tien", "spectator")]
-    assert [list(view["played"]) for view in seats] == [["Nappa", "Tien"], ["Tien"], []]
+    seats = [http.get(f"/api/{made[each]}/view").json() for each in ("tien", "spectator")]
+    assert [list(view["played"]) for view in seats] == [["Tien"], []]
+    gms = http.get(f"/api/{made['fight']}/view")
+    if made["gm"] in made["fight"]:  # the first release's held the key to everything
+        assert gms.status_code == 404
+    else:
+        assert list(gms.json()["played"]) == ["Nappa", "Tien"]
 
 
 def meaning(encounter):

@@ -20,9 +20,19 @@ MIGRATED = re.compile(
 )
 
 
+# `upgrading.py` and Combo's migration read these, and `test_upgrading.py` plays them.
+UPGRADED = re.compile(
+    r"moment\.controls\.(orders|next_orders|taking_back) has gone"
+    r"|input <(answer|ask to defect|faces)>\.asked\.(time|clock) .*"
+    r"|input <(order>\.line|add>\.tables|take back>\.\w+) .*"
+    r"|combo state\.(own_)?abilities has gone"
+)
+
+
 @pytest.mark.parametrize("file", PINNED, ids=lambda path: path.parent.name)
 def test_every_released_tag_field_default_and_bound_is_still_there(file):
     found = breaks(json.loads(file.read_text("utf-8")), describe())
+    found = [each for each in found if not UPGRADED.fullmatch(each)]
     assert [each for each in found if file.parent.name != "1" or not MIGRATED.fullmatch(each)] == []
 
 

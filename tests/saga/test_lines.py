@@ -65,9 +65,8 @@ def test_a_name_needs_no_full_stop(saga):
     assert xp(saga) == [0, 3, 0]
 
 
-def test_a_table_that_stands_over_another_for_everyone_is_announced(saga):
-    flare = {"technique": [{"name": "Solar Flare", "cost": 0}]}
-    assert "for everyone" in saga.add({"name": "Cy", **PLAIN["zt"], **flare}).told[1]
+def test_an_encounters_table_that_stands_over_the_sagas_is_announced(saga):
+    saga.do("define it", files=lambda _: {"technique": [{"name": "Solar Flare", "cost": 0}]})
     with saga.reading() as reader:
         party = reader.party()
     encounter = against("zt", technique=[{"name": "Solar Flare", "cost": 9}])(party)
@@ -181,7 +180,7 @@ def test_a_command_for_an_older_revision_is_refused(saga):
 @pytest.mark.parametrize(
     ("change", "trouble"),
     [
-        ("PRAGMA user_version = 2", "newer Kiai"),
+        ("PRAGMA user_version = 3", "newer Kiai"),
         ("UPDATE entry SET state_version = 2", "newer Kiai"),
         ("UPDATE entry SET moment = x'00'", "damaged"),
         ("PRAGMA application_id = 7", "not a Kiai saga"),

@@ -119,8 +119,7 @@ def test_a_technique_that_was_given_comes_home_with_its_table_and_no_other_does(
     saga = Campaign.of(tmp_path, "zt")
     techniques = [{"name": name, "heals": 5} for name in ("Mend", "Villain's Secret")]
     saga.episode("give rook mend", technique=techniques)
-    with saga.reading() as reader:
-        assert [each["name"] for each in reader.tables()["technique"]] == ["Mend"]
+    assert saga["Rook"].sheet["own"] == {"technique": [{"name": "Mend", "heals": 5}]}
     assert saga["Rook"].sheet["techniques"] == ["Mend"]
 
 

@@ -72,3 +72,6 @@ def _play_an_episode(random, saga, tried):
                 table.do(line)
             except KiaiError:
                 continue
+    if random.random() < 0.5:
+        tried.append(line := random.choice(["record 10", "record", "discard"]))
+        saga.do(line)

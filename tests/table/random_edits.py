@@ -68,6 +68,7 @@ def check_well_formed(table):
     system, moment = table._now()
     table.view(Viewer())
     assert (table.view().question is None) == moment.state.over
-    assert restore(system, msgspec.json.encode(moment), system.state_version) == moment
+    stored = msgspec.json.decode(msgspec.json.encode(moment))
+    assert restore(system, stored, system.state_version) == moment
     for piece in moment.state.pieces():
         assert all(0 <= piece.meter(key).now <= piece.meter(key).max for key in piece.METERS), piece

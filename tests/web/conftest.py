@@ -8,7 +8,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from kiai.encounter.loading import from_text
-from kiai.host.tokens import Link
+from kiai.host.tokens import Link, SagaLink
+from kiai.table.seats import THE_GM
 from kiai.web.entrances import PublicAddress
 from kiai.web.internet import Sharing
 from kiai.web.server import Server
@@ -65,10 +66,20 @@ class Running:
         return self.host.room(token).table
 
     def seat(self, gm, *names):
-        fighters = self.table(gm)._now()[1].state.fighters
-        ours = {each.id: each.sheet.name for each in fighters if each.name in names}
-        link = Link(self.host.room(gm).name, ours)
+        with self.host.seated(gm) as access:
+            roles = [each for each in access.fight.roles(THE_GM) if each.name in names]
+        link = Link.to(access.venue, roles)
         self.host.tokens.grant(link)
+        return link.token
+
+    def eyes(self, gm, character):
+        with self.host.seated(gm) as access:
+            return self.host.tokens.gm_token(access.venue, character)
+
+    def invite(self, saga, name):
+        """Returns the token of that character's player."""
+        link = SagaLink(saga.folder.name, saga.player(name).player, identity=saga.identity)
+        self.host.tokens.invite(link)
         return link.token
 
     def line(self, token, *lines):

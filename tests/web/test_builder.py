@@ -119,11 +119,16 @@ def test_a_character_carries_their_own_tables_and_no_scenery(running):
     Builder(running, text).post(do="keep/0")
     [file] = running.host.characters("combo").iterdir()
     later = Builder(running, encounter_text("combo", combo("Cy"), combo("Di")))
-    assert later.post(do=f"use/{file.name}")["errors"] == {}
-    assert tomllib.loads(later.file())["ability"] == [nova]
+    assert "Di, Cy or a new one" in later.post(do=f"use/{file.name}")["errors"]["fighter.2.side"]
+    assert later.post(**{"fighter.2.side": "Cy"})["errors"] == {}
+    assert tomllib.loads(later.file())["fighter"][2]["own"] == {"ability": [nova]}
     fight = running.fight("combo", combo("Cy"), combo("Di"))
-    running.line(fight, f"add {file.name}")
-    assert running.table(fight)._now()[1].state.ability("Nova").ep == 3
+    line = {"line": f"add {file.name} side=Cy"}
+    assert running.http.post(f"/api/{fight}/line", json=line).status_code == 400
+    assert "Kept character" not in running.http.get(f"/t/{fight}").text
+    running.http.post(f"/api/{fight}/line", json=line, headers={"kiai-key": running.host.tokens.gm})
+    state = running.table(fight)._now()[1].state
+    assert state.ability(state.fighters[2], "Nova").ep == 3
 
     walled = encounter_text("zt", zt("Bloggins", behind={"name": "wall"}), zt("Bo"))
     Builder(running, walled).post(do="keep/0")

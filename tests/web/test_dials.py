@@ -64,7 +64,7 @@ def test_workers_that_are_killed_are_replaced(running):
 
 def test_a_fights_chances_are_for_the_gm_alone(running):
     gm = running.fight("combo", combo("Ann"), combo("Bo"))
-    through_her_eyes = running.host.gm_token(running.host.room(gm).name, 0)
+    through_her_eyes = running.eyes(gm, 0)
     for token in (running.seat(gm, "Ann"), running.seat(gm), through_her_eyes):
         for route in ("chance", "turning-point"):
             assert running.http.get(f"/t/{token}/{route}").status_code == 404
@@ -96,6 +96,8 @@ def test_the_builder_hides_an_old_figure_and_balances_on_request(running, visit,
     assert "no longer as it was" in builder.post(do="apply")["notice"]
     page.locator("[name=note]").fill("Rain.")
     expect(page.locator("#verdict")).to_contain_text("Saved")
+    expect(page.locator("#finding")).to_be_empty()
+    page.get_by_role("button", name="Undo").click()
     page.get_by_role("button", name="Put them back").click()
     expect(page.locator(hp)).to_have_value("90")
     expect(rate_of(page, "Ann")).to_have_text("0%")

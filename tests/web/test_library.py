@@ -58,7 +58,9 @@ def test_a_deleted_fights_links_work_again_once_it_is_restored(running, stocked)
     deleted = catalog.delete(next(SHELVES["fights"].keys(running.data)))
     assert running.http.get(f"/api/{player}/view").status_code != 200
     running.fight("combo", combo("Cy"), combo("Di"), title="The duel")
-    catalog.trash.restore(deleted.id)
+    assert running.http.get(f"/api/{player}/view").status_code == 404
+    running.host.restore(deleted.id)
+    assert running.http.get(f"/api/{stocked}/view").json()["fighters"][0]["name"] == "Ann"
     assert list(running.http.get(f"/api/{player}/view").json()["played"]) == ["Ann"]
 
 
@@ -69,7 +71,8 @@ def test_nothing_is_replaced_by_a_rename_or_a_restore(running, stocked):
     assert "already kept" in renamed.json()["error"]
     deleted = running.host.catalog.delete(key)
     keep(running, "Late")
-    assert "another" in running.http.post(f"{library}/restore/{deleted.id}").json()["error"]
+    assert "beside" in running.http.post(f"{library}/restore/{deleted.id}").json()["notes"][0]
+    assert len(list(SHELVES["characters"].keys(running.data))) == 3
 
 
 @pytest.mark.parametrize("key", ["links.json", "fights", "fights/../links.json", "../x", ""])

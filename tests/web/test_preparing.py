@@ -45,7 +45,8 @@ def test_a_gm_builds_an_encounter_keeps_a_character_and_starts_the_fight(running
     page.locator("#recruits summary").click()
     page.get_by_role("button", name="Joe Kept character").click()
     expect(page.locator('[id="error-fighter.2.name"]')).to_contain_text("Two are called")
-    fill(2, name="Joe's twin")
+    expect(page.locator('[id="error-fighter.2.side"]')).to_contain_text("Which side")
+    fill(2, name="Joe's twin", side="Joe")
     page.get_by_role("button", name="Start the fight").click()
     expect(page.locator(".fighter")).to_have_count(5)
 

@@ -10,7 +10,7 @@ import pytest
 
 from kiai import load
 from kiai.errors import Refused, TooMuchAtOnce
-from kiai.host.tokens import SagaLink
+from kiai.host.tokens import Venue
 from kiai.web import limits
 from kiai.web.app import routes_of
 from kiai.web.entrances import PublicAddress
@@ -78,7 +78,13 @@ def test_no_token_of_the_gms_opens_any_route_whatever_the_headers(running, gm, p
     Campaign.of(running.data / "sagas", "zt")
     host, http, fight = running.host, public(), gm.partition("~")[2]
     own = host.tokens.gm
-    tokens = own, gm, f"{own}~{fight}", host.gm_token(fight, 0), host.gm_token("saga:saga")
+    tokens = (
+        own,
+        gm,
+        f"{own}~{fight}",
+        running.eyes(gm, 0),
+        host.tokens.gm_token(Venue("saga:saga", "")),
+    )
     before, wrong = files_in(running.data), http.get("/t/wrong").content
     tried = [route for token in tokens for route in every_route(running, token)]
     for method, path in tried:
@@ -95,10 +101,10 @@ def test_no_token_of_the_gms_opens_any_route_whatever_the_headers(running, gm, p
 def test_a_players_token_opens_only_a_players_routes_and_shows_none_of_the_gms(running, gm, public):
     (running.data / "sagas").mkdir()
     saga = Campaign.of(running.data / "sagas", "zt")
-    running.host.tokens.invite(link := SagaLink("saga", saga.player("Rook").player))
+    token = running.invite(saga, "Rook")
     http, joe = public(), running.seat(gm, "Joe")
     before, secrets = files_in(running.data), (running.host.tokens.gm, gm, str(running.data))
-    for method, path in (*every_route(running, joe), *every_route(running, link.token)):
+    for method, path in (*every_route(running, joe), *every_route(running, token)):
         if path.endswith("/events"):
             continue
         answer = http.request(method, path, headers=AS_IF_LOCAL, json={"line": "undo"})

@@ -4,7 +4,6 @@ import tomllib
 
 import pytest
 
-from kiai.host.tokens import SagaLink
 from kiai.library import drafts
 from tests.saga.campaign import Campaign
 from tests.web.forms import submitted
@@ -19,14 +18,13 @@ def saga(running):
 
 
 @pytest.fixture
-def gm(running):
+def gm(running, saga):
     return running.host.gm_token("saga:saga")
 
 
 @pytest.fixture
 def rook(running, saga):
-    running.host.tokens.invite(link := SagaLink("saga", saga.player("Rook").player))
-    return link.token
+    return running.invite(saga, "Rook")
 
 
 def post(running, token, route, **body):

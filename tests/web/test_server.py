@@ -35,15 +35,15 @@ def test_a_fights_token_opens_that_fight_alone(running, gm):
     key, name = gm.partition("~")[0], other.partition("~")[2]
     for path in (f"/gm/{key}", f"/gm/{gm}", f"/api/{key}~{name}/view"):
         assert http.get(path).status_code == 404
-    eyes = running.host.gm_token(name, 0)
+    eyes = running.eyes(other, 0)
     assert http.get(f"/api/{eyes.replace('.0~', '~')}/view").status_code == 404
 
 
-def test_an_old_token_works_until_the_gms_link_is_renewed(running, gm):
-    old = f"/api/{running.host.tokens.gm}~{gm.partition('~')[2]}/view"
-    assert running.http.get(old).status_code == 200
+def test_a_fights_token_works_until_the_gms_link_is_renewed_and_never_holds_that(running, gm):
+    holding_it = f"/api/{running.host.tokens.gm}~{gm.partition('~')[2]}/view"
+    assert running.http.get(holding_it).status_code == 404
     running.host.tokens.renew_gm()
-    assert running.http.get(old).status_code == 404
+    assert running.http.get(f"/api/{gm}/view").status_code == 404
 
 
 def test_a_deleted_fights_token_does_not_open_the_next_of_its_name(running, gm):

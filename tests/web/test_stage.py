@@ -8,7 +8,6 @@ import pytest
 from playwright.sync_api import expect
 
 from kiai import load
-from kiai.host.tokens import SagaLink
 from kiai.web.render.emblems import emblems_of
 from kiai.web.render.scenes import faces, scene
 from tests.cli.running import kiai
@@ -177,7 +176,10 @@ def test_a_revival_takes_the_victory_off_the_banner(running, visit, beams):
 
 
 def test_no_two_emblems_read_alike_or_share_a_hue():
-    emblems = emblems_of(("Aki", "Ann", "Android", "Soldier 1", "Soldier 2", "?!", "!?"))
+    emblems = emblems_of(
+        ("Aki", "Ann", "Android", "Soldier 1", "Soldier 2", "?!", "!?"),
+        frozenset(("Soldier 1", "Soldier 2")),
+    )
     assert len({each.mark for each in emblems.values()}) == 7
     assert len({each.drawn().split("hsl(")[1] for each in emblems.values()}) == 6
 
@@ -274,9 +276,9 @@ def test_axe_finds_nothing_serious_on_any_page(running, visit, theme):
     saga = Campaign.of(running.data / "sagas", "combo")
     check(running.server.gm_link)
     check(f"{running.server.gm_link}/saga/saga")
-    running.host.tokens.invite(link := SagaLink("saga", saga.player("Rook").player))
+    token = running.invite(saga, "Rook")
     for part in ("", "/make?afresh", "/story"):
-        check(f"/s/{link.token}{part}")
+        check(f"/s/{token}{part}")
     check(running.http.post(f"{running.server.gm_link}/new/zt").headers["location"])
     replay, _ = replay_of(visit, running, running.http.get(f"/t/{gm}/replay").text)
     replay.emulate_media(color_scheme=theme)

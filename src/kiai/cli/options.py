@@ -28,7 +28,10 @@ Rules = Annotated[
     typer.Option("--rule", metavar="SWITCH=VALUE", help="Set a switch. May be repeated."),
 ]
 AsFighter = Annotated[
-    str | None, typer.Option("--as", metavar="FIGHTER", help="As this fighter's player.")
+    str | None,
+    typer.Option(
+        "--as", metavar="FIGHTER", help="As this fighter's player, or as GM or spectator."
+    ),
 ]
 Bots = Annotated[
     list[str] | None,
@@ -71,7 +74,12 @@ def load_encounter(
     if looks_like_a_save(Path(name)):
         raise Refused(f'{name}: That is a save. "kiai carry" makes an encounter of its survivors.')
     chosen, (parsed, folder) = pairs(rules, "--rule", "grid=hex"), find(name)
-    if or_a_sheet and sheets.is_a_sheet(parsed):
+    if sheets.is_a_sheet(parsed):
+        if not or_a_sheet:
+            raise Refused(
+                f"{name}: That is one character's sheet. An encounter has a [[fighter]] for each "
+                f'character, which may say sheet = "{Path(name).name}".'
+            )
         parsed = sheets.as_encounter(parsed, name)
         return from_tables(parsed, name, chosen, party=party, least_sides=1)
     return from_tables(parsed, name, chosen, folder, party=party)

@@ -27,9 +27,16 @@ _IN_BRACKETS = re.compile(r"\[(?![-+*/\d\sdDxX]+\])[^\[\]]*\]")  # but not "[+2]
 _DOUBTFUL = re.compile(
     rf"""\b(?:\d*d|\d+[{OTHER_DIE_LETTERS}])[\d%] | \b\d+d\b
     | \b(?:x|k[hl]?|[dp][hl]|r[or]|plus|minus|times|less|keep|drop)\ ?\d
-    | \b(?:keep|drop)\ (?:the\ )?(?:low|high)est | \breroll | \b(?:dis)?advantage\b""",
+    | \b(?:keep|drop)\ (?:the\ )?(?:low|high)est | \breroll | \bexplod(?:e|es|ing)\b
+    | \b(?:(?:best|worst)\ of|highest|lowest)\ \d""",
     re.IGNORECASE | re.VERBOSE,
 )
+
+
+_CURES = {
+    r"(?i)\bdis(?:adv(?:antage)?)?\b": "For disadvantage, write the die as 2d20kl1.",
+    r"(?i)\badv(?:antage)?\b": "For advantage, write the die as 2d20kh1.",
+}
 
 
 class Parted(NamedTuple):
@@ -41,13 +48,22 @@ class Parted(NamedTuple):
 
 
 def part(text: str) -> Parted:
-    plain = text.translate(SIGNS).partition("#")[0]
+    plain, _, comment = text.translate(SIGNS).partition("#")
+    if plain.strip().isdecimal() and _DOUBTFUL.match(comment.strip()):
+        raise DiceError(
+            f'Kiai makes one roll at a time, and takes what follows "#" for a comment. '
+            f'Roll "{comment.strip()}" for each of the {plain.strip()}.'
+        )
     formula, labels, start = text[: len(plain)], dict[int, str](), _first_word(plain, 0)
     masked = _IN_BRACKETS.sub(_masked, plain)
     while start < len(plain):
         goes_on = _GOES_ON.search(masked, start)
         end = goes_on.start() if goes_on else len(plain)
         end += plain[end : end + 1] == ")" and plain.count("(", start, end) > 0  # as in "(fire)"
+        if cure := next(
+            (c for words, c in _CURES.items() if re.search(words, masked[start:end])), ""
+        ):
+            raise DiceError(f'Kiai does not read "{text[start:end].strip()}" there. {cure}')
         if _DOUBTFUL.search(masked, start, end) or (goes_on and not _is_label(masked, start, end)):
             raise DiceError(
                 f'"{text[start : len(plain)].strip()}" may be more of the roll. Join terms with '

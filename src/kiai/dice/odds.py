@@ -1,6 +1,7 @@
 """Exact odds for the dice notation."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 
@@ -52,23 +53,44 @@ class Odds:
 
 def odds(expression: str) -> Odds:
     """The exact distribution of dice notation such as "4d6kh3 + 2"."""
-    root, budget = parse(expression).root, Budget()
+    parsed, budget = parse(expression), Budget()
+    root = parsed.root
+    if "#" not in expression and re.search(r"\d", parsed.comment):
+        raise DiceError(
+            f'Kiai cannot work out "{parsed.comment}". Ask with "at least 12", "at most 5" or '
+            '"beats 2d6", or put # before a comment.'
+        )
     for pool in pools_in(root):
         pools.charge(pool, budget)
     return Odds(str(root), _spread(root, budget))
 
 
-def in_words(question: str) -> str:
-    """About a roll by itself, "4D+2B beats 5D", or "3d6 at least 12"."""
+class Answered(NamedTuple):
+    """The answer to a question about a roll."""
+
+    of: Odds
+    asked: str = ""
+    probability: float | None = None
+
+
+def chance(question: str) -> Answered:
+    """Of a roll by itself, or as in "4D+2B beats 5D", "3d6 at least 12" or "3d6 at most 5"."""
     mine, *asked = re.split(
-        r"(?i)(?:--)?(\bbeats\b|\bvs\b\.?|\bat[- ]least\b)", question, maxsplit=1
+        r"(?i)(?:--)?(\bbeats\b|\bvs\b\.?|\bat[- ](?:least|most)\b)", question, maxsplit=1
     )
     if not asked:
-        return str(odds(mine))
-    ours, theirs = odds(mine), odds(asked[1])
-    if asked[0].lower().startswith(("beats", "vs")):
-        return f"{ours.read_as} beats {theirs.read_as}: {ours.beats(theirs):.1%}."
-    return f"{ours.read_as} is at least {theirs.read_as}: {max(0, 1 - theirs.beats(ours)):.1%}."
+        return Answered(odds(mine))
+    ours, theirs, how = odds(mine), odds(asked[1]), asked[0].lower()
+    if how.endswith("least"):
+        return Answered(ours, f"is at least {theirs.read_as}", max(0, 1 - theirs.beats(ours)))
+    if how.endswith("most"):
+        return Answered(ours, f"is at most {theirs.read_as}", max(0, 1 - ours.beats(theirs)))
+    return Answered(ours, f"beats {theirs.read_as}", ours.beats(theirs))
+
+
+def in_words(question: str) -> str:
+    of, asked, probability = chance(question)
+    return f"{of.read_as} {asked}: {probability:.1%}." if asked else str(of)
 
 
 def _spread(node: Node, budget: Budget) -> Spread:

@@ -13,15 +13,15 @@ from kiai.discord.messages import LATE, Message, Modal, Press, plain
 from kiai.discord.panel import FACES, Panel
 from kiai.discord.seating import Seating, links_of
 from kiai.errors import AlreadyAnswered, KiaiError, Refused
+from kiai.host import sagas
 from kiai.host.fairness import Allowance, Lane
 from kiai.host.host import Access, Host
 from kiai.host.sagas import saga_called
-from kiai.host.tokens import Link
+from kiai.host.tokens import Link, Venue
 from kiai.library.folders import InSaga
-from kiai.saga.state import SagaViewer
 from kiai.table.output.replies import Reply
 from kiai.table.parse.completing import completions
-from kiai.table.seats import NO_FIGHTER, THE_GM
+from kiai.table.seats import THE_GM
 
 T = TypeVar("T")
 
@@ -58,10 +58,10 @@ class Desk:
     def token(self, caller: Caller) -> str:
         """Whoever has no seat sees what the channel does."""
         channel = self.channels[caller.channel]
-        if not self.host.tokens.find(channel.link):
+        if not (watching := self.host.tokens.find(channel.link)):
             raise Refused("This channel's fight has been closed to it. A GM can use /fight again.")
         if self.is_gm(caller):
-            return self.host.gm_token(channel.fight)
+            return self.host.tokens.gm_token(Venue(watching.fight, watching.identity))
         link = links_of(channel, self.host.tokens).get(caller.user)
         return link.token if link else channel.link
 
@@ -160,14 +160,12 @@ class Desk:
     def _open(self, channel: Channel, was: Channel | None, access: Access) -> None:
         """Players keep their characters from one episode of a saga to the next."""
         tokens, seats = self.host.tokens, {}
-        if was and (saga := _saga_of(was)) and saga == _saga_of(channel):
-            roles = [each for each in access.fight.roles(THE_GM) if each.id == each.character]
-            party = self._party_in(channel)
-            for user, link in links_of(was, tokens).items():
-                names = party.keys() & set(link.characters.values())
-                if own := [each for each in roles if each.sheet_name in names]:
-                    seats[user] = Link.to(channel.fight, own, link.note)
-        watching = Link(channel.fight, {}, note="a channel in Discord")
+        roles = access.fight.roles(THE_GM)
+        for user, link in links_of(was, tokens).items() if was else ():
+            ids = sagas.same_characters(self.host.data, link, access.venue)
+            if own := [each for each in roles if each.id in ids]:
+                seats[user] = Link.to(access.venue, own, link.note)
+        watching = Link.to(access.venue, note="a channel in Discord")
         for link in (watching, *seats.values()):
             tokens.grant(link)
         theirs = {user: link.token for user, link in seats.items()}
@@ -175,13 +173,9 @@ class Desk:
         if was:
             self._revoke(was)
 
-    def _party_in(self, channel: Channel) -> dict[str, SagaViewer]:
-        with saga_called(self.host.data, _saga_of(channel)).reading() as saga:
-            return {name: saga.player(name) for name in saga.names}
-
     def _revoke(self, channel: Channel) -> None:
         tokens, own = self.host.tokens, (channel.link, *channel.seats.values())
-        tokens.revoke(*(each for each in tokens.seats_at(channel.fight) if each.token in own))
+        tokens.revoke(*(link for link in map(tokens.find, own) if isinstance(link, Link)))
 
     async def close(self, channel: Channel) -> None:
         """Unless it has been given another fight meanwhile."""
@@ -200,26 +194,18 @@ class Desk:
 
     async def saga_line(self, caller: Caller, line: str) -> Message:
         """A player's is for the first of their characters."""
-        channel, token = self.channels[caller.channel], self.token(caller)
-        if not (name := _saga_of(channel)):
-            raise Refused("This channel's fight is no episode of a saga.")
-        link = links_of(channel, self.host.tokens).get(caller.user)
 
-        def give() -> Message:
-            party, own = self._party_in(channel), link.characters.values() if link else ()
-            viewers = [SagaViewer()] * self.is_gm(caller) + [party[n] for n in own if n in party]
-            if not viewers:
-                raise Refused(NO_FIGHTER)
-            receipt = saga_called(self.host.data, name).do(line, viewers[0])
+        def give(access: Access) -> Message:
+            if not (where := InSaga.read(access.venue.name)):
+                raise Refused("This channel's fight is no episode of a saga.")
+            with (saga := saga_called(self.host.data, where.saga)).reading() as reader:
+                viewer = reader.viewer_behind(where.part, access.viewer)
+            receipt = saga.do(line, viewer)
             return Message(plain(*receipt.told, *receipt.notes) or ["Done."])
 
-        message = await self.host.visitor(token).playing.run(give)
+        message = await self.host.play(self.token(caller), give)
         self.host.ring_all()
         return message
-
-
-def _saga_of(channel: Channel) -> str:
-    return where.saga if (where := InSaga.read(channel.fight)) else ""
 
 
 def _send(access: Access, press: Press, typed: Mapping[str, str]) -> Reply:

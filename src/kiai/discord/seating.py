@@ -14,8 +14,8 @@ from kiai.discord.messages import (
     in_rows,
     plain,
 )
-from kiai.errors import AlreadyAnswered, Refused
-from kiai.host.tokens import Link, Tokens
+from kiai.errors import AlreadyAnswered, NoSuchLink, Refused
+from kiai.host.tokens import Link, Tokens, Venue
 from kiai.table.reader import Reader, Role
 from kiai.table.seats import THE_GM, Viewer
 
@@ -40,7 +40,10 @@ class Seating:
         return [each for each in self._everyone if each.id in viewer.characters]
 
     def _link_with(self, role: Role, user: int, name: str) -> Link:
-        return Link.to(self._channel.fight, [*self._runs(user), role], f"{name}, in Discord")
+        if not (watching := self._tokens.find(self._channel.link)):
+            raise NoSuchLink
+        venue = Venue(watching.fight, watching.identity)
+        return Link.to(venue, [*self._runs(user), role], f"{name}, in Discord")
 
     def _in_sight(self) -> dict[str, Role]:
         """By a digest of the name: a gap in the ids would betray a hidden fighter."""

@@ -8,13 +8,31 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import Any
 
-from kiai.errors import EncounterError
+from kiai.errors import EncounterError, Mendable
 from kiai.names import STRAIGHT_QUOTES, Lookup
 
 MAX_BYTES = 1_000_000
 
 _MAX_TRIES = 50
 _MAX_SHOWN = 200
+_OFFICE, _ROWS = (
+    "a spreadsheet, a document or a zip file",
+    "a table of rows, as a spreadsheet saves",
+)
+OTHER_KINDS_OF_FILE = {
+    **dict.fromkeys((".csv", ".tsv"), _ROWS),
+    **dict.fromkeys((".xlsx", ".xls", ".ods"), "a spreadsheet"),
+    **dict.fromkeys((".docx", ".doc", ".odt", ".pdf"), "a document"),
+}
+_STARTS = {
+    b"PK\x03\x04": _OFFICE,
+    b"\xd0\xcf\x11\xe0": _OFFICE,
+    b"%PDF": "a PDF",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"SQLite format 3": "a saved fight",
+}
+_A_ROW = re.compile(r"[^=#\[:,;\t]{1,40}([,;\t])[^=:,;\t]{0,40}(\1[^=:,;\t]{0,40})+")
 _NOT_UTF_8 = "It is not UTF-8 text. Save it as UTF-8."
 # tomllib takes quadratic time over a.b.c..., so that 40 kB of it would cost most of a minute.
 _ENDLESS_KEY = re.compile(
@@ -45,10 +63,19 @@ def read_text(file: Traversable, label: str) -> str:
 def decode(data: bytes, label: str) -> str:
     if len(data) > MAX_BYTES:
         raise EncounterError(f"{label}: It is over the limit of 1 MB for an encounter or sheet.")
+    if kind := next((kind for start, kind in _STARTS.items() if data.startswith(start)), None):
+        raise EncounterError(not_toml(label, kind))
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise EncounterError(f"{label}: {_NOT_UTF_8}") from None
+
+
+def not_toml(label: str, kind: str) -> str:
+    return (
+        f"{label}: It is {kind}. Kiai takes plain text in TOML, with lines such as "
+        'name = "Ogre". The builder writes such a file for you.'
+    )
 
 
 def loads(text: str) -> dict[str, Any]:
@@ -64,6 +91,8 @@ def parse(text: str, label: str) -> dict[str, Any]:
     if "\r" in text and "\n" not in text:
         raise EncounterError(f"{label}: Its lines end in CR alone. Save it with LF or CRLF.")
     lines, problems = text.split("\n"), []
+    if _A_ROW.fullmatch(lines[0].strip()):
+        raise EncounterError(not_toml(label, _ROWS))
     for _ in range(max(1, min(_MAX_TRIES, MAX_BYTES // (len(text) + 1)))):
         try:
             tables = loads("\n".join(lines))
@@ -82,7 +111,7 @@ def parse(text: str, label: str) -> dict[str, Any]:
         else:
             if not problems:
                 return tables
-            break
+            raise Mendable("\n".join(problems), tables)
     raise EncounterError("\n".join(problems))
 
 

@@ -5,12 +5,10 @@ from importlib.resources import files as package_files
 from typing import Any, NamedTuple
 
 from kiai.encounter import files
+from kiai.encounter.sides import FOES
 from kiai.encounter.travelling import named_by, sheet_file
 from kiai.kernel.system import AnySystem
 from kiai.names import keyword
-
-FOES = "Foes"
-"""Their side, unless they are given another."""
 
 
 class Foe(NamedTuple):

@@ -11,8 +11,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from kiai.encounter import files
-from kiai.encounter.party import PARTY, Party
+from kiai.encounter.party import Party
 from kiai.encounter.sheet_files import SheetFolder, system_called
+from kiai.encounter.sides import PARTY
 from kiai.encounter.starting import StartingPoint
 from kiai.encounter.travelling import as_tables, with_tables
 from kiai.encounter.walk import TOP, Walk, Where, type_info
@@ -109,7 +110,7 @@ def _read(
     sheets = SheetFolder(folder, system, walk)
     raw["fighter"] = [sheets.with_sheet(table, index) for index, table in enumerate(tables)]
 
-    setup: BaseSetup[Any] = walk.read(sheets.with_brought(raw), type_info(system.setup))
+    setup: BaseSetup[Any] = walk.read(raw, type_info(system.setup))
     if sum(sheet.count or 1 for sheet in setup.fighter) + len(setup.other_names()) > MAX_PIECES:
         raise Refused.of([*walk.problems, TOP.problem(TOO_MANY)])
     in_entries = checking.problems(system, system.powers.of(setup), setup)

@@ -7,14 +7,12 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from kiai.encounter.sheets import as_written
+from kiai.encounter.sides import PARTY
 from kiai.encounter.travelling import Tables
 from kiai.encounter.walk import read_as
 from kiai.kernel.sheets import BaseSetup
 from kiai.kernel.state import BaseState
 from kiai.names import listed
-
-PARTY = "Party"
-"""Its side."""
 
 
 class Party(Struct, frozen=True):

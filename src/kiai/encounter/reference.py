@@ -9,17 +9,22 @@ from msgspec.structs import astuple
 from kiai.encounter.walk import fields_of, read_as
 from kiai.kernel.rulings import ORIGINS, Ruling
 from kiai.kernel.system import AnySystem, Calculation, Calculator
-from kiai.names import Lookup, keyword, listed
+from kiai.names import Lookup, has_words, keyword, listed
+
+_A_STRUGGLE = [[energy, clash] for energy in ("beam", "ki") for clash in ("struggle", "clash")]
+"""What fans call a Beam Battle, or a ki battle."""
 
 
 def search(system: AnySystem, words: Sequence[str]) -> list[Ruling]:
     """The rulings that have every one of the words."""
     wanted = keyword(" ".join(words)).split()
+    if wanted[-2:] in _A_STRUGGLE:
+        wanted = [*wanted[:-2], "battle"]
 
     def has_all(ruling: Ruling) -> bool:
         text = keyword(" ".join(filter(None, astuple(ruling))))
         joined = {"".join(pair) for pair in pairwise(text.split())}  # "kaioken" finds Kaio Ken
-        return all(word in text or word in joined for word in wanted)
+        return all(has_words(text, word) or word in joined for word in wanted)
 
     return list(filter(has_all, system.rulings.values()))
 

@@ -93,12 +93,6 @@ def changed(encounter: Encounter, changes: Iterable[Adjustment]) -> Encounter:
     return from_tables(_with(tables_of(encounter), changes), "Scaled")
 
 
-def are_made(changes: list[Adjustment], encounter: Encounter) -> bool:
-    if not {each.fighter for each in changes} <= {each.name for each in encounter.setup.fighter}:
-        return False
-    return _with(as_written(encounter.setup), changes) == dict(as_written(encounter.setup))
-
-
 def as_a_file(encounter: Encounter, party: Party | None = None) -> str:
     """It needs no other file. Whatever a party has brought is left out, to be brought afresh."""
     tables = as_written(encounter.setup)

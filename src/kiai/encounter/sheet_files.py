@@ -1,12 +1,12 @@
 """Fighters whose keys come from a sheet file, with any tables that travel with them."""
 
 import os
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from kiai.encounter import files, values
 from kiai.encounter.foes import foe_called
-from kiai.encounter.travelling import as_tables, with_tables
+from kiai.encounter.travelling import as_tables, with_own
 from kiai.encounter.walk import MAX_PROBLEMS, TOP, Merged, Walk, Where
 from kiai.errors import KiaiError, Refused
 from kiai.kernel.records import MAX_NAME
@@ -36,7 +36,6 @@ class SheetFolder:
     def __init__(self, folder: Path | None, system: AnySystem, walk: Walk) -> None:
         self._folder, self._system, self._walk = folder, system, walk
         self._parsed: dict[str, dict[str, Any]] = {}
-        self._brought: dict[str, list[Any]] = {}
 
     def with_sheet(self, table: object, index: int = 0) -> object:
         """A fighter's table over the sheet file that it names, if it names one."""
@@ -57,13 +56,11 @@ class SheetFolder:
             merged.is_whole = True
         return merged
 
-    def with_brought(self, tables: dict[str, Any]) -> dict[str, Any]:
-        """An encounter's tables with those of its sheets. Of two alike in name, its own stands."""
-        return with_tables(tables, self._brought)
-
     def _parse(self, name: str) -> dict[str, Any]:
         if "/" in name or "\\" in name:
             raise Refused("A sheet must be beside the encounter. Give its name with no folder.")
+        if kind := files.OTHER_KINDS_OF_FILE.get(PurePath(name).suffix.lower()):
+            raise Refused(files.not_toml(name, kind))
         if self._folder is None or not os.path.isfile(self._folder / name):  # noqa: PTH113
             if foe := foe_called(self._system, name):
                 return foe.parsed
@@ -74,17 +71,16 @@ class SheetFolder:
         return self._parsed[name]
 
     def character(self, parsed: dict[str, Any], name: str, where: Where = TOP) -> dict[str, Any]:
-        """The fighter's own keys in a sheet file."""
+        """A sheet file as one fighter's table. Its tables become that fighter's own."""
         system = self._system
         sheet = self._walk.keyed(parsed, where, system.sheet)
         if (written_for := system_called(sheet.pop("system", system.id)).id) != system.id:
             raise Refused(f"{name} is for {written_for}, and not for {system.id}.")
-        for key in [each for each in system.sheet.TRAVELLING if _is_tables(sheet.get(each))]:
-            brought = self._brought.setdefault(key, [])
-            brought += [table for table in as_tables(sheet.pop(key)) if table not in brought]
+        kinds = [kind for kind in system.powers.kinds() if _is_tables(sheet.get(kind))]
+        tables = {kind: as_tables(sheet.pop(kind)) for kind in kinds}
         match sheet:
             case {"fighter": [dict(only)] | dict(only)} if len(sheet) == 1:
                 sheet = self._walk.keyed(only, where, system.sheet)
         if "fighter" in sheet or "sheet" in sheet:
             raise Refused(f"{name} must hold one fighter's keys, and name no other sheet.")
-        return sheet
+        return with_own(sheet, tables)

@@ -1,25 +1,35 @@
 """One character by themselves, read from a sheet file or written as one."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import tomli_w
 from msgspec import inspect
+from msgspec.structs import replace
 
 from kiai.encounter.sheet_files import SheetFolder, system_called
-from kiai.encounter.travelling import Tables, sheet_file
-from kiai.encounter.walk import Walk, fields_of
+from kiai.encounter.travelling import Tables, named_by, sheet_file, with_own
+from kiai.encounter.walk import Walk, fields_of, read_as
 from kiai.errors import EncounterError, Refused
+from kiai.kernel.powers.library import Powers
 from kiai.kernel.powers.quantities import Formula
 from kiai.kernel.records import Record
-from kiai.kernel.sheets import BaseSheet
+from kiai.kernel.sheets import BaseSheet, SheetT
 from kiai.kernel.system import AnySystem
 from kiai.names import listed
+from kiai.systems import SYSTEMS
 
 
 def is_a_sheet(parsed: dict[str, Any]) -> bool:
     """Rather than an encounter."""
     keys = Walk().keyed(parsed)
-    return isinstance(keys.get("fighter"), dict) or ("name" in keys and "fighter" not in keys)
+    if "fighter" in keys:
+        return isinstance(keys["fighter"], dict)
+    systems = SYSTEMS.entries.values()
+    of_an_encounter = {key for each in systems for key in fields_of(each.setup)}
+    return any(
+        key in fields_of(each.sheet) for each in systems for key in keys.keys() - of_an_encounter
+    )
 
 
 def as_encounter(
@@ -35,12 +45,11 @@ def as_encounter(
     walk = Walk()
     try:
         system = system or system_called(walk.keyed(parsed).get("system"))
-        sheets = SheetFolder(None, system, walk)
-        fighter = sheets.character(parsed, "It")
+        fighter = SheetFolder(None, system, walk).character(parsed, "It")
         walk.refuse_if_flawed()
     except Refused as error:
         raise EncounterError(f"{label}: {error}") from None
-    return sheets.with_brought({"system": system.id, "fighter": [fighter], **(tables or {})})
+    return {"system": system.id, "fighter": [fighter], **(tables or {})}
 
 
 def as_written(value: object) -> Any:
@@ -57,6 +66,26 @@ def as_written(value: object) -> Any:
         if (each := getattr(value, field.name)) is not None
         and (each != _default(field) or (isinstance(value, BaseSheet) and _is_plain(key, each)))
     }
+
+
+def tables_from(entries: Iterable[tuple[str, Record]]) -> Tables:
+    """Tables, each after its kind, as a file would have them."""
+    tables: Tables = {}
+    for kind, entry in entries:
+        tables.setdefault(kind, []).append(as_written(entry))
+    return tables
+
+
+def borrowed_tables(powers: Powers) -> Tables:
+    return tables_from((kind, powers.own(kind, name)) for kind, name in powers.borrowed)
+
+
+def self_contained(system: AnySystem, sheet: SheetT, among: Tables) -> SheetT:
+    """With its own copy of each of those tables that it names, so that it needs no other sheet."""
+    written = as_written(sheet) if among else {}
+    if not (named := named_by(system, written, among)):
+        return sheet
+    return replace(sheet, own=read_as(with_own(written, named)["own"], system.powers))
 
 
 def lists_of(sheet: BaseSheet) -> dict[str, str]:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from typing import Any, TypeAlias
 
 from kiai.encounter.walk import Walk
-from kiai.kernel.powers.library import TABLES
 from kiai.kernel.system import AnySystem
 from kiai.names import keyword
 
@@ -15,10 +14,6 @@ Tables: TypeAlias = dict[str, list[Any]]
 def name_of(table: object) -> str:
     """A table's name, as a keyword."""
     return keyword(str(Walk().keyed(table).get("name", ""))) if isinstance(table, dict) else ""
-
-
-def is_over_a_bundled_one(system: AnySystem, kind: str, table: object) -> bool:
-    return kind in TABLES and bool(system.powers.bundled(kind, name_of(table)))
 
 
 def as_tables(value: object) -> list[Any]:
@@ -35,9 +30,17 @@ def with_tables(own: Mapping[str, Any], brought: Mapping[str, Any]) -> dict[str,
     return joined
 
 
+def with_own(sheet: Mapping[str, Any], tables: Tables) -> dict[str, Any]:
+    """The sheet, with those of the tables that it has none of its own for."""
+    own = sheet.get("own", {})
+    if not (tables and isinstance(own, dict)):
+        return dict(sheet)
+    return {**sheet, "own": with_tables(own, tables)}
+
+
 def named_by(system: AnySystem, sheet: Mapping[str, Any], among: Mapping[str, Any]) -> Tables:
     """Those that the sheet names, and those that they name in turn."""
-    tables, own = {key: among.get(key, ()) for key in system.sheet.TRAVELLING}, Tables()
+    tables, own = {key: among.get(key, ()) for key in system.powers.kinds()}, Tables()
     while True:
         named = set(_words_in([{**sheet, "name": ""}, own]))
         found = {key: [t for t in each if name_of(t) in named] for key, each in tables.items()}
@@ -55,6 +58,8 @@ def _words_in(value: object) -> Iterator[str]:
 
 
 def sheet_file(system: AnySystem, sheet: dict[str, Any], tables: Tables) -> dict[str, Any]:
-    """What a file of that one character holds."""
+    """What a file of that one character holds. Their own tables stand beside those given."""
+    tables = with_tables(tables, sheet.get("own", {}))
+    sheet = {key: each for key, each in sheet.items() if key != "own"}
     is_clash = sheet.keys() & tables.keys()  # as when a fighter's race has a table
     return {"system": system.id, **({"fighter": sheet} if is_clash else sheet), **tables}

@@ -100,7 +100,8 @@ class Walk:
     def _read(self, value: object, kind: inspect.Type, where: Where, extra: dict[str, Any]) -> Any:
         if isinstance(value, str) and extra:
             value = extra.get("synonyms", {}).get(keyword(value), value)
-            value = value.removesuffix(extra.get("unit", ""))
+            if (unit := extra.get("unit")) and value.rstrip().lower().endswith(unit):
+                value = value.rstrip()[: -len(unit)]
         match kind:
             case inspect.Metadata():
                 return self._read(value, kind.type, where, extra | (kind.extra or {}))
@@ -136,10 +137,12 @@ class Walk:
                 }
                 return {key: item for key, item in read.items() if item is not _BAD}
         assert isinstance(kind, inspect.StructType), kind
+        if isinstance(value, dict) and (other_keys := extra.get("other keys")):
+            value = {other_keys.get(key_of(key), key): each for key, each in value.items()}
         return self._record(value, kind, where)
 
     def _items(self, value: object, kind: inspect.Type, where: Where) -> tuple[Any, ...]:
-        given = as_list(value, kind)
+        given = _with_their_keys(as_list(value, kind), kind)
         if len(given) > MAX_ENTRIES:
             raise Refused(f"The limit is {MAX_ENTRIES} entries, and it has {len(given):,}.")
         items = []
@@ -195,6 +198,40 @@ def as_list(value: object, item: inspect.Type) -> list[Any]:
     if isinstance(value, list):
         return value
     return value.split(",") if isinstance(value, str) and _is_text(item) else [value]
+
+
+def _with_their_keys(items: list[Any], kind: inspect.Type) -> list[Any]:
+    """In "Drill Beam, deadly 1", what follows the comma is a key of the entry, and no name."""
+    record: Any = getattr(bare(kind), "cls", None)
+    if not (hasattr(record, "from_text") and "name" in fields_of(record)):
+        return items
+    entries: list[Any] = []
+    for item in items:
+        parts = item.split(",") if isinstance(item, str) else [item]
+        keys = {}
+        while parts and (pair := _key_and_value(parts[-1], record)) and (parts[1:] or entries):
+            keys[pair[0]] = pair[1]
+            parts.pop()
+        if parts:
+            entries.append(",".join(parts) if keys else item)
+        if keys:
+            entries[-1] = (
+                entries[-1] if isinstance(entries[-1], dict) else {"name": entries[-1]}
+            ) | keys
+    return entries
+
+
+def _key_and_value(text: object, record: type[Record]) -> tuple[str, object] | None:
+    """As in "deadly 1", "cost = 5" or "stream". A name such as "Area Bomb" is none."""
+    if not isinstance(text, str) or not (
+        found := re.fullmatch(r"\s*(\D+?)[\s=:]*(\d\S*)?\s*", text)
+    ):
+        return None
+    field = fields_of(record).get(key := key_of(found[1], record))
+    if not field or key == "name":
+        return None
+    is_a_flag = isinstance(bare(field.type), inspect.BoolType)
+    return (key, found[2] or True) if is_a_flag != bool(found[2]) else None
 
 
 class Merged(dict[str, Any]):

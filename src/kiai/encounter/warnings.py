@@ -49,7 +49,9 @@ def _threats(
     for usable in usables(state, me).values():
         if (technique := usable.technique).is_hostile:
             usual, most = state.game.harm_to(state, me, technique, foe)
-            conditions = (state.powers.find("condition", name) for name in technique.gives or ())
+            conditions = (
+                state.powers_of(me).find("condition", name) for name in technique.gives or ()
+            )
             most += sum(max(0, -each.trait.health) for each in conditions if each)
             is_cheap = usable.left(me) is None and 5 * (technique.cost or 0) <= me.energy
             if technique.is_an_attack or most:

@@ -1,27 +1,41 @@
 """What one server holds: its data folder, its links, its open tables, and who sits where."""
 
 import asyncio
+import contextlib
 import os
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
+from kiai import storing
 from kiai.encounter.loading import Encounter
-from kiai.errors import NoSuchLink
+from kiai.errors import NoSuchLink, SaveError
 from kiai.host import sagas
 from kiai.host.fairness import Allowance, Visitor
 from kiai.host.jobs import Jobs
 from kiai.host.rooms import Bell, Room
 from kiai.host.sagas import SagaSeat
-from kiai.host.tokens import GMsLink, Link, Tokens, ViaSaga
+from kiai.host.tokens import GMsLink, Link, Tokens, Venue, ViaSaga
 from kiai.library import portraits
 from kiai.library.catalog import Catalog
 from kiai.library.drafts import Draft
-from kiai.library.folders import CHARACTERS, FIGHTS, InSaga, save_called, subfolder, unused_save
+from kiai.library.folders import (
+    CHARACTERS,
+    FIGHTS,
+    SAGAS,
+    InSaga,
+    link_name,
+    save_called,
+    subfolder,
+    unused_save,
+)
+from kiai.library.trash import Restored
 from kiai.table.reader import Reader, SharedReads
 from kiai.table.seats import THE_GM, Viewer
 from kiai.table.table import Table
@@ -35,6 +49,10 @@ EXPOSURE = (
     "anything. The connection is not encrypted: on a network that you do not trust, others "
     "could read a link in passing."
 )
+
+
+KEY_SHOWN = ContextVar[str]("key shown", default="")
+"""What the request in hand says is the GM's key. A browser sends it if it has been to that page."""
 
 
 class Internet(Protocol):
@@ -80,6 +98,10 @@ class Access(NamedTuple):
     """Also when the GM is looking through a player's eyes."""
     fight: Reader
     """As it was when they sat down."""
+    venue: Venue
+    table: Table
+    is_the_hosts: bool
+    """Whether they hold the key to all of this Kiai, and may use what is kept beside the fight."""
 
 
 class Host:
@@ -109,16 +131,18 @@ class Host:
     def start(self, encounter: Encounter, *, real_dice: bool = False) -> str:
         with self._starting:
             path = unused_save(self.data, encounter.title)
-            self.tokens.start_afresh(path.stem)
-            with Table.new(encounter, path, real_dice=["everyone"] * real_dice) as table:
+            table = Table.new(encounter, path, real_dice=["everyone"] if real_dice else [])
+            with table, storing.deleted_on_failure(path):
                 portraits.hand_out(self.data, table)
         return path.stem
 
     def start_episode(self, where: InSaga, draft: Draft, *, real_dice: bool = False) -> str:
         save = sagas.saga_called(self.data, where.saga).start(
-            draft.against, real_dice=["everyone"] * real_dice, source=where.part
+            draft.against,
+            real_dice=["everyone"] if real_dice else [],
+            source=where.part,
+            prepare=partial(portraits.hand_out, self.data),
         )
-        portraits.hand_out(self.data, Table.at(save))
         return str(InSaga(where.saga, save.stem))
 
     def has_fight(self, name: str) -> bool:
@@ -127,14 +151,29 @@ class Host:
     def guests_at(self, access: Access) -> list[Viewer]:
         """All who hold a link to that fight."""
         name, everyone = access.room.name, access.fight.roles(THE_GM)
-        links = self.tokens.players_of(where.saga) if (where := InSaga.read(name)) else []
+        where = InSaga.read(name)
+        links = self.tokens.players_of(where.saga, access.venue.identity) if where else []
         return [
-            *(link.viewer(everyone) for link in self.tokens.seats_at(name)),
+            *(link.viewer(everyone) for link in self.tokens.seats_at(access.venue)),
             *(sagas.in_episode(self.data, ViaSaga(name, link)) for link in links),
         ]
 
-    def gm_token(self, fight: str, as_character: int | None = None) -> str:
-        return self.tokens.gm_token(fight, as_character)
+    def venue(self, name: str) -> Venue:
+        return Venue(name, sagas.identity_of(self.data, name))
+
+    def gm_token(self, name: str) -> str:
+        """For the fight, saga or episode that now has that name."""
+        return self.tokens.gm_token(self.venue(name))
+
+    def restore(self, id: str) -> Restored:
+        """From the trash. A fight's or a saga's links work again, wherever it has had to go."""
+        restored = self.catalog.restore(id)
+        shelf, _, file = restored.key.partition("/")
+        if restored.key != restored.label.key and shelf in (FIGHTS, SAGAS) and "/" not in file:
+            with contextlib.suppress(SaveError):  # what cannot be read has no links to follow it
+                now = self.venue(link_name(restored.key))
+                self.tokens.follow(Venue(link_name(restored.label.key), now.identity), now.name)
+        return restored
 
     def visitor(self, token: str) -> Visitor:
         """The GM's work is not rationed. All who have no link share one ration."""
@@ -175,18 +214,22 @@ class Host:
     @contextmanager
     def seated(self, token: str, shared: SharedReads | None = None) -> Iterator[Access]:
         link, room = self._link(token), self.room(token)
-        # Such a token is good for any name, so only the folder can say that it is wrong.
-        is_for_any = isinstance(link, ViaSaga) or self.tokens.holds_gms_own(token)
-        if is_for_any and not self.has_fight(room.name):
-            self._rooms.pop(room.name, None)
+        if not self.has_fight(room.name):
             raise NoSuchLink
         with room.table.reading(shared) as fight:
-            room.table.sheets = self.characters(fight.system.id)
+            is_an_episode = InSaga.read(room.name) is not None
+            venue = self.venue(room.name) if is_an_episode else Venue(room.name, fight.identity)
+            if venue.identity != link.identity:
+                raise NoSuchLink
             if isinstance(link, ViaSaga):
                 viewer = sagas.in_episode(self.data, link)
             else:
                 viewer = link.viewer(fight.roles(THE_GM))
-            yield Access(token, room, viewer, isinstance(link, GMsLink), fight)
+            is_the_hosts = self.tokens.is_gm(KEY_SHOWN.get())
+            kept = self.characters(fight.system.id)
+            table = room.table.with_sheets(kept) if is_the_hosts else room.table
+            is_the_gms = isinstance(link, GMsLink)
+            yield Access(token, room, viewer, is_the_gms, fight, venue, table, is_the_hosts)
 
     async def in_saga(self, token: str, work: Callable[[SagaSeat], T], *, plays: bool = False) -> T:
         visitor = self.visitor(token)

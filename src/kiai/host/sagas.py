@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kiai.errors import NoSuchLink
-from kiai.host.tokens import GMsLink, Tokens, ViaSaga
-from kiai.library.folders import InSaga, saga_folder
+from kiai.host.tokens import GMsLink, Link, Tokens, Venue, ViaSaga
+from kiai.library.folders import InSaga, saga_folder, save_called
 from kiai.saga.saga import Saga
 from kiai.saga.state import Episode, SagaViewer
 from kiai.table.seats import Viewer
+from kiai.table.table import Table
 
 
 class SagaSeat(NamedTuple):
@@ -19,10 +20,11 @@ class SagaSeat(NamedTuple):
     saga: Saga
     viewer: SagaViewer
     tokens: Tokens
+    identity: str
 
     def token_for(self, episode: Episode) -> str:
         if self.viewer.gm:
-            return self.tokens.gm_token(str(InSaga(self.name, episode.stem)))
+            return self.tokens.gm_token(Venue(str(InSaga(self.name, episode.stem)), self.identity))
         return f"{self.token}~{episode.stem}"
 
 
@@ -30,6 +32,16 @@ def saga_called(data: Path, name: str) -> Saga:
     if not os.path.lexists(folder := saga_folder(data, name)):
         raise NoSuchLink
     return Saga(folder)
+
+
+def identity_of(data: Path, name: str) -> str:
+    """Of whatever now has that name: a fight, or else the saga that it is or is in."""
+    if where := InSaga.read(name):
+        return saga_called(data, where.saga).identity
+    if not os.path.lexists(save := save_called(data, name)):
+        raise NoSuchLink
+    with Table.at(save).reading() as fight:
+        return fight.identity
 
 
 def seat(data: Path, tokens: Tokens, token: str) -> SagaSeat:
@@ -40,10 +52,14 @@ def seat(data: Path, tokens: Tokens, token: str) -> SagaSeat:
             viewer = SagaViewer()
         case _:
             raise NoSuchLink
-    if not (where := InSaga.read(link.fight)) or where.part:
+    if (
+        not (where := InSaga.read(link.fight))
+        or where.part
+        or identity_of(data, link.fight) != link.identity
+    ):
         raise NoSuchLink
     own = link.link.token if isinstance(link, ViaSaga) else token
-    return SagaSeat(own, where.saga, saga_called(data, where.saga), viewer, tokens)
+    return SagaSeat(own, where.saga, saga_called(data, where.saga), viewer, tokens, link.identity)
 
 
 def episodes(data: Path, fight: str) -> Callable[[], str]:
@@ -53,7 +69,7 @@ def episodes(data: Path, fight: str) -> Callable[[], str]:
         if not (where := InSaga.read(fight)):
             return ""
         with saga_called(data, where.saga).reading() as saga:
-            return saga.open_episode.stem if saga.open_episode else ""
+            return saga.open_stem
 
     return now_open
 
@@ -66,3 +82,16 @@ def in_episode(data: Path, via: ViaSaga) -> Viewer:
         if not (episode := saga.episode(where.part)):
             raise NoSuchLink
         return Viewer(characters=saga.fighters(episode, SagaViewer(via.link.player)))
+
+
+def same_characters(data: Path, link: Link, venue: Venue) -> list[int]:
+    """In one episode, the fighters of those whom a link to another of that saga runs."""
+    was, now = InSaga.read(link.fight), InSaga.read(venue.name)
+    if not (was and now and (was.saga, link.identity) == (now.saga, venue.identity)):
+        return []
+    with saga_called(data, now.saga).reading() as saga:
+        earlier, later = saga.episode(was.part), saga.episode(now.part)
+    if not (earlier and later):
+        return []
+    members = (id for id, fighter in earlier.cast.items() if fighter in link.characters)
+    return [later.cast[id] for id in members if id in later.cast]

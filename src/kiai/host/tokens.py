@@ -17,11 +17,12 @@ from msgspec.structs import replace
 
 from kiai import storing
 from kiai.errors import Refused, SaveError
-from kiai.library.folders import InSaga
+from kiai.library.folders import InSaga, owner_of
 from kiai.table.reader import Role
 from kiai.table.seats import THE_GM, Viewer
 
 _TOKEN_BYTES = 18
+_SIGNATURE_LENGTH = _TOKEN_BYTES * 4 // 3
 
 
 def _token() -> str:
@@ -43,31 +44,44 @@ def _same(token: str, given: str) -> bool:
     return secrets.compare_digest(token.encode(), given.encode(errors="replace"))
 
 
+class Venue(NamedTuple):
+    """A fight, a saga or an episode. Another that takes its name has another identity."""
+
+    name: str
+    identity: str
+
+
 class Link(Struct, frozen=True):
     """A player's, or with no characters a spectator's."""
 
     fight: str
     characters: dict[int, str]
-    """Each id, with the name on its sheet: after an undo, the id may come to be another's."""
+    """Each id, with the name on its sheet."""
     token: str = field(default_factory=_token)
     note: str = ""
     """Who has it, if it was not the GM who handed it out."""
+    identity: str = ""
+    """That of the fight or, for an episode, of its saga."""
+    keys: dict[int, str] = {}
+    """Each id's key: after an undo, the id may come to be another's."""
 
     @classmethod
-    def to(cls, fight: str, roles: Sequence[Role], note: str = "") -> Self:
+    def to(cls, venue: Venue, roles: Sequence[Role] = (), note: str = "") -> Self:
         if len({each.side for each in roles}) > 1:
             raise Refused("One player's fighters must be on one side.")
-        return cls(fight, {each.id: each.sheet_name for each in roles}, note=note)
+        names, keys = {r.id: r.sheet_name for r in roles}, {r.id: r.key for r in roles}
+        return cls(venue.name, names, note=note, identity=venue.identity, keys=keys)
 
     def viewer(self, roles: Sequence[Role]) -> Viewer:
-        own = (role.id for role in roles if self.characters.get(role.id) == role.sheet_name)
-        return Viewer(characters=tuple(own))
+        own = (role for role in roles if self.characters.get(role.id) == role.sheet_name)
+        return Viewer(characters=tuple(r.id for r in own if self.keys.get(r.id, r.key) == r.key))
 
 
 class GMsLink(NamedTuple):
     """To one fight, as its GM or else through one character's eyes."""
 
     fight: str
+    identity: str
     character: int | None = None
 
     def viewer(self, roles: Sequence[Role]) -> Viewer:
@@ -80,6 +94,7 @@ class SagaLink(Struct, frozen=True):
     saga: str
     player: str = field(default_factory=lambda: secrets.token_hex(8))
     token: str = field(default_factory=_token)
+    identity: str = ""
 
 
 class ViaSaga(NamedTuple):
@@ -88,24 +103,33 @@ class ViaSaga(NamedTuple):
     fight: str
     link: SagaLink
 
+    @property
+    def identity(self) -> str:
+        return self.link.identity
+
 
 class _TokenFile(Struct, frozen=True):
     gm: str = field(default_factory=_token)
     seats: tuple[Link, ...] = ()
     salts: dict[str, str] = {}
-    """By fight, so that the GM's token for one does not open a later one of the same name."""
+    """By fight. The second release signed the GM's tokens with these, in place of an identity."""
     address: str = ""
     """The one that the GM has chosen for invitations."""
     sagas: tuple[SagaLink, ...] = ()
+    moved: dict[str, str] = {}
+    """The name of each fight or saga that was restored beside another, by identity and old name."""
 
 
 class Tokens:
     def __init__(self, path: Path) -> None:
         self._path, self._lock = path, threading.Lock()
         self.trouble = ""
-        self._links: dict[bytes, Link | SagaLink] = {}
-        self._stored = self._read()
-        self._change(lambda stored: stored)
+        self._hold(self._read())
+        if not os.path.lexists(path):
+            try:
+                self._change(lambda stored: stored)
+            except SaveError as error:
+                self.trouble = f"{error.within(path.parent)} Your link will change when Kiai stops."
 
     def _read(self) -> _TokenFile:
         if not os.path.lexists(self._path):
@@ -122,9 +146,11 @@ class Tokens:
         with self._lock:
             changed = change(self._stored)
             storing.write(self._path, msgspec.json.encode(changed), private=True)
-            self._stored = changed
-            links: list[Link | SagaLink] = [*changed.seats, *changed.sagas]
-            self._links = {_digest(link.token): link for link in links}
+            self._hold(changed)
+
+    def _hold(self, stored: _TokenFile) -> None:
+        links: list[Link | SagaLink] = [*stored.seats, *stored.sagas]
+        self._stored, self._links = stored, {_digest(link.token): link for link in links}
 
     @property
     def gm(self) -> str:
@@ -137,32 +163,57 @@ class Tokens:
     def is_gm(self, token: str) -> bool:
         return _same(self.gm, token)
 
-    def gm_token(self, fight: str, character: int | None = None) -> str:
+    def gm_token(self, venue: Venue, character: int | None = None) -> str:
         """It is signed with the GM's own, and tells nothing of that or of any other fight's."""
-        rest = f"{'' if character is None else f'.{character}'}~{fight}"
-        return _signature(self.gm, self._stored.salts.get(fight, "") + rest) + rest
-
-    def holds_gms_own(self, token: str) -> bool:
-        """As the first release's tokens for a fight do."""
-        return self.is_gm(token.partition("~")[0].partition(".")[0])
+        rest = f"{venue.identity}{'' if character is None else f'.{character}'}~{venue.name}"
+        return _signature(self.gm, self._stored.salts.get(venue.name, "") + rest) + rest
 
     def find(self, token: str) -> Link | GMsLink | ViaSaga | None:
-        key, is_the_gms, fight = token.partition("~")
+        key, is_the_gms, name = token.partition("~")
         own = self._links.get(_digest(key))
         if isinstance(own, SagaLink):
-            return ViaSaga(str(InSaga(own.saga, fight)), own)
+            return ViaSaga(str(InSaga(own.saga, name)), own)
         if not is_the_gms:
             return own
-        number = key.partition(".")[2]
-        link = GMsLink(fight, int(number) if number.isdecimal() and len(number) < 9 else None)
-        return link if _same(self.gm_token(*link), token) or self.holds_gms_own(token) else None
+        identity, _, number = key[_SIGNATURE_LENGTH:].partition(".")
+        character = int(number) if number.isdecimal() and len(number) < 9 else None
+        if not _same(self.gm_token(Venue(name, identity), character), token):
+            return None
+        owner = owner_of(name)
+        now = self._stored.moved.get(f"{identity}~{owner}", owner) + name.removeprefix(owner)
+        return GMsLink(now, identity, character)
+
+    def follow(self, old: Venue, name: str) -> None:
+        """A fight or a saga has a new name, and its links go with it."""
+
+        def renamed(link: Link) -> Link:
+            is_its = (owner_of(link.fight), link.identity) == old
+            return replace(link, fight=name + link.fight.removeprefix(old.name)) if is_its else link
+
+        def renamed_in_saga(link: SagaLink) -> SagaLink:
+            is_its = (str(InSaga(link.saga)), link.identity) == old
+            return replace(link, saga=name.partition(":")[2]) if is_its else link
+
+        def followed(stored: _TokenFile) -> _TokenFile:
+            prefix = f"{old.identity}~"
+            earlier = (
+                k for k, now in stored.moved.items() if k.startswith(prefix) and now == old.name
+            )
+            return replace(
+                stored,
+                seats=tuple(map(renamed, stored.seats)),
+                sagas=tuple(map(renamed_in_saga, stored.sagas)),
+                moved=stored.moved | dict.fromkeys([prefix + old.name, *earlier], name),
+            )
+
+        self._change(followed)
 
     def is_a_guests(self, token: str) -> bool:
         """A player's or a spectator's."""
         return isinstance(self.find(token), Link | ViaSaga)
 
-    def seats_at(self, fight: str) -> list[Link]:
-        return [link for link in self._stored.seats if link.fight == fight]
+    def seats_at(self, venue: Venue) -> list[Link]:
+        return [link for link in self._stored.seats if (link.fight, link.identity) == venue]
 
     def grant(self, link: Link) -> None:
         """In place of any that has its token."""
@@ -176,29 +227,22 @@ class Tokens:
     def revoke(self, *links: Link) -> None:
         self._change(lambda s: replace(s, seats=tuple(x for x in s.seats if x not in links)))
 
-    def players_of(self, saga: str) -> list[SagaLink]:
-        return [link for link in self._stored.sagas if link.saga == saga]
+    def players_of(self, saga: str, identity: str) -> list[SagaLink]:
+        return [
+            each for each in self._stored.sagas if (each.saga, each.identity) == (saga, identity)
+        ]
 
     def invite(self, link: SagaLink) -> None:
         """In place of any that its player has."""
 
         def invited(stored: _TokenFile) -> _TokenFile:
-            others = (x for x in stored.sagas if (x.saga, x.player) != (link.saga, link.player))
+            others = (each for each in stored.sagas if replace(each, token=link.token) != link)
             return replace(stored, sagas=(*others, link))
 
         self._change(invited)
 
     def uninvite(self, token: str) -> None:
         self._change(lambda s: replace(s, sagas=tuple(x for x in s.sagas if x.token != token)))
-
-    def start_afresh(self, fight: str) -> None:
-        """No link to a fight that has since been deleted opens a new one of its name."""
-
-        def afresh(stored: _TokenFile) -> _TokenFile:
-            seats = tuple(link for link in stored.seats if link.fight != fight)
-            return replace(stored, seats=seats, salts=stored.salts | {fight: secrets.token_hex(4)})
-
-        self._change(afresh)
 
     def renew_gm(self) -> None:
         self._change(lambda stored: replace(stored, gm=_token()))

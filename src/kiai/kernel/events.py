@@ -44,8 +44,9 @@ class Event(Struct, frozen=True, omit_defaults=True):
 
     @property
     def causes_first(self) -> list[Fact]:
-        """Its facts. An attack comes before its damage, even where one line tells both."""
-        return sorted(self.facts or (), key=lambda fact: fact.kind != "attack")
+        """The facts to tell. An attack comes before its damage, even where one line tells both."""
+        facts = (fact for fact in self.facts or () if not fact.resized)
+        return sorted(facts, key=lambda fact: fact.kind != "attack")
 
 
 class Seat(Struct, frozen=True):

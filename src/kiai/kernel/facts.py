@@ -36,11 +36,20 @@ class Fact(Struct, frozen=True, omit_defaults=True):
     name: str | None = None
     hit: bool | None = None
     amount: int | None = None
+    blow: int | None = None
+    """Of damage or healing, the figure that the story tells everyone."""
+    resized: bool | None = None
+    """Whether health has changed only because its maximum has."""
     to: Point | None = None
     color: str | None = None
     ranged: bool | None = None
     secrecy: Secrecy | None = None
     """Only in a save. A seat is told the fact as it may know it, without this."""
+
+    @property
+    def figure(self) -> int | None:
+        """What a telling gives for damage or healing."""
+        return self.amount if self.blow is None else self.blow
 
 
 class Deed(Struct, frozen=True, gc=False):

@@ -105,6 +105,10 @@ class Pursuit(Struct, frozen=True, tag_field="pursuit"):
         """The fields in what follows WHO. None if it is not as `usage` has it."""
         return None if text else {}
 
+    def forecast(self, career: Career[Any]) -> str:
+        """What it would bring, for a form to say beforehand."""
+        return ""
+
     @abstractmethod
     def pursue(self, fight: "AnyFight", career: Career[Any]) -> Career[Any]:
         """The character is alone in `fight`, which rolls their dice and tells what happens."""

@@ -51,6 +51,16 @@ def naming(what: str) -> Meta:
     return Meta(extra={"naming": what})
 
 
+def refers_to(kind: str) -> Meta:
+    """Marks a text as the name of a fighter, or of one of the encounter's tables of that kind."""
+    return Meta(extra={"refers": kind})
+
+
+def written_with(keys: Iterable[str], **other_keys: str) -> Meta:
+    """Marks a table of which a form offers only those keys, and gives other words for some."""
+    return Meta(extra={"keys": tuple(keys), "other keys": other_keys})
+
+
 def also_called(words: Mapping[str, str]) -> Meta:
     """Other words that people use for some of the allowed values."""
     return Meta(extra={"synonyms": dict(words)})

@@ -9,8 +9,17 @@ from msgspec import Meta, Struct
 
 from kiai.errors import KeyPath, Problem
 from kiai.kernel.powers.entries import Condition, Form, Technique
-from kiai.kernel.powers.library import TABLES
-from kiai.kernel.records import MAX_PIECES, Name, Note, Point, Position, Reading, Record
+from kiai.kernel.powers.library import Powers
+from kiai.kernel.records import (
+    MAX_PIECES,
+    NOT_IN_A_FILE,
+    Name,
+    Note,
+    Point,
+    Position,
+    Reading,
+    Record,
+)
 
 
 class Meter(Struct, frozen=True):
@@ -27,8 +36,6 @@ class Handle(Struct, frozen=True, eq=False):
 class BaseSheet(Record, frozen=True, kw_only=True, dict=True):
     OF_ONE_FIGHT: ClassVar[tuple[str, ...]] = ("side", "count", "at", "hidden", "surprised", "now")
     """The keys that say where a character stands in one fight, and do not travel with them."""
-    TRAVELLING: ClassVar[tuple[str, ...]] = TABLES
-    """The encounter's tables that a sheet may name. Those that it does name travel with it."""
     BUILT_IN: ClassVar[tuple[str, ...]] = ()
     """Techniques that are rules of the system, and have no table."""
     CARRIED: ClassVar[tuple[str, ...]] = ("items",)
@@ -50,6 +57,8 @@ class BaseSheet(Record, frozen=True, kw_only=True, dict=True):
     techniques: tuple[Name | Technique, ...] = ()
     forms: tuple[Name | Form, ...] = ()
     items: tuple[Technique, ...] = ()
+    own: Powers | None = None
+    """The tables that are this character's alone."""
 
     def __hash__(self) -> int:
         """So that a sheet can key a cache, which its tables would prevent."""
@@ -89,6 +98,8 @@ class BaseSetup(Record, Generic[SheetT], frozen=True, kw_only=True):
     technique: tuple[Technique, ...] = ()
     item: tuple[Technique, ...] = ()
     condition: tuple[Condition, ...] = ()
+    offstage: Annotated[tuple[SheetT, ...], NOT_IN_A_FILE] = ()
+    """Characters who are not in it, and whose own tables may be borrowed, as a saga's members'."""
 
     def other_names(self) -> dict[KeyPath, str]:
         """Whatever else can be targeted, and its name, which no fighter may share."""

@@ -292,6 +292,9 @@ class BaseState(Struct, Generic[FighterT], kw_only=True):
         twin.stack = self.stack.copy()
         return twin
 
+    def powers_of(self, me: BaseFighter) -> Powers:
+        return self.powers.for_sheet(me.sheet)
+
     def piece(self, id: int) -> Piece:
         piece: Piece = self.fighters[id] if id >= 0 else self.things[~id]
         return piece
@@ -303,6 +306,17 @@ class BaseState(Struct, Generic[FighterT], kw_only=True):
     @property
     def sides(self) -> list[str]:
         return list(dict.fromkeys(fighter.side for fighter in self.fighters))
+
+    def groups(self) -> list[list[FighterT]]:
+        """For each `count` above 1, those whom it made. They came in one after another."""
+        groups, id = [], 0
+        while id < len(self.fighters):
+            first = self.fighters[id]
+            count = (first.sheet.count or 1) if first.part_of is None else 1
+            if count > 1:
+                groups.append(self.fighters[id : id + count])
+            id += count
+        return groups
 
     def standing(self) -> list[FighterT]:
         return [fighter for fighter in self.fighters if not fighter.out]

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, Self, get_args
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import asdict, fields, replace
+from msgspec.structs import fields, replace
 
 from kiai.kernel.common_verbs import Defecting
 from kiai.kernel.dice import Test
@@ -30,7 +30,6 @@ from kiai.kernel.sheets import BaseSetup, BaseSheet
 from kiai.kernel.state import BaseFighter, BaseState, FighterT, StateT
 from kiai.kernel.steps import AnyVerb, Question, Step
 from kiai.kernel.views import Board, Duel, Posture
-from kiai.names import keyword
 
 
 class Calculation(Struct, frozen=True):
@@ -159,13 +158,6 @@ class System(ABC, Generic[StateT, FighterT]):
     def reorder(self, state: StateT, shift: Shift) -> None:
         """Change the order by the GM's word, until the rules next set it."""
 
-    def take_tables(self, fight: Fight[StateT], setup: Any) -> None:
-        """Take in the tables that a newcomer has brought. `setup` holds nothing else."""
-        state = fight.state
-        tables = asdict(state.powers)
-        taken = {key: taken_in(fight, own, getattr(setup, key)) for key, own in tables.items()}
-        state.powers = state.powers if taken == tables else replace(state.powers, **taken)
-
     # What views and facts call
 
     @abstractmethod
@@ -232,11 +224,6 @@ class System(ABC, Generic[StateT, FighterT]):
         """The meters that go with that sheet."""
         return {key: fighter.meter(key).now for key in fighter.METERS}
 
-    def tables(self, state: StateT) -> dict[str, Any]:
-        """The encounter file's own tables that those sheets rely on."""
-        tables: dict[str, Any] = msgspec.to_builtins(state.powers)
-        return tables
-
     # The same for every system
 
     def __reduce__(self) -> tuple[type[Self], tuple[()]]:
@@ -300,7 +287,7 @@ class System(ABC, Generic[StateT, FighterT]):
         fighters = [self.enlist(state, sheet, name, sheet.side or sheet.name) for name in names]
         for fighter in fighters:
             fighter.hidden, fighter.surprised = sheet.hidden, sheet.surprised
-            fighter.gear += tuple(map(state.powers.stocked, sheet.items))
+            fighter.gear += tuple(map(state.powers_of(fighter).stocked, sheet.items))
             if sheet.forms:
                 refigure(state, fighter)
         return fighters
@@ -325,18 +312,6 @@ class System(ABC, Generic[StateT, FighterT]):
     @cached_property
     def _stack_type(self) -> Any:
         return list[reduce(or_, self.stored_steps)]  # type: ignore[misc]
-
-
-def taken_in(fight: Fight[Any], own: tuple[Any, ...], brought: tuple[Any, ...]) -> tuple[Any, ...]:
-    """The fight's tables of one kind, with a newcomer's. Of two alike in name, its own stands."""
-    known = {keyword(each.name): each for each in own}
-    for table in brought:
-        if (ours := known.get(keyword(table.name))) is None:
-            own += (table,)
-            fight.note_for_gm("From now on, {} is as the newcomer's sheet has it.", table.name)
-        elif ours != table:
-            fight.note_for_gm("{} stays as this fight has it, not as on the sheet.", ours.name)
-    return own
 
 
 AnySystem = System[Any, Any]

@@ -73,6 +73,8 @@ class PieceView(Struct, frozen=True):
     at: Point | None
     color: str | None
     """Of the form that they are in."""
+    group: str | None = None
+    """The same for those whom one `count` made."""
     form: str = ""
     posture: Posture = Posture()
     timers: dict[str, str] = {}
@@ -142,6 +144,9 @@ def view(
         for piece in state.pieces()
         if seat.sees(piece)
     }
+    for group in state.groups():
+        ids = [each.id for each in group if each.id in seen]
+        seen |= {id: replace(seen[id], group=seen[ids[0]].key) for id in ids}
     waiting = _NOBODY if state.over else _waiting(state, seat, asking or _open_question(state))
     upcoming = () if state.over else system.upcoming(state)
     return View(

@@ -51,7 +51,9 @@ class Witness:
         seen = self._seen[target.id]
         setattr(seen, seen.health_key, seen.health + (real if kind == "heal" else -real))
         secrecy = Secrecy(amount=target.side or None, instead=told)
-        self._wounds.append(self._between(Fact(kind, amount=real, secrecy=secrecy), by, target))
+        self._wounds.append(
+            self._between(Fact(kind, amount=real, blow=told, secrecy=secrecy), by, target)
+        )
 
     def record(self, event: Event, named: Sequence[Piece], deed: Deed | None) -> None:
         """A line that names nobody is as secret as those whose deed it tells."""
@@ -140,7 +142,9 @@ class Witness:
             yield self._moved(piece)
         if gain := piece.health - was.health:
             secrecy = Secrecy(amount=piece.side or None, untold=not told)
-            changed = Fact("heal" if gain > 0 else "damage", amount=abs(gain), secrecy=secrecy)
+            kind: FactKind = "heal" if gain > 0 else "damage"
+            resized = piece.meter(piece.health_key).max != was.meter(was.health_key).max
+            changed = Fact(kind, amount=abs(gain), resized=resized or None, secrecy=secrecy)
             yield self._between(changed, None, piece)
         for kind, name in self._turns_for(was, piece):
             yield self._between(Fact(kind, name=name), None, piece)

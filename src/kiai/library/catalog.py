@@ -1,9 +1,10 @@
 """Finding things in a data folder. Only what is to be shown is opened, so any number is quick."""
 
+import contextlib
 import os
 import threading
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
@@ -18,9 +19,9 @@ from kiai.encounter.foes import foes_of
 from kiai.errors import KiaiError, Refused, SaveError
 from kiai.kernel.records import MAX_TITLE
 from kiai.kernel.system import AnySystem
-from kiai.library.folders import CHARACTERS
+from kiai.library.folders import CHARACTERS, TRASH
 from kiai.library.shelves import SHELVES, Shelf, Summary
-from kiai.library.trash import Deleted, Trash
+from kiai.library.trash import Deleted, Restored, Trash
 from kiai.names import has_words, printable
 
 _MARKS = "library.json"
@@ -81,6 +82,7 @@ class Catalog:
     def __init__(self, data: Path) -> None:
         self._data, self._marking = data, threading.Lock()
         self.trash = Trash(data)
+        self._let_marks_follow()
 
     def _stamp(self, shelf: Shelf, key: str) -> Stamp:
         try:  # pathlib would take several times as long as the disk does
@@ -107,6 +109,7 @@ class Catalog:
         self, shelf: Shelf, most: int, words: str = "", *, archived: bool = False
     ) -> Listing:
         """A search of the library looks in the archive too."""
+        self._let_marks_follow()
         marked = self.archived()
         keys = [
             k
@@ -125,8 +128,8 @@ class Catalog:
                     return Listing(items[:most], unreadable, has_more=True)
         return Listing(items, unreadable, has_more=False)
 
-    def recruits(self, system: AnySystem) -> tuple[Recruit, ...]:
-        kept = sorted(self._kept(system), key=lambda each: each.name.casefold())
+    def recruits(self, system: AnySystem, *, kept_too: bool = True) -> tuple[Recruit, ...]:
+        kept = sorted(self._kept(system) if kept_too else (), key=lambda each: each.name.casefold())
         return (*kept, *(Recruit(foe.name, foe.name, foe.note) for foe in foes_of(system)))
 
     def _kept(self, system: AnySystem) -> Iterator[Recruit]:
@@ -147,9 +150,15 @@ class Catalog:
     def rename(self, key: str, title: str) -> None:
         title, path = values.text(title, MAX_TITLE, required=True), self._data / key
         old = self._title(key)
-        if (new := self.shelf_of(key).rename(path, title)) != path:
+        shelf = self.shelf_of(key)
+        changed_at = self._stamp(shelf, key).nanoseconds
+        if (new := shelf.rename(path, title)) != path:
             self.archive(new.relative_to(self._data).as_posix(), on=key in self.archived())
             self.trash.put(path, old)
+            self._let_marks_follow()
+        with contextlib.suppress(OSError):  # its date says when it was last played or built
+            os.utime(new / shelf.inside, ns=(changed_at, changed_at))
+        _summary.cache_clear()
 
     def _title(self, key: str) -> str:
         shelf = self.shelf_of(key)
@@ -157,7 +166,23 @@ class Catalog:
         return found.summary.title if isinstance(found, Listed) else key
 
     def delete(self, key: str) -> Deleted:
-        return self.trash.put(self._data / key, self._title(key))
+        deleted = self.trash.put(self._data / key, self._title(key))
+        self._let_marks_follow()
+        return deleted
+
+    def restore(self, id: str) -> Restored:
+        restored = self.trash.restore(id)
+        if (mark := f"{TRASH}/{id}/{restored.label.key}") in self.archived():
+            self._mark(lambda marked: marked - {mark} | {restored.key})
+        return restored
+
+    def _let_marks_follow(self) -> None:
+        """A mark goes into the trash with what it is on, so that nothing is born archived."""
+        if gone := {key for key in self.archived() if not os.path.lexists(f"{self._data}/{key}")}:
+            latest = {each.label.key: each.id for each in reversed(self.trash.contents())}
+            moved = {f"{TRASH}/{latest[key]}/{key}" for key in gone if key in latest}
+            with contextlib.suppress(SaveError):  # on a full disk, it is tried again later
+                self._mark(lambda marked: marked - gone | moved)
 
     def archived(self) -> frozenset[str]:
         """If the marks are damaged, all that is lost is that everything shows."""
@@ -168,12 +193,15 @@ class Catalog:
 
     def archive(self, key: str, *, on: bool) -> None:
         self.shelf_of(key)
+        self._mark(lambda marked: marked | {key} if on else marked - {key})
+
+    def _mark(self, change: Callable[[frozenset[str]], frozenset[str]]) -> None:
         with self._marking:
-            marked = self.archived() | {key} if on else self.archived() - {key}
+            marked = change(self.archived())
             storing.write(self._data / _MARKS, msgspec.json.encode({"archived": sorted(marked)}))
 
 
 def _searched(item: Listed) -> str:
-    title, system, people, status, parts = item.summary
-    date = f"{item.changed:%d %B %Y}"
+    title, system, people, status, parts, _ = item.summary
+    date = f"{item.changed:%d} {item.changed.day} {item.changed:%B %Y}"
     return " ".join((title, system.game, system.id, *people, status, *parts, date))

@@ -10,10 +10,11 @@ import tomli_w
 from kiai import storing
 from kiai.encounter import files, values
 from kiai.encounter.foes import foe_called
+from kiai.encounter.loading import from_tables
 from kiai.encounter.sheets import as_encounter
-from kiai.encounter.travelling import named_by, sheet_file
-from kiai.encounter.walk import Walk, read_as
-from kiai.errors import KiaiError, Refused, SaveError
+from kiai.encounter.travelling import Tables, name_of, named_by, sheet_file, with_tables
+from kiai.encounter.walk import Walk
+from kiai.errors import EncounterError, KiaiError, Refused, SaveError
 from kiai.kernel.records import MAX_NAME
 from kiai.kernel.system import AnySystem
 from kiai.library.folders import subfolder
@@ -30,11 +31,12 @@ class Character(NamedTuple):
         """One of an encounter's fighters, with their own tables and nothing of its scene."""
         fighter = tables["fighter"][place]
         sheet = {key: each for key, each in fighter.items() if key not in system.sheet.OF_ONE_FIGHT}
-        own = named_by(system, sheet, tables)
+        own = named_by(system, sheet, _in_force(system, tables, fighter))
+        alone = {"system": system.id, "fighter": [sheet], **own}
         try:
-            name: str = read_as({"fighter": [sheet], **own}, system.setup).fighter[0].name
-        except Refused:
-            raise Refused("Mend this fighter's errors before keeping them.") from None
+            name = from_tables(alone, "", least_sides=1).setup.fighter[0].name
+        except EncounterError as error:
+            raise Refused(f"Mend this before keeping them. {error.problems[0]}") from None
         file = f"{slug(name)}-{hashlib.sha256(fold(name).encode()).hexdigest()[:6]}.toml"
         text = tomli_w.dumps(sheet_file(system, sheet, own))
         return cls(name, file.lstrip("-"), text.encode())
@@ -49,6 +51,16 @@ class Character(NamedTuple):
         storing.write(subfolder(folder.parent, folder.name) / self.file, self.text)
 
 
+def _in_force(system: AnySystem, tables: dict[str, Any], fighter: dict[str, Any]) -> Tables:
+    """The encounter's tables, then the fighter's own, then any that they borrow from others."""
+    in_force = with_tables(tables, fighter.get("own", {}))
+    for other in tables["fighter"]:
+        for kind, own in other.get("own", {}).items():
+            lent = [each for each in own if not system.powers.bundled(kind, name_of(each))]
+            in_force = with_tables(in_force, {kind: lent})
+    return in_force
+
+
 def tables_in(file: Path) -> dict[str, Any]:
     if not os.path.isfile(file):  # noqa: PTH113 - `is_file` may raise
         raise SaveError(file, "It is not a file.")
@@ -61,6 +73,13 @@ def own_keys(parsed: dict[str, Any]) -> dict[str, Any]:
         case {"fighter": [dict(only)] | dict(only)}:
             return Walk().keyed(only)
     return keys
+
+
+def with_name(parsed: dict[str, Any], name: str) -> dict[str, Any]:
+    match keys := Walk().keyed(parsed):
+        case {"fighter": [dict(only)] | dict(only)}:
+            return keys | {"fighter": only | {"name": name}}
+    return keys | {"name": name}
 
 
 def sheet_called(folder: Path, system: AnySystem, name: str) -> dict[str, Any]:

@@ -4,8 +4,7 @@ import hashlib
 import os
 import secrets
 import threading
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
@@ -13,17 +12,20 @@ import msgspec
 from msgspec import Struct
 
 from kiai import storing
-from kiai.encounter.foes import FOES, foe_called
+from kiai.encounter.foes import foe_called
 from kiai.encounter.loading import Encounter, from_tables
 from kiai.encounter.party import Party
 from kiai.encounter.sheet_files import SheetFolder, system_called
-from kiai.encounter.travelling import Tables
-from kiai.encounter.walk import Walk, type_info
-from kiai.errors import NoSuchLink, SaveError
+from kiai.encounter.sides import FOES, PARTY, foes_first, which_side
+from kiai.encounter.travelling import Tables, name_of
+from kiai.encounter.walk import TOP, Walk, type_info
+from kiai.errors import EncounterError, NoSuchLink, SaveError
+from kiai.kernel.powers.library import TABLES
 from kiai.kernel.records import MAX_PIECES
 from kiai.kernel.system import AnySystem
+from kiai.library.fields import SHAPE, SIDELESS
 from kiai.library.folders import ENCOUNTERS, InSaga, child, saga_folder, subfolder
-from kiai.library.typed import Converter, Posted, PostedForm
+from kiai.library.typed import Converter, Posted, PostedForm, Typed
 from kiai.saga.saga import Receipt, Saga
 from kiai.saga.state import Episode
 from kiai.systems import SYSTEMS
@@ -32,7 +34,7 @@ from kiai.table.history.journal import NEWER
 VERSION = 2
 _OWN = "own-"
 """Before the fingerprint of the tables from which a working copy of a saga's own was made."""
-_IN_USE = threading.RLock()
+IN_USE = threading.RLock()
 
 
 class Draft(Struct):
@@ -66,10 +68,10 @@ class Draft(Struct):
         fighters = [each for each in self.typed.get("fighter", ()) if "name" in each]
         return tuple(f"{each.get('count', '')} {each['name']}".strip() for each in fighters)
 
-    def take(self, posted: Posted) -> None:
+    def typed_in(self, posted: Posted) -> Typed:
         """An episode's switches are the saga's, unless it says otherwise."""
         form = PostedForm(self.system, posted, "rules." if self.joined_by() else None)
-        self.typed = form.typed(type_info(self.system.setup))
+        return form.typed(type_info(self.system.setup))
 
     @property
     def is_blank(self) -> bool:
@@ -83,14 +85,42 @@ class Draft(Struct):
         return {}
 
     def tables(self) -> dict[str, Any]:
-        tables = Converter(self.system).to_file(type_info(self.system.setup), self.typed)
+        party, fighters = self.joined_by(), self.typed.get("fighter", ())
+        owners = [self.typed, party.tables if party else {}, *(f.get("own", {}) for f in fighters)]
+        defined = {name_of(each) for own in owners for kind in TABLES for each in own.get(kind, ())}
+        tables = Converter(self.system, defined).to_file(type_info(self.system.setup), self.typed)
         return {"system": self.system_id, **tables}
+
+    @property
+    def sides(self) -> list[str]:
+        """Those that there are so far, with the foes' first."""
+        fighters = (each for each in self.typed.get("fighter", ()) if not _is_sideless(each))
+        sides = (each.get("side") or each.get("name", "") for each in fighters)
+        return foes_first([PARTY, *sides] if self.joined_by() else sides)
 
     def encounter(self) -> Encounter:
         return self.against(self.joined_by())
 
     def against(self, party: Party | None) -> Encounter:
-        return from_tables(self.tables(), "This encounter", party=party)
+        unasked = [
+            TOP.key("fighter")
+            .item(place, each.get("name"))
+            .key("side")
+            .problem(which_side(self.sides))
+            for place, each in enumerate(self.typed.get("fighter", ()))
+            if _is_sideless(each)
+        ]
+        try:
+            encounter = from_tables(self.tables(), "This encounter", party=party)
+        except EncounterError as error:
+            raise EncounterError.of([*unasked, *error.problems]) if unasked else error from None
+        if unasked:
+            raise EncounterError.of(unasked)
+        return encounter
+
+
+def _is_sideless(fighter: Typed) -> bool:
+    return fighter.get(SHAPE) == SIDELESS and "side" not in fighter
 
 
 def _with_foes(system: AnySystem, tables: dict[str, Any]) -> dict[str, Any]:
@@ -103,7 +133,7 @@ def _with_foes(system: AnySystem, tables: dict[str, Any]) -> dict[str, Any]:
 
     if not isinstance(fighters := tables.get("fighter"), list) or len(fighters) > MAX_PIECES:
         return tables
-    return sheets.with_brought(tables | {"fighter": list(map(filled, fighters))})
+    return tables | {"fighter": list(map(filled, fighters))}
 
 
 class EpisodeDraft(Draft, kw_only=True):
@@ -125,7 +155,7 @@ class TablesDraft(Draft):
 
     def own(self) -> Tables:
         tables = super().tables()
-        return {key: tables[key] for key in self.system.sheet.TRAVELLING if key in tables}
+        return {key: tables[key] for key in self.system.powers.kinds() if key in tables}
 
     def tables(self) -> dict[str, Any]:
         return {"system": self.system_id, **self.own()}
@@ -147,7 +177,7 @@ def path_of(data: Path, name: str) -> Path:
 
 
 def read(path: Path) -> Draft:
-    with _IN_USE:
+    with IN_USE:
         draft = storing.read_json(path, Draft)
     if draft.system_id not in SYSTEMS.entries:
         raise SaveError(path, f'It is for "{draft.system_id}", which this Kiai does not know.')
@@ -162,14 +192,13 @@ def read(path: Path) -> Draft:
 
 
 def write(path: Path, draft: Draft) -> None:
-    with _IN_USE:
+    with IN_USE:
         storing.write(path, msgspec.json.encode(Draft(draft.system_id, draft.typed, VERSION)))
 
 
-@contextmanager
-def editing(path: Path) -> Iterator[Draft]:
-    with _IN_USE:
-        yield (draft := read(path))
+def rename(path: Path, title: str) -> None:
+    with IN_USE:
+        (draft := read(path)).typed["title"] = title
         write(path, draft)
 
 
@@ -210,7 +239,7 @@ def working_copy(data: Path, saga: str, *, afresh: bool) -> str:
     """Of the saga's own tables as they now are, with whatever has been typed into it."""
     with Saga(saga_folder(data, saga)).reading() as reader:
         tables, name = reader.tables(), str(InSaga(saga, _fingerprint(reader.tables())))
-    with _IN_USE:
+    with IN_USE:
         if not os.path.lexists(path := _place(data, name)) or afresh:
             _begin(path, {"system": reader.system.id, **tables})
     return name

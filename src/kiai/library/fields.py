@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Literal
 
 import msgspec
@@ -11,8 +11,9 @@ from msgspec import NODEFAULT, Struct, inspect
 from kiai.encounter.walk import bare, choices_of, extra_of, fields_of, once_for_each_type
 from kiai.kernel.powers.checking import vocabulary
 from kiai.kernel.powers.entries import Power
-from kiai.kernel.powers.library import SHEET_KEYS
+from kiai.kernel.powers.library import SHEET_KEYS, TABLES, Powers
 from kiai.kernel.system import AnySystem
+from kiai.names import keyword
 
 WidgetKind = Literal[
     "text", "lines", "number", "flag", "choice", "ticks", "words", "record", "records"
@@ -26,6 +27,12 @@ SHAPE = "="
 """The key under which a form, technique or item says that it is more than a name."""
 WHOLE, ALONE = "table", "alone"
 """Its values: a table even with no other key, and one that takes nothing from its namesake."""
+SIDELESS = "sideless"
+"""Its value for a fighter whose side the GM has yet to be asked for."""
+
+
+PowersAt = Callable[[str], Powers]
+"""What names mean at a field's path."""
 
 
 class Widget(Struct):
@@ -36,8 +43,11 @@ class Widget(Struct):
     choices: Sequence[str] = ()
     hint: str = ""
     required: bool = False
+    needed: str = ""
+    """When it is needed, if that is not always. It goes on from that word."""
     implied: str = ""
-    """What it stands for while it is empty, by its record's bundled name."""
+    """What it stands for while it is empty, by the name of its record."""
+    implied_words: Sequence[str] = ()
     children: Sequence["Widget"] = ()
     table: str = ""
     """For a form, technique, item or condition, or a list of them, where names are looked for."""
@@ -119,14 +129,17 @@ def fields_in(system: AnySystem, kind: inspect.Type) -> dict[str, inspect.Field]
     return {}
 
 
-def bundled(system: AnySystem, kind: inspect.Type, table: Mapping[str, Any]) -> dict[str, Any]:
-    """The keys that an entry takes from a bundled one, as one called "Super Saiyan" does."""
+def inherited(
+    powers: Powers, kind: inspect.Type, table: Mapping[str, Any], key: str
+) -> dict[str, Any]:
+    """What an entry in the list `key` takes from another, as one called "Super Saiyan" does."""
     name, record = table.get("like") or table.get("name"), entry_class(kind)
-    if not (record and isinstance(name, str)) or (
-        table.get(SHAPE) == ALONE and "like" not in table
-    ):
+    is_alone = table.get(SHAPE) == ALONE and "like" not in table
+    if not (record and isinstance(name, str)) or is_alone:
         return {}
-    keys: dict[str, Any] = msgspec.to_builtins(system.powers.bundled(record.KIND, name) or {})
+    is_its_own_table = key in TABLES and keyword(name) == keyword(str(table.get("name")))
+    look_up = powers.bundled if is_its_own_table else powers.find
+    keys: dict[str, Any] = msgspec.to_builtins(look_up(record.KIND, name) or {})
     return keys
 
 
@@ -149,14 +162,18 @@ def widgets(
     kind: inspect.Type,
     table: Mapping[str, Any],
     path: str = "",
-    implied: Mapping[str, Any] | None = None,
+    implied: Mapping[str, Any] = {},
+    powers_at: PowersAt | None = None,
 ) -> list[Widget]:
-    implied, fields = implied or bundled(system, kind, table), fields_in(system, kind)
-    older = getattr(entry_class(kind), "OLDER_KEYS", ())
+    fields, powers_at = fields_in(system, kind), powers_at or (lambda _: system.powers())
+    older, offered = (
+        getattr(entry_class(kind), "OLDER_KEYS", ()),
+        extra_of(kind).get("keys", fields),
+    )
     made = [
-        _widget(system, field, table.get(key), path + key, implied.get(key))
+        _widget(system, field, table.get(key), path + key, implied.get(key), powers_at)
         for key, field in fields.items()
-        if key in table or key not in older
+        if key in table or (key in offered and key not in (*older, "own"))
     ]
     for widget in made:
         if widget.key != "name" and isinstance(implied.get(widget.key), int | str):
@@ -165,15 +182,25 @@ def widgets(
     return made + [Widget(key[1:] or key, path + key, "text", table[key]) for key in strays]
 
 
-def _widget(system: AnySystem, field: inspect.Field, value: Any, path: str, implied: Any) -> Widget:
+def _widget(
+    system: AnySystem,
+    field: inspect.Field,
+    value: Any,
+    path: str,
+    implied: Any,
+    powers_at: PowersAt,
+) -> Widget:
     kind = kind_of(field.type)
     choices = choices_of(field.type) or _examples_of(field.type) or _names_for(system, field.type)
     widget = Widget(field.encode_name, path, kind, value or "", choices, required=field.required)
+    widget.needed = extra_of(field.type).get("needed", "")
     if field.default not in (NODEFAULT, None, ()) and kind in ("number", "text", "choice"):
         widget.hint = str(field.default)
     widget.hint = _schema_of(field.type).get("description", widget.hint)
     if isinstance(bare(field.type), inspect.TupleType):
         widget.hint = "x, y"
+    if kind in ("ticks", "words") and implied and not value:
+        widget.value = widget.implied_words = list(implied)
     match kind:
         case "flag":
             widget.value = field.default is True if value is None else value
@@ -188,26 +215,33 @@ def _widget(system: AnySystem, field: inspect.Field, value: Any, path: str, impl
         case "words":
             widget.value = with_commas(widget.value)
         case "record":
-            widget.children = widgets(system, field.type, value or {}, f"{path}.", implied)
+            widget.children = widgets(
+                system, field.type, value or {}, f"{path}.", implied or {}, powers_at
+            )
             widget.value = widget.value or implied
         case "records":
             if entry_class(item_of(field.type)) and widget.key != "weapons":
                 widget.table = SHEET_KEYS.get(widget.key, widget.key)
             widget.children = [
-                _item(system, item_of(field.type), item, widget, f"{path}.{place}")
+                _item(system, item_of(field.type), item, widget, f"{path}.{place}", powers_at)
                 for place, item in enumerate(value or ())
             ]
     return widget
 
 
-def _item(system: AnySystem, kind: inspect.Type, item: Any, among: Widget, path: str) -> Widget:
+def _item(
+    system: AnySystem, kind: inspect.Type, item: Any, among: Widget, path: str, powers_at: PowersAt
+) -> Widget:
     """An entry that is only a name has only that field, until it is to be changed."""
     item = item if isinstance(item, dict) else {"name": item}
     name = item.get("name", "")
     if among.table and item.keys() == {"name"}:
-        children = [_widget(system, fields_in(system, kind)["name"], name, f"{path}.name", None)]
+        children = [
+            _widget(system, fields_in(system, kind)["name"], name, f"{path}.name", None, powers_at)
+        ]
     else:
-        children = widgets(system, kind, item, f"{path}.")
+        implied = inherited(powers_at(path), kind, item, among.key) if among.table else {}
+        children = widgets(system, kind, item, f"{path}.", implied, powers_at)
     shape = item.get(SHAPE, "")
     return Widget(
         among.key,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from platformdirs import user_data_path
 
 from kiai import storing
-from kiai.errors import NoSuchLink, SaveError
+from kiai.errors import NoSuchLink
 from kiai.names import printable, slug
 from kiai.saga.journal import EPISODES
 
@@ -25,7 +25,7 @@ def subfolder(data: Path, name: str) -> Path:
     try:
         (data / name).mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise SaveError(data, f"Cannot keep files there: {error.strerror}.") from None
+        raise storing.cannot("keep files there", data, error) from None
     return data / name
 
 
@@ -63,7 +63,7 @@ def save_called(data: Path, name: str) -> Path:
 
 def unused_save(data: Path, title: str) -> Path:
     folder, stem = subfolder(data, FIGHTS), f"{date.today()}-{slug(title) or 'fight'}"
-    return storing.unused(folder, stem, ".kiai", _in_the_trash(data, FIGHTS))
+    return storing.unused(folder, stem, ".kiai")
 
 
 def unused_saga(data: Path, title: str) -> Path:
@@ -71,9 +71,15 @@ def unused_saga(data: Path, title: str) -> Path:
     return storing.unused(subfolder(data, SAGAS), f"{stem}-{secrets.token_hex(2)}", "")
 
 
-def _in_the_trash(data: Path, folder: str) -> set[str]:
-    """Such a name stays spoken for, since links to it work again once it is restored."""
-    return {path.name for path in (data / TRASH).glob(f"*/{folder}/*")}
+def owner_of(name: str) -> str:
+    """The fight or saga whose identity a link holds. For an episode, that is its saga."""
+    return str(InSaga(where.saga)) if (where := InSaga.read(name)) else name
+
+
+def link_name(key: str) -> str:
+    """What links call the fight or saga at that path from the data folder."""
+    shelf, _, file = key.partition("/")
+    return str(InSaga(file)) if shelf == SAGAS else file.removesuffix(".kiai")
 
 
 def looks_like_a_save(path: Path) -> bool:

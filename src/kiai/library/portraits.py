@@ -6,7 +6,6 @@ from pathlib import Path
 from kiai import storing
 from kiai.library.folders import subfolder
 from kiai.names import fold
-from kiai.table.seats import THE_GM
 from kiai.table.table import Table
 
 _FOLDER = "portraits"
@@ -25,9 +24,7 @@ def hand_out(data: Path, table: Table) -> None:
     """To each fighter of a new fight who has none."""
     remembered = {file.name for file in data.glob(f"{_FOLDER}/*.webp") if file.is_file()}
     with table.reading() as fight:
-        has_one = fight.portraits(THE_GM)
-        bare = {each.name for each in fight.view(THE_GM).fighters if each.key not in has_one}
-        first = {role.sheet_name: role.name for role in fight.roles(THE_GM) if role.name in bare}
+        first = {role.sheet_name: role.name for role in fight.unportrayed()}
     for kind, name in first.items():
         if _file_name(kind) in remembered:
             table.set_portrait(name, (data / _FOLDER / _file_name(kind)).read_bytes())

@@ -7,18 +7,18 @@ from operator import getitem
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from kiai.encounter.checking import check
 from kiai.encounter.loading import Encounter
 from kiai.encounter.travelling import with_tables
 from kiai.encounter.walk import Walk, key_of, read_as, type_info
 from kiai.errors import EncounterError, KiaiError, Problem
-from kiai.kernel.powers.library import Powers
+from kiai.kernel.powers.library import TABLES, Powers
 from kiai.kernel.powers.sentences import describe
+from kiai.kernel.sheets import BaseSheet
 from kiai.kernel.state import Piece
 from kiai.library.drafts import Draft
-from kiai.library.fields import STRAY, Widget, as_text, widgets
+from kiai.library.fields import STRAY, PowersAt, Widget, as_text, widgets
 
 
 class Review(Struct):
@@ -30,36 +30,55 @@ class Review(Struct):
     """By the path of each fighter, and of each vehicle or the like."""
 
 
-def _powers(draft: Draft) -> Powers:
-    """The draft's own tables and any saga's, as far as they can be read."""
-    kind, party = draft.system.powers, draft.joined_by()
-    typed = {key: draft.typed[key] for key in kind.__struct_fields__ if key in draft.typed}
-    tables = with_tables(replace(draft, typed=typed).tables(), party.tables if party else {})
-    own = {key: tables[key] for key in kind.__struct_fields__ if key in tables}
+def _read_powers(kind: type[Powers], tables: dict[str, Any]) -> Powers:
+    """As far as they can be read."""
     with contextlib.suppress(KiaiError):
+        own = {key: tables[key] for key in kind.kinds() if key in tables}
         if isinstance(read := Walk().read(own, type_info(kind)), Powers):
             return read
     return kind()
 
 
+def _powers(draft: Draft, tables: dict[str, Any]) -> PowersAt:
+    """The draft's own tables, any saga's and, on a fighter's sheet, that fighter's."""
+    kind, party = draft.system.powers, draft.joined_by()
+    sheets = {
+        str(place): BaseSheet(name="", own=_read_powers(kind, fighter["own"]))
+        for place, fighter in enumerate(tables.get("fighter", ()))
+        if isinstance(fighter.get("own"), dict)
+    }
+    shared = _read_powers(kind, with_tables(tables, party.tables if party else {}))
+    shared = shared.borrowing_from(sheets.values())
+
+    def at(path: str) -> Powers:
+        sheet = sheets.get(path.removeprefix("fighter.").partition(".")[0])
+        return shared.for_sheet(sheet) if sheet else shared
+
+    return at
+
+
 def widgets_of(draft: Draft) -> list[Widget]:
     """Wherever an entry can be named, those that there are by now are offered."""
-    made = widgets(draft.system, type_info(draft.system.setup), draft.typed)
-    powers, built_in = _powers(draft), draft.system.sheet.BUILT_IN
+    powers_at, built_in = _powers(draft, draft.tables()), draft.system.sheet.BUILT_IN
+    made = widgets(draft.system, type_info(draft.system.setup), draft.typed, powers_at=powers_at)
+    sides = draft.sides
     for top in made:
         if top.key == "rules" and draft.joined_by():
             _leave_open(top, draft.typed.get("rules", {}))
         for each in top.walk():
             if each.table and each.kind == "records":
-                names = (draft.system.powers() if each is top else powers).names(each.table)
+                powers = draft.system.powers() if each.key in TABLES else powers_at(each.path)
+                names = list(filter(None, powers.names(each.table)))
                 each.fixed = built_in * (each.key == "techniques")
                 each.choices = [*each.fixed, *names]
                 for item in each.children:
                     for field in (f for f in item.children if f.key in ("name", "like")):
                         field.choices = each.choices
             elif each.key in ("gives", "lifts") and each.kind == "words":
-                own = (name for name in powers.names("condition") if name not in each.choices)
-                each.choices = [*each.choices, *own]
+                names = powers_at(each.path).names("condition")
+                each.choices = [*each.choices, *(n for n in names if n and n not in each.choices)]
+            elif each.key == "side":
+                each.choices = sides
     return made
 
 
@@ -73,11 +92,11 @@ def _leave_open(switches: Widget, typed: dict[str, Any]) -> None:
 
 def sentences(draft: Draft, widgets: Iterable[Widget]) -> dict[str, str]:
     """What each form, technique, item and condition will do, by its path."""
-    powers, tables, said = _powers(draft), draft.tables(), {}
+    powers_at, said = _powers(draft, tables := draft.tables()), {}
     for widget in (each for each in widgets if each.table and each.kind == "record"):
         raw: Any = tables
         steps = (int(step) if step.isdecimal() else step for step in widget.path.split("."))
-        walk = Walk()
+        walk, powers = Walk(), powers_at(widget.path)
         given = walk.read(reduce(getitem, steps, raw), widget.type)
         if walk.problems:
             continue

@@ -15,6 +15,7 @@ from kiai.names import counted
 from kiai.saga.journal import JOURNAL
 from kiai.saga.saga import Saga
 from kiai.systems import SYSTEMS
+from kiai.table.seats import THE_GM
 from kiai.table.table import Table
 
 _SECONDS_FOR_A_GLANCE = 0.25  # at a journal that another program has locked
@@ -27,6 +28,7 @@ class Summary(NamedTuple):
     status: str = ""
     parts: tuple[str, ...] = ()
     """More that a search should find."""
+    identity: str = ""
 
 
 class Shelf(ABC):
@@ -69,7 +71,7 @@ class SagaShelf(Shelf):
             return Summary(saga.title, saga.system, tuple(saga.names), status, titles)
 
     def rename(self, path: Path, title: str) -> Path:
-        Saga(path).command("title", {"title": title})
+        Saga(path).rename(title)
         return path
 
 
@@ -77,16 +79,17 @@ class FightShelf(Shelf):
     name, suffix = FIGHTS, ".kiai"
 
     def summary(self, path: Path) -> Summary:
-        view = Table.at(path, _SECONDS_FOR_A_GLANCE).view()
+        with Table.at(path, _SECONDS_FOR_A_GLANCE).reading() as fight:
+            view, identity = fight.view(THE_GM, commands=()), fight.identity
         if not view.over:
             status = f"{view.clock}, waiting for {view.waiting_on}"
         else:
             status = f"Won by {view.winner}" if view.winner else "Over, with no winner"
         people = tuple(each.name for each in view.fighters)
-        return Summary(view.title or path.stem, SYSTEMS[view.system], people, status)
+        return Summary(view.title or path.stem, SYSTEMS[view.system], people, status, (), identity)
 
     def rename(self, path: Path, title: str) -> Path:
-        Table.at(path).command("title", {"title": title})
+        Table.at(path).rename(title)
         return path
 
 
@@ -98,8 +101,7 @@ class EncounterShelf(Shelf):
         return Summary(draft.title, draft.system, draft.names)
 
     def rename(self, path: Path, title: str) -> Path:
-        with drafts.editing(path) as draft:
-            draft.typed["title"] = title
+        drafts.rename(path, title)
         return path
 
 

@@ -7,13 +7,14 @@ import csv
 import itertools
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
 from msgspec import inspect
 
 from kiai.encounter.walk import MAX_ENTRIES, Walk, as_list, bare, extra_of, key_of
 from kiai.errors import Refused
+from kiai.kernel.powers.entries import NOTHING
 from kiai.kernel.records import Record
 from kiai.kernel.system import AnySystem
 from kiai.library.fields import (
@@ -22,19 +23,21 @@ from kiai.library.fields import (
     STRAY,
     WHOLE,
     as_text,
-    bundled,
     entry_class,
     fields_in,
+    inherited,
     item_of,
     kind_of,
 )
-from kiai.names import fold
+from kiai.names import fold, keyword
 
 Posted = Mapping[str, Sequence[str]]
 Typed = dict[str, Any]
 
 MORE_WORDS = "+"
 """After the name of a list's field, for the box in which more can be typed with commas."""
+IMPLIED_WORDS = "="
+"""After it too, for the words that were drawn only because the entry's name implies them."""
 
 
 class PostedForm:
@@ -50,7 +53,7 @@ class PostedForm:
 
     def typed(self, kind: inspect.Type, path: str = "") -> Typed:
         table: Typed = {}
-        if entry_class(kind) and (shape := self._given(path.removesuffix("."))):
+        if shape := self._given(path.removesuffix(".")):
             table[SHAPE] = shape[0]
         for key, field in fields_in(self._system, kind).items():
             given = self._given(path + key)
@@ -59,14 +62,18 @@ class PostedForm:
                     table |= {key: given[0] == "true"} if given else {}
                 case "flag" if bool(given) != (field.default is True):
                     table[key] = bool(given)
-                case "record" if inner := self.typed(field.type, f"{path}{key}."):
-                    table[key] = inner
+                case "record":
+                    inner = self.typed(field.type, f"{path}{key}.")
+                    if any(each != [] for each in inner.values()):
+                        table[key] = inner
                 case "records":
                     places = (f"{path}{key}.{place}" for place in range(MAX_ENTRIES + 1))
                     items = itertools.takewhile(self._posted.__contains__, places)
                     table[key] = [self.typed(item_of(field.type), f"{item}.") for item in items]
-                case "ticks" | "words" if words := given + self._words(path + key + MORE_WORDS):
-                    table[key] = words
+                case "ticks" | "words":
+                    words = given + self._words(path + key + MORE_WORDS)
+                    if words != self._given(path + key + IMPLIED_WORDS):
+                        table[key] = words or [NOTHING]
                 case "text" | "lines" | "number" | "choice" if given:
                     table[key] = given[0]
         for name in self._strays:
@@ -91,8 +98,9 @@ class PostedForm:
 
 
 class Converter:
-    def __init__(self, system: AnySystem) -> None:
-        self._system = system
+    def __init__(self, system: AnySystem, defined: Container[str] = ()) -> None:
+        """`defined` has the names of the tables that there are beside the bundled ones."""
+        self._system, self._defined = system, defined
 
     def fits(self, kind: inspect.Type, typed: object) -> bool:
         """Whether it has a shape that the builder could have stored."""
@@ -138,11 +146,15 @@ class Converter:
         fields = fields_in(self._system, kind)
         known = {key: each for key, each in typed.items() if key in fields and each != []}
         table = {key: self.to_file(fields[key].type, each) for key, each in known.items()}
-        if _stands_alone(kind, table) and bundled(self._system, kind, typed):
+        if _stands_alone(kind, table) and self._has_a_namesake(kind, typed):
             table["like"] = table["name"]
         for key in (key[1:] for key in typed if key.startswith(STRAY)):
             table[f"{key} " if key in table else key] = typed[STRAY + key]
         return table
+
+    def _has_a_namesake(self, kind: inspect.Type, typed: Typed) -> bool:
+        is_defined = typed.get(SHAPE) == WHOLE and keyword(typed["name"]) in self._defined
+        return is_defined or bool(inherited(self._system.powers(), kind, typed, ""))
 
     def from_file(self, kind: inspect.Type, table: dict[str, Any]) -> Typed:
         """A file's tables, as someone would have typed them in. What is wrong stays wrong."""
@@ -177,6 +189,7 @@ class Converter:
         typed: Typed = {}
         for given, value in table.items():
             key = key_of(given, record)
+            key = extra_of(kind).get("other keys", {}).get(key, key)
             has_field = key in fields and key not in typed
             shown = self._as_typed(fields[key].type, value) if has_field else None
             if shown is None and not (has_field and value == "none"):

@@ -5,7 +5,9 @@ import shutil
 import tempfile
 import zipfile
 import zlib
+from collections.abc import Iterable
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 
 import msgspec
@@ -16,7 +18,7 @@ from kiai.names import quoted
 from kiai.saga.journal import ENCOUNTERS, EPISODES, JOURNAL, SavedSaga, connected, episode_path
 from kiai.saga.reader import SagaReader
 from kiai.saga.state import STEM, THE_GM
-from kiai.table.history.journal import Journal
+from kiai.table.history.journal import BUSY, Journal
 from kiai.table.history.timeline import SavedFight
 
 MAX_BYTES = 250_000_000
@@ -30,6 +32,11 @@ _CONTENTS = "contents.json"
 """It names every other file, so that one that has been taken out or put in is noticed."""
 _DRAFT = re.compile(rf"{ENCOUNTERS}/[0-9a-f]{{12}}\.json")
 _OURS = re.compile(rf"{re.escape(JOURNAL)}|{EPISODES}/{STEM}\.kiai|{_DRAFT.pattern}")
+_THE_JOURNAL = re.compile(rf"(?:[^/.][^/]*/)?{re.escape(JOURNAL)}")
+_CLUTTER = re.compile(
+    r"/$|^__MACOSX/|(?:^|/)(?:\.DS_Store|\._[^/]*|Thumbs\.db|desktop\.ini|own-\w+\.json)$"
+)
+"""Folders, what a desktop leaves in them, and the builder's unfinished copies."""
 _METHODS = zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED
 _LONGEST_CONTENTS = 100 * MAX_FILES
 _DAMAGED = "It is damaged, or is not a saga that Kiai has exported."
@@ -39,18 +46,16 @@ _OF_A_BAD_ZIP = (
 )
 
 
-def export(folder: Path, file: Path) -> None:
-    """Its journal, every episode that the journal has ever named, and the fights being prepared."""
+def export(folder: Path, file: Path) -> list[str]:
+    """Its journal, every episode that it has ever named, and the fights being prepared.
+
+    Returns a sentence on each episode that cannot be read, and is left out.
+    """
     with storing.whole(file, overwrite=False) as part, tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch)
         with connected(folder, str(folder)) as journal:
             journal.copy_to(copy / JOURNAL)
-        (copy / EPISODES).mkdir()
-        for stem, is_needed in _episodes(copy, str(folder)).items():
-            if is_needed or episode_path(folder, stem).exists():
-                save = episode_path(folder, stem)
-                with closing(Journal(save, str(save))) as journal:
-                    journal.copy_to(episode_path(copy, stem))
+        notes = _copy_episodes(folder, copy)
         files = {_name(each, copy): each for each in copy.rglob("*") if each.is_file()}
         drafts = {_name(each, folder): each for each in (folder / ENCOUNTERS).glob("*.json")}
         files |= {name: each for name, each in drafts.items() if _DRAFT.fullmatch(name)}
@@ -60,29 +65,86 @@ def export(folder: Path, file: Path) -> None:
             archive.writestr(_CONTENTS, msgspec.json.encode(sorted(files)))
             for name in sorted(files):
                 archive.write(files[name], name)
+    return notes
+
+
+def left_out(folder: Path) -> list[str]:
+    """What `export` would say."""
+    with tempfile.TemporaryDirectory() as scratch:
+        with connected(folder, str(folder)) as journal:
+            journal.copy_to(Path(scratch, JOURNAL))
+        return _copy_episodes(folder, Path(scratch))
+
+
+def _copy_episodes(folder: Path, copy: Path) -> list[str]:
+    """`copy` has the journal already."""
+    (copy / EPISODES).mkdir()
+    notes = []
+    for stem, title in _episodes(copy, str(folder)).items():
+        save = episode_path(folder, stem)
+        try:
+            with closing(Journal(save, str(save))) as journal:
+                journal.copy_to(episode_path(copy, stem))
+            _check_episode(copy, stem)
+        except SaveError as error:
+            if error.trouble == storing.DISK_FULL or error.trouble.startswith(BUSY):
+                raise
+            episode_path(copy, stem).unlink(missing_ok=True)
+            if title or save.exists():
+                notes.append(
+                    f'The episode "{title or stem}" ({save.name}) is left out. {error.trouble}'
+                )
+    return notes
 
 
 def _name(path: Path, folder: Path) -> str:
     return path.relative_to(folder).as_posix()
 
 
-def _episodes(folder: Path, label: str) -> dict[str, bool]:
-    """Each that an undo or a redo could bring back, and whether it is the open one."""
+def _episodes(folder: Path, label: str) -> dict[str, str]:
+    """Each that could be brought back, with its title if it is part of the saga as it stands."""
     with connected(folder, label) as journal:
-        saga, stems = SavedSaga(journal, folder), dict[str, bool]()
+        saga, stems = SavedSaga(journal, folder), dict[str, str]()
         for revision in range(saga.head.revision + 1):
-            stems |= {each.stem: False for each in saga.state(revision).episodes[-1:]}
-        return stems | ({last.stem: True} if (last := saga.state().open_episode) else {})
+            stems |= {each.stem: "" for each in saga.state(revision).episodes[-1:]}
+        return stems | {each.stem: each.title for each in saga.state().told_episodes}
 
 
 def restore(file: Path, folder: Path, label: str) -> None:
     """Nothing is at `folder` until all of it has been read and checked."""
     with storing.whole_folder(folder) as part:
-        _unpack(file, part, label)
+        (_copy if file.is_dir() else _unpack)(file, part, label)
         try:
             _check(part)
         except SaveError as error:
             raise SaveError(label, f"{Path(error.file).name}: {error.trouble}") from None
+
+
+def _copy(source: Path, folder: Path, label: str) -> None:
+    """An export that has been unzipped, or a saga's own folder."""
+    paths = (each for depth in ("*", "*/*", "*/*/*") for each in source.glob(depth))
+    files = {_name(each, source): each for each in islice(paths, 2 * MAX_FILES) if each.is_file()}
+    names = _own_names(files, label)
+    if len(names) > MAX_FILES or sum(files[name].stat().st_size for name in names) > MAX_BYTES:
+        raise SaveError(label, TOO_LARGE)
+    for name, own in names.items():
+        if own != _CONTENTS:
+            (folder / own).parent.mkdir(exist_ok=True)
+            shutil.copyfile(files[name], folder / own)
+
+
+def _own_names(names: Iterable[str], label: str) -> dict[str, str]:
+    """Each file's name within the saga, which may be inside one more folder."""
+    plain = {name: name.replace("\\", "/") for name in names}
+    plain = {name: each for name, each in plain.items() if not _CLUTTER.search(each)}
+    roots = [each.removesuffix(JOURNAL) for each in plain.values() if _THE_JOURNAL.fullmatch(each)]
+    if len(roots) != 1:
+        raise SaveError(label, _DAMAGED)
+    own = {name: each.removeprefix(roots[0]) for name, each in plain.items()}
+    for name, each in own.items():
+        if not (plain[name].startswith(roots[0]) and (each == _CONTENTS or _OURS.fullmatch(each))):
+            raise SaveError(label, f"It holds {quoted(name)}, which is no part of a saga.")
+    return own
 
 
 def _unpack(file: Path, folder: Path, label: str) -> None:
@@ -96,48 +158,44 @@ def _unpack(file: Path, folder: Path, label: str) -> None:
             raise SaveError(label, TOO_LARGE)
         try:
             with zipfile.ZipFile(packed) as archive:
-                for member in _members(archive, label):
-                    (target := folder / member.filename).parent.mkdir(exist_ok=True)
+                for own, member in _members(archive, label).items():
+                    (target := folder / own).parent.mkdir(exist_ok=True)
                     with archive.open(member) as source, target.open("xb") as copy:
                         shutil.copyfileobj(source, copy)
         except _OF_A_BAD_ZIP:
             raise SaveError(label, _DAMAGED) from None
 
 
-def _members(archive: zipfile.ZipFile, label: str) -> list[zipfile.ZipInfo]:
+def _members(archive: zipfile.ZipFile, label: str) -> dict[str, zipfile.ZipInfo]:
     """zipfile reads no more of a member than the size that it declares."""
-    members = [
-        each
-        for each in archive.infolist()
-        if each.filename not in (_CONTENTS, f"{EPISODES}/", f"{ENCOUNTERS}/")
-    ]
-    names = {each.filename for each in members}
-    if len(members) > MAX_FILES or sum(each.file_size for each in members) > MAX_BYTES:
+    every = archive.infolist()
+    if len(every) > 2 * MAX_FILES or sum(each.file_size for each in every) > MAX_BYTES:
         raise SaveError(label, TOO_LARGE)
-    if JOURNAL not in names or len(names) < len(members):
+    own = _own_names((each.orig_filename for each in every), label)
+    kept = [each for each in every if each.orig_filename in own]
+    members = {own[each.orig_filename]: each for each in kept}
+    if len(members) > MAX_FILES + 1:
+        raise SaveError(label, TOO_LARGE)
+    is_odd = any(each.header_offset < 0 or each.compress_type not in _METHODS for each in kept)
+    if is_odd or len(members) < len(kept):
         raise SaveError(label, _DAMAGED)
-    for member in members:
-        if not _OURS.fullmatch(member.orig_filename):
-            raise SaveError(
-                label, f"It holds {quoted(member.orig_filename)}, which is no part of a saga."
-            )
-    for member in archive.infolist():
-        if member.header_offset < 0 or member.compress_type not in _METHODS:
-            raise SaveError(label, _DAMAGED)
-    with archive.open(_CONTENTS) as contents:
-        if msgspec.json.decode(contents.read(_LONGEST_CONTENTS)) != sorted(names):
+    with archive.open(members.pop(_CONTENTS)) as contents:
+        if msgspec.json.decode(contents.read(_LONGEST_CONTENTS)) != sorted(members):
             raise SaveError(label, _DAMAGED)
     return members
+
+
+def _check_episode(folder: Path, stem: str) -> None:
+    with closing(Journal(episode_path(folder, stem), f"{stem}.kiai")) as journal:
+        journal.check_whole()
+        SavedFight(journal).snapshot()
 
 
 def _check(folder: Path) -> None:
     with connected(folder, JOURNAL) as journal:
         journal.check_whole()
-    episodes = _episodes(folder, JOURNAL)
-    for stem, is_needed in episodes.items():
-        if is_needed or episode_path(folder, stem).exists():
-            with closing(Journal(episode_path(folder, stem), f"{stem}.kiai")) as journal:
-                journal.check_whole()
-                SavedFight(journal).snapshot()
+    for stem in _episodes(folder, JOURNAL):
+        if episode_path(folder, stem).exists():
+            _check_episode(folder, stem)
     with connected(folder, JOURNAL) as journal:
         SagaReader(SavedSaga(journal, folder)).view(THE_GM)

@@ -7,8 +7,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from kiai.encounter.party import PARTY
 from kiai.encounter.sheets import as_written
+from kiai.encounter.sides import PARTY
 from kiai.encounter.travelling import Tables
 from kiai.encounter.walk import read_as
 from kiai.kernel.arithmetic import clamp
@@ -34,6 +34,7 @@ class Home:
             setattr(self.me, key, min(sheet.now[key], self.me.meter(key).max))
         self.me.fit_meters()
         self.me.out = "" if self.me.health else "out"
+        self.powers = self.state.powers_of(self.me)
         self.events: list[Event] = []
         self.fight: AnyFight = Fight(system, self.state, dice or SeededDice(0), self.events)
 
@@ -87,10 +88,10 @@ def between_fights(system: AnySystem, sheet: BaseSheet) -> BaseSheet:
 
 def tables_in(system: AnySystem, setup: BaseSetup[Any]) -> Tables:
     """As a file would have them."""
-    return {key: as_written(own) for key in system.sheet.TRAVELLING if (own := getattr(setup, key))}
+    return {key: as_written(own) for key in system.powers.kinds() if (own := getattr(setup, key))}
 
 
 def with_own_tables(system: AnySystem, setup: BaseSetup[Any], tables: Tables) -> BaseSetup[Any]:
     """In place of those that it has."""
     read = read_as(tables, system.setup)
-    return replace(setup, **{key: getattr(read, key) for key in system.sheet.TRAVELLING})
+    return replace(setup, **{key: getattr(read, key) for key in system.powers.kinds()})

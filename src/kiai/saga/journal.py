@@ -1,5 +1,6 @@
 """A saga's folder, and the journal in it. See docs/saves.md."""
 
+import contextlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import date
@@ -8,22 +9,27 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from kiai.errors import SaveError
 from kiai.kernel.events import Event
 from kiai.kernel.system import AnySystem
-from kiai.saga.state import AnyState, SagaState
-from kiai.table.history.journal import NEWER, SECONDS_TO_WAIT, Entry, Journal, Lineage
+from kiai.saga.state import AnyMember, AnyState, Episode, SagaState
+from kiai.table.history.journal import NEWER, SECONDS_TO_WAIT, Entry, Journal, Lineage, new_identity
+from kiai.table.history.store import Store
 from kiai.table.history.timeline import Timeline
+from kiai.table.output.brief import in_short
 
 JOURNAL, EPISODES, ENCOUNTERS = "journal.sqlite", "episodes", "encounters"
 STATE_VERSION = 1
+SECONDS_FOR_AN_EPISODE = 2
+"""How long a saga waits for an episode's save that another program has locked."""
 
 
 class SagaJournal(Journal):
     KIND: ClassVar[str] = "saga"
     APPLICATION_ID: ClassVar[int] = int.from_bytes(b"KISA")
-    FORMAT_VERSION: ClassVar[int] = 1
+    FORMAT_VERSION: ClassVar[int] = 2
 
 
 def state_type(system: AnySystem) -> Any:
@@ -33,7 +39,8 @@ def state_type(system: AnySystem) -> Any:
 @lru_cache(maxsize=32)
 def _restored(system: AnySystem, stored: bytes) -> AnyState:
     state: AnyState = msgspec.json.decode(stored, type=state_type(system))
-    return state
+    # The second release knew a member only by their place.
+    return replace(state, members=tuple(replace(m, key=m.key or str(m.id)) for m in state.members))
 
 
 class PlayedLine(NamedTuple):
@@ -49,12 +56,18 @@ class PlayedLine(NamedTuple):
     retracts: int | None
     """The revision of the line that a player takes back with it."""
 
+    @property
+    def gist(self) -> str:
+        """What it did, without any balance, which may since have changed."""
+        return " ".join(in_short(event).text for event in self.events[:2])
+
 
 class _Input(msgspec.Struct, omit_defaults=True):
     do: str = ""
     on: str = ""
     by: str | None = None
     retracts: int | None = None
+    id: str = ""
 
 
 class SavedSaga(Timeline):
@@ -67,23 +80,56 @@ class SavedSaga(Timeline):
         if lineage.state_version > STATE_VERSION:
             raise SaveError(self.journal.label, NEWER)
         with self.journal.decoding():
-            return _restored(self.system, self.journal.snapshot(lineage.revision))
+            state = _restored(self.system, self.journal.snapshot(lineage.revision))
+        title = self.journal.title_since(state.titled_at)
+        return replace(state, setup=replace(state.setup, title=title)) if title else state
 
-    def portrait_of(self, member: int) -> bytes | None:
-        digest = self.journal.portraits().get(str(member))
+    def portrait_of(self, member: AnyMember) -> bytes | None:
+        digest = self.journal.portraits().get(member.key)
         return None if digest is None else self.journal.portrait(digest)
 
     def lines(self, start: int | None = None) -> Iterator[PlayedLine]:
         """The story backwards, from `start` or from the head."""
         revision: int | None = (self.head if start is None else self.journal.lineage(start)).shows
         while revision is not None:
-            entry, parent = self.journal.entry(revision), self.journal.lineage(revision).parent
-            with self.journal.decoding():
-                input = msgspec.convert(entry.input, _Input)
-            yield PlayedLine(
-                revision, parent, entry.events, input.do, input.on, input.by, input.retracts
-            )
-            revision = parent
+            yield (line := self.line(revision))
+            revision = line.parent
+
+    def line(self, revision: int) -> PlayedLine:
+        entry, parent = self.journal.entry(revision), self.journal.lineage(revision).parent
+        with self.journal.decoding():
+            input = msgspec.convert(entry.input, _Input)
+        return PlayedLine(
+            revision, parent, entry.events, input.do, input.on, input.by, input.retracts
+        )
+
+    def title_of(self, episode: Episode) -> str:
+        """Until it is recorded, that is whatever its fight is now called."""
+        save = Store(episode_path(self.folder, episode.stem), SECONDS_FOR_AN_EPISODE)
+        with contextlib.suppress(SaveError), save.reading() as fight:
+            return fight.snapshot().state.title or episode.title
+        return episode.title
+
+    def episodes_left_out(self) -> list[Episode]:
+        """Each that was discarded or undone, the latest first, with its cast as they now stand."""
+        state, folder = self.state(), self.folder / EPISODES
+        wanted = {path.stem for path in folder.glob("*.kiai")}
+        wanted -= {each.stem for each in state.told_episodes}
+        found, places = [], {each.key: each.id for each in state.members}
+        for revision in range(self.head.revision, 0, -1):
+            if not wanted:
+                break
+            if self.line(revision).word in ("fight", "reopen"):
+                episode, members = (then := self.state(revision)).episodes[-1], then.members
+                keys = {members[id].key: fighter for id, fighter in episode.cast.items()}
+                cast = {places[key]: fighter for key, fighter in keys.items() if key in places}
+                found += (
+                    [replace(episode, cast=cast, title=self.title_of(episode))]
+                    if episode.stem in wanted
+                    else []
+                )
+                wanted.discard(episode.stem)
+        return found
 
     def append(
         self,
@@ -112,7 +158,9 @@ def _entry(
     by: str | None = None,
     retracts: int | None = None,
 ) -> Entry:
-    input = _Input(word, date.today().isoformat(), by, retracts)
+    input = _Input(
+        word, date.today().isoformat(), by, retracts, new_identity() if word == "new" else ""
+    )
     return Entry(msgspec.to_builtins(input), line, events=list(events))
 
 

@@ -1,7 +1,8 @@
 """The party as it goes into a fight."""
 
-from kiai.encounter.party import PARTY, Party
+from kiai.encounter.party import Party
 from kiai.encounter.sheets import as_written
+from kiai.encounter.sides import PARTY
 from kiai.kernel.system import AnySystem
 from kiai.saga.home import tables_in
 from kiai.saga.state import AnyMember, AnyState

@@ -26,7 +26,7 @@ class Prospect(Struct, frozen=True):
 
 def subjects(home: Home) -> Iterator[Subject]:
     """All that anyone may learn, which leaves out forms."""
-    powers = home.state.powers
+    powers = home.powers
     yield from home.system.growth.subjects(home.state)
     for name in powers.names("technique"):
         yield Subject(name, "techniques", describe(powers.find("technique", name), type(home.me)))
@@ -40,7 +40,7 @@ def knows(home: Home, subject: Subject) -> bool:
 def why_unsuited(home: Home, subject: Subject) -> str:
     """As a technique of another race is."""
     table = {"techniques": "technique", "forms": "form"}.get(subject.key)
-    entry = table and home.state.powers.find(table, subject.name)
+    entry = table and home.powers.find(table, subject.name)
     return home.state.game.why_unsuited(home.rested, entry) if entry else ""
 
 

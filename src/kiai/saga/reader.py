@@ -1,35 +1,50 @@
 """A saga as it stands at one moment, for front ends. Nothing here hands out a state."""
 
+from collections.abc import Mapping
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from kiai.encounter.checking import powers_of
-from kiai.encounter.party import PARTY, Party
+from kiai.encounter.party import Party
 from kiai.encounter.sheets import as_written, lists_of
+from kiai.encounter.sides import PARTY
 from kiai.encounter.travelling import Tables
 from kiai.errors import KiaiError, NoSuchLink, Refused, SaveError
 from kiai.kernel.events import GM, Event, Seat
 from kiai.kernel.forms import Offer
-from kiai.names import pick
+from kiai.names import fold, pick
 from kiai.saga import prospects
 from kiai.saga.commands import registry
 from kiai.saga.commands.command import SagaContext, no_files
+from kiai.saga.commands.growing import Pursue
 from kiai.saga.commands.settings import settings_of
 from kiai.saga.creation import Wizard
 from kiai.saga.home import Home, tables_in
-from kiai.saga.journal import SavedSaga, episode_path
+from kiai.saga.journal import SECONDS_FOR_AN_EPISODE, SavedSaga, episode_path
 from kiai.saga.lineup import is_out, party_of
 from kiai.saga.naming import why_not_named
 from kiai.saga.recording import recording
-from kiai.saga.state import AnyMember, Episode, Member, SagaViewer
+from kiai.saga.state import THE_GM, AnyMember, Episode, Member, SagaViewer
 from kiai.saga.views import CharacterView, Dossier, Ending, EpisodeView, SagaView
 from kiai.table.history.store import Store
+from kiai.table.output.brief import in_short
 from kiai.table.output.help import Topic
+from kiai.table.seats import NO_FIGHTER, OTHER_SEATS, Viewer
 
-_SECONDS_FOR_AN_EPISODE = 2
+_LINES_OF_NOTICE = 30
+"""For how many entries a player is told that a line of theirs was undone."""
+
+
+class LastLine(NamedTuple):
+    """What `undo` would take back."""
+
+    gist: str
+    caution: str
+    """Why the GM should be asked first, if they should."""
 
 
 class Chronicled(Struct, frozen=True):
@@ -51,11 +66,55 @@ class SagaReader:
         self._saga, self._state = saga, saga.state()
         self.system, self.revision = saga.system, saga.head.revision
         self.title: str = self._state.setup.title
-        self.episodes: list[Episode] = self._state.told_episodes
-        self.open_episode = self._state.open_episode
         self.names = [each.name for each in self._state.members]
 
+    @property
+    def identity(self) -> str:
+        return self._saga.journal.identity()
+
+    @property
+    def open_stem(self) -> str:
+        """The open episode's, if there is one. It is known without reading that episode's save."""
+        return self._state.open_episode.stem if self._state.open_episode else ""
+
+    @cached_property
+    def open_episode(self) -> Episode | None:
+        episode = self._state.open_episode
+        return episode and replace(episode, title=self._saga.title_of(episode))
+
+    @cached_property
+    def episodes(self) -> list[Episode]:
+        told = self._state.told_episodes
+        return [*told[:-1], self.open_episode] if self.open_episode else told
+
+    def last_line(self) -> LastLine | None:
+        if (line := next(self._saga.lines())).parent is None:
+            return None
+        if line.by is not None or line.retracts is not None:
+            return LastLine(line.gist, "That is a player's own line, and they will be told.")
+        if (
+            self._saga.state(line.parent).episodes[-1:] == self._state.episodes[-1:]
+            or line.word == "set"
+        ):
+            return LastLine(line.gist, "")
+        return LastLine(line.gist, "That is an episode. It is kept, and can be brought back.")
+
+    def taken_back(self, viewer: SagaViewer) -> list[str]:
+        """A player's lines that the GM has lately undone, until they give another."""
+        saga, found = self._saga, list[str]()
+        for revision in range(self.revision, max(0, self.revision - _LINES_OF_NOTICE), -1):
+            if not viewer.gm and (line := saga.line(revision)).by == viewer.player:
+                if self._is_in_the_story(revision):
+                    break
+                found.append(" ".join(in_short(e).text for e in _seat(viewer).hears(line.events)))
+        return found
+
+    def _is_in_the_story(self, revision: int) -> bool:
+        return self._saga.journal.parting(revision, self._saga.head.shows)[0] == revision
+
     def player(self, name: str) -> SagaViewer:
+        if fold(name) in OTHER_SEATS.keys() - set(map(fold, self.names)):
+            return THE_GM if OTHER_SEATS[fold(name)].gm else SagaViewer("")
         named = [(each.name, each.player) for each in self._state.members]
         return SagaViewer(pick(name, named, "character"))
 
@@ -75,10 +134,21 @@ class SagaReader:
             episodes,
             {key: getattr(of, slot.attribute) for key, (slot, of) in settings_of(state).items()},
             self.offers(viewer),
+            self.taken_back(viewer),
         )
 
     def offers(self, viewer: SagaViewer) -> tuple[Offer, ...]:
         return registry.offers(SagaContext(self._saga, viewer, no_files))
+
+    def forecasts(self, viewer: SagaViewer, name: str, fields: Mapping[str, object]) -> list[str]:
+        """What one of the game's own lines would bring to each whom it is for."""
+        at = SagaContext(self._saga, viewer, no_files)
+        if not isinstance(command := registry.command_called(at, name).filled(at, fields), Pursue):
+            return []
+        members = (self._state.members[id] for id in command.who)
+        return [
+            f"{m.name}: {said}" for m in members if (said := command.pursuit.forecast(m.career))
+        ]
 
     def has_joined(self, viewer: SagaViewer) -> bool:
         return any(map(viewer.runs, self._state.members))
@@ -90,7 +160,7 @@ class SagaReader:
     # Characters
 
     def _home(self, member: AnyMember) -> Home:
-        return Home(self.system, self._state.setup, member.sheet)
+        return Home(self.system, self._state.surroundings, member.sheet)
 
     def _character(self, member: AnyMember, home: Home) -> CharacterView:
         sheet = {key: each for key, each in as_written(member.sheet).items() if key != "now"}
@@ -138,7 +208,7 @@ class SagaReader:
     def portraits(self) -> dict[str, int]:
         """The digest for each name that has one."""
         digests, members = self._saga.journal.portraits(), self._state.members
-        return {each.name: digests[str(each.id)] for each in members if str(each.id) in digests}
+        return {each.name: digests[each.key] for each in members if digests.get(each.key)}
 
     def portrait(self, digest: int) -> bytes:
         if digest not in self.portraits.values():
@@ -166,6 +236,15 @@ class SagaReader:
         """Even one that has been discarded."""
         return next((each for each in self._state.episodes if each.stem == stem), None)
 
+    def viewer_behind(self, stem: str, seat: Viewer) -> SagaViewer:
+        """Who a seat in that episode is in the saga: the player of the first of its characters."""
+        if seat.gm:
+            return THE_GM
+        cast = episode.cast if (episode := self.episode(stem)) else {}
+        if not (ids := [id for id, fighter in cast.items() if fighter in seat.characters]):
+            raise Refused(NO_FIGHTER)
+        return SagaViewer(self._state.members[ids[0]].player)
+
     def fighters(self, episode: Episode, viewer: SagaViewer) -> tuple[int, ...]:
         members = self._state.members
         return tuple(fighter for id, fighter in episode.cast.items() if viewer.runs(members[id]))
@@ -176,11 +255,11 @@ class SagaReader:
             return None
         ending: dict[str, Any] = {}
         try:
-            with Store(self.save_of(episode), _SECONDS_FOR_AN_EPISODE).reading() as fight:
+            with Store(self.save_of(episode), SECONDS_FOR_AN_EPISODE).reading() as fight:
                 end = fight.snapshot().state
                 ending = {"seen": fight.head.revision, "over": end.over, "winner": end.winner}
                 if end.over:
-                    ending["aftermaths"] = recording(self._state, episode, fight).aftermaths
+                    ending["aftermaths"] = recording(self._saga, episode, fight).aftermaths
         except KiaiError as error:
             ending["trouble"] = error.trouble if isinstance(error, SaveError) else str(error)
         return Ending(episode.title, episode.stem, **ending)
@@ -189,6 +268,9 @@ class SagaReader:
         """Back from `start`, or from the latest entry."""
         if start is not None and not 0 <= start <= self.revision:
             raise Refused(f"The revisions run from 0 to {self.revision}.")
+        if start is not None:  # it may have been undone since
+            journal = self._saga.journal
+            start = journal.parting(journal.lineage(start).shows, self._saga.head.shows)[0]
         seat, entries, retracted = _seat(viewer), list[Chronicled](), set[int]()
         for line in self._saga.lines(start):
             # A page runs on past each line that it retracts: the next would not know to omit it.

@@ -3,29 +3,29 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from kiai.encounter.sheets import as_written
-from kiai.encounter.travelling import Tables, is_over_a_bundled_one, named_by, with_tables
+from kiai.encounter.sheets import as_written, self_contained, tables_from
+from kiai.encounter.travelling import Tables, named_by
 from kiai.encounter.walk import fields_of
 from kiai.errors import Refused, SaveError
 from kiai.kernel.arithmetic import clamp
 from kiai.kernel.growth import names_in
 from kiai.kernel.powers.figures import numbers_of
+from kiai.kernel.powers.library import Powers
 from kiai.kernel.records import MAX_NUMBER
 from kiai.kernel.sheets import BaseSheet
 from kiai.kernel.state import DEAD, REMOVED
 from kiai.kernel.system import AnySystem
 from kiai.names import keyword, label, listed
-from kiai.saga.home import Home, tables_in, with_own_tables
+from kiai.saga.home import Home
+from kiai.saga.journal import SavedSaga
 from kiai.saga.naming import why_not_named
-from kiai.saga.state import AnyMember, AnyState, Episode
+from kiai.saga.state import AnyMember, AnyState, Episode, Overruling
 from kiai.table.history.timeline import SavedFight
 from kiai.table.inputs.edits import Remove
-from kiai.table.inputs.setting import in_words
-from kiai.table.inputs.stored import stored_input
+from kiai.table.inputs.setting import Set, in_words, slots_of
 from kiai.table.output.survivors import Leaver, leavers
 
 
@@ -41,39 +41,59 @@ class Recording(NamedTuple):
     aftermaths: list[Aftermath]
 
 
-def recording(state: AnyState, episode: Episode, fight: SavedFight) -> Recording:
+def recording(saga: SavedSaga, episode: Episode, fight: SavedFight) -> Recording:
+    state = saga.state()
     system, end = fight.system, fight.snapshot().state
     first, last = leavers(system, fight.snapshot(0).state), leavers(system, end)
     if not (isinstance(state.setup, system.setup) and set(episode.cast.values()) <= first.keys()):
         raise SaveError(fight.journal.label, "Another fight has taken this episode's place.")
-    its_tables, aftermaths = msgspec.json.decode(msgspec.json.encode(system.tables(end))), []
+    aftermaths = []
     for id, fighter in episode.cast.items():
         before, left = first[fighter].sheet, last[fighter]
-        brought = named_by(system, {"new": list(_new_names(before, left.sheet))}, its_tables)
-        tables = with_tables(tables_in(system, state.setup), _unheard_of(system, brought))
+        for overruling in (each for each in episode.overrulings if each.member == id):
+            before = _measured_from(saga, fight, overruling, fighter, before)
         if left.out == REMOVED:
             left = left._replace(out=_before_removal(fight, fighter))
-        state = replace(state, setup=with_own_tables(system, state.setup, tables))
-        member, changes = _recorded(system, state, state.members[id], before, left)
+        unknown = _unheard_of(system, state, end.powers.for_sheet(left.sheet))
+        gained = named_by(system, {"new": list(_new_names(before, left.sheet))}, unknown)
+        member, changes = _recorded(system, state, state.members[id], before, left, gained)
         aftermaths.append(Aftermath(state.members[id].name, changes))
         state = state.with_member(member)
-    recorded = replace(episode, status="recorded", winner=end.winner)
+    recorded = replace(episode, status="recorded", winner=end.winner, overrulings=())
+    recorded = replace(recorded, title=end.title or episode.title)
     return Recording(replace(state, episodes=(*state.episodes[:-1], recorded)), aftermaths)
 
 
-def _unheard_of(system: AnySystem, tables: Tables) -> Tables:
-    """One encounter's change to a bundled entry must not become the whole saga's."""
-    return {
-        kind: [table for table in each if not is_over_a_bundled_one(system, kind, table)]
-        for kind, each in tables.items()
-    }
+def _measured_from(
+    saga: SavedSaga, fight: SavedFight, overruling: Overruling, fighter: int, before: BaseSheet
+) -> BaseSheet:
+    """The sheet from which the episode's change to that key counts. The later `set` stands."""
+    story = fight.journal.parting(0, fight.head.shows)[1]
+    later = (fight.input(each) for each in story if each > overruling.fight)
+    if any(isinstance(e, Set) and e.key == overruling.key and fighter in e.ids for e in later):
+        source = saga.state(overruling.revision).members[overruling.member].sheet
+    else:
+        then = max((each for each in story if each <= overruling.fight), default=0)
+        source = leavers(fight.system, fight.snapshot(then).state)[fighter].sheet
+    attribute = slots_of(fight.system, fight.system.fighter)[overruling.key].attribute
+    return replace(before, **{attribute: getattr(source, attribute)})
+
+
+def _unheard_of(system: AnySystem, state: AnyState, powers: Powers) -> Tables:
+    """One encounter's change to a bundled entry, or to the saga's, ends with that encounter."""
+    known = system.powers.of(state.setup)
+    return tables_from(
+        (kind, each)
+        for kind, each in powers.every_entry()
+        if not (known.own(kind, each.name) or known.bundled(kind, each.name))
+    )
 
 
 def _before_removal(fight: SavedFight, fighter: int) -> str:
     """Why they were out, if they were. Clearing a body off the board does not undo the death."""
     at = fight.journal.lineage(fight.head.shows)
     while at.parent is not None:
-        input = stored_input(fight.journal.entry(at.revision).input)
+        input = fight.input(at.revision)
         if isinstance(input, Remove) and fighter in input.ids:
             out: str = fight.snapshot(at.parent).state.fighters[fighter].out
             return out
@@ -90,7 +110,7 @@ def _differences(before: BaseSheet, after: BaseSheet) -> Iterator[tuple[str, str
 
 
 def _new_names(before: BaseSheet, after: BaseSheet) -> Iterator[object]:
-    """Only what is new on a sheet takes the encounter's tables into the saga."""
+    """Only what is new on a sheet takes one of the encounter's tables along."""
     for key, _, was, now in _differences(before, after):
         if isinstance(now, tuple):
             yield from (
@@ -101,7 +121,12 @@ def _new_names(before: BaseSheet, after: BaseSheet) -> Iterator[object]:
 
 
 def _recorded(
-    system: AnySystem, state: AnyState, member: AnyMember, before: BaseSheet, left: Leaver
+    system: AnySystem,
+    state: AnyState,
+    member: AnyMember,
+    before: BaseSheet,
+    left: Leaver,
+    gained: Tables,
 ) -> tuple[AnyMember, list[str]]:
     merged, changes = member.sheet, list[str]()
     for key, attribute, was, now in _differences(before, left.sheet):
@@ -119,7 +144,8 @@ def _recorded(
             changes.append(f"{label(key)} goes from {in_words(own)} to {in_words(now)}.")
         merged = replace(merged, **{attribute: now})
     try:
-        home, hurt = (Home(system, state.setup, each) for each in (member.sheet, left.sheet))
+        merged, after = (self_contained(system, each, gained) for each in (merged, left.sheet))
+        home, hurt = (Home(system, state.setup, each) for each in (member.sheet, after))
         home = Home(system, state.setup, home.revised(merged, hurt))
     except Refused as refusal:
         raise Refused(f"{member.name}'s sheet cannot be recorded as it is. {refusal}") from None

@@ -1,5 +1,6 @@
 """One saga. The terminal, the pages and the API all come through here."""
 
+import contextlib
 import secrets
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -28,9 +29,10 @@ from kiai.saga.reader import SagaReader, told_to
 from kiai.saga.state import THE_GM, AnyState, SagaState, SagaViewer
 from kiai.table.commands.setting import changes_in
 from kiai.table.history import gallery
-from kiai.table.history.journal import SECONDS_TO_WAIT
+from kiai.table.history.journal import NO_PORTRAIT, SECONDS_TO_WAIT
 from kiai.table.history.store import Store
 from kiai.table.parse.words import split
+from kiai.table.table import Table
 
 
 class Receipt(Struct, frozen=True):
@@ -80,6 +82,29 @@ class Saga:
         with journal.connected(self.folder, str(self.folder), self._patience) as connection:
             yield SagaReader(SavedSaga(connection, self.folder))
 
+    @property
+    def identity(self) -> str:
+        with journal.connected(self.folder, str(self.folder), self._patience) as connection:
+            return connection.identity()
+
+    @property
+    def system(self) -> AnySystem:
+        with self.reading() as saga:
+            return saga.system
+
+    @contextmanager
+    def _writing(self) -> Iterator[SavedSaga]:
+        with (
+            journal.connected(self.folder, str(self.folder), self._patience) as connection,
+            connection.writing(),
+        ):
+            yield SavedSaga(connection, self.folder)
+
+    def rename(self, title: str) -> None:
+        """Outside the story, so that no undo takes it back."""
+        with self._writing() as saga:
+            saga.journal.retitle(title)
+
     def _give(
         self,
         make: Callable[[SagaContext], SagaCommand],
@@ -87,12 +112,8 @@ class Saga:
         files: SheetFiles = no_files,
         line: str = "",
     ) -> tuple[Receipt, SagaContext]:
-        label = str(self.folder)
-        with (
-            journal.connected(self.folder, label, self._patience) as connection,
-            connection.writing(),
-        ):
-            at = SagaContext(SavedSaga(connection, self.folder), viewer, files)
+        with self._writing() as saga:
+            at = SagaContext(saga, viewer, files)
             command = make(at)
             with blaming(command.at_fault):
                 command.commit(at, line)
@@ -148,13 +169,11 @@ class Saga:
 
     def set_portrait(self, name: str, image: bytes | None, viewer: SagaViewer = THE_GM) -> None:
         """In the open episode too. It is no line, and so is not undone."""
-        with (
-            journal.connected(self.folder, str(self.folder), self._patience) as connection,
-            connection.writing(),
-        ):
-            state = SavedSaga(connection, self.folder).state()
+        with self._writing() as saga:
+            state = saga.state()
             own = [(each.name, each.id) for each in state.members if viewer.runs(each)]
-            connection.keep_portrait(str(id := pick(name, own, "character of yours")), image)
+            id = pick(name, own, "character of yours")
+            saga.journal.keep_portrait(state.members[id].key, image or NO_PORTRAIT)
             if (episode := state.open_episode) and id in episode.cast:
                 with Store(journal.episode_path(self.folder, episode.stem)).writing() as fight:
                     fighter = fight.snapshot().state.fighters[episode.cast[id]]
@@ -166,7 +185,10 @@ class Saga:
         seed: int | None = None,
         real_dice: Sequence[str] = (),
         source: str = "",
+        prepare: Callable[[Table], object] = lambda _: None,
     ) -> Path:
         """Begin the next episode, with the party as it is at that moment. Returns its save."""
-        _, at = self._give(lambda _: episodes.Begin(against, seed, tuple(real_dice), source))
+        with contextlib.ExitStack() as made:
+            begin = episodes.Begin(against, seed, tuple(real_dice), source, prepare, made)
+            _, at = self._give(lambda _: begin)
         return journal.episode_path(self.folder, at.state.episodes[-1].stem)

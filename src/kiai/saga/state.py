@@ -25,6 +25,8 @@ class Member(Struct, Generic[SheetT], frozen=True, omit_defaults=True):
     absence: Literal["", "away", "retired"] = ""
     rolls: int = 0
     """How many of their lines have rolled dice. With the seed, it fixes the next."""
+    key: str = ""
+    """It is theirs alone, even if an undo gives their place to another."""
 
     @property
     def sheet(self) -> SheetT:
@@ -49,6 +51,19 @@ class Applicant(Struct, Generic[SheetT], frozen=True):
     sheet: SheetT
     remark: str
     """How their dice were rolled."""
+    key: str = ""
+    """The one that they will have as a member."""
+
+
+class Overruling(Struct, frozen=True):
+    """The GM has `set` a key of a member's sheet while they were in the open episode."""
+
+    member: int
+    key: str
+    revision: int
+    """The saga's, with it."""
+    fight: int
+    """The episode's entry at that moment."""
 
 
 class Episode(Struct, frozen=True, omit_defaults=True):
@@ -60,6 +75,7 @@ class Episode(Struct, frozen=True, omit_defaults=True):
     """The prepared fight from which it started, if it was one in the saga's folder."""
     status: Literal["open", "recorded", "discarded"] = "open"
     winner: str | None = None
+    overrulings: tuple[Overruling, ...] = ()
 
 
 class SagaState(Struct, Generic[SheetT, SetupT, PricesT], frozen=True):
@@ -69,12 +85,19 @@ class SagaState(Struct, Generic[SheetT, SetupT, PricesT], frozen=True):
     members: tuple[Member[SheetT], ...] = ()
     applicants: tuple[Applicant[SheetT], ...] = ()
     episodes: tuple[Episode, ...] = ()
+    titled_at: int = 0
+    """The revision at which the GM last gave the line `title`."""
 
     def __post_init__(self) -> None:
         ids = range(len(self.members))
         cast = self.open_episode.cast if self.open_episode else ()
         if [each.id for each in self.members] != list(ids) or any(id not in ids for id in cast):
             raise ValueError("A member is missing.")
+
+    @property
+    def surroundings(self) -> SetupT:
+        """The setup, in which a name that is otherwise unknown means some member's own table."""
+        return replace(self.setup, offstage=tuple(m.sheet for m in self.members if m.sheet.own))
 
     @property
     def open_episode(self) -> Episode | None:

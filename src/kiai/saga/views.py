@@ -42,6 +42,8 @@ class SagaView(Struct, frozen=True):
     rules: dict[str, Any]
     """Every switch and price."""
     commands: tuple[Offer, ...]
+    taken_back: list[str]
+    """The viewer's own lines that the GM has lately undone."""
 
 
 class Dossier(Struct, frozen=True):

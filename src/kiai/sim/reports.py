@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -94,6 +95,18 @@ def remarks(results: Results) -> Iterator[str]:
 def _text_cell(text: object) -> object:
     """A spreadsheet would run a name that starts like a formula."""
     return f"'{text}" if isinstance(text, str) and text.startswith(tuple("=+-@")) else text
+
+
+def starts_a_report(text: str, kind: str) -> bool:
+    """Whether the text is the start of what `as_csv` or `as_html` writes."""
+    if kind == "csv":
+        return text.splitlines()[:1] == [",".join(_COLUMNS)]
+    return (
+        bool(
+            re.search(r' · Kiai</title>\s*<link rel="icon" href="data:,">\s*<style>\s*:root', text)
+        )
+        and "Content-Security-Policy" not in text
+    )
 
 
 def as_csv(study: Study) -> str:

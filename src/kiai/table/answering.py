@@ -48,10 +48,12 @@ def _unattended(system: AnySystem, snapshot: Snapshot) -> Input | None:
         snapshot.wanted and snapshot.controls.is_away(snapshot.asked)
     ):
         return by_bot(system, snapshot, system.tactician)
-    if not (order := standing_orders.consult(snapshot).followed):
+    order, verb, _ = standing_orders.consult(snapshot)
+    if not (order and verb):
         return None
-    answer = _answer(system, snapshot, order.verb, "order")
-    return replace(answer, words=order.words, next_order=order.used_up)
+    is_for_once = order in snapshot.controls.next_orders.get(snapshot.asked.character, ())
+    answer = _answer(system, snapshot, verb, "order")
+    return replace(answer, words=order.words, next_order=order.line if is_for_once else "")
 
 
 def play_on(fight: SavedFight, everyone: Bot | None = None, typed: str = "") -> tuple[str, ...]:

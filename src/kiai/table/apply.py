@@ -48,10 +48,7 @@ class Asked(Struct, frozen=True, omit_defaults=True):
     who: int
     step: str
     is_turn: bool
-    time: tuple[int, ...] | None = None
-    """The first release stored none. It is then read off the snapshot that asked."""
-    clock: str = ""
-    """What that release stored instead. It is wording, so nothing compares it."""
+    time: tuple[int, ...]
 
     @classmethod
     def at(cls, system: AnySystem, snapshot: Snapshot) -> "Asked":
@@ -171,7 +168,7 @@ def play(
     snapshot, events = before.copy(), list[Event]()
     snapshot.give_keys(seed)
     dice = TableDice(seed, snapshot, kept, spoken_for)
-    key_of = partial(snapshot.key_of, seed)
+    key_of = partial(snapshot.key_of, seed, batch=getattr(input, "batch", ""))
     fight = Fight(system, snapshot.state, dice, events, key_of, snapshot.untold)
     input.apply(fight, snapshot)
     dice.by_hand = by_hand and bool(snapshot.controls.real_dice)

@@ -21,12 +21,12 @@ from kiai.table.output.picks import Picker
 from kiai.table.output.posts import post
 from kiai.table.output.recap import Recap, has_risen_since_the_end, recap
 from kiai.table.output.report import Report, report
-from kiai.table.output.sheets import SheetView, sheet_view
+from kiai.table.output.sheets import SheetView, known_conditions, sheet_view
 from kiai.table.output.story import Story, story
 from kiai.table.output.views import table_view
 from kiai.table.parse.completing import next_words
 from kiai.table.parse.lines import read_line
-from kiai.table.seats import Viewer
+from kiai.table.seats import THE_GM, Viewer
 
 __all__ = ["Reader", "Role", "SharedReads"]
 
@@ -40,6 +40,7 @@ class Role(NamedTuple):
     sheet_name: str
     side: str
     removed: bool
+    key: str
 
 
 class Reader:
@@ -86,8 +87,20 @@ class Reader:
     def taking_back(self) -> str | None:
         """The fighter whose player asks to take a move back. They may be hidden."""
         snapshot = self._fight.snapshot()
-        asker = snapshot.controls.taking_back
-        return None if asker is None else snapshot.state.fighters[asker].name
+        askers = (snapshot.state.fighters[each.character] for each in snapshot.controls.requests)
+        return next((each.name for each in askers), None)
+
+    @property
+    def first_asked(self) -> int:
+        """The id that the open question had before any undo or redo brought it back."""
+        id, journal = self.question, self._fight.journal
+        while (shows := journal.lineage(id).shows) != id:
+            id = journal.lineage(shows).question
+        return id
+
+    @property
+    def identity(self) -> str:
+        return self._fight.journal.identity()
 
     def may_answer(self, viewer: Viewer) -> bool:
         return viewer.may_answer(self._fight.snapshot())
@@ -111,6 +124,17 @@ class Reader:
     def portraits(self, viewer: Viewer) -> dict[str, int]:
         return gallery.portraits(self._fight, viewer)
 
+    def unportrayed(self) -> list[Role]:
+        """The fighters for whom neither a portrait nor the emblem has been chosen."""
+        chosen = {fighter.id for fighter, _ in gallery.hung(self._fight)}
+        return [role for role in self.roles(THE_GM) if role.id not in chosen]
+
+    def conditions(self, viewer: Viewer) -> dict[str, str]:
+        """What each of the encounter's own does. A player learns only of those in plain sight."""
+        return known_conditions(
+            self.system, (now := self._fight.snapshot()).state, viewer.seat(now)
+        )
+
     def portrait(self, viewer: Viewer, digest: int) -> bytes:
         if digest not in self.portraits(viewer).values():
             raise NoSuchLink
@@ -132,9 +156,10 @@ class Reader:
 
     def roles(self, viewer: Viewer) -> list[Role]:
         """Those whom the viewer runs: for the GM, everyone."""
+        now = self._fight.snapshot()
         return [
-            Role(f.id, f.character, f.name, f.sheet.name, f.side, f.out == REMOVED)
-            for f in viewer.fighters(self._fight.snapshot().state)
+            Role(f.id, f.character, f.name, f.sheet.name, f.side, f.out == REMOVED, now.keys[f.id])
+            for f in viewer.fighters(now.state)
         ]
 
     def fingerprint(self, revision: int) -> int:

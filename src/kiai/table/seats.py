@@ -60,6 +60,7 @@ class Viewer(Struct, frozen=True):
 
 NO_FIGHTER = "You have no fighter in this fight."
 THE_GM = Viewer(gm=True)
+OTHER_SEATS = {"gm": THE_GM, "spectator": Viewer()}
 
 
 def names_and_groups(pieces: Sequence[Piece]) -> Named:

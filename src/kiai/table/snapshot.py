@@ -12,6 +12,7 @@ from kiai.kernel.events import Event
 from kiai.kernel.facts import Fact
 from kiai.kernel.state import BaseFighter, BaseState, Piece
 from kiai.kernel.system import AnySystem
+from kiai.table.orders import Order
 
 RealDice: TypeAlias = Literal["real", "all"]
 
@@ -55,24 +56,35 @@ class Pause(Struct, frozen=True, omit_defaults=True):
     """The step's first lines, which have been told ahead and must not be told again."""
 
 
+class Request(Struct, frozen=True):
+    """A player has asked to take a move back."""
+
+    character: int
+    move: int
+    """Its entry."""
+    verb: str
+
+
 class Controls(Struct, frozen=True, omit_defaults=True):
     """Who plays whom, and how. The ids are those of characters."""
 
     bots: tuple[int, ...] = ()
     real_dice: dict[int, RealDice] = {}
-    orders: dict[int, tuple[str, ...]] = {}
+    orders: dict[int, tuple[Order, ...]] = {}
     open_health: bool = False
     open_odds: bool = False
     attending: tuple[int, ...] = ()
     """Those with standing orders who have answered by hand since one was given or followed."""
-    next_orders: dict[int, tuple[str, ...]] = {}
+    next_orders: dict[int, tuple[Order, ...]] = {}
     """Each is used once, the earliest first."""
     stood_in_for: tuple[int, ...] = ()
     """Those whose last answer was by such an order."""
     last_attacks: dict[int, dict[str, Any]] = {}
     """The last that each made by hand, as its verb is stored."""
-    taking_back: int | None = None
-    """The one whose player has asked to take back a move."""
+    requests: tuple[Request, ...] = ()
+    """The earliest first. Each stays until the GM answers it."""
+    titled_at: int = 0
+    """The revision at which the GM last gave the line `title`."""
 
     def is_away(self, fighter: BaseFighter) -> bool:
         """Kiai then rolls their dice, or the fight would wait for them after all."""
@@ -80,16 +92,16 @@ class Controls(Struct, frozen=True, omit_defaults=True):
         return (id in self.orders and id not in self.attending) or id in self.stood_in_for
 
     def having_used(self, fighter: BaseFighter, next_order: str) -> "Controls":
-        """After any answer of theirs, with the order that it has used up, if any."""
+        """After any answer of theirs, with the line of the order that it has used up, if any."""
         id, orders = fighter.character, dict(self.next_orders)
-        if next_order in (queue := list(orders.pop(id, ()))):
-            queue.remove(next_order)
+        queue = list(orders.pop(id, ()))
+        if used := next((each for each in queue if each.line == next_order), None):
+            queue.remove(used)
         others = tuple(each for each in self.stood_in_for if each != id)
         return replace(
             self,
             next_orders=orders | ({id: tuple(queue)} if queue else {}),
             stood_in_for=(*others, id) if next_order else others,
-            taking_back=None if self.taking_back == id else self.taking_back,
         )
 
     def attended(self, fighter: BaseFighter, *, by_hand: bool) -> "Controls":
@@ -121,10 +133,10 @@ class Snapshot(Struct):
             untold=self.untold.copy(),
         )
 
-    def key_of(self, seed: int, piece: Piece) -> str:
+    def key_of(self, seed: int, piece: Piece, batch: str = "") -> str:
         """It is made from the piece's first name, so that it depends on no other piece."""
         if piece.id not in self.keys:
-            names = (f"{piece.name} {piece.hidden} {number}".encode() for number in count())
+            names = (f"{piece.name} {piece.hidden} {number}{batch}".encode() for number in count())
             keys = (hmac.digest(str(seed).encode(), name, "sha256")[:5].hex() for name in names)
             self.keys[piece.id] = next(key for key in keys if key not in self.keys.values())
         return self.keys[piece.id]
@@ -171,7 +183,7 @@ class StoredSnapshot(Struct):
     untold: list[Fact] = []
 
 
-def restore(system: AnySystem, stored: bytes, version: int) -> Snapshot:
+def restore(system: AnySystem, stored: dict[str, Any], version: int) -> Snapshot:
     """A snapshot from the JSON that `msgspec` wrote for it. No rule is run."""
-    snapshot = msgspec.json.decode(stored, type=StoredSnapshot)
+    snapshot = msgspec.convert(stored, StoredSnapshot, str_keys=True)
     return Snapshot(**asdict(snapshot) | {"state": system.restore(snapshot.state, version)})

@@ -1,21 +1,25 @@
-"""Standing orders: checking one as it is given, and answering with them."""
+"""Standing orders: reading one as it is given, and answering with them."""
 
+import re
+from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
+import msgspec
 from msgspec.structs import fields, replace
 
-from kiai.encounter.values import whole_number
 from kiai.errors import Refused
 from kiai.kernel.common_verbs import Pass, target_option
-from kiai.kernel.forms import AnyField, Choice, Flag, Number, Offer, OneOf, Place, SeveralOf, Target
+from kiai.kernel.forms import AnyField, Flag, Number, Offer, OneOf, Place, SeveralOf, Target
 from kiai.kernel.powers.teamwork import Call
+from kiai.kernel.records import MAX_READING
 from kiai.kernel.state import BaseFighter, BaseState
 from kiai.kernel.steps import AnyVerb
 from kiai.kernel.system import AnySystem
 from kiai.names import keyword
-from kiai.table.parse.answers import check_words, fill, find_offer
-from kiai.table.parse.words import is_number, leading_phrase, with_own_words
+from kiai.table.orders import Mention, Order, Way
+from kiai.table.parse.answers import completed, read_words
+from kiai.table.parse.words import leading_phrase, with_own_words
 from kiai.table.snapshot import Snapshot
 
 
@@ -30,42 +34,57 @@ def verbs_for_orders(system: AnySystem) -> list[type[AnyVerb]]:
 
 def verbs_of_order(system: AnySystem, words: list[str]) -> dict[type[AnyVerb], int]:
     """Each verb that starts the words and can answer for a player, with how many it takes."""
+    # "pass" is also a way to say "take it", which nobody means by "always pass".
+    is_a_pass = bool(words) and keyword(words[0]) == Pass.word()
     counts = {
         verb: max(leading_phrase(words, name) for name in (verb.word(), *verb.aliases))
         for verb in verbs_for_orders(system)
+        if verb.word() == Pass.word() or not is_a_pass
     }
     return {verb: count for verb, count in counts.items() if count}
 
 
-def check(system: AnySystem, state: BaseState[Any], me: BaseFighter, words: list[str]) -> None:
-    """Refuse an order that could never be read, however the fight goes."""
-    with_own_words(words, lambda order: _check(system, state, me, order))
+def read(system: AnySystem, state: BaseState[Any], me: BaseFighter, words: list[str]) -> Order:
+    """It is refused if it could never be followed, however the fight goes."""
+    order, own_words = with_own_words(words, partial(_read, system, state, me))
+    return replace(order, line=" ".join(words), words=own_words)
 
 
-def _check(system: AnySystem, state: BaseState[Any], me: BaseFighter, words: list[str]) -> None:
-    refusals = []
-    for verb, count in sorted(verbs_of_order(system, words).items(), key=lambda each: -each[1]):
-        offer = _at_its_widest(verb, state, me)
+def _read(system: AnySystem, state: BaseState[Any], me: BaseFighter, words: list[str]) -> Order:
+    def likeliest_first(match: tuple[type[AnyVerb], int]) -> tuple[int, bool]:
+        return -match[1], leading_phrase(words, match[0].word()) != match[1]
+
+    ways, mentions, refusals = [], dict[int, str](), []
+    for verb, count in sorted(verbs_of_order(system, words).items(), key=likeliest_first):
         try:
-            return check_words(offer, _capped(offer, words[count:]))
+            way, named = _way(_at_its_widest(verb, state, me), words[count:])
         except Refused as refusal:
             refusals.append(refusal)
-    if refusals:
+        else:
+            ways.append(way)
+            mentions |= named
+    if refusals and not ways:
         raise refusals[0]
-    raise Refused('A standing order starts with an action or a reaction: "always evade".')
+    if not ways:
+        raise Refused('A standing order starts with an action or a reaction: "always evade".')
+    named_then = (Mention(id, typed, state.piece(id).name) for id, typed in mentions.items())
+    return Order("", tuple(ways), mentions=tuple(named_then))
 
 
 def _at_its_widest(verb: type[AnyVerb], state: BaseState[Any], me: BaseFighter) -> Offer:
     """The verb's form with nothing ruled out."""
-    others = [piece for piece in state.pieces() if me.sees(piece) and piece is not me]
-    anyone = tuple(target_option(me, piece) for piece in others)
+    anyone = tuple(target_option(me, piece) for piece in state.pieces() if me.sees(piece))
 
     def widened(field: AnyField) -> AnyField:
         if isinstance(field, Target | Place | SeveralOf):
-            return replace(field, options=anyone)
+            takes_oneself = any(option.value == me.id for option in field.options)
+            options = (each for each in anyone if takes_oneself or each.value != me.id)
+            return replace(field, options=tuple(options))
         if isinstance(field, OneOf):
             return replace(field, options=tuple(replace(o, reason="") for o in field.options))
-        return field
+        return (
+            replace(field, low=0, high=MAX_READING, step=1) if isinstance(field, Number) else field
+        )
 
     offered = {field.name: widened(field) for field in verb.fields(state, me)}
     for flag in (each.name for each in fields(verb) if each.type is bool):
@@ -73,62 +92,76 @@ def _at_its_widest(verb: type[AnyVerb], state: BaseState[Any], me: BaseFighter) 
     return Offer(verb.word(), "", tuple(offered.values()))
 
 
-class Followed(NamedTuple):
-    verb: AnyVerb
-    words: str
-    used_up: str
-    """The order, if it was for once only."""
+def _way(offer: Offer, words: list[str]) -> tuple[Way, dict[int, str]]:
+    """With the words that named each piece. "up to 40" is 40, or as much as is then allowed."""
+    numbers = [field.name for field in offer.fields if isinstance(field, Number)]
+    plain = re.sub(r"(?i)(^| )up to (?=\d)", r"\1", " ".join(words)).split() if numbers else words
+    given, named = read_words(offer, plain)
+    at_most = [name for name in numbers if given.get(name) == MAX_READING]
+    at_most += numbers[:1] if plain != words and numbers[0] in given else []
+    places = (field.name for field in offer.fields if isinstance(field, Place))
+    toward = tuple(name for name in places if type(given.get(name)) is int)
+    return Way(offer.verb, given, tuple(at_most), toward), named
 
 
 class Consulted(NamedTuple):
-    followed: Followed | None
-    passed_over: dict[str, str]
+    order: Order | None = None
+    verb: AnyVerb | None = None
+    passed_over: dict[str, str] = {}
     """Each order before it whose verb is on offer, and why it will not do."""
 
 
 def consult(snapshot: Snapshot) -> Consulted:
     """What the standing orders of whoever is asked make of the open question."""
-    state, passed_over = snapshot.state, dict[str, str]()
-    if state.over or snapshot.wanted or snapshot.for_gm or snapshot.controls.is_bot(snapshot.asked):
-        return Consulted(None, {})
-    controls, id = snapshot.controls, snapshot.asked.character
-    once = controls.next_orders.get(id, ())
-    if not (lines := (*once, *controls.orders.get(id, ()))):
-        return Consulted(None, {})
-    choice = state.question.choice(state)
-    for line in lines:
-        try:
-            verb, words = with_own_words(line.split(), partial(_read, state, choice))
-            if verb:
-                return Consulted(Followed(verb, words, line * (line in once)), passed_over)
-        except Refused as refusal:
-            passed_over[line] = str(refusal)
-    return Consulted(None, passed_over)
+    state, controls, passed_over = snapshot.state, snapshot.controls, dict[str, str]()
+    if state.over or snapshot.wanted or snapshot.for_gm or controls.is_bot(me := snapshot.asked):
+        return Consulted()
+    for order in (
+        *controls.next_orders.get(me.character, ()),
+        *controls.orders.get(me.character, ()),
+    ):
+        refusals = []
+        for way, kind in _on_offer(state, order):
+            try:
+                return Consulted(order, _verb(state, way, kind), passed_over)
+            except Refused as refusal:
+                refusals.append(str(refusal))
+        if refusals:
+            passed_over[order.shown(state, me)] = refusals[0]
+    return Consulted(passed_over=passed_over)
 
 
-def _read(state: BaseState[Any], choice: Choice, words: list[str]) -> AnyVerb | None:
-    if not (found := find_offer(choice, words)):
-        return None
+def _on_offer(state: BaseState[Any], order: Order) -> Iterator[tuple[Way, type[AnyVerb]]]:
+    for way in order.ways:
+        kind = state.question.verb(way.verb)
+        if kind and _can_be_ordered(kind) and way.fields.keys() <= set(kind.__struct_fields__):
+            yield way, kind
+
+
+def _verb(state: BaseState[Any], way: Way, kind: type[AnyVerb]) -> AnyVerb:
     question = state.question
-    offer, rest = found
-    # "pass" is also a way to say "take it", which nobody means by "always pass".
-    by_mistake = keyword(words[0]) == Pass.word() != offer.verb
-    kind = question.verb(offer.verb)
-    if by_mistake or not (kind and _can_be_ordered(kind)):
-        return None
-    verb = question.in_place_of(kind) or kind(**fill(offer, _capped(offer, rest), gm=False))
+    if not (verb := question.in_place_of(kind)):
+        offer = question.offer(state, kind)
+        now = {
+            each.name: _as_it_now_is(state, way, each)
+            for each in offer.fields
+            if each.name in way.fields
+        }
+        filled = completed(offer, way.fields | now, gm=False)
+        verb = msgspec.convert(filled | {"verb": way.verb}, kind)
     if reason := question.why_not(state, verb):
         raise Refused(f"{reason}.")
     return verb
 
 
-def _capped(offer: Offer, words: list[str]) -> list[str]:
-    """An amount such as "up to 40" is 40, or as much as the form allows."""
-    most = next((field for field in offer.fields if isinstance(field, Number)), None)
-    for place in range(len(words) - 2):
-        up, to, amount = words[place : place + 3]
-        if most and (keyword(up), keyword(to)) == ("up", "to") and is_number(amount):
-            ceiling = min(whole_number(amount), most.high)
-            ceiling -= (ceiling - most.low) % most.step
-            return [*words[:place], str(ceiling), *words[place + 3 :]]
-    return words
+def _as_it_now_is(state: BaseState[Any], way: Way, field: AnyField) -> Any:
+    value = way.fields[field.name]
+    if isinstance(field, Number) and field.name in way.at_most:
+        most = min(value, field.high)
+        return most - (most - field.low) % field.step
+    if isinstance(field, Place) and field.name in way.toward:
+        ways_there = (each for each in field.options if each.label == state.piece(value).name)
+        if not (option := next(ways_there, None)) or option.reason:
+            raise Refused(f"{option.reason if option else 'There is no way toward them now'}.")
+        return option.value
+    return value

@@ -14,7 +14,7 @@ from kiai.encounter import values
 from kiai.encounter.loading import Encounter
 from kiai.errors import AlreadyAnswered, Refused, blaming, naming_fields
 from kiai.kernel.system import AnySystem
-from kiai.names import keyword, pick
+from kiai.names import fold, keyword, pick
 from kiai.table.answering import by_hand, play_on
 from kiai.table.commands import registry
 from kiai.table.commands.command import Answering, Command, Context
@@ -31,7 +31,15 @@ from kiai.table.parse import lines
 from kiai.table.parse.answers import read_form
 from kiai.table.parse.words import MAX_WORDS, split, take_name
 from kiai.table.reader import Reader
-from kiai.table.seats import NO_FIGHTER, THE_GM, Viewer, check_turn, names_and_groups, take_pieces
+from kiai.table.seats import (
+    NO_FIGHTER,
+    OTHER_SEATS,
+    THE_GM,
+    Viewer,
+    check_turn,
+    names_and_groups,
+    take_pieces,
+)
 from kiai.table.snapshot import Controls, Snapshot
 
 
@@ -71,6 +79,10 @@ class Table:
         """A save that is not touched until it is used."""
         return cls(Store(path, patience))
 
+    def with_sheets(self, folder: Path) -> Self:
+        """The same fight, for a GM who may add the characters in that folder."""
+        return type(self)(self._store, folder)
+
     def close(self) -> None:
         self._store.close()
 
@@ -106,9 +118,12 @@ class Table:
             return fight.system, fight.snapshot()
 
     def player(self, name: str) -> Viewer:
-        """The player of a fighter, a group or a side."""
+        """The player of a fighter, a group or a side. "GM" and "spectator" are seats too."""
         fighters, words = self._now()[1].state.fighters, split(name)
-        ids = take_name(words, names_and_groups(fighters), "fighter")
+        named = names_and_groups(fighters)
+        if fold(name) in OTHER_SEATS.keys() - {fold(each) for each, _ in named}:
+            return OTHER_SEATS[fold(name)]
+        ids = take_name(words, named, "fighter")
         if words:
             raise Refused(f'There is no fighter "{name}".')
         return Viewer(characters=tuple(dict.fromkeys(fighters[id].character for id in ids)))
@@ -234,6 +249,11 @@ class Table:
             fighter = pick(name, list(dict(named[::-1]).items()), "fighter of yours")
             gallery.hang(at.fight, fighter, image, for_all=viewer.gm)
             return str(fighter.sheet.name)
+
+    def rename(self, title: str) -> None:
+        """Outside the story, so that no undo takes it back."""
+        with self._store.writing() as fight:
+            fight.journal.retitle(title)
 
     def play_out(self, bots: Mapping[str, str] | None = None) -> Reply:
         """Play everyone to the end, or to the limit on unattended play.

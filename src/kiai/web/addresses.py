@@ -39,7 +39,7 @@ def own_page(host: Host, token: str) -> str:
         return home(host)
     if not (where := InSaga.read(link.fight)) or where.part:
         return table(token)
-    return saga(host, where.saga) if host.tokens.holds_gms_own(token) else f"{in_saga(token)}?sheet"
+    return f"{in_saga(token)}?sheet"
 
 
 def for_others(host: Host, path: str) -> str:

@@ -10,7 +10,7 @@ from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
 from kiai.errors import NoSuchLink, TooMuchAtOnce
 from kiai.host.fairness import Allowance, Visitor
-from kiai.host.host import Host
+from kiai.host.host import KEY_SHOWN, Host
 from kiai.web import limits, refusals
 from kiai.web.compression import Compression
 from kiai.web.entrances import DOORS_FOR_ALL, DOORS_WITH_A_TOKEN, ENTRANCE, Entrance
@@ -64,6 +64,7 @@ class Gate:
 
         ENTRANCE.set(self.entrance)
         headers = Headers.from_scope(scope)
+        KEY_SHOWN.set(headers.get("kiai-key", "") if self.entrance.admits_the_gm else "")
         if reason := self._why_foreign(scope, headers):
             refusal = ASGIResponse(body=reason, status_code=403, media_type="text/plain")
         else:

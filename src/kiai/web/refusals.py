@@ -8,7 +8,16 @@ from litestar.exceptions import HTTPException, NotFoundException
 from litestar.response.base import ASGIResponse
 from msgspec import json
 
-from kiai.errors import FAULT, AlreadyAnswered, KiaiError, NoSuchLink, SaveError, TooMuchAtOnce
+from kiai import storing
+from kiai.errors import (
+    FAULT,
+    AlreadyAnswered,
+    KiaiError,
+    Mendable,
+    NoSuchLink,
+    SaveError,
+    TooMuchAtOnce,
+)
 from kiai.names import printable
 from kiai.web import addresses
 from kiai.web.render.pages import page
@@ -27,6 +36,8 @@ def _worded(headers: Headers, text: str, back: str = "", error: object = None) -
     """The body and its media type: a page for a person, and JSON for a program."""
     if "text/html" in headers.get("accept", ""):
         return page("notice.html", text=text, back=back).content.encode(), "text/html"
+    if isinstance(error, Mendable):
+        return json.encode({"error": text, "opens": error.opens}), "application/json"
     if isinstance(error, KiaiError) and error.path:
         return json.encode(Refusal(text, error.path, error.reason or text)), "application/json"
     return json.encode({"error": text}), "application/json"
@@ -47,6 +58,8 @@ def _causes(error: HTTPException) -> list[str]:
 def from_a_route(request: Request, error: Exception) -> Response[bytes]:
     if isinstance(error, NotFoundException):
         error = NoSuchLink()
+    if isinstance(error, OSError) and storing.is_for_lack_of_room(error):
+        error = storing.cannot("write it", "A file", error)
     if isinstance(error, KiaiError):
         status, text = _STATUSES.get(type(error), 400), str(error)
         if isinstance(error, SaveError):

@@ -1,6 +1,7 @@
 """A request, what was posted in it, and the host that serves it."""
 
 import asyncio
+from functools import partial
 from typing import Any, TypeAlias
 
 from litestar import Request as AnyRequest
@@ -9,8 +10,10 @@ from litestar.handlers import BaseRouteHandler
 
 from kiai import portraits
 from kiai.encounter import files
-from kiai.errors import NoSuchLink, Refused
+from kiai.encounter.mending import as_meant
+from kiai.errors import Mendable, NoSuchLink, Refused
 from kiai.host.host import Host
+from kiai.kernel.system import AnySystem
 
 Request: TypeAlias = AnyRequest[Any, Any, Any]
 Done: TypeAlias = dict[str, Any]
@@ -39,10 +42,25 @@ async def fields_in(request: Request) -> dict[str, str]:
     return dict(await posted_in(request))
 
 
-async def uploaded_tables(request: Request) -> dict[str, Any]:
-    """The body is the file. It is read with no folder, so it can name no file here."""
-    body = await request.body()
-    return await asyncio.to_thread(lambda: files.parse(files.decode(body, AN_UPLOAD), AN_UPLOAD))
+async def uploaded_tables(request: Request, system: AnySystem | None = None) -> dict[str, Any]:
+    """The body is the file. It is read with no folder, so it can name no file here.
+
+    Slips are mended if the address says `?slips=mend`, and kept if it says `?slips=keep`.
+    """
+    body, slips = await request.body(), request.query_params.get("slips")
+
+    def read() -> dict[str, Any]:
+        text = files.decode(body, AN_UPLOAD)
+        try:
+            return (files.parse if slips == "keep" else partial(as_meant, system=system))(
+                text, AN_UPLOAD
+            )
+        except Mendable as error:
+            if slips != "mend":
+                raise
+            return error.mended
+
+    return await asyncio.to_thread(read)
 
 
 async def uploaded_picture(request: Request) -> bytes:

@@ -1,5 +1,6 @@
 import pytest
 
+from kiai.encounter.sheets import tables_from
 from kiai.errors import EncounterError
 from tests.systems.combo.cast import ann, bob, cy, scene
 
@@ -53,7 +54,10 @@ def test_spirited_attack_is_a_move_and_a_combat_with_spirit_as_bonus_dice():
 def test_a_table_can_take_a_bundled_abilitys_bonus_dice_away():
     plain = {"name": "Spirited Attack", "bonus_dice": "None"}
     fight = scene(ann(spirit=3, abilities=["Spirited Attack"]), bob(at=[4, 0]), ability=[plain])
-    assert fight.state.ability("Spirited Attack").bonus_dice is None
+    assert (
+        next(a for a in fight.state.powers.greater if a.name == "Spirited Attack").bonus_dice
+        is None
+    )
 
 
 def test_spirited_attack_reaches_only_as_far_as_a_move():
@@ -94,7 +98,7 @@ def test_a_table_adds_an_energy_ability():
     fight = scene(ann(abilities=["tri-beam"]), bob(), ability=[beam])
     assert "Tri-Beam for 5 EP" in fight.play("tri-beam bob", [3, 3, 1, 1])
     assert fight["Bob"].hp == 18
-    assert fight.fight.system.tables(fight.state) == {"ability": (beam,)}
+    assert tables_from(fight.state.powers.entries()) == {"ability": [beam]}
 
 
 def test_a_table_adds_a_combat_ability_which_stays_put_unless_told():

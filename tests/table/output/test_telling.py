@@ -45,11 +45,11 @@ def test_the_brief_story_is_at_most_half_and_loses_no_hit_fall_form_or_shout(pla
 def test_a_recap_adds_up_what_was_told(played):
     full, _ = both_tellings(played, THE_GM)
     facts = [fact for event in full for fact in event.facts or ()]
-    blows = [fact for fact in facts if fact.kind == "damage"]
+    blows = [fact for fact in facts if fact.kind == "damage" and fact.blow]
     with played.reading() as fight:
         recap = fight.recap(THE_GM)
-    assert sum(each.taken for each in recap.shares) == sum(each.amount for each in blows)
-    most = max(each.amount for each in blows if each.actor not in (None, each.target))
+    assert sum(each.taken for each in recap.shares) == sum(each.blow for each in blows)
+    most = max(each.blow for each in blows if each.actor not in (None, each.target))
     assert f" did {most:,} to " in recap.biggest.text
     assert len(recap.milestones) == sum(f.kind in ("fall", "rise", "transform") for f in facts)
     assert recap.result == f"Victory for {played.view().winner}."

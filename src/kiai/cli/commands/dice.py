@@ -48,11 +48,14 @@ def odds(
 
     Example: kiai odds 4d6kh3 --at-least 15
     """
-    from kiai.dice.odds import odds
+    from kiai.dice.odds import chance, odds
 
     if at_least is not None and beats is not None:
         raise DiceError("Ask for either --at-least or --beats, not both.")
-    mine, probability, asked = odds(" ".join(expression)), None, ""
+    mine, asked, probability = chance(" ".join(expression))
+    if asked and (at_least is not None or beats is not None):
+        raise DiceError("Ask one question at a time.")
+    asked = asked and f"a roll that {asked}"
     if at_least is not None:
         probability, asked = mine.at_least(at_least), f"{at_least:,} or more"
     elif beats is not None:

@@ -25,6 +25,9 @@ if TYPE_CHECKING:
     from kiai.cli.session import Session
 
 
+_FOR_SHARING = ("markdown", "bbcode", "html")
+
+
 def _open(save: str, fighter: str | None, *, as_json: bool = False) -> "Session":
     from kiai.cli.session import Session
     from kiai.table.table import Table
@@ -148,17 +151,21 @@ def log(
     ] = "text",
     brief: Annotated[bool, typer.Option("--brief", help="Without the arithmetic.")] = False,
 ) -> None:
-    """Tell the story so far. Without --as it holds the GM's secrets.
+    """Tell the story so far. Text and JSON lines are the GM's, and the rest a spectator's.
 
     Example: kiai log tuesday.kiai --as Aki --since 41 --format markdown
     """
+    from kiai.table.seats import Viewer
+
     with _open(save, fighter) as session:
-        revision = session.view().revision
+        if fighter is None and format in _FOR_SHARING:
+            session.viewer = Viewer()
+        revision, is_secret = session.view().revision, session.viewer.gm
         session.replay(since) if format == "html" else session.log(since, format, brief=brief)
     if (
         format not in ("text", "html") and sys.stderr.isatty()
     ):  # beside the story, so that it is not pasted
-        secrets = "" if fighter else "Without --as, that holds the GM's secrets. "
+        secrets = "That holds the GM's secrets. " if is_secret else ""
         print(f"\n{secrets}For what comes next, add --since {revision}", file=sys.stderr)
 
 

@@ -33,7 +33,8 @@ app = typer.Typer(
 Folder = Annotated[str, typer.Argument(metavar="SAGA", help="The saga's folder.")]
 File = Annotated[str, typer.Argument(metavar="FILE", help="The saga as one file.")]
 AsPlayer = Annotated[
-    str | None, typer.Option("--as", metavar="NAME", help="As this character's player.")
+    str | None,
+    typer.Option("--as", metavar="NAME", help="As this character's player, or as GM or spectator."),
 ]
 
 
@@ -142,13 +143,14 @@ def export_saga(folder: Folder, file: File) -> None:
     """
     from kiai.saga import archive
 
-    archive.export(Path(folder), Path(file))
+    left_out = archive.export(Path(folder), Path(file))
+    print(*map(printable, left_out), sep="\n", end="\n" if left_out else "")
     print(f"{printable(file)} is written. It holds the GM's secrets.")
 
 
 @app.command("import")
 def import_saga(file: File, folder: Folder) -> None:
-    """Restore an exported saga into a new folder.
+    """Restore an exported saga, zipped or not, into a new folder.
 
     Example: kiai saga import long-road.zip long-road
     """

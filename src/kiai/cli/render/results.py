@@ -27,7 +27,7 @@ from kiai.table.seats import THE_GM
 from kiai.table.table import Table
 from kiai.table.turning_point import look_back
 
-_SUFFIXES = {"csv": (".csv",), "html": (".html", ".htm")}
+_ENOUGH_TO_TELL = 20_000
 
 
 @contextmanager
@@ -104,13 +104,24 @@ def check_new_file(file: Path) -> None:
 
 
 def report_files(**named: str | None) -> dict[str, Path]:
-    """Checked before any fight is played. Only a file of the same kind is ever overwritten."""
+    """Checked before any fight is played. Only an earlier report is ever overwritten."""
     files = {kind: Path(name) for kind, name in named.items() if name}
     for kind, file in files.items():
         _check_place(file)
-        if os.path.exists(file) and file.suffix.lower() not in _SUFFIXES[kind]:  # noqa: PTH110
-            raise Refused(f"{file} already exists, and is not a .{kind} file to write over.")
+        if os.path.exists(file) and not _is_a_report(file, kind):  # noqa: PTH110
+            raise Refused(
+                f"{file} already exists, and is no report of Kiai's. Choose another name."
+            )
     return files
+
+
+def _is_a_report(file: Path, kind: str) -> bool:
+    if not file.is_file():
+        return False
+    with file.open("rb") as opened:
+        return reports.starts_a_report(
+            opened.read(_ENOUGH_TO_TELL).decode("utf-8-sig", "replace"), kind
+        )
 
 
 def write(encounter: StartingPoint, study: Study, files: Mapping[str, Path]) -> None:

@@ -22,6 +22,7 @@ def show_saga(saga: SagaReader, viewer: SagaViewer) -> None:
         **{
             each.view.name: list(_sheet(each)) for each in dossiers if each.player and not viewer.gm
         },
+        "The GM has undone": saga.taken_back(viewer),
         "Episodes": list(_episodes(saga, viewer)),
         "Lately": [
             event.text

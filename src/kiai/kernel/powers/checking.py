@@ -21,7 +21,7 @@ from kiai.kernel.powers.entries import (
 from kiai.kernel.powers.figures import numbers_of
 from kiai.kernel.powers.library import SHEET_KEYS, TABLES, Powers
 from kiai.kernel.records import Flaw, Record
-from kiai.kernel.sheets import BaseSheet
+from kiai.kernel.sheets import BaseSetup, BaseSheet
 from kiai.kernel.state import EVERY_ROLL, BaseFighter, BaseState
 from kiai.names import keyword, listed, quoted, suggestion
 
@@ -55,27 +55,32 @@ def vocabulary(system: "AnySystem", powers: Powers, what: str) -> list[str]:
 
 def problems(system: "AnySystem", powers: Powers, record: Record) -> Iterator[Problem]:
     """In a whole encounter, or in one sheet."""
-    inside = list(_records_in(record, ()))
-    forms = [each.name for _, each in inside if isinstance(each, Form)]
-    for path, each in inside:
+    inside = list(_records_in(record, (), powers))
+    forms = [each.name for _, each, _ in inside if isinstance(each, Form)]
+    for path, each, known in inside:
         if isinstance(each, BaseSheet):
-            yield from _in_a_sheet(powers, each, path)
+            yield from _in_a_sheet(known, each, path)
         elif isinstance(each, Power | Signature):
-            flaws = (*_unknown_names(system, powers, each, forms), *_bad_times(system, each))
-            flaws += tuple(_in_an_entry(powers, each, path)) if isinstance(each, Power) else ()
+            flaws = (*_unknown_names(system, known, each, forms), *_bad_times(system, each))
+            flaws += tuple(_in_an_entry(known, each, path)) if isinstance(each, Power) else ()
             yield from (Problem((*path, key), message) for key, message in flaws)
-    for table in TABLES:
-        yield from _twice(getattr(record, table, ()), (table,))
+        elif isinstance(each, BaseSetup | Powers):
+            for kind in powers.kinds():
+                yield from _twice(getattr(each, kind), (*path, kind))
 
 
-def _records_in(value: object, path: KeyPath) -> Iterator[tuple[KeyPath, Record]]:
+def _records_in(
+    value: object, path: KeyPath, powers: Powers
+) -> Iterator[tuple[KeyPath, Record, Powers]]:
+    """Each with what names mean where it stands."""
     if isinstance(value, Record):
-        yield path, value
+        powers = powers.for_sheet(value) if isinstance(value, BaseSheet) else powers
+        yield path, value, powers
         for key, each in asdict(value).items():
-            yield from _records_in(each, (*path, key))
+            yield from _records_in(each, (*path, key), powers)
     elif isinstance(value, tuple):
         for place, each in enumerate(value):
-            yield from _records_in(each, (*path, place))
+            yield from _records_in(each, (*path, place), powers)
 
 
 def _twice(entries: tuple[Any, ...], path: KeyPath) -> Iterator[Problem]:
@@ -144,21 +149,28 @@ def _in_an_entry(powers: Powers, entry: Power, path: KeyPath) -> Iterator[Flaw]:
     table = "item" if path[-2] in ("item", "items") else entry.KIND
     if entry.like and keyword(entry.like) != NOTHING and not powers.find(table, entry.like):
         yield "like", _no_such(table, entry.like, powers.names(table))
-    whole = powers.find(table, entry.name) if len(path) == 2 and path[0] == table else None
+    whole = powers.find(table, entry.name) if path[-2] == table else None
     if isinstance(whole := whole or powers.on_a_sheet(table, entry), Technique):
         yield from whole.conflicts()
 
 
 def warnings(system: "AnySystem", state: BaseState[Any]) -> Iterator[str]:
-    powers = state.powers
-    entries: list[Power] = [powers.find(t, e.name) for t in TABLES for e in getattr(powers, t)]
+    yield from _pointless(state.powers, _tables_of(state.powers, state.powers))
     for me in {each.sheet.name: each for each in state.fighters}.values():
-        kit = powers.kit(me.sheet)
+        kit, powers = state.powers.kit(me.sheet), state.powers_of(me)
         items = [each for each in map(powers.carried, me.gear) if each.is_usable]
-        entries += [*kit.forms.values(), *kit.techniques.values(), *items]
+        own = _tables_of(me.sheet.own, powers) if me.sheet.own else []
+        yield from _pointless(powers, [*own, *kit.forms.values(), *kit.techniques.values(), *items])
         yield from _out_of_reach(state, me, kit.forms, [*kit.techniques.values(), *items])
         yield from _near_misses(powers, me)
         yield from _lasting_for_nothing(system.attacks_on(state, me))
+
+
+def _tables_of(owner: Powers, powers: Powers) -> list[Power]:
+    return [powers.find(kind, each.name) for kind, each in owner.entries() if kind in TABLES]
+
+
+def _pointless(powers: Powers, entries: Iterable[Power]) -> Iterator[str]:
     for entry in entries:
         if not _does_something(entry):
             yield f"The {entry.KIND} {entry.name} does nothing."

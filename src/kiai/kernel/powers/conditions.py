@@ -37,7 +37,7 @@ def afflict(
 ) -> None:
     """Give the conditions of a technique or an attack, which `roll` has brought."""
     for name in () if target.out else source.gives or ():
-        condition = fight.state.powers.find("condition", name) or Condition(name=name)
+        condition = fight.state.powers_of(by).find("condition", name) or Condition(name=name)
         effect = Effect(condition.name, trait=condition.trait, by=by.id, against=roll)
         effect = timed(fight, by, effect, span_of(source.lasts))
         impose(fight, target, effect, origin_of(fight, condition))

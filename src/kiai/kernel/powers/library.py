@@ -1,19 +1,19 @@
 """An encounter's own conditions, forms and techniques, and behind them those that are bundled."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from importlib.resources import files
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self, TypeVar
 
 from msgspec.structs import replace
 
 from kiai.kernel.powers.entries import NOTHING, Condition, Form, Power, Technique
-from kiai.kernel.records import Record
+from kiai.kernel.records import NOT_IN_A_FILE, Record
 from kiai.kernel.rulings import Origin, load_table
 from kiai.names import keyword
 
 if TYPE_CHECKING:
-    from kiai.kernel.sheets import BaseSheet
+    from kiai.kernel.sheets import BaseSetup, BaseSheet
 
 E = TypeVar("E", bound=Power)
 
@@ -38,10 +38,55 @@ class Powers(Record, frozen=True, kw_only=True, dict=True):
     form: tuple[Form, ...] = ()
     technique: tuple[Technique, ...] = ()
     item: tuple[Technique, ...] = ()
+    borrowed: Annotated[tuple[tuple[str, str], ...], NOT_IN_A_FILE] = ()
+    """The kind and name of each table that is some character's own, and is here for the others."""
 
     @classmethod
-    def of(cls, setup: Record) -> Self:
-        return cls(**{table: getattr(setup, table) for table in cls.__struct_fields__})
+    def kinds(cls) -> tuple[str, ...]:
+        """The kinds of table, which are keys of an encounter and of a sheet file."""
+        return tuple(key for key in cls.__struct_fields__ if key != "borrowed")
+
+    @classmethod
+    def of(cls, setup: "BaseSetup[Any]") -> Self:
+        own = cls(**{kind: getattr(setup, kind) for kind in cls.kinds()})
+        return own.borrowing_from((*setup.fighter, *setup.offstage))
+
+    def every_entry(self) -> Iterator[tuple[str, Any]]:
+        """Each table, after its kind."""
+        return ((kind, each) for kind in self.kinds() for each in getattr(self, kind))
+
+    def entries(self) -> Iterator[tuple[str, Any]]:
+        """The tables that are not borrowed."""
+        return (each for each in self.every_entry() if (each[0], each[1].name) not in self.borrowed)
+
+    def having(self, entries: Iterable[tuple[str, Any]]) -> Self:
+        """With those tables too. Of two that are alike in kind and name, the first stands."""
+        tables = {kind: {keyword(e.name): e for e in getattr(self, kind)} for kind in self.kinds()}
+        for kind, entry in entries:
+            tables[kind].setdefault(keyword(entry.name), entry)
+        return replace(self, **{kind: tuple(each.values()) for kind, each in tables.items()})
+
+    def borrowing_from(self, sheets: Iterable["BaseSheet"]) -> Self:
+        """A character's own table serves the others only if its name would be unknown to them."""
+        new: dict[tuple[str, str], Any] = {}
+        for kind, entry in (each for sheet in sheets if sheet.own for each in sheet.own.entries()):
+            if not (self.own(kind, entry.name) or self.bundled(kind, entry.name)):
+                new.setdefault((kind, keyword(entry.name)), entry)
+        if not new:
+            return self
+        entries = [(kind, entry) for (kind, _), entry in new.items()]
+        names = ((kind, entry.name) for kind, entry in entries)
+        return replace(self.having(entries), borrowed=(*self.borrowed, *names))
+
+    def for_sheet(self, sheet: "BaseSheet") -> Self:
+        """What names mean to that character: the encounter's table, or else their own."""
+        if not (own := sheet.own):
+            return self
+        if (known := self._for_sheets.get(id(own))) is None:
+            powers = type(self)().having((*self.entries(), *own.entries(), *self.every_entry()))
+            known = self._for_sheets[id(own)] = powers, own  # kept alive, as in `kit`
+        found: Self = known[0]
+        return found
 
     @classmethod
     def by_origin(cls) -> dict[Origin, Self]:
@@ -97,8 +142,9 @@ class Powers(Record, frozen=True, kw_only=True, dict=True):
     def kit(self, sheet: "BaseSheet") -> Kit:
         if (kit := self._kits.get(id(sheet))) is None:
             learnt = (each for each in sheet.techniques if each not in sheet.BUILT_IN)
-            forms = [self.on_a_sheet("form", each) for each in sheet.forms]
-            techniques = (self.on_a_sheet("technique", each) for each in learnt)
+            theirs = self.for_sheet(sheet)
+            forms = [theirs.on_a_sheet("form", each) for each in sheet.forms]
+            techniques = (theirs.on_a_sheet("technique", each) for each in learnt)
             found = Kit(
                 {each.name: each for each in forms if each},
                 {each.name: each for each in techniques if each},
@@ -133,6 +179,10 @@ class Powers(Record, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def _found(self) -> dict[tuple[str, object], Any]:
+        return {}
+
+    @cached_property
+    def _for_sheets(self) -> dict[int, tuple[Any, object]]:
         return {}
 
     @cached_property

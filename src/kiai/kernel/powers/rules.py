@@ -62,6 +62,10 @@ class PowerRules(Generic[StateT, FighterT]):
         """Why it is not for them, however rested they are. `why_not_now` must say so too."""
         return ""
 
+    def for_anyone(self, entry: Any) -> Any:
+        """With the keys that take away every reason for it to be unsuited."""
+        return entry
+
     def why_not_now(self, state: StateT, me: FighterT, entry: Form | Technique) -> str:
         """Any reason of the system's own."""
         return ""

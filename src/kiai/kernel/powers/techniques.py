@@ -37,7 +37,7 @@ class Usable(NamedTuple):
 def usables(state: BaseState[Any], me: BaseFighter) -> dict[str, Usable]:
     found = {name: Usable(each) for name, each in state.powers.kit(me.sheet).techniques.items()}
     for item in me.gear:
-        if (technique := state.powers.carried(item)).is_usable:
+        if (technique := state.powers_of(me).carried(item)).is_usable:
             found.setdefault(technique.name, Usable(technique, item))
     return found
 
@@ -215,7 +215,7 @@ class Incoming(Aiming, frozen=True, tag="incoming"):
         sheet = state.fighters[self.attacker].sheet
         known = (
             *state.powers.kit(sheet).techniques.values(),
-            *map(state.powers.carried, sheet.items),
+            *map(state.powers.for_sheet(sheet).carried, sheet.items),
         )
         return next((each for each in known if each.name == self.name), None)
 

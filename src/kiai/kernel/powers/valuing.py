@@ -237,24 +237,24 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
             good = harm + self.worth_of_giving(state, me, technique, target)
         else:
             good = self._relief(state, foe, usable, target) - harm
-            good += self._conditions(state, technique, target, [foe])
+            good += self._conditions(state, me, technique, target, [foe])
         is_sure = technique.surprises and technique.name not in me.spent
         has_rolls = skill_of(technique.roll) or skill_of(technique.resist) or technique.is_an_attack
         return good * (self.odds(state, me, technique, target) if has_rolls and not is_sure else 1)
 
     def worth_of_giving(self, state: StateT, me: FighterT, source: Any, foe: FighterT) -> float:
         """Of the conditions that a technique or an attack gives to an opponent."""
-        return -self._conditions(state, source, foe, [me, *state.allies(me)[:_MOST_WEIGHED]])
+        return -self._conditions(state, me, source, foe, [me, *state.allies(me)[:_MOST_WEIGHED]])
 
     def _conditions(
-        self, state: StateT, source: Any, target: FighterT, rivals: list[FighterT]
+        self, state: StateT, me: FighterT, source: Any, target: FighterT, rivals: list[FighterT]
     ) -> float:
         """To the target, from what it gives and lifts."""
         lifts = set(map(keyword, getattr(source, "lifts", None) or ()))
         kept = tuple(each for each in target.effects if keyword(each.label) not in lifts)
         worth = self._gain(state, target, kept, rivals) if kept != target.effects else 0
         for name in source.gives or ():
-            condition = state.powers.find("condition", name)
+            condition = state.powers_of(me).find("condition", name)
             if condition and all(each.label != condition.name for each in kept):
                 effect = Effect(condition.name, trait=condition.trait)
                 rounds = self._rounds(target, span_of(source.lasts))

@@ -1,12 +1,12 @@
 """Adding to the chronicle, and taking lines back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
-from kiai.kernel.events import Event
 from kiai.kernel.forms import AnyField, Number, Text
 from kiai.names import listed
 from kiai.saga.commands.command import SagaCommand, SagaContext
+from kiai.saga.state import AnyState
 from kiai.table.commands.going_back import MAX_UNDO, repeat
 
 
@@ -30,8 +30,11 @@ def signed(at: SagaContext, text: str) -> str:
     return text if at.viewer.gm else f"{listed(name for name, _ in at.named)}: {text}"
 
 
-def report(at: SagaContext, done: str, events: Sequence[Event]) -> None:
-    at.notes.append(f"{done}: {' '.join(event.text for event in events[:2])}")
+def balances(before: AnyState, now: AnyState) -> Iterator[str]:
+    """Of each member whose XP differs."""
+    had = {each.key: each.xp for each in before.members}
+    changed = (each for each in now.members if had.get(each.key, each.xp) != each.xp)
+    return (f"{each.name} now has {each.xp:,} XP." for each in changed)
 
 
 class UndoLine(SagaCommand, frozen=True, tag="undo"):
@@ -54,7 +57,8 @@ class UndoLine(SagaCommand, frozen=True, tag="undo"):
         journal, was = at.saga.journal, at.saga.head.shows
         self.run(at)
         for revision in journal.parting(*sorted((was, at.saga.head.shows)))[1]:
-            report(at, self.done, journal.entry(revision).events)
+            at.notes.append(f"{self.done}: {at.saga.line(revision).gist}")
+        at.notes += balances(at.state, at.saga.state())
 
 
 class RedoLine(UndoLine, frozen=True, tag="redo"):

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, TypeAlias
 
 from msgspec.structs import replace
 
+from kiai.encounter.sheets import borrowed_tables, self_contained
 from kiai.errors import Refused
 from kiai.kernel.events import Event, Kind, Part
 from kiai.kernel.forms import AnyField, Number, Option, Target, Text
@@ -16,14 +17,14 @@ from kiai.saga.dice import LineDice
 from kiai.saga.home import Home
 from kiai.saga.journal import SavedSaga
 from kiai.saga.naming import THE_PARTY, nameable
-from kiai.saga.state import AnyMember, SagaViewer
+from kiai.saga.state import THE_GM, AnyMember, SagaViewer
 from kiai.table.apply import Input
 from kiai.table.commands.command import Ids
 from kiai.table.commands.declared import Declared
 from kiai.table.output.survivors import leavers
 from kiai.table.parse.forms import Found
 from kiai.table.parse.line import Given, Words
-from kiai.table.parse.words import is_number, take_name
+from kiai.table.parse.words import is_number, leading_name, take_name
 from kiai.table.seats import Named
 from kiai.table.snapshot import Snapshot
 
@@ -49,16 +50,21 @@ class SagaContext:
     def tell(self, text: str, kind: Kind = "action", *, secret: bool = False) -> None:
         self.events.append(Event(kind, (Part(text),), () if secret else None))
 
+    def tell_with_balance(self, deed: str, balance: str) -> None:
+        self.events.append(Event("action", (Part(deed), Part(balance, "meter"), Part("."))))
+
     def put(self, member: AnyMember) -> None:
-        self.state = self.state.with_member(member)
+        borrowed = borrowed_tables(self.system.powers.of(self.state.surroundings))
+        sheet = self_contained(self.system, member.sheet, borrowed)
+        self.state = self.state.with_member(member.with_sheet(sheet))
 
     def home(self, member: AnyMember) -> Home:
-        return Home(self.system, self.state.setup, member.sheet)
+        return Home(self.system, self.state.surroundings, member.sheet)
 
     def play(self, member: AnyMember, scene: Callable[[Home], AnyMember]) -> None:
         """The scene has their dice, and what it tells goes into the chronicle."""
         self.dice.seed(f"{self.saga.seed} {member.id} {member.rolls}")
-        home = Home(self.system, self.state.setup, member.sheet, self.dice)
+        home = Home(self.system, self.state.surroundings, member.sheet, self.dice)
         self.put(replace(scene(home), rolls=member.rolls + self.dice.were_rolled))
         self.events += [replace(event, facts=None) for event in home.events]
 
@@ -81,6 +87,9 @@ class SagaContext:
 
 def take_who(words: Words, at: SagaContext, named: Named | None = None) -> Found:
     what = "character" if named or at.viewer.gm else "character of yours called"
+    anyone = nameable(at.state, THE_GM)
+    if not (named or at.viewer.gm or at.named[1:] or leading_name(words.words, anyone)[1]):
+        return Found(at.named[0][1])
     named = named or at.named
     if not named:
         raise Refused('Nobody is in the party yet. "add FILE" takes a character from a sheet.')

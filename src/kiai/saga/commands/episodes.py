@@ -1,5 +1,6 @@
 """Starting an episode, and taking it in or leaving it out."""
 
+import contextlib
 from collections.abc import Callable, Iterable
 from typing import ClassVar
 
@@ -8,8 +9,8 @@ from msgspec.structs import replace
 from kiai import storing
 from kiai.encounter.loading import Encounter
 from kiai.encounter.party import Party
-from kiai.errors import AlreadyAnswered, Refused, SaveError
-from kiai.kernel.forms import AnyField, Number
+from kiai.errors import AlreadyAnswered, Refused
+from kiai.kernel.forms import AnyField, Number, OneOf, Option
 from kiai.kernel.records import MAX_NUMBER
 from kiai.names import listed, slug
 from kiai.saga.commands.command import SagaCommand, SagaContext, take_xp, xp_field
@@ -17,7 +18,7 @@ from kiai.saga.commands.growing import award
 from kiai.saga.journal import EPISODES, episode_path
 from kiai.saga.lineup import party_of, ready
 from kiai.saga.recording import recording
-from kiai.saga.state import Episode
+from kiai.saga.state import AnyState, Episode
 from kiai.table.history import gallery
 from kiai.table.history.store import Store
 from kiai.table.parse.line import Given, Words
@@ -36,11 +37,14 @@ class Begin(SagaCommand, frozen=True, tag="fight"):
     seed: int | None
     real_dice: tuple[str, ...]
     source: str
+    prepare: Callable[[Table], object]
+    made: contextlib.ExitStack
+    """It deletes the save unless the entry is stored."""
 
     def run(self, at: SagaContext) -> None:
         state, folder = at.state, at.saga.folder / EPISODES
-        if episode := state.open_episode:
-            raise Refused(f'"{episode.title}" is still open. First "record" or "discard" it.')
+        if reason := _why_no_other(state):
+            raise Refused(f"{reason}.")
         if len(state.episodes) >= MAX_EPISODES:
             raise Refused(f"A saga may have at most {MAX_EPISODES:,} episodes.")
         encounter, number = self.against(party_of(at.system, state)), len(state.told_episodes) + 1
@@ -49,19 +53,67 @@ class Begin(SagaCommand, frozen=True, tag="fight"):
         try:
             folder.mkdir(exist_ok=True)
         except OSError as error:
-            raise SaveError(folder, f"Cannot keep files there: {error.strerror}.") from None
+            raise storing.cannot("keep files there", folder, error) from None
         path = storing.unused(folder, f"{number:03}-{slug(encounter.title)}".rstrip("-"), ".kiai")
-        Table.new(encounter, path, seed=self.seed, real_dice=self.real_dice).close()
-        if portraits := {id: image for id in cast if (image := at.saga.portrait_of(id))}:
+        table = Table.new(encounter, path, seed=self.seed, real_dice=self.real_dice)
+        self.made.enter_context(storing.deleted_on_failure(path))
+        images = {id: at.saga.portrait_of(state.members[id]) for id in cast}
+        if portraits := {id: image for id, image in images.items() if image is not None}:
             with Store(path).writing() as fight:
                 for id, image in portraits.items():
                     gallery.hang(
                         fight, fight.snapshot().state.fighters[cast[id]], image, for_all=True
                     )
+        self.prepare(table)
         episode = Episode(encounter.title or f"Episode {number}", path.stem, cast, self.source)
         at.state = replace(state, episodes=(*state.episodes, episode))
         at.tell(f"Episode {number}" + f": {encounter.title}" * bool(encounter.title), "heading")
         at.tell(f"It begins, with {listed(state.members[id].name for id in cast)}.")
+
+
+def _why_no_other(state: AnyState) -> str:
+    episode = state.open_episode
+    return f'"{episode.title}" is still open. First "record" or "discard" it' if episode else ""
+
+
+class BringBack(SagaCommand, frozen=True, tag="reopen"):
+    """Bring back a discarded or undone episode, as it was played. By default, the last."""
+
+    usage: ClassVar[str] = "[EPISODE]"
+    at_fault: ClassVar[str] = "episode"
+
+    episode: str | None = None
+
+    @classmethod
+    def barred(cls, at: SagaContext) -> str:
+        return _why_no_other(at.state)
+
+    @classmethod
+    def _episode(cls, at: SagaContext) -> OneOf:
+        left_out = at.saga.episodes_left_out()
+        return OneOf(
+            "episode",
+            "episode",
+            tuple(Option(e.stem, f"{e.title} ({e.stem})") for e in left_out),
+            optional=True,
+        )
+
+    @classmethod
+    def fields(cls, at: SagaContext) -> Iterable[AnyField]:
+        yield cls._episode(at)
+
+    @classmethod
+    def read(cls, at: SagaContext, words: Words) -> Given:
+        return {"episode": words.option(cls._episode(at))} if words.words else {}
+
+    def run(self, at: SagaContext) -> None:
+        meant = (each for each in at.saga.episodes_left_out() if self.episode in (None, each.stem))
+        if not (episode := next(meant, None)):
+            raise Refused("No episode has been discarded or undone.")
+        others = (each for each in at.state.episodes if each.stem != episode.stem)
+        at.state = replace(at.state, episodes=(*others, episode))
+        at.tell(f"Episode {len(at.state.told_episodes)}: {episode.title}", "heading")
+        at.tell("It is open again, as it was played.")
 
 
 class Discard(SagaCommand, frozen=True, tag="discard"):
@@ -74,7 +126,7 @@ class Discard(SagaCommand, frozen=True, tag="discard"):
     def run(self, at: SagaContext) -> None:
         *earlier, episode = at.state.episodes
         at.state = replace(at.state, episodes=(*earlier, replace(episode, status="discarded")))
-        at.tell(f'"{episode.title}" is left out, as a practice fight.')
+        at.tell(f'"{at.saga.title_of(episode)}" is left out, as a practice fight.')
 
 
 class RecordEpisode(Discard, frozen=True, tag="record"):
@@ -101,11 +153,12 @@ class RecordEpisode(Discard, frozen=True, tag="record"):
                 raise AlreadyAnswered("The fight has changed. Look again: nothing is recorded.")
             if not fight.snapshot().state.over:
                 raise Refused(f'"{episode.title}" is not over. Finish it, or "discard" it.')
-            at.state, aftermaths = recording(at.state, episode, fight)
+            at.state, aftermaths = recording(at.saga, episode, fight)
             for id, fighter in episode.cast.items():
-                if image := gallery.portrait_of(fight, fighter):
-                    at.saga.journal.keep_portrait(str(id), image)
-        winner = at.state.episodes[-1].winner
+                if (image := gallery.portrait_of(fight, fighter)) is not None:
+                    at.saga.journal.keep_portrait(at.state.members[id].key, image)
+        episode = at.state.episodes[-1]
+        winner = episode.winner
         at.tell(
             f'"{episode.title}" is recorded: {f"victory for {winner}" if winner else "a draw"}.'
         )

@@ -33,7 +33,7 @@ def _receivers(at: SagaContext) -> Named:
 
 
 def _on_offer(at: SagaContext) -> dict[str, str]:
-    return on_offer(at.system, at.system.powers.of(at.state.setup))
+    return on_offer(at.system, at.system.powers.of(at.state.surroundings))
 
 
 def _what(at: SagaContext) -> OneOf:
@@ -61,6 +61,17 @@ class GiveThing(ForMembers, frozen=True, tag="give"):
     def read(cls, at: SagaContext, words: Words) -> Given:
         ids = take_who(words, at, _receivers(at))
         return {"who": ids, "count": words.count(), "what": words.option(_what(at))}
+
+    def run(self, at: SagaContext) -> None:
+        owned = [(owner, thing) for owner, _, thing in _carried(at) if thing.name == self.what]
+        givers = [(owner, thing) for owner, thing in owned if (owner.id,) != self.who]
+        if not at.viewer.gm and givers and self.who[1:] and isinstance(self.count, int):
+            (giver, thing), wanted = givers[0], self.count * len(self.who)
+            with blaming("count"):
+                if thing.held < wanted:
+                    each = f"{self.count:,} for each makes {wanted:,}"
+                    raise Refused(f"{giver.name} has only {thing.held:,}, and {each}.")
+        super().run(at)
 
     def run_for(self, at: SagaContext, member: AnyMember) -> None:
         if at.viewer.gm:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import msgspec
 from msgspec.structs import replace
@@ -30,7 +30,8 @@ def award(at: SagaContext, member: AnyMember, amount: int, why: str = "") -> Non
         raise Refused(f"{member.name} has {member.xp:,} XP {limit}.")
     at.put(replace(member, career=member.career.gaining(XP, amount)))
     deed = f"{'earns' if amount >= 0 else 'gives back'} {abs(amount):,} XP"
-    at.tell(f"{member.name} {deed}{f' ({why})' if why else ''}, and has {member.xp + amount:,}.")
+    reason = f" ({why})" if why else ""
+    at.tell_with_balance(f"{member.name} {deed}{reason}", f", and has {member.xp + amount:,}")
 
 
 class Award(ForMembers, frozen=True, tag="xp"):
@@ -64,13 +65,23 @@ class Award(ForMembers, frozen=True, tag="xp"):
 _QUOTED = Number("quoted", "the price as it was shown", 0, MAX_READING, optional=True)
 
 
-def _bought(member: AnyMember, prospect: Prospect, quoted: int | None) -> tuple[AnyMember, str]:
-    """Them once they have paid, and the end of a sentence that says so."""
+def _buy(
+    at: SagaContext,
+    member: AnyMember,
+    prospect: Prospect,
+    quoted: int | None,
+    sheet: Any,
+    deed: str,
+) -> None:
     if quoted not in (None, (cost := prospect.cost).amount):
         raise AlreadyAnswered(f"The price is now {cost}. Nothing has been bought.")
     career = prospects.paid(member.career, prospect)
-    left = f", for {cost}, and has {Cost(career.has(cost.purse), cost.purse)} left."
-    return replace(member, career=career), left if cost.amount else "."
+    at.put(replace(member, career=career).with_sheet(sheet))
+    if cost.amount:
+        left = Cost(career.has(cost.purse), cost.purse)
+        at.tell_with_balance(f"{member.name} {deed}, for {cost}", f", and has {left} left")
+    else:
+        at.tell(f"{member.name} {deed}.")
 
 
 class Raise(ForMembers, frozen=True, tag="raise"):
@@ -121,9 +132,7 @@ class Raise(ForMembers, frozen=True, tag="raise"):
         rise = prospects.rise(home, member.career, at.state.prices, key, self.points)
         to, attribute = member.sheet.figure(key) + self.points, numbers_of(at.system.sheet)[key][0]
         sheet = home.revised(replace(member.sheet, **{attribute: to}))
-        buyer, paid = _bought(member, rise, self.quoted)
-        at.put(buyer.with_sheet(sheet))
-        at.tell(f"{member.name} raises {label(key)} to {to:,}{paid}")
+        _buy(at, member, rise, self.quoted, sheet, f"raises {label(key)} to {to:,}")
 
 
 class Learn(ForMembers, frozen=True, tag="learn"):
@@ -142,7 +151,7 @@ class Learn(ForMembers, frozen=True, tag="learn"):
 
     def _subject(self, at: SagaContext, home: Home) -> Subject:
         """A player is told nothing of the saga's own forms."""
-        typed, powers = unquoted(self.name), home.state.powers
+        typed, powers = unquoted(self.name), home.powers
         named = [(each.name, each) for each in prospects.subjects(home)]
         form = powers.find("form", typed) if at.viewer.gm else powers.bundled("form", typed)
         if form and keyword(typed) not in (keyword(name) for name, _ in named):
@@ -163,9 +172,7 @@ class Learn(ForMembers, frozen=True, tag="learn"):
         subject = self._subject(at, home := at.home(member))
         lesson = prospects.lesson(home, member.career, at.state.prices, subject)
         sheet = home.revised(prospects.having_learnt(member.sheet, subject))
-        buyer, paid = _bought(member, lesson, self.quoted)
-        at.put(buyer.with_sheet(sheet))
-        at.tell(f"{member.name} learns {subject.name}{paid}")
+        _buy(at, member, lesson, self.quoted, sheet, f"learns {subject.name}")
         _warn(at, member)
 
 

@@ -8,30 +8,32 @@ from msgspec.structs import replace
 
 from kiai.encounter.loading import from_tables
 from kiai.encounter.sheets import as_encounter
-from kiai.encounter.travelling import is_over_a_bundled_one, name_of
-from kiai.encounter.walk import read_as
 from kiai.errors import Refused
 from kiai.kernel.forms import AnyField, OneOf, Option, Text
 from kiai.kernel.growth import XP
+from kiai.kernel.powers.library import Powers
 from kiai.kernel.sheets import BaseSheet
 from kiai.names import counted, fold, listed
 from kiai.saga.commands.command import SagaCommand, SagaContext, take_xp, xp_field
-from kiai.saga.home import Home, between_fights, tables_in, with_own_tables
+from kiai.saga.home import Home, between_fights, tables_in
 from kiai.saga.naming import why_not_named
 from kiai.saga.state import Applicant, Member
+from kiai.table.history.journal import new_identity
 from kiai.table.parse.line import Given, Words
 from kiai.table.parse.words import take_name, unquoted
 
 MAX_MEMBERS = 100
 
 
-def join(at: SagaContext, sheet: BaseSheet, player: str = "", xp: int = 0) -> None:
+def join(at: SagaContext, sheet: BaseSheet, player: str = "", xp: int = 0, key: str = "") -> None:
     system, state = at.system, at.state
     _check_newcomer(at, sheet.name)
     home = Home(system, state.setup, sheet)
-    stocked = replace(sheet, items=tuple(map(home.state.powers.stocked, sheet.items)))
+    stocked = replace(sheet, items=tuple(map(home.powers.stocked, sheet.items)))
     career = system.growth.begin(stocked).gaining(XP, xp)
-    member = Member(len(state.members), player or secrets.token_hex(8), career)
+    member = Member(
+        len(state.members), player or secrets.token_hex(8), career, key=key or new_identity()
+    )
     at.put(member.with_sheet(Home(system, state.setup, career.sheet).wounded(sheet.now)))
     at.tell(f"{sheet.name} joins the party" + (f", with {xp:,} XP." if xp else "."))
     forms = [counted(len(sheet.forms), "form")] * bool(sheet.forms)
@@ -64,31 +66,14 @@ class Enlist(SagaCommand, frozen=True, tag="add"):
 
     def run(self, at: SagaContext) -> None:
         system, name, ours = at.system, unquoted(self.file), tables_in(at.system, at.state.setup)
-        parsed = at.files(name)
-        setup = from_tables(as_encounter(parsed, name, system, ours), name, least_sides=1).setup
-        if (setup.fighter[0].count or 1) > 1:
+        tables = as_encounter(at.files(name), name, system, ours)
+        [sheet] = from_tables(tables, name, least_sides=1).setup.fighter
+        if (sheet.count or 1) > 1:
             raise Refused(f"{name} is for a group. A character's sheet has no count.")
-        at.state = replace(
-            at.state, setup=with_own_tables(system, at.state.setup, tables_in(system, setup))
-        )
-        join(at, between_fights(system, setup.fighter[0]))
-        if overruled := list(_overruled(at, parsed, ours)):
+        join(at, between_fights(system, sheet))
+        in_force, own = at.home(at.state.members[-1]).powers, sheet.own or Powers()
+        if overruled := [e.name for kind, e in own.entries() if in_force.own(kind, e.name) != e]:
             at.notes.append(f"{listed(overruled)} stays as the saga has it, not as on the sheet.")
-        for kind, tables in tables_in(system, setup).items():
-            for table in tables:
-                if table not in ours.get(kind, ()) and is_over_a_bundled_one(system, kind, table):
-                    at.tell(f"From now on, {table['name']} is as that sheet has it, for everyone.")
-
-
-def _overruled(
-    at: SagaContext, parsed: dict[str, Any], ours: dict[str, list[Any]]
-) -> Iterable[str]:
-    brought = as_encounter(parsed, "", at.system)
-    del brought["system"], brought["fighter"]
-    theirs = tables_in(at.system, read_as(brought, at.system.setup))
-    for key, tables in ours.items():
-        own = {name_of(table): table for table in tables}
-        yield from (t["name"] for t in theirs.get(key, ()) if own.get(name_of(t), t) != t)
 
 
 class Propose(SagaCommand, frozen=True, tag="propose"):
@@ -107,7 +92,7 @@ class Propose(SagaCommand, frozen=True, tag="propose"):
         _check_newcomer(at, name := self.sheet.name)
         if any(fold(each.sheet.name) == fold(name) for each in others):
             raise Refused(f'The name "{name}" is taken.')
-        applicant = Applicant(at.viewer.player, self.sheet, self.remark)
+        applicant = Applicant(at.viewer.player, self.sheet, self.remark, new_identity())
         at.state = replace(at.state, applicants=(*others, applicant))
         at.tell(f"{name} asks to join the party.")
 
@@ -161,4 +146,4 @@ class Admit(TurnDown, frozen=True, tag="accept"):
 
     def run(self, at: SagaContext) -> None:
         applicant = self._take(at)
-        join(at, applicant.sheet, applicant.player, self.xp)
+        join(at, applicant.sheet, applicant.player, self.xp, applicant.key)

@@ -9,8 +9,10 @@ from kiai.errors import Refused, blaming
 from kiai.kernel.forms import AnyField, OneOf, Option, Text
 from kiai.kernel.system import AnySystem
 from kiai.saga.commands.command import ForMembers, SagaContext, take_who, why_dead
+from kiai.saga.journal import episode_path
 from kiai.saga.naming import why_not_named
-from kiai.saga.state import AnyMember
+from kiai.saga.state import AnyMember, Overruling
+from kiai.table.history.store import Store
 from kiai.table.inputs.setting import Set, Slot, slots_of
 from kiai.table.parse.line import Given, Words
 from kiai.table.parse.words import MAX_LINE
@@ -116,4 +118,14 @@ class SetOnSheet(ForMembers, frozen=True, tag="set"):
         if is_meter:
             _mind_the_episode(at, member)
         elif at.state.is_fighting(member):
-            at.notes.append("It counts from the next episode. A change in the open one adds to it.")
+            self._overrule_the_episode(at, member)
+            at.notes.append("It counts from the next episode, unless the open one sets it again.")
+
+    def _overrule_the_episode(self, at: SagaContext, member: AnyMember) -> None:
+        *earlier, episode = at.state.episodes
+        with Store(episode_path(at.saga.folder, episode.stem)).reading() as fight:
+            made = Overruling(
+                member.id, self.figure, at.saga.head.revision + 1, fight.head.revision
+            )
+        episode = replace(episode, overrulings=(*episode.overrulings, made))
+        at.state = replace(at.state, episodes=(*earlier, episode))

@@ -29,7 +29,7 @@ def commands_of(system: AnySystem) -> tuple[type[SagaCommand], ...]:
         *map(growing.command_for, system.growth.pursuits),
         giving.GiveThing, party.SetOnSheet, party.Rest,
         party.Away, party.Back, party.Retire, party.Resurrect,
-        episodes.RecordEpisode, episodes.Discard,
+        episodes.RecordEpisode, episodes.Discard, episodes.BringBack,
         settings.Rule, settings.Define, settings.Title,
         chronicle.Note, retracting.Retract, chronicle.UndoLine, chronicle.RedoLine,
     )  # fmt: skip

@@ -1,13 +1,20 @@
 """A player takes back a line of their own, and whatever others have done since stays."""
 
+from collections.abc import Iterable
 from itertools import islice
 from typing import ClassVar, NamedTuple
 
-from kiai.saga.commands.chronicle import report, signed
-from kiai.saga.commands.command import SagaCommand, SagaContext
-from kiai.saga.commands.episodes import Begin
+from msgspec.structs import replace
+
+from kiai.errors import Refused
+from kiai.kernel.forms import AnyField
+from kiai.saga.commands.chronicle import balances, signed
+from kiai.saga.commands.command import SagaCommand, SagaContext, take_who, who_among
+from kiai.saga.commands.episodes import Begin, BringBack
 from kiai.saga.journal import PlayedLine
 from kiai.saga.state import AnyMember
+from kiai.table.commands.command import Ids
+from kiai.table.parse.line import Given, Words
 
 _MOST_LINES_AGO = 100
 
@@ -26,44 +33,70 @@ class Retraction(NamedTuple):
         return ""
 
 
-def _latest(at: SagaContext) -> Retraction | None:
-    """Of the viewer's latest line that still stands, unless an episode has begun since."""
+def _latest(at: SagaContext, who: Ids | None = None) -> Retraction | None:
+    """Of the viewer's latest line that still stands, unless an episode has begun since.
+
+    Given `who`, it passes over lines that changed only the viewer's other characters.
+    """
+    others = {each.id for each in at.state.members if who and at.viewer.runs(each)} - {*(who or ())}
     gone = set[int | None]()
     for line in islice(at.saga.lines(), _MOST_LINES_AGO):
-        if line.word == Begin.word():
+        if line.word in (Begin.word(), BringBack.word()):
             break
         gone.add(line.retracts)
         if line.by == at.viewer.player and line.revision not in gone:
             before, after = (at.saga.state(each).members for each in (line.parent, line.revision))
             pairs = zip(before, after, strict=False)
-            return Retraction(line, [(was, now) for was, now in pairs if was != now])
+            changes = [(was, now) for was, now in pairs if was != now]
+            ids = {was.id for was, _ in changes}
+            if ids & {*(who or ())} or not ids & others:
+                return Retraction(line, changes)
     return None
 
 
 class Retract(SagaCommand, frozen=True, tag="retract"):
     """Take back your own last purchase, gift or note. The GM can undo that in turn."""
 
+    usage: ClassVar[str] = "[WHO]"
     for_players: ClassVar[bool] = True
+    at_fault: ClassVar[str] = "who"
+
+    who: Ids | None = None
+
+    @classmethod
+    def fields(cls, at: SagaContext) -> Iterable[AnyField]:
+        yield replace(who_among(at.named), optional=True)
+
+    @classmethod
+    def read(cls, at: SagaContext, words: Words) -> Given:
+        return {"who": take_who(words, at)} if words.words else {}
 
     @classmethod
     def barred(cls, at: SagaContext) -> str:
         if at.viewer.gm:
             return 'It is for a player. The GM has "undo"'
-        if last := _latest(at):
-            return last.why_not(at)
-        since = " since the last episode began" if at.state.episodes else ""
-        return f"You have no line to take back{since}"
+        reasons = [_why_not(at, ids) for _, ids in at.named]
+        return reasons[0] if reasons and all(reasons) else ""
 
     def run(self, at: SagaContext) -> None:
-        last = _latest(at)
+        if reason := _why_not(at, self.who):
+            raise Refused(f"{reason}.")
+        last, was = _latest(at, self.who), at.state
         assert last
         for before, _ in last.changes:
             at.put(before)
         at.tell(signed(at, f'A "{last.line.word}" is taken back.'), "note")
-        report(at, "Taken back", last.line.events)
+        at.notes += [f"Taken back: {last.line.gist}", *balances(was, at.state)]
 
     def commit(self, at: SagaContext, line: str) -> None:
-        last = _latest(at)
-        assert last
+        last = _latest(at, self.who)
         self.run(at)
+        assert last
         at.saga.append(self.word(), at.state, at.events, line, retracts=last.line.revision)
+
+
+def _why_not(at: SagaContext, who: Ids | None) -> str:
+    if last := _latest(at, who):
+        return last.why_not(at)
+    since = " since the last episode began" if at.state.episodes else ""
+    return f"You have no line to take back{since}"

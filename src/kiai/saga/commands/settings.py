@@ -35,7 +35,8 @@ class Title(SagaCommand, frozen=True, tag="title"):
 
     def run(self, at: SagaContext) -> None:
         title = unquoted(self.title)
-        at.state = replace(at.state, setup=replace(at.state.setup, title=title))
+        setup, revision = replace(at.state.setup, title=title), at.saga.head.revision + 1
+        at.state = replace(at.state, setup=setup, titled_at=revision)
         at.tell(f'The saga is now called "{title}".', "note")
 
 
@@ -137,7 +138,7 @@ class Define(SagaCommand, frozen=True, tag="define"):
         yield Text("file", "file", required=True)
 
     def run(self, at: SagaContext) -> None:
-        kinds, parsed = at.system.sheet.TRAVELLING, Walk().keyed(at.files(unquoted(self.file)))
+        kinds, parsed = at.system.powers.kinds(), Walk().keyed(at.files(unquoted(self.file)))
         given: dict[str, Any] = {key: as_tables(parsed[key]) for key in kinds if key in parsed}
         if not given:
             raise Refused(f"It has no {listed((f'[[{kind}]]' for kind in kinds), 'or')}.")

@@ -59,6 +59,10 @@ GREATER = tuple(load_table(__package__, "abilities.toml", dict[str, list[Ability
 _BY_KEYWORD = {keyword(ability.name): ability for ability in GREATER}
 
 
+def bundled_ability(name: str) -> Ability | None:
+    return _BY_KEYWORD.get(keyword(name))
+
+
 class AbilitySheet(Signature, frozen=True, kw_only=True):
     """A table's own Greater Action or, under the name of a bundled one, its changes to that."""
 
@@ -78,14 +82,14 @@ class AbilitySheet(Signature, frozen=True, kw_only=True):
         given = {key: value for key, value in asdict(self).items() if value is not None}
         if self.bonus_dice == "none":
             given["bonus_dice"] = None
-        if bundled := _BY_KEYWORD.get(keyword(self.name)):
+        if bundled := bundled_ability(self.name):
             return replace(bundled, **given | {"name": bundled.name})
         return Ability(**given)
 
     def flaws(self) -> Iterator[Flaw]:
         if keyword(self.name) in map(keyword, PUBLISHED):
             yield "name", "That is a published ability. Only Greater Actions can be changed."
-        elif self.kind is None and keyword(self.name) not in _BY_KEYWORD:
+        elif self.kind is None and not bundled_ability(self.name):
             yield "kind", 'A new ability needs a kind: "energy", "combat" or "split".'
         else:
             kind = self.ability().kind

@@ -129,7 +129,8 @@ class ComboGrowth(Growth[Sheet, Prices]):
         return Cost(steps_up(now, to) * each)
 
     def subjects(self, state: State) -> Iterable[Subject]:
-        about = _PUBLISHED | {each.name: _gist(each) for each in state.abilities}
+        greater = state.powers.for_sheet(state.fighters[0].sheet).greater
+        about = _PUBLISHED | {each.name: _gist(each) for each in greater}
         return (Subject(name, "abilities", text) for name, text in about.items())
 
     def knows(self, sheet: Sheet) -> list[str]:

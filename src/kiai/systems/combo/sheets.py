@@ -1,7 +1,8 @@
 """What a Combo encounter declares."""
 
 from collections.abc import Iterator
-from typing import Annotated, ClassVar, Literal, TypeAlias
+from functools import cached_property
+from typing import Annotated, Any, ClassVar, Literal, TypeAlias
 
 from msgspec import Meta
 
@@ -15,11 +16,17 @@ from kiai.kernel.records import (
     Positive,
     Record,
     Repeats,
-    repeated_names,
+    refers_to,
 )
 from kiai.kernel.sheets import BaseSetup, BaseSheet
-from kiai.names import Lookup
-from kiai.systems.combo.abilities import GREATER, AbilitySheet, ability_names
+from kiai.systems.combo.abilities import (
+    GREATER,
+    Ability,
+    AbilitySheet,
+    ability_names,
+    bundled_ability,
+    greater_actions,
+)
 
 Grid: TypeAlias = Literal["square", "hex", "none"]
 
@@ -33,11 +40,21 @@ class Switches(Record, frozen=True, kw_only=True, cache_hash=True):
 class ComboPowers(Powers, frozen=True, kw_only=True):
     """Its bundled entries are beside this module."""
 
+    ability: tuple[AbilitySheet, ...] = ()
+
+    @classmethod
+    def bundled(cls, table: str, name: str) -> Any:
+        return bundled_ability(name) if table == "ability" else super().bundled(table, name)
+
+    @cached_property
+    def greater(self) -> tuple[Ability, ...]:
+        """Every Greater Action, with the tables' changes made."""
+        return greater_actions(self.ability)
+
 
 class Sheet(BaseSheet, frozen=True, kw_only=True):
     """Each Rank is followed by its two Specialties."""
 
-    TRAVELLING: ClassVar[tuple[str, ...]] = (*BaseSheet.TRAVELLING, "ability")
     STEADY: ClassVar[tuple[str, ...]] = ("hp", "ep")
     MIGHT: ClassVar[tuple[str, ...]] = (
         "strength", "block", "dodge", "thick_skin", "fighting", "h2h", "weapon", "chi",
@@ -74,7 +91,11 @@ class Sheet(BaseSheet, frozen=True, kw_only=True):
     hp: Positive | None = None
     ep: Amount | None = None
 
-    abilities: tuple[Annotated[Name, Meta(examples=[*ability_names(GREATER).entries])], ...] = ()
+    abilities: tuple[
+        Annotated[Name, Meta(examples=[*ability_names(GREATER).entries]), refers_to("ability")], ...
+    ] = ()
+
+    own: ComboPowers | None = None
 
     @property
     def max_hp(self) -> int:
@@ -99,7 +120,8 @@ class Sheet(BaseSheet, frozen=True, kw_only=True):
         usual = self.usual_figures(self.fighting, self.chi)
         return (usual | {"hp": self.max_hp, "ep": self.max_ep})[key]
 
-    def unknown_abilities(self, known: Lookup[None]) -> Iterator[str]:
+    def unknown_abilities(self, powers: ComboPowers) -> Iterator[str]:
+        known = ability_names((*GREATER, *powers.for_sheet(self).ability))
         for name in self.abilities:
             try:
                 known.spelling(name)
@@ -112,9 +134,7 @@ class Setup(BaseSetup[Sheet], frozen=True, kw_only=True):
     ability: tuple[AbilitySheet, ...] = ()
 
     def conflicts(self) -> Iterator[Problem]:
-        for key, message in repeated_names("ability", self.ability):
-            yield Problem((key,), message)
-        known = ability_names((*GREATER, *self.ability))
+        known = ComboPowers.of(self)
         taken: dict[Point, str] = {}
         for place, sheet in enumerate(self.fighter):
             for message in sheet.unknown_abilities(known):

@@ -9,7 +9,7 @@ from kiai.kernel.order import TurnOrder
 from kiai.kernel.records import Point
 from kiai.kernel.state import BaseFighter, BaseState
 from kiai.kernel.steps import Verb as KernelVerb
-from kiai.systems.combo.abilities import RANKS, Ability, AbilitySheet, Rank
+from kiai.systems.combo.abilities import RANKS, Ability, Rank
 from kiai.systems.combo.sheets import ComboPowers, Sheet, Switches
 
 FightingStyle: TypeAlias = Literal["h2h", "weapon"]
@@ -111,15 +111,17 @@ class State(BaseState[Fighter], kw_only=True):
     rules: Switches
     scene: None = None
     powers: ComboPowers = ComboPowers()
-    own_abilities: tuple[AbilitySheet, ...] = ()
-    abilities: tuple[Ability, ...] = ()  # every Greater Action, with those changes made
     corners: tuple[Point, Point] | None = None  # of the board, once the fighters stand on it
     ranking: tuple[int, ...] = ()  # the order of every round, but for surprise in the first
     order: TurnOrder = TurnOrder()
     exchange: Exchange | None = None
 
-    def ability(self, name: str) -> Ability:
-        return next(ability for ability in self.abilities if ability.name == name)
+    def greater_actions(self, me: Fighter) -> list[Ability]:
+        every = self.powers.for_sheet(me.sheet).greater
+        return [each for each in every if each.name in me.abilities]
+
+    def ability(self, me: Fighter, name: str) -> Ability:
+        return next(each for each in self.greater_actions(me) if each.name == name)
 
 
 Fight: TypeAlias = KernelFight[State]

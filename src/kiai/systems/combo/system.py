@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
-import msgspec
-
 from kiai.errors import Refused
 from kiai.kernel.dice import Test
 from kiai.kernel.events import Seat
@@ -13,7 +11,7 @@ from kiai.kernel.powers.teamwork import Called
 from kiai.kernel.powers.techniques import Incoming
 from kiai.kernel.records import Point
 from kiai.kernel.sheets import box_around
-from kiai.kernel.system import Pace, System, Threat, taken_in
+from kiai.kernel.system import Pace, System, Threat
 from kiai.kernel.views import Board, Posture
 from kiai.names import counted, keyword
 from kiai.systems.combo import abilities, tactics
@@ -21,6 +19,7 @@ from kiai.systems.combo.analysis import warnings
 from kiai.systems.combo.analysis.playbook import ComboPlaybook
 from kiai.systems.combo.calculators import CALCULATORS
 from kiai.systems.combo.growth import ComboGrowth
+from kiai.systems.combo.migrations import abilities_join_the_powers
 from kiai.systems.combo.rules import engaging, exchange, grid
 from kiai.systems.combo.rules.energy import Targeted
 from kiai.systems.combo.rules.multiform import bodies_of
@@ -47,6 +46,7 @@ class Combo(System[State, Fighter]):
         exchange.FightingTest, exchange.Mastery, exchange.Clash, Targeted, Called, Incoming,
     )  # fmt: skip
     calculators = CALCULATORS
+    migrations = (abilities_join_the_powers,)
     power_rules = ComboRules()
     growth = ComboGrowth()
     playbook = ComboPlaybook()
@@ -67,12 +67,7 @@ class Combo(System[State, Fighter]):
     }
 
     def start(self, setup: Setup) -> State:
-        state = State(
-            rules=setup.rules,
-            own_abilities=setup.ability,
-            abilities=abilities.greater_actions(setup.ability),
-            stack=[Turns()],
-        )
+        state = State(rules=setup.rules, stack=[Turns()])
         self.add_all(state, setup)
         # Whoever was given a space of their own has it, even if a group was placed first.
         placed = [me for me in state.fighters if me.sheet.at and (me.sheet.count or 1) == 1]
@@ -131,7 +126,7 @@ class Combo(System[State, Fighter]):
     def sheet_problem(self, state: State, sheet: Sheet) -> str:
         if sheet.at and not (sheet.hidden or grid.on_board(state, sheet.at)):
             return f"{_off_board(state, sheet.at)}."
-        return "\n".join(sheet.unknown_abilities(abilities.ability_names(state.abilities)))
+        return "\n".join(sheet.unknown_abilities(state.powers))
 
     def lasting_meters(self, state: State, fighter: Fighter) -> dict[str, int]:
         every_body = [each for each in state.fighters if each.character == fighter.character]
@@ -141,18 +136,8 @@ class Combo(System[State, Fighter]):
             "ep": min(sheet.max_ep, sum(body.ep for body in bodies)),
         }
 
-    def tables(self, state: State) -> dict[str, Any]:
-        own = {"ability": msgspec.to_builtins(state.own_abilities)} if state.own_abilities else {}
-        return super().tables(state) | own
-
     def attacks_on(self, state: State, fighter: Fighter) -> Iterable[Any]:
-        return [each for each in state.abilities if each.name in fighter.abilities]
-
-    def take_tables(self, fight: Fight, setup: Setup) -> None:
-        super().take_tables(fight, setup)
-        state = fight.state
-        state.own_abilities = taken_in(fight, state.own_abilities, setup.ability)
-        state.abilities = abilities.greater_actions(state.own_abilities)
+        return state.greater_actions(fighter)
 
     def skill_test(self, fight: Fight, fighter: Fighter, skill: str) -> Test:
         return roll_pool(fight, fighter, "skill", pool_for(fighter, skill))
@@ -220,7 +205,7 @@ class Combo(System[State, Fighter]):
 
 
 def _abilities(state: State, sheet: Sheet) -> tuple[str, ...]:
-    names = abilities.ability_names(state.abilities)
+    names = abilities.ability_names(state.powers.for_sheet(sheet).greater)
     return tuple(dict.fromkeys(names.spelling(name) for name in sheet.abilities))
 
 

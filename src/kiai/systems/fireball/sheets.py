@@ -29,6 +29,7 @@ from kiai.kernel.records import (
     Signed,
     entry_of,
     naming,
+    refers_to,
     repeated_names,
 )
 from kiai.kernel.rulings import load_table
@@ -57,6 +58,10 @@ Dexterity = Annotated[int, Meta(ge=1, le=1_000)]
 
 
 _Attributes = Annotated[dict[str, Amount], naming("figures")]
+
+
+ANY_RACE = "any"
+_ForRace = Annotated[Name, refers_to("race")]
 
 
 class Race(Record, frozen=True, kw_only=True):
@@ -148,7 +153,7 @@ class FireballTechnique(entries.Technique, frozen=True, kw_only=True):
     """More dice of damage, for each level after the first."""
     blow: bool | None = None
     once_a_round: bool | None = None
-    race: Name | None = None
+    race: _ForRace | None = None
     level: AtLeastOnce | None = None
 
     @property
@@ -183,13 +188,14 @@ class FireballTechnique(entries.Technique, frozen=True, kw_only=True):
         yield from self.own_prices()
         if self.once_a_round:
             yield "its one use of the round"
-        if self.race or self.level:
-            level = f" of level {self.level}" if self.level else ""
-            yield f"being a {self.race or 'fighter'}{level}"
+        race = "" if keyword(self.race or ANY_RACE) == ANY_RACE else self.race
+        level = f" of level {self.level}" if (self.level or 1) > 1 else ""
+        if race or level:
+            yield f"being a {race or 'fighter'}{level}"
 
 
 class FireballForm(entries.Form, frozen=True, kw_only=True):
-    race: Name | None = None
+    race: _ForRace | None = None
 
 
 class FireballPowers(Powers, frozen=True, kw_only=True):
@@ -198,19 +204,27 @@ class FireballPowers(Powers, frozen=True, kw_only=True):
     item: tuple[FireballTechnique, ...] = ()
     race: tuple[Race, ...] = ()
 
-    def knows_race(self, name: str) -> bool:
-        return bool(self.own("race", name) or race_called(name))
+    @classmethod
+    def bundled(cls, table: str, name: str) -> Any:
+        return race_called(name) if table == "race" else super().bundled(table, name)
 
 
 class Sheet(BaseSheet, frozen=True, kw_only=True):
     OTHER_KEYS: ClassVar[Mapping[str, str]] = {"species": "race"}
     OF_ONE_FIGHT: ClassVar[tuple[str, ...]] = (*BaseSheet.OF_ONE_FIGHT, "airborne")
-    TRAVELLING: ClassVar[tuple[str, ...]] = (*BaseSheet.TRAVELLING, "race")
     STEADY: ClassVar[tuple[str, ...]] = ("hp", "ki")
     MIGHT: ClassVar[tuple[str, ...]] = ("str", "dex", "hth_bonus", "strike", "dodge")
 
     race: (
-        Annotated[Name, Meta(examples=[*RACES.entries], extra={"synonyms": OTHER_NAMES})] | None
+        Annotated[
+            Name,
+            Meta(
+                examples=[*RACES.entries],
+                extra={"synonyms": OTHER_NAMES, "needed": ", or else HP and Ki"},
+            ),
+            refers_to("race"),
+        ]
+        | None
     ) = None
     level: AtLeastOnce = 1
     intellect: Positive = field(default=10, name="int")
@@ -232,6 +246,7 @@ class Sheet(BaseSheet, frozen=True, kw_only=True):
     techniques: tuple[Name | FireballTechnique, ...] = ()
     forms: tuple[Name | FireballForm, ...] = ()
     items: tuple[FireballTechnique, ...] = ()
+    own: FireballPowers | None = None
     own_race: Annotated[Race | None, NOT_IN_A_FILE] = None
     """The encounter's table for it, which the written sheet only names."""
 
@@ -312,15 +327,15 @@ class Setup(BaseSetup[Sheet], frozen=True, kw_only=True):
     race: tuple[Race, ...] = ()
 
     def conflicts(self) -> Iterator[Problem]:
-        for key, message in repeated_names("race", self.race):
-            yield Problem((key,), message)
+        powers = FireballPowers.of(self)
         for place, sheet in enumerate(self.fighter):
-            if message := race_problem(FireballPowers.of(self), sheet):
+            if message := race_problem(powers, sheet):
                 yield Problem(("fighter", place, "race"), message)
 
 
 def race_problem(powers: FireballPowers, sheet: Sheet) -> str:
-    if sheet.race and not powers.knows_race(sheet.race):
+    powers = powers.for_sheet(sheet)
+    if sheet.race and not (powers.own("race", sheet.race) or race_called(sheet.race)):
         known = [*RACES.entries, *(race.name for race in powers.race)]
         return f"There is no race {quoted(sheet.race)}. {suggestion(sheet.race, known)}"
     own = sheet.race and powers.own("race", sheet.race)

@@ -11,13 +11,25 @@ from msgspec.structs import replace
 from kiai.kernel.powers import entries
 from kiai.kernel.powers.entries import Power, Technique, Trait
 from kiai.kernel.powers.library import Powers
-from kiai.kernel.records import Amount, Flaw, Positive
+from kiai.kernel.records import MAX_NUMBER, Amount, Flaw, Positive
 from kiai.names import keyword
 from kiai.systems.zt import tables
 
 Percent = Annotated[int, Meta(ge=-99, le=1_000, extra={"unit": "%"})]
 _PERCENTAGES = ("ki", "physical", "combat", "hits")
 MOST_KAIO_KEN = 100
+WEAPON_KEYS = (
+    "name",
+    "dice",
+    "sharp",
+    "reach",
+    "range",
+    "count",
+    "gives",
+    "lasts",
+    "shout",
+    "color",
+)
 
 
 class ZTForm(entries.Form, frozen=True, kw_only=True):
@@ -53,7 +65,9 @@ class ZTForm(entries.Form, frozen=True, kw_only=True):
 class Gear(Technique, frozen=True, kw_only=True):
     """A weapon (it has `dice`), something to use, or else a device. `ki` goes to the Well."""
 
-    dice: Amount | None = None
+    dice: (
+        Annotated[int, Meta(ge=0, le=MAX_NUMBER, description="5d6", extra={"unit": "d6"})] | None
+    ) = None
     sharp: bool = False
     reach: Positive | None = None
     ki: Amount = 0

@@ -19,12 +19,14 @@ from kiai.kernel.records import (
     Record,
     also_called,
     entry_of,
+    refers_to,
     repeated_names,
+    written_with,
 )
 from kiai.kernel.sheets import BaseSetup, BaseSheet
 from kiai.names import fold, suggestion
 from kiai.systems.zt import tables
-from kiai.systems.zt.entries import Gear, ZTForm
+from kiai.systems.zt.entries import WEAPON_KEYS, Gear, ZTForm, ZTPowers
 
 CHARACTERISTICS = ("mental", "physical", "combat", "move")
 NEW_CHARACTER_POINTS = 40, 50
@@ -137,9 +139,10 @@ class Sheet(BaseSheet, frozen=True, kw_only=True):
     techniques: tuple[Annotated[Name, also_called(_SPELLINGS)] | Technique, ...] = ()
     blasts: tuple[Blast, ...] = ()
     forms: tuple[Name | ZTForm, ...] = ()
-    weapons: tuple[Gear, ...] = ()
+    weapons: tuple[Annotated[Gear, written_with(WEAPON_KEYS, damage="dice")], ...] = ()
     items: tuple[Gear, ...] = ()
     behind: ObjectSheet | None = None
+    own: ZTPowers | None = None
 
     def figure(self, key: str) -> int | None:
         return {"hits": self.base_hits, "defense": self.base_defense}.get(key, super().figure(key))
@@ -207,8 +210,8 @@ class VehicleSheet(Record, frozen=True, kw_only=True):
     name: Name
     model: Annotated[str, entry_of(tables.VEHICLES)] | None = None
     at: Position | None = None
-    pilot: Name | None = None
-    riders: tuple[Name, ...] = ()
+    pilot: Annotated[Name, refers_to("fighter")] | None = None
+    riders: tuple[Annotated[Name, refers_to("fighter")], ...] = ()
     weapons: tuple[Gun, ...] = ()
     mv: Annotated[int, Meta(ge=-10, le=3)] | None = None
     armor: Amount | None = None

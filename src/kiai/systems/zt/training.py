@@ -31,7 +31,9 @@ def base_gravity(career: Career[Sheet]) -> int:
 
 
 class Train(Pursuit, frozen=True, tag="train"):
-    """Earn XP by years of practice, or by weeks under heavy gravity."""
+    """Earn 12 XP for each year of practice, or 10 XP a week for each G. Above your own gravity
+    it needs a Body roll. At your own it earns half, and below it nothing.
+    """
 
     usage: ClassVar[str] = "N years|N weeks at G"
     form: ClassVar[tuple[AnyField, ...]] = (
@@ -52,6 +54,23 @@ class Train(Pursuit, frozen=True, tag="train"):
         length, unit, gravity = found.groups()
         return {"length": COUNTS.get(length.lower(), length), "unit": f"{unit}s", GRAVITY: gravity}
 
+    def forecast(self, career: Career[Sheet]) -> str:
+        if self.unit == "years":
+            return f"It earns {_XP_A_YEAR * self.length:,} XP."
+        base = base_gravity(career)
+        if self.gravity is None or self.gravity < base:
+            return f"Their own gravity is {base} G. Below that, it earns nothing."
+        if self.gravity == base:
+            return f"That is their own gravity, so it earns half: {self._full_gain // 2:,} XP."
+        return f"It earns {self._full_gain:,} XP if a Body roll meets {self._to_start(base)}."
+
+    @property
+    def _full_gain(self) -> int:
+        return _XP_A_WEEK_FOR_EACH_G * (self.gravity or 0) * self.length
+
+    def _to_start(self, base: int) -> int:
+        return (self.gravity or 0) - base + 10
+
     def pursue(self, fight: Fight, career: Career[Sheet]) -> Career[Sheet]:
         with blaming(GRAVITY):
             if (self.unit == "weeks") != (self.gravity is not None):
@@ -65,7 +84,7 @@ class Train(Pursuit, frozen=True, tag="train"):
 
     def _under(self, gravity: int, fight: Fight, career: Career[Sheet]) -> Career[Sheet]:
         me, base = fight.state.fighters[0], base_gravity(career)
-        weeks, earned = counted(self.length, "week"), _XP_A_WEEK_FOR_EACH_G * gravity * self.length
+        weeks, earned = counted(self.length, "week"), self._full_gain
         fight.tell("{} trains for {} at {} G.", me, weeks, gravity, ruling="gravity")
         if gravity < base:
             fight.detail("That is below their own {} G, and earns nothing.", base)
@@ -73,7 +92,7 @@ class Train(Pursuit, frozen=True, tag="train"):
         if gravity == base:
             fight.detail("They have mastered it already, so they earn half: {} XP.", earned // 2)
             return career.gaining(XP, earned // 2)
-        if not _body_meets(fight, "To start", gravity - base + 10):
+        if not _body_meets(fight, "To start", self._to_start(base)):
             fight.detail("They cannot stand up in it, and earn nothing.")
             return career
         fight.detail("They earn {} XP.", earned)

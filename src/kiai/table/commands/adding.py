@@ -12,11 +12,12 @@ from msgspec.structs import replace
 from kiai.encounter.foes import foe_called, foes_of
 from kiai.encounter.loading import TOO_MANY
 from kiai.encounter.sheet_files import SheetFolder
+from kiai.encounter.sides import foes_first, makes_a_third_side, which_side
 from kiai.encounter.walk import Walk, fields_of, key_of, read_as, whole_number_type
 from kiai.errors import Refused, blaming
 from kiai.kernel.forms import AnyField, Flag, Number, Target, Text
 from kiai.kernel.records import MAX_NAME, MAX_PIECES
-from kiai.kernel.state import BaseFighter, BaseState
+from kiai.kernel.state import REMOVED, BaseFighter, BaseState
 from kiai.kernel.system import AnySystem
 from kiai.names import fold, pick, quoted, suggestion
 from kiai.table.apply import Input
@@ -49,7 +50,7 @@ class AddFighters(Edit, frozen=True, tag="add"):
         yield Target("like", "fighter to copy", options_for(list(kinds.items())), optional=True)
         yield Text("sheet", "sheet file")
         yield Text("name", "name", longest=MAX_NAME)
-        yield Text("side", "side", longest=MAX_NAME, suggestions=tuple(at.state.sides))
+        yield Text("side", "side", longest=MAX_NAME, suggestions=tuple(foes_first(at.state.sides)))
         yield Flag("hidden", "hidden")
         yield Text("figures", "other figures", longest=MAX_LINE)
 
@@ -66,9 +67,14 @@ class AddFighters(Edit, frozen=True, tag="add"):
         with blaming("sheet"):
             merged = sheets.with_sheet(table)
             walk.refuse_if_flawed()
-        sheet, brought = read_as(merged, system.sheet), sheets.with_brought({})
-        tables = msgspec.to_builtins(read_as(brought, system.setup))
-        return [edits.Add(msgspec.to_builtins(sheet), len(at.state.fighters), dice, tables)]
+        sheet = read_as(merged, system.sheet)
+        sides = foes_first(each.side for each in at.state.fighters if each.out != REMOVED)
+        is_brought = "sheet" in table and "side" not in table
+        if is_brought and makes_a_third_side(sheet.side or sheet.name, sides):
+            with blaming("side"):
+                raise Refused(f"{which_side(sides)} Add it to the line, as in side={sides[0]}.")
+        batch = f" {turns}" if (turns := at.fight.journal.turnings_back()) else ""
+        return [edits.Add(msgspec.to_builtins(sheet), len(at.state.fighters), dice, batch)]
 
     def _table(self, at: Context) -> dict[str, Any]:
         """The newcomer as an encounter file would have them."""
@@ -131,6 +137,7 @@ def _read_figures(system: AnySystem, figures: str) -> dict[str, Any]:
     for key, text in zip(pairs[::2], pairs[1::2], strict=True):
         key = key_of(key, system.sheet)
         is_list = key in fields and isinstance(fields[key].type, inspect.VarTupleType)
+        text = text.rstrip(",; ")
         table[key] = raw_value(f"[{text.strip('[]()')}]" if key == "at" else text, is_list=is_list)
     return table
 
@@ -138,7 +145,7 @@ def _read_figures(system: AnySystem, figures: str) -> dict[str, Any]:
 def split_pairs(text: str) -> list[str]:
     """What comes first, then each key and its value. What is in brackets or quotes stays whole."""
     parts, start, depth = [], 0, 0
-    for token in re.finditer(r'"[^"]*"|[\[{]|[\]}]|(?<!\S)([\w-]+) ?= ?', text):
+    for token in re.finditer(r'"[^"]*"|[\[{]|[\]}]|(?<![^\s,;])([\w-]+) ?= ?', text):
         depth += (token[0] in "[{") - (token[0] in "]}")
         if token[1] and not depth:
             parts += [text[start : token.start()].strip(), token[1]]

@@ -4,17 +4,19 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import ClassVar, Literal
 
+import msgspec
+
 from kiai.errors import Refused
 from kiai.kernel.forms import AnyField, OneOf, Option, Text
 from kiai.kernel.system import AnySystem
 from kiai.table import standing_orders
 from kiai.table.answering import by_bot, play_on
 from kiai.table.apply import Input
-from kiai.table.commands.command import Command, Context, Edit, Ids, who
+from kiai.table.commands.command import Answering, Command, Context, Edit, Ids, who
 from kiai.table.inputs import controls
 from kiai.table.inputs.edits import fighters_among
 from kiai.table.output.replies import Reply
-from kiai.table.parse.words import leading_phrase
+from kiai.table.parse.words import MAX_WORDS, leading_phrase
 from kiai.table.seats import check_turn, why_not_asked
 
 
@@ -93,10 +95,18 @@ class Always(_ForOwnFighters, frozen=True, tag="always"):
 
     def inputs(self, at: Context) -> Sequence[Input]:
         ids, words = self.ids(at), self.order.split()
-        del words[: leading_phrase(words, self.word())]
+        if leading_phrase(words, CancelOrders.word()) == len(words):
+            return [controls.GiveOrder(ids)]
+        once = self.once
+        for kind in (Always, Next):
+            if count := leading_phrase(words, kind.word()):
+                once, words = kind.once, words[count:]
+        by_order: dict[bytes, controls.GiveOrder] = {}
         for id in ids:
-            standing_orders.check(at.system, at.state, at.state.fighters[id], words)
-        return [controls.GiveOrder(ids, " ".join(words), self.once)]
+            order = standing_orders.read(at.system, at.state, at.state.fighters[id], words)
+            alike = by_order.get(key := msgspec.json.encode(order))
+            by_order[key] = controls.GiveOrder((*alike.ids, id) if alike else (id,), order, once)
+        return list(by_order.values())
 
 
 class Next(Always, frozen=True, tag="next"):
@@ -139,13 +149,19 @@ class Auto(Edit, frozen=True, tag="auto"):
     for_players: ClassVar[bool] = True
     answers: ClassVar[bool] = True
 
+    words: str = ""
+
     @classmethod
     def barred(cls, at: Context) -> str:
         return why_not_asked(at.snapshot, at.viewer)
 
+    @classmethod
+    def fields(cls, at: Context) -> Iterable[AnyField]:
+        yield Text("words", "your own words", longest=MAX_WORDS)
+
     def inputs(self, at: Context) -> Sequence[Input]:
         check_turn(at.snapshot, at.viewer)
-        return [by_bot(at.system, at.snapshot, at.system.tactician)]
+        return Answering(by_bot(at.system, at.snapshot, at.system.tactician), self.words).inputs(at)
 
 
 class AutoAll(Command, frozen=True, tag="auto all"):

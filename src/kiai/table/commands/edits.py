@@ -135,7 +135,7 @@ class RenameFight(Edit, frozen=True, tag="title"):
         yield Text("title", "title", longest=MAX_TITLE, required=True)
 
     def inputs(self, at: Context) -> Sequence[Input]:
-        return [edits.Retitle(self.title)]
+        return [edits.Retitle(self.title, at.fight.head.revision + 1)]
 
 
 class EndFight(Edit, frozen=True, tag="end"):

@@ -7,11 +7,12 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from kiai.errors import Refused, blaming
+from kiai.kernel.effects import describe
 from kiai.kernel.forms import AnyField, Flag, Number, OneOf, Option, Target, Text
 from kiai.kernel.powers.quantities import TURN
 from kiai.kernel.records import MAX_NAME, MAX_NUMBER
 from kiai.kernel.state import EVERY_ROLL, Effect
-from kiai.names import fold, has_words, keyword, pick
+from kiai.names import has_words, keyword, pick
 from kiai.table.apply import Input
 from kiai.table.commands.command import Context, ForFighters, Ids, who
 from kiai.table.inputs import edits
@@ -134,19 +135,21 @@ class Lift(ForFighters, frozen=True, tag="clear"):
 
     @classmethod
     def fields(cls, at: Context) -> Iterable[AnyField]:
-        labels = {
-            effect.label: None for each in at.state.fighters for effect in edits.given_to(each)
-        }
+        labels = {describe(e): None for each in at.state.fighters for e in edits.given_to(each)}
         yield who(at.fighters)
         yield Text("name", "modifier or condition", suggestions=tuple(labels))
 
     def inputs(self, at: Context) -> Sequence[Input]:
         fighters = edits.fighters_among(at.state, self.who)
-        labels = {
-            effect.label: fold(effect.label) for each in fighters for effect in edits.given_to(each)
-        }
+        given = {describe(effect): effect for each in fighters for effect in edits.given_to(each)}
         with blaming("who"):
-            if not labels:
+            if not given:
                 raise Refused(f"{fighters[0].name} has no modifier or condition from the GM.")
-        label = pick(self.name, list(labels.items()), "condition") if self.name else None
-        return [edits.Clear(self.who, label)]
+        if not self.name:
+            return [edits.Clear(self.who)]
+        named = [(words, (each.label, each.amount, each.rolls)) for words, each in given.items()]
+        by_amount = [(words, key) for words, key in named if f"({self.name} " in words]
+        label, amount, rolls = pick(
+            by_amount[0][0] if len(by_amount) == 1 else self.name, named, "condition"
+        )
+        return [edits.Clear(self.who, label, (amount, rolls) if amount else None)]

@@ -1,15 +1,20 @@
 """A player asks to take back their last move, and the GM allows it or does not."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
+from msgspec.structs import replace
+
 from kiai.errors import Refused
-from kiai.table.apply import Input
-from kiai.table.commands.command import Command, Context, Edit
+from kiai.kernel.forms import AnyField, Option
+from kiai.table.apply import Input, play
+from kiai.table.commands.command import Command, Context, Edit, Ids, who
 from kiai.table.commands.going_back import undone_since
 from kiai.table.history.moves import last_move
-from kiai.table.inputs.controls import AskToTakeBack
+from kiai.table.history.upgrading import LAST_MOVE
+from kiai.table.inputs.controls import AskToTakeBack, SettleRequests
 from kiai.table.output.replies import Reply
+from kiai.table.snapshot import Request
 
 
 class TakeBack(Edit, frozen=True, tag="take back"):
@@ -20,48 +25,66 @@ class TakeBack(Edit, frozen=True, tag="take back"):
 
     @classmethod
     def barred(cls, at: Context) -> str:
-        if at.viewer.gm:
-            return 'It is for a player. The GM has "undo"'
-        is_asking = at.snapshot.controls.taking_back in at.viewer.characters
-        return "You have asked already" if is_asking else ""
+        return 'It is for a player. The GM has "undo"' if at.viewer.gm else ""
 
     def inputs(self, at: Context) -> Sequence[Input]:
         if reason := self.barred(at):
             raise Refused(f"{reason}.")
-        moves = {last_move(at.fight, id) or 0: id for id in at.viewer.characters}
-        if not max(moves):
+        if not (request := last_move(at.fight, at.viewer.characters)):
             raise Refused("You have made no move yet.")
-        return [AskToTakeBack(moves[max(moves)])]
+        if request in at.snapshot.controls.requests:
+            raise Refused("You have asked already.")
+        return [AskToTakeBack(request)]
 
 
-def _why_nothing(at: Context) -> str:
-    return (
-        "Nobody has asked to take a move back" if at.snapshot.controls.taking_back is None else ""
-    )
+class _Settling(Command, frozen=True):
+    """To that player's request, or else to the earliest."""
+
+    at_fault: ClassVar[str] = "who"
+    who: Ids | None = None
+
+    @classmethod
+    def barred(cls, at: Context) -> str:
+        return "" if at.snapshot.controls.requests else "Nobody has asked to take a move back"
+
+    @classmethod
+    def fields(cls, at: Context) -> Iterable[AnyField]:
+        askers = (at.state.fighters[each.character] for each in at.snapshot.controls.requests)
+        yield who((Option((each.id,), each.name) for each in askers), optional=True)
+
+    def requests(self, at: Context) -> tuple[Request, list[Request]]:
+        """The one that is answered, and the others."""
+        every = at.snapshot.controls.requests
+        if not (meant := [each for each in every if not self.who or each.character in self.who]):
+            raise Refused(f"{self.barred(at) or 'They have not asked to take a move back'}.")
+        return meant[0], [each for each in every if each is not meant[0]]
 
 
-class AllowTakingBack(Command, frozen=True, tag="allow take back"):
+class AllowTakingBack(_Settling, frozen=True, tag="allow take back"):
     """Undo the move that a player has asked to take back, and all that has come after it."""
 
-    @classmethod
-    def barred(cls, at: Context) -> str:
-        return _why_nothing(at)
-
     def run(self, at: Context) -> Reply:
-        fight, was, asker = at.fight, at.fight.head, at.snapshot.controls.taking_back
-        if asker is None or not (move := last_move(fight, asker)):
-            raise Refused(f"{_why_nothing(at) or 'That move is no longer in the story'}.")
-        while fight.head.shows >= move and fight.undo():
+        fight, was = at.fight, at.fight.head
+        request, others = self.requests(at)
+        if request.move == LAST_MOVE:
+            request = last_move(fight, [request.character]) or replace(request, move=0)
+        if not request.move or fight.journal.parting(request.move, was.shows)[0] != request.move:
+            raise Refused("That move has been amended since. Let it stand, or undo it yourself.")
+        while fight.head.shows >= request.move and fight.undo():
             pass
-        return undone_since(fight, was)
+        reply = undone_since(fight, was)
+        waiting = tuple(each for each in others if each.move <= fight.head.shows)
+        if others or fight.snapshot().controls.requests:
+            undone = tuple(each for each in others if each not in waiting)
+            fight.begin_line()
+            settled = SettleRequests(waiting, undone=undone)
+            fight.append(play(at.system, fight.seed, fight.snapshot(), settled), at.typed)
+        return reply
 
 
-class RefuseTakingBack(Edit, frozen=True, tag="refuse take back"):
+class RefuseTakingBack(_Settling, Edit, frozen=True, tag="refuse take back"):
     """Let the move stand."""
 
-    @classmethod
-    def barred(cls, at: Context) -> str:
-        return _why_nothing(at)
-
     def inputs(self, at: Context) -> Sequence[Input]:
-        return [AskToTakeBack(None)]
+        request, others = self.requests(at)
+        return [SettleRequests(tuple(others), refused=(request,))]

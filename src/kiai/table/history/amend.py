@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from kiai.errors import Refused
 from kiai.kernel.events import wording
-from kiai.table.apply import Asked, Input, Response, Start
+from kiai.table.apply import Response, Start
 from kiai.table.history.replay import Former, replay, with_roll_replaced
 from kiai.table.history.timeline import SavedFight
 from kiai.table.inputs.stored import stored_input
@@ -47,7 +47,7 @@ def snapshot_before(fight: SavedFight, revision: int) -> Snapshot:
 def back_to_its_action(fight: SavedFight, revision: int) -> list[int]:
     """The entry and, if it follows an action up, those before it as far as that action."""
     revisions = [revision]
-    while isinstance(input := _input(fight, revisions[-1]), Response):
+    while isinstance(input := fight.input(revisions[-1]), Response):
         if input.asked.is_turn:
             return revisions
         revisions.append(parent_of(fight, revisions[-1]))
@@ -61,24 +61,15 @@ def _where_its_telling_starts(fight: SavedFight, revision: int) -> int:
     return revision
 
 
-def _input(fight: SavedFight, revision: int) -> Input:
-    with fight.journal.decoding():
-        input = stored_input(fight.journal.entry(revision).input)
-    if isinstance(input, Response) and input.asked.time is None:
-        asking = fight.snapshot(parent_of(fight, revision))
-        return replace(input, asked=Asked.at(fight.system, asking))
-    return input
-
-
 class Rewrite:
     """What a correction would do. Working it out changes nothing."""
 
     def __init__(self, fight: SavedFight, correction: Correction) -> None:
         self.fight, self.correction = fight, correction
         revisions = in_story(fight, _where_its_telling_starts(fight, correction.entry))
-        records = [fight.journal.entry(revision) for revision in revisions]
+        records = [fight.entry(revision) for revision in revisions]
         former = [
-            Former(revision, _input(fight, revision), record.rolls)
+            Former(revision, fight.input(revision), record.rolls)
             for revision, record in zip(revisions, records, strict=True)
         ]
         self._parent, place = parent_of(fight, revisions[0]), revisions.index(correction.entry)

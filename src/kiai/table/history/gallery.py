@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from kiai.kernel.state import BaseFighter
+from kiai.table.history.journal import NO_PORTRAIT
 from kiai.table.history.timeline import SavedFight
 from kiai.table.seats import Viewer
 
@@ -16,12 +17,12 @@ def _owners(fight: SavedFight, fighter: BaseFighter) -> tuple[str, str]:
 def hang(fight: SavedFight, fighter: BaseFighter, image: bytes | None, *, for_all: bool) -> None:
     """With no image, they go back to an emblem."""
     own, shared = _owners(fight, fighter)
-    fight.journal.keep_portrait(own, None if for_all else image)
+    fight.journal.keep_portrait(own, None if for_all else image or NO_PORTRAIT)
     if for_all:
-        fight.journal.keep_portrait(shared, image)
+        fight.journal.keep_portrait(shared, image or NO_PORTRAIT)
 
 
-def _hung(fight: SavedFight) -> Iterator[tuple[BaseFighter, int]]:
+def hung(fight: SavedFight) -> Iterator[tuple[BaseFighter, int]]:
     digests = fight.journal.portraits()
     for fighter in fight.snapshot().state.fighters if digests else ():
         if found := [digests[each] for each in _owners(fight, fighter) if each in digests]:
@@ -32,9 +33,11 @@ def portraits(fight: SavedFight, viewer: Viewer) -> dict[str, int]:
     """The digest for each key that has one, other than of those who hide from the viewer."""
     snapshot = fight.snapshot()
     seat = viewer.seat(snapshot)
-    return {snapshot.keys[each.id]: digest for each, digest in _hung(fight) if seat.sees(each)}
+    return {
+        snapshot.keys[each.id]: digest for each, digest in hung(fight) if digest and seat.sees(each)
+    }
 
 
 def portrait_of(fight: SavedFight, id: int) -> bytes | None:
-    digests = (digest for fighter, digest in _hung(fight) if fighter.id == id)
+    digests = (digest for fighter, digest in hung(fight) if fighter.id == id)
     return next(map(fight.journal.portrait, digests), None)

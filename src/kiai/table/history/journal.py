@@ -2,24 +2,30 @@
 
 import hashlib
 import os
+import secrets
 import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import lru_cache
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
-from urllib.parse import quote
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from kiai import storing
 from kiai.errors import SaveError
 from kiai.kernel.events import Event
+from kiai.table.history import leftovers
+from kiai.table.history.leftovers import address_of
 from kiai.table.snapshot import Rolled
 
 SECONDS_TO_WAIT = 30
 NEWER = "It was made by a newer Kiai. Update Kiai to open it."
+BUSY = "Another program is using it."
+ENTRY_VERSION = 2
 _MOST_BYTES = 64_000_000
 """Of one entry, unpacked."""
 _TABLES = (
@@ -33,7 +39,10 @@ _TABLES = (
 _PORTRAITS = """CREATE TABLE IF NOT EXISTS portrait (
     owner TEXT PRIMARY KEY, digest INTEGER NOT NULL, image BLOB NOT NULL
 ) WITHOUT ROWID"""
-"""It is made when it is first needed."""
+_TITLE = "CREATE TABLE IF NOT EXISTS title (title TEXT NOT NULL, revision INTEGER NOT NULL)"
+"""These two are outside the history. Each is made when it is first needed."""
+NO_PORTRAIT = b""
+"""As an image, it says that the emblem is wanted, whatever other portrait would serve."""
 
 
 class Lineage(NamedTuple):
@@ -59,6 +68,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     line: str = ""
     rolls: list[Rolled] = []
     events: list[Event] = []
+    version: int = 1
 
 
 SharedReads: TypeAlias = dict[tuple[str, tuple[object, ...]], Any]
@@ -83,7 +93,7 @@ class Journal:
 
     KIND: ClassVar[str] = "save"
     APPLICATION_ID: ClassVar[int] = int.from_bytes(b"KIAI")
-    FORMAT_VERSION: ClassVar[int] = 1
+    FORMAT_VERSION: ClassVar[int] = 2
 
     def __init__(
         self,
@@ -103,6 +113,8 @@ class Journal:
     def _connect(self) -> sqlite3.Connection:
         if self._path and not os.path.isfile(self._path):  # noqa: PTH113 - `is_file` may raise
             raise SaveError(self.label, f"There is no such {self.KIND}.")
+        if self._path:
+            leftovers.settle(self._path, self.label)
         return sqlite3.connect(
             address_of(self._path.absolute()) if self._path else ":memory:",
             timeout=self._patience,
@@ -121,7 +133,10 @@ class Journal:
         """For a file from elsewhere: it holds a journal and nothing else, and every entry reads."""
         self.check_format()
         objects = set(self._all("SELECT type, name FROM sqlite_master"))
-        if objects - {("table", "portrait")} != {("table", "fight"), ("table", "entry")}:
+        if objects - {("table", "portrait"), ("table", "title")} != {
+            ("table", "fight"),
+            ("table", "entry"),
+        }:
             raise self.damaged()
         for digest in self.portraits().values():
             self.portrait(digest)
@@ -191,8 +206,10 @@ class Journal:
                 raise self._foreign() from None
             if name in ("", "SQLITE_ERROR") or name.startswith("SQLITE_CORRUPT"):
                 raise self.damaged() from None
+            if name == "SQLITE_FULL" or (self._path and storing.has_no_room(self._path.parent)):
+                trouble = storing.DISK_FULL
             if name.startswith("SQLITE_BUSY"):
-                trouble = "Another program is using it."
+                trouble = BUSY
             raise SaveError(self.label, f"{trouble} Nothing has changed.") from None
 
     def _all(self, query: str, *parameters: object) -> Any:
@@ -213,6 +230,13 @@ class Journal:
             system, seed = msgspec.convert(row, tuple[str, str])
             return system, int(seed)
 
+    def identity(self) -> str:
+        """What tells it from any other that has had its name. Its copies have the same.
+
+        It is empty for a journal of the first two releases.
+        """
+        return str(self.entry(0).input.get("id", ""))
+
     def head(self) -> Lineage:
         return self._lineage(f"SELECT {_LINEAGE} FROM entry ORDER BY revision DESC LIMIT 1")
 
@@ -227,6 +251,11 @@ class Journal:
         if not (leads_back and 0 <= lineage.shows <= lineage.revision):
             raise self.damaged()
         return lineage
+
+    def turnings_back(self) -> int:
+        """How many entries are an undo, a redo or the start of an amendment."""
+        query = "SELECT count(*) FROM entry WHERE revision AND parent IS NOT revision - 1"
+        return int(self._one(query)[0])
 
     def entry(self, revision: int) -> Entry:
         with self.decoding():
@@ -246,6 +275,9 @@ class Journal:
         return zlib.crc32(repr(self._one(query, revision)).encode())
 
     def append(self, lineage: Lineage, record: Entry, snapshot: bytes) -> None:
+        if self._one("PRAGMA user_version")[0] < self.FORMAT_VERSION:
+            self._connection.execute(f"PRAGMA user_version = {self.FORMAT_VERSION}")
+        record = replace(record, version=ENTRY_VERSION)
         blobs = zlib.compress(msgspec.json.encode(record)), zlib.compress(snapshot)
         self._connection.execute(f"INSERT INTO entry VALUES ({'?, ' * 8}?)", (*lineage, *blobs))
 
@@ -257,9 +289,25 @@ class Journal:
     def propose(self, proposal: str | None) -> None:
         self._connection.execute("UPDATE fight SET proposal = ?", (proposal,))
 
+    def _has_table(self, name: str) -> bool:
+        return (name,) in self._all("SELECT name FROM sqlite_master")
+
+    def title_since(self, revision: int) -> str | None:
+        """The one that it has been given outside the history, if that was at or after then."""
+        if not self._has_table("title"):
+            return None
+        with self.decoding():
+            title, given_at = msgspec.convert(self._one("SELECT * FROM title"), tuple[str, int])
+        return title if given_at >= revision else None
+
+    def retitle(self, title: str) -> None:
+        self._connection.execute(_TITLE)
+        self._connection.execute("DELETE FROM title")
+        self._connection.execute("INSERT INTO title VALUES (?, ?)", (title, self.head().revision))
+
     def portraits(self) -> dict[str, int]:
-        """Each owner's digest."""
-        if not self._all("SELECT 1 FROM sqlite_master WHERE name = 'portrait'"):
+        """Each owner's digest. That of `NO_PORTRAIT` is 0."""
+        if not self._has_table("portrait"):
             return {}
         with self.decoding():
             rows = self._all("SELECT owner, digest FROM portrait")
@@ -273,8 +321,8 @@ class Journal:
     def keep_portrait(self, owner: str, image: bytes | None) -> None:
         self._connection.execute(_PORTRAITS)
         self._connection.execute("DELETE FROM portrait WHERE owner = ?", (owner,))
-        if image:
-            digest = int.from_bytes(hashlib.sha256(image).digest()[:6])
+        if image is not None:
+            digest = int.from_bytes(hashlib.sha256(image).digest()[:6]) if image else 0
             self._connection.execute(
                 "INSERT INTO portrait VALUES (?, ?, ?)", (owner, digest, image)
             )
@@ -291,6 +339,5 @@ class Journal:
         return old, after[::-1]
 
 
-def address_of(path: PurePath) -> str:
-    """A URI, so that a missing file is not made. SQLite takes no host in one, as in //nas/games."""
-    return f"file:///{quote(os.fsencode(path.as_posix().removeprefix('/')), safe='/:')}?mode=rw"
+def new_identity() -> str:
+    return secrets.token_hex(4)

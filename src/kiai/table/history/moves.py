@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Iterator
 
-from kiai.table.apply import Answer, Faces, Response
+from kiai.kernel.common_verbs import Defect, Defecting
+from kiai.kernel.powers.conditions import Stalled
+from kiai.table.apply import Answer, AskToDefect, Faces, Response
 from kiai.table.history.timeline import SavedFight
 from kiai.table.inputs.controls import GiveOrder
-from kiai.table.inputs.stored import stored_input
+from kiai.table.snapshot import Request
 
 
 def _own(fight: SavedFight, characters: Collection[int]) -> Iterator[tuple[int, object | None]]:
@@ -13,14 +15,14 @@ def _own(fight: SavedFight, characters: Collection[int]) -> Iterator[tuple[int, 
     fighters, at = fight.snapshot().state.fighters, fight.journal.lineage(fight.head.shows)
     theirs = {f.id for f in fighters if f.character in characters or f.partner in characters}
     while at.parent is not None:
-        with fight.journal.decoding():
-            input = stored_input(fight.journal.entry(at.revision).input)
-        match input:
+        match input := fight.input(at.revision):
             case Answer(by="order") | Faces(rolled=None):
                 is_theirs = False
             case Answer(by="bot") if (
                 fighters[input.asked.who].character in fight.snapshot(at.revision).controls.bots
             ):
+                is_theirs = False
+            case Answer(asked=asked) if asked.step in (Defecting.tag(), Stalled.tag()):
                 is_theirs = False
             case Response():
                 is_theirs = input.asked.who in theirs
@@ -30,10 +32,17 @@ def _own(fight: SavedFight, characters: Collection[int]) -> Iterator[tuple[int, 
         at = fight.journal.lineage(at.parent)
 
 
-def last_move(fight: SavedFight, character: int) -> int | None:
-    """The entry of the last answer that their player gave."""
-    answers = (at for at, input in _own(fight, [character]) if isinstance(input, Answer))
-    return next(answers, None)
+def last_move(fight: SavedFight, characters: Collection[int]) -> Request | None:
+    """The last answer that their player gave, as a request to take it back would name it."""
+    fighters = fight.snapshot().state.fighters
+    for revision, input in _own(fight, characters):
+        if isinstance(input, Answer | AskToDefect):
+            mover = fighters[input.asked.who]
+            character = mover.character if mover.character in characters else mover.partner
+            assert character is not None
+            verb = input.verb["verb"] if isinstance(input, Answer) else Defect.word()
+            return Request(character, revision, verb)
+    return None
 
 
 def before_last_post(fight: SavedFight, characters: Collection[int]) -> int:

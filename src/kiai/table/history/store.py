@@ -12,7 +12,14 @@ import msgspec
 from kiai import storing
 from kiai.kernel.system import AnySystem
 from kiai.table.apply import Start, play
-from kiai.table.history.journal import SECONDS_TO_WAIT, Entry, Journal, Lineage, SharedReads
+from kiai.table.history.journal import (
+    SECONDS_TO_WAIT,
+    Entry,
+    Journal,
+    Lineage,
+    SharedReads,
+    new_identity,
+)
 from kiai.table.history.timeline import SavedFight
 from kiai.table.snapshot import Snapshot
 
@@ -76,5 +83,7 @@ def _begin(journal: Journal, system: AnySystem, seed: int, snapshot: Snapshot) -
     with journal.writing():
         journal.create(system.id, seed)
         before = Lineage(0, 0, None, None, None, 0, system.state_version)
-        journal.append(before, Entry({"do": "set up"}), msgspec.json.encode(snapshot))
+        journal.append(
+            before, Entry({"do": "set up", "id": new_identity()}), msgspec.json.encode(snapshot)
+        )
         SavedFight(journal).append(play(system, seed, snapshot, Start()))

@@ -1,6 +1,7 @@
 """The entries of a journal that undo and redo, and a journal read as a fight."""
 
 from functools import lru_cache
+from itertools import takewhile
 
 import msgspec
 
@@ -8,14 +9,16 @@ from kiai.errors import SaveError
 from kiai.kernel.forms import Choice
 from kiai.kernel.system import AnySystem
 from kiai.systems import SYSTEMS
-from kiai.table.apply import Outcome
+from kiai.table.apply import Input, Outcome
+from kiai.table.history import upgrading
 from kiai.table.history.journal import NEWER, Entry, Journal, Lineage
-from kiai.table.snapshot import Snapshot, restore
+from kiai.table.inputs.stored import stored_input
+from kiai.table.snapshot import Snapshot
 
 
 @lru_cache(maxsize=64)
 def _restored(system: AnySystem, seed: int, stored: bytes, version: int) -> Snapshot:
-    snapshot = restore(system, stored, version)
+    snapshot = upgrading.snapshot_from(system, msgspec.json.decode(stored, type=dict), version)
     snapshot.give_keys(seed)  # the first release stored none
     return snapshot
 
@@ -65,8 +68,32 @@ class Timeline:
 class SavedFight(Timeline):
     def __init__(self, journal: Journal) -> None:
         super().__init__(journal)
-        self._line_start = self.head.shows
+        self.begin_line()
         self._latest: tuple[int, Snapshot] | None = None
+
+    def begin_line(self) -> None:
+        """Whatever is appended from here on is undone as one."""
+        self._line_start = self.head.shows
+
+    def entry(self, revision: int) -> Entry:
+        return upgrading.entry_from(self.journal.entry(revision))
+
+    def last_without_facts(self) -> int:
+        """Of the story's entries, the last that the first release played. With none, it is 0."""
+
+        def is_that_old(revision: int) -> bool:
+            return "keys" not in msgspec.json.decode(self.journal.snapshot(revision))
+
+        story = self.journal.parting(0, self.head.shows)[1] if is_that_old(0) else []
+        return max(takewhile(is_that_old, story), default=0)
+
+    def input(self, revision: int) -> Input:
+        def before() -> Snapshot:
+            return self.snapshot(self.journal.lineage(revision).parent or 0)
+
+        with self.journal.decoding():
+            stored = self.journal.entry(revision).input
+            return stored_input(upgrading.input_from(self.system, stored, before))
 
     def snapshot(self, revision: int | None = None) -> Snapshot:
         """It must not be changed: play on a copy."""
@@ -82,6 +109,9 @@ class SavedFight(Timeline):
                 self.journal.snapshot(lineage.revision),
                 lineage.state_version,
             )
+        if title := self.journal.title_since(snapshot.controls.titled_at):
+            snapshot = snapshot.copy()
+            snapshot.state.title = title
         if revision is None:
             self._latest = lineage.revision, snapshot
         return snapshot

@@ -8,7 +8,8 @@ from kiai.errors import Refused
 from kiai.kernel.fight import AnyFight
 from kiai.kernel.state import BaseFighter
 from kiai.table.apply import Input
-from kiai.table.snapshot import RealDice, Snapshot
+from kiai.table.orders import Order
+from kiai.table.snapshot import RealDice, Request, Snapshot
 
 MAX_ORDERS = 20
 
@@ -56,30 +57,31 @@ class Disclose(Input, frozen=True, tag="disclose"):
 
 
 class GiveOrder(Input, frozen=True, tag="order"):
-    """A standing order. An empty one clears them all."""
+    """A standing order. With none, they are all cancelled."""
 
     reconsiders: ClassVar[bool] = True
 
     ids: tuple[int, ...]
-    line: str = ""
+    order: Order | None = None
     once: bool = False
 
     def apply(self, fight: AnyFight, snapshot: Snapshot) -> None:
         orders, queues = dict(snapshot.controls.orders), dict(snapshot.controls.next_orders)
         for fighter in _fighters(fight, self.ids):
             id = fighter.character
-            if not self.line:
+            if not (order := self.order):
                 orders.pop(id, None), queues.pop(id, None)
                 fight.confide("{0} has no standing orders now.", fighter, kind="note")
                 continue
             if self.once:
-                queues[id] = (*queues.get(id, ()), self.line)
+                queues[id] = (*queues.get(id, ()), order)
             else:  # the newest comes first, and so overrules an older one for the same question
-                orders[id] = tuple(dict.fromkeys((self.line, *orders.get(id, ()))))
+                others = (each for each in orders.get(id, ()) if each.line != order.line)
+                orders[id] = (order, *others)
             if len(orders.get(id, ())) + len(queues.get(id, ())) > MAX_ORDERS:
                 raise Refused(f"A fighter may have at most {MAX_ORDERS} standing orders.")
             kind = "an order for one use" if self.once else "a standing order"
-            fight.confide("{0} has {1}: {2}.", fighter, kind, self.line, kind="note")
+            fight.confide("{0} has {1}: {2}.", fighter, kind, order.line, kind="note")
             if id in snapshot.controls.real_dice:
                 rolling = "Kiai rolls for {0} whenever their last answer was not given by hand."
                 fight.confide(rolling, fighter, kind="note")
@@ -88,17 +90,33 @@ class GiveOrder(Input, frozen=True, tag="order"):
 
 
 class AskToTakeBack(Input, frozen=True, tag="take back"):
-    """With nobody, it is the GM's refusal."""
+    """It takes the place of any earlier request for that character."""
 
-    character: int | None
+    request: Request
 
     def apply(self, fight: AnyFight, snapshot: Snapshot) -> None:
-        asking, fighters = snapshot.controls.taking_back, fight.state.fighters
-        if self.character is not None:
-            told = "{0} asks to take back their last move."
-            fight.confide(told, fighters[self.character], kind="note")
-        elif asking is None:
-            raise Refused("Nobody has asked to take a move back.")
-        else:
-            fight.confide("The GM lets {0}'s move stand.", fighters[asking], kind="note")
-        snapshot.controls = replace(snapshot.controls, taking_back=self.character)
+        request = self.request
+        asker = fight.state.fighters[request.character]
+        fight.confide('{0} asks to take back their "{1}".', asker, request.verb, kind="note")
+        others = (each for each in snapshot.controls.requests if each.character != asker.id)
+        snapshot.controls = replace(snapshot.controls, requests=(*others, request))
+
+
+class SettleRequests(Input, frozen=True, tag="settle requests"):
+    """The GM's answer to requests to take a move back."""
+
+    waiting: tuple[Request, ...] = ()
+    refused: tuple[Request, ...] = ()
+    undone: tuple[Request, ...] = ()
+    """Those whose moves have gone with an earlier one."""
+
+    def apply(self, fight: AnyFight, snapshot: Snapshot) -> None:
+        fighters = fight.state.fighters
+        for told, requests in (
+            ('The GM lets {0}\'s "{1}" stand.', self.refused),
+            ('{0}\'s "{1}" is taken back too, since it came later.', self.undone),
+            ('{0} still asks to take back their "{1}".', () if self.refused else self.waiting),
+        ):
+            for each in (each for each in requests if each.character < len(fighters)):
+                fight.confide(told, fighters[each.character], each.verb, kind="note")
+        snapshot.controls = replace(snapshot.controls, requests=self.waiting)

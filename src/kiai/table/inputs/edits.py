@@ -19,7 +19,7 @@ from kiai.kernel.powers.figures import set_effects
 from kiai.kernel.powers.quantities import TURN
 from kiai.kernel.records import MAX_NUMBER, MAX_PIECES, Point
 from kiai.kernel.sheets import BaseSheet
-from kiai.kernel.state import MAX_EFFECTS, REMOVED, BaseFighter, BaseState, Effect, Piece
+from kiai.kernel.state import MAX_EFFECTS, REMOVED, BaseFighter, BaseState, Effect, Modifier, Piece
 from kiai.names import counted, fold
 from kiai.table.apply import Input
 from kiai.table.inputs import amounts
@@ -132,7 +132,10 @@ def _give(fight: AnyFight, fighter: BaseFighter, effect: Effect) -> None:
 def _lift(fight: AnyFight, fighter: BaseFighter, ending: Sequence[Effect]) -> None:
     for label in dict.fromkeys(each.label for each in ending):
         alike = [each for each in ending if each.label == label]
-        set_effects(fight, fighter, tuple(each for each in fighter.effects if each not in alike))
+        kept = list(fighter.effects)
+        for each in alike:
+            kept.remove(each)
+        set_effects(fight, fighter, tuple(kept))
         for words in described(alike):
             fight.note("The GM lifts {} from {}.", words, fighter)
 
@@ -140,11 +143,14 @@ def _lift(fight: AnyFight, fighter: BaseFighter, ending: Sequence[Effect]) -> No
 class Clear(Input, frozen=True, tag="clear"):
     ids: tuple[int, ...]
     label: str | None = None
+    modifier: Modifier | None = None
+    """An amount and a kind of roll. Only one that has them is lifted, however many are alike."""
 
     def apply(self, fight: AnyFight, snapshot: Snapshot) -> None:
         for fighter in fighters_among(fight.state, self.ids):
             named = (e for e in given_to(fighter) if fold(self.label or e.label) == fold(e.label))
-            _lift(fight, fighter, list(named))
+            alike = [each for each in named if self.modifier in (None, (each.amount, each.rolls))]
+            _lift(fight, fighter, alike[:1] if self.modifier else alike)
 
 
 class Add(Input, frozen=True, tag="add"):
@@ -152,8 +158,8 @@ class Add(Input, frozen=True, tag="add"):
     first_id: int
     dice: dict[str, str] = {}
     """Keys of the sheet that are to be rolled."""
-    tables: dict[str, Any] = {}
-    """Those that travel with the character."""
+    batch: str = ""
+    """It goes into their keys, so that whoever is added after an undo is not taken for them."""
 
     def apply(self, fight: AnyFight, snapshot: Snapshot) -> None:
         state, system = fight.state, fight.system
@@ -164,7 +170,10 @@ class Add(Input, frozen=True, tag="add"):
                 fight.note_for_gm("Nobody comes.")
                 return
             sheet = read_as(msgspec.json.decode(msgspec.json.encode(sheet)) | rolled, system.sheet)
-        system.take_tables(fight, msgspec.convert(self.tables, system.setup))
+        for kind, table in sheet.own.entries() if sheet.own else ():
+            if state.powers.for_sheet(sheet).own(kind, table.name) != table:
+                fight.note_for_gm("{} stays as this fight has it, not as on the sheet.", table.name)
+        state.powers = state.powers.borrowing_from([sheet])
         count = sheet.count or 1
         if len(state.fighters) != self.first_id:
             raise Refused("Another fighter has been added before this one.")
@@ -307,8 +316,10 @@ class Narrate(Input, frozen=True, tag="narrate"):
 
 class Retitle(Input, frozen=True, tag="title"):
     title: str
+    revision: int = 0
 
     def apply(self, fight: AnyFight, snapshot: Snapshot) -> None:
+        snapshot.controls = replace(snapshot.controls, titled_at=self.revision)
         fight.state.title = self.title
         fight.note('The fight is now called "{}".', self.title)
 

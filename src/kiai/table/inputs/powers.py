@@ -1,6 +1,7 @@
 """The GM's edits that hand out a form, a technique or an item, or open a locked form."""
 
 from copy import copy
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -11,12 +12,20 @@ from kiai.kernel.powers.figures import refigure
 from kiai.kernel.powers.forms import forms_of
 from kiai.kernel.powers.library import SHEET_KEYS
 from kiai.kernel.records import MAX_NUMBER, MAX_PIECES
-from kiai.kernel.state import BaseFighter
+from kiai.kernel.state import BaseFighter, BaseState
 from kiai.names import keyword
 from kiai.table.apply import Input
 from kiai.table.inputs import amounts
 from kiai.table.inputs.edits import fighters_among
 from kiai.table.snapshot import Snapshot
+
+
+def as_a_gift(state: BaseState[Any], me: BaseFighter, table: str, given: Any) -> Any:
+    """The GM's word overrules whatever makes an entry only for others, such as their race."""
+    entry = state.powers_of(me).find(table, given) if isinstance(given, str) else None
+    if not (entry and state.game.why_unsuited(me, entry)):
+        return given
+    return state.game.for_anyone(type(entry)(name=entry.name))
 
 
 class Give(Input, frozen=True, tag="give"):
@@ -51,12 +60,14 @@ class Give(Input, frozen=True, tag="give"):
     def _teach(self, fight: AnyFight, me: BaseFighter) -> None:
         if any(map(self._is_it, known := getattr(me.written, self.key))):
             raise Refused(f"{me.name} has {self.name} already.")
-        refigure(fight.state, me, replace(me.written, **{self.key: (*known, self.name)}))
+        gift = as_a_gift(fight.state, me, SHEET_KEYS[self.key], self.name)
+        refigure(fight.state, me, replace(me.written, **{self.key: (*known, gift)}))
 
     def _hand_over(self, fight: AnyFight, me: BaseFighter, more: int) -> None:
         item = next(filter(self._is_it, me.gear), None)
         count = min(MAX_NUMBER, more + (item.held if item else 0))
-        item = item or fight.system.item(name=self.name)
+        gift = as_a_gift(fight.state, me, "item", self.name)
+        item = item or (fight.system.item(name=gift) if isinstance(gift, str) else gift)
         me.restock((replace(item, count=count),), ())
         if not any(map(self._is_it, me.written.items)):
             refigure(fight.state, me, replace(me.written, items=(*me.written.items, item)))

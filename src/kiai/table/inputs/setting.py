@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
-from functools import cache
+from functools import cache, partial
 from typing import Any, Literal, NamedTuple
 
 from msgspec import inspect
@@ -14,8 +14,8 @@ from kiai.encounter.walk import TOP, Walk, fields_of, type_info, whole_number_ty
 from kiai.errors import Refused
 from kiai.kernel.arithmetic import clamp
 from kiai.kernel.fight import AnyFight
-from kiai.kernel.powers.figures import refigure
-from kiai.kernel.powers.forms import open_locks
+from kiai.kernel.powers.figures import numbers_of, refigure
+from kiai.kernel.powers.forms import drop, forms_of, open_locks
 from kiai.kernel.powers.library import SHEET_KEYS
 from kiai.kernel.records import MAX_NUMBER, Name, Note, Reading, Record
 from kiai.kernel.sheets import BaseSheet
@@ -25,6 +25,7 @@ from kiai.names import STRAIGHT_QUOTES, fold, keyword, listed
 from kiai.table.apply import Input
 from kiai.table.inputs import amounts
 from kiai.table.inputs.edits import after_leaving, bring_back, check_sheet, present, side_called
+from kiai.table.inputs.powers import as_a_gift
 from kiai.table.parse.words import is_number, unquoted
 from kiai.table.snapshot import Snapshot
 
@@ -87,7 +88,10 @@ def raw_value(text: str, *, is_list: bool) -> object:
             text = text.strip("[]") if is_list else text
     if not is_list:
         return unquoted(text)
-    items = (unquoted(item.strip()) for item in text.split(","))
+    is_one_quote = text.translate(STRAIGHT_QUOTES).count('"') == 2
+    items = (
+        unquoted(item.strip()) for item in (unquoted(text) if is_one_quote else text).split(",")
+    )
     return [item for item in items if keyword(item) not in ("", "none")]
 
 
@@ -174,6 +178,11 @@ class Set(Input, frozen=True, tag="set"):
             if slot.home == "piece" and getattr(piece, slot.attribute) != value:
                 self._refuse(fight, f"{piece.name}'s {self.key} cannot be {self.text} now")
             self._tell(fight, piece, before, value)
+            if isinstance(piece, BaseFighter) and piece.form not in (
+                "",
+                *forms_of(fight.state, piece),
+            ):
+                drop(fight, piece)
         after_leaving(fight)
 
     def _refuse(self, fight: AnyFight, what: str) -> None:
@@ -187,7 +196,21 @@ class Set(Input, frozen=True, tag="set"):
             fight.note_for_gm("{}'s {} is that already.", piece, label)
             return
         told = "The GM changes {1}'s {2}{3:secret}." + _showing(_meters_changed(piece, before))
-        fight.note(told, piece, before, label, f" to {in_words(value)}")
+        fight.note(
+            told, piece, before, label, f" to {in_words(value)}{self._in_force(piece, value)}"
+        )
+
+    def _in_force(self, piece: Piece, value: object) -> str:
+        """What a form or a condition makes of a figure of the sheet."""
+        key = self.key.removeprefix("max_")
+        if not (isinstance(piece, BaseFighter) and piece.traits and type(value) is int):
+            return ""
+        if key not in numbers_of(piece.sheet.__class__) or (now := piece.sheet.figure(key)) in (
+            value,
+            None,
+        ):
+            return ""
+        return f", which {listed(each.label for each in piece.effects if each.trait)} makes {now:,}"
 
     def _set_on_sheet(self, fight: AnyFight, fighter: BaseFighter, slot: Slot) -> object:
         written = fighter.written
@@ -197,10 +220,15 @@ class Set(Input, frozen=True, tag="set"):
                 self.key.removeprefix("max_")
             )
         value = _new_value(fight, self.text, now, slot, self.key)
+        if self.key in ("forms", "techniques"):
+            granted = partial(as_a_gift, fight.state, fighter, SHEET_KEYS[self.key])
+            value = tuple(each if each in now else granted(each) for each in value)
         check_sheet(fight, sheet := _with(written, slot, value))
         refigure(fight.state, fighter, sheet)
         if sheet.items != written.items:
-            fighter.restock(tuple(map(fight.state.powers.stocked, sheet.items)), written.items)
+            fighter.restock(
+                tuple(map(fight.state.powers_of(fighter).stocked, sheet.items)), written.items
+            )
         return value
 
     def _set_on_piece(self, fight: AnyFight, piece: Piece, slot: Slot) -> object:

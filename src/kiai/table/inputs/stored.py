@@ -16,7 +16,7 @@ INPUTS: Any = reduce(
         controls.GiveOrder, edits.Affect, edits.Clear, edits.Add, edits.Remove, edits.Hide,
         edits.Revive, edits.Put, edits.Narrate, edits.End, edits.Reopen, setting.Set,
         setting.SetTable, edits.Reorder, edits.Decree, powers.Give, powers.Unlock, edits.Retitle,
-        controls.AskToTakeBack,
+        controls.AskToTakeBack, controls.SettleRequests,
     ),
 )  # fmt: skip
 

@@ -42,7 +42,7 @@ def in_short(event: Event) -> Event:
 
 
 def _kinds(event: Event) -> set[str]:
-    return {fact.kind for fact in event.facts or ()}
+    return {fact.kind for fact in event.causes_first}
 
 
 class _Brief:
@@ -67,7 +67,7 @@ class _Brief:
     def of(self, events: Sequence[Event]) -> list[Event]:
         ahead = [fact for event in events for fact in event.causes_first]
         for event in events:
-            facts, ahead = event.causes_first, ahead[len(event.facts or ()) :]
+            facts, ahead = event.causes_first, ahead[len(event.causes_first) :]
             self._take(event, facts, ahead)
         if self._wants_a_lead and (pushes := [e for e in events if "clash" in _kinds(e)]):
             self._lines.insert(0, replace(in_short(pushes[-1]), kind="action"))
@@ -122,8 +122,8 @@ class _Brief:
                 self._begin(fact, actor, f" transforms: {name}!")
             case "revert":
                 self._begin(fact, actor, f" is no longer in {name}.")
-            case "heal" if fact.amount != 0 and self._is_the_actions_doing(fact):
-                gain = f" regains {fact.amount:,}." if fact.amount else " is healed."
+            case "heal" if fact.actor and fact.target in self._aimed_at:
+                gain = f" is healed for {fact.blow:,}." if fact.blow else " is healed."
                 self._go_on(fact, target, gain)
             case "condition" if self._cause:
                 self._begin(fact, *self._cause, target, f" is {name}.")
@@ -136,11 +136,6 @@ class _Brief:
             case "rise":
                 self._go_on(fact, target, " is back up!")
 
-    def _is_the_actions_doing(self, healing: Fact) -> bool:
-        """What nobody did is regeneration, unless it came with a form."""
-        has_transformed = bool(self._lines) and "transform" in _kinds(self._lines[-1])
-        return healing.target in self._aimed_at and (bool(healing.actor) or has_transformed)
-
     def _attack(self, fact: Fact, ahead: list[Fact]) -> None:
         self._aimed_at.add(fact.target)
         name = fact.name or "something unseen"
@@ -151,18 +146,18 @@ class _Brief:
         self._begin(fact, *what, verb, self._who(fact.target), ".")
 
     def _damage(self, fact: Fact) -> None:
-        amount = Part("damage" if fact.amount is None else f"{fact.amount:,}", "damage")
-        words = self._who(fact.target), " takes ", "no damage" if fact.amount == 0 else amount, "."
+        amount = Part("damage" if fact.figure is None else f"{fact.figure:,}", "damage")
+        words = self._who(fact.target), " takes ", "no damage" if fact.figure == 0 else amount, "."
         last = self._last_fact
         if self._cause:
             self._begin(fact, *self._cause, *words)
         elif (place := self._hit_that_did(fact)) is not None:
             line = self._lines[place]
             end = line.parts.index(_FULL_STOP)
-            harm = (" for ", amount) if fact.amount != 0 else (", to no effect",)
+            harm = (" for ", amount) if fact.figure != 0 else (", to no effect",)
             opening = replace(line, parts=line.parts[:end])
             self._lines[place] = _with(opening, fact, (*harm, *line.parts[end:]))
-        elif fact.amount != 0:
+        elif fact.figure != 0:
             goes_on = fact.target in self._aimed_at or (last and last.kind == "clash")
             (self._go_on if goes_on else self._begin)(fact, *words)
 

@@ -20,6 +20,7 @@ class Milestone(Struct, frozen=True):
 
 
 class Share(Struct, frozen=True):
+    key: str
     name: str
     dealt: int
     taken: int
@@ -40,7 +41,7 @@ class Recap(Struct, frozen=True):
 
 
 def recap(fight: SavedFight, viewer: Viewer) -> Recap:
-    dealt, taken, names = Counter[str](), Counter[str](), dict[str, str]()
+    dealt, taken, names = _untold_totals(fight, viewer)
     when, attack, most, biggest, milestones = "", None, 0, None, []
     for told in story(fight, viewer, 0).entries:
         name_of = names_at(fight, viewer, told.revision)
@@ -52,16 +53,28 @@ def recap(fight: SavedFight, viewer: Viewer) -> Recap:
                 attack = fact if fact.kind in ("attack", "clash", "use") else attack
                 if text := _milestone(fact, names):
                     milestones.append(Milestone(told.revision, when, text))
-                if fact.kind == "damage" and fact.amount and fact.target:
-                    taken[fact.target] += fact.amount
+                if fact.kind == "damage" and fact.blow and fact.target:
+                    taken[fact.target] += fact.blow
                     if fact.actor and fact.actor != fact.target:
-                        dealt[fact.actor] += fact.amount
-                        if fact.amount > most:
-                            most = fact.amount
+                        dealt[fact.actor] += fact.blow
+                        if fact.blow > most:
+                            most = fact.blow
                             biggest = Milestone(told.revision, when, _blow(fact, attack, names))
     keys = sorted(dealt | taken, key=lambda key: -dealt[key])
-    shares = [Share(names[key], dealt[key], taken[key]) for key in keys]
+    shares = [Share(key, names[key], dealt[key], taken[key]) for key in keys]
     return Recap(_result(fight, viewer), biggest, milestones, shares)
+
+
+def _untold_totals(
+    fight: SavedFight, viewer: Viewer
+) -> tuple[Counter[str], Counter[str], dict[str, str]]:
+    """What each dealt and took, and their names, in the entries that have no facts."""
+    now = fight.snapshot()
+    then, seat = fight.snapshot(fight.last_without_facts()), viewer.seat(now)
+    seen = {then.keys[f.id]: f for f in then.state.fighters if seat.sees(now.state.piece(f.id))}
+    dealt = Counter({key: each.dealt for key, each in seen.items()})
+    taken = Counter({key: each.taken for key, each in seen.items()})
+    return dealt, taken, {key: now.state.piece(each.id).name for key, each in seen.items()}
 
 
 def has_risen_since_the_end(fight: SavedFight, viewer: Viewer) -> bool:
@@ -103,4 +116,4 @@ def _blow(damage: Fact, attack: Fact | None, names: dict[str, str]) -> str:
     assert damage.actor
     assert damage.target
     way = f", by {attack.name}" if attack and attack.actor == damage.actor and attack.name else ""
-    return f"{names[damage.actor]} did {damage.amount:,} to {names[damage.target]}{way}."
+    return f"{names[damage.actor]} did {damage.blow:,} to {names[damage.target]}{way}."

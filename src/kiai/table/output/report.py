@@ -53,6 +53,14 @@ class PlayedBy(Struct, frozen=True):
         return [*(f"next {o}" for o in self.next_orders), *(f"always {o}" for o in self.orders)]
 
 
+class OpenRequest(Struct, frozen=True):
+    """A player asks to take a move back."""
+
+    name: str
+    verb: str
+    move: int
+
+
 class Report(View, frozen=True):
     revision: int
     question: OpenQuestion | None
@@ -61,8 +69,12 @@ class Report(View, frozen=True):
     """For each fighter whom the viewer runs."""
     open_health: bool
     open_odds: bool
-    taking_back: str | None
-    """Whose player has asked to take a move back, if the viewer runs them."""
+    requests: tuple[OpenRequest, ...]
+    """Those of the fighters whom the viewer runs."""
+
+    @property
+    def taking_back(self) -> str | None:
+        return self.requests[0].name if self.requests else None
 
 
 def report(at: Context, commands: Collection[str] | None = None) -> Report:
@@ -75,8 +87,12 @@ def report(at: Context, commands: Collection[str] | None = None) -> Report:
         fighter.name: PlayedBy(
             controls.is_bot(fighter),
             controls.real_dice.get(fighter.character),
-            controls.orders.get(fighter.character, ()),
-            controls.next_orders.get(fighter.character, ()),
+            *(
+                tuple(
+                    each.shown(snapshot.state, fighter) for each in given.get(fighter.character, ())
+                )
+                for given in (controls.orders, controls.next_orders)
+            ),
         )
         for fighter in own
         if fighter.name in names
@@ -89,7 +105,12 @@ def report(at: Context, commands: Collection[str] | None = None) -> Report:
         played=played,
         open_health=controls.open_health,
         open_odds=controls.open_odds,
-        taking_back=next((f.name for f in own if f.id == controls.taking_back), None),
+        requests=tuple(
+            OpenRequest(fighter.name, each.verb, each.move)
+            for each in controls.requests
+            for fighter in own
+            if fighter.id == each.character
+        ),
     )
 
 

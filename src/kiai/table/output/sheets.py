@@ -8,10 +8,12 @@ from msgspec import Struct
 from kiai.encounter.checking import powers_of
 from kiai.encounter.sheets import as_written, lists_of
 from kiai.kernel.effects import describe, time_left
+from kiai.kernel.events import Seat
 from kiai.kernel.powers import sentences
+from kiai.kernel.powers.entries import Condition
 from kiai.kernel.powers.techniques import usables
 from kiai.kernel.sheets import Meter
-from kiai.kernel.state import BaseFighter, BaseState
+from kiai.kernel.state import BaseFighter, BaseState, Effect
 from kiai.kernel.system import AnySystem
 from kiai.names import label, listed
 
@@ -41,11 +43,31 @@ class SheetView(Struct, frozen=True):
             yield from [f"{heading}: {listed(entries)}"] * bool(entries)
 
 
+def _condition_of(state: BaseState[Any], effect: Effect) -> Condition | None:
+    """As whoever gave it knows it."""
+    powers = state.powers if effect.by is None else state.powers_of(state.fighters[effect.by])
+    condition: Condition | None = powers.find("condition", effect.label)
+    return condition
+
+
+def known_conditions(system: AnySystem, state: BaseState[Any], seat: Seat) -> dict[str, str]:
+    borne = (
+        e for f in state.standing() if seat.sees(f) for e in f.effects if e.is_a_mark and e.trait
+    )
+    own = (state.powers.find("condition", each.name) for each in state.powers.condition if seat.gm)
+    known = filter(None, (*own, *(_condition_of(state, each) for each in borne)))
+    return {
+        each.name: sentences.describe(each, system.fighter)
+        for each in known
+        if not state.powers.is_bundled(each)
+    }
+
+
 def sheet_view(system: AnySystem, state: BaseState[Any], me: BaseFighter) -> SheetView:
     sheet, left = me.sheet, {name: each.left(me) for name, each in usables(state, me).items()}
     scores = {key: each for key, each in as_written(sheet).items() if type(each) is int}
     unshown = (*me.METERS, *sheet.OF_ONE_FIGHT, *system.growth.unshown)
-    known = (state.powers.find("condition", e.label) for e in me.effects if e.is_a_mark and e.trait)
+    known = (_condition_of(state, each) for each in me.effects if each.is_a_mark and each.trait)
     return SheetView(
         me.name,
         {me.METERS[key]: me.meter(key) for key in me.METERS if me.meter(key).max},

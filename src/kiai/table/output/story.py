@@ -45,7 +45,7 @@ def story(
         seat = replace(seat, side=viewer.seat(fight.snapshot(later[-1])).side)
     cut = max(0, len(later) - most) if most else 0
     for revision in reversed(later[cut:]):
-        record = journal.entry(revision)
+        record = fight.entry(revision)
         if (told := _told(revision, record, snapshot, seat)).events or told.silent:
             entries.append(told)
         if viewer.characters and _may_change_sides(record.input):
@@ -70,7 +70,7 @@ def names_at(fight: SavedFight, viewer: Viewer, revision: int) -> Callable[[str]
 def first_words(fight: SavedFight, revisions: Sequence[int]) -> str:
     """How the GM was first told of these entries, since a revision's number tells nobody that."""
     for revision in revisions:
-        told = _told(revision, fight.journal.entry(revision), fight.snapshot(revision), GM)
+        told = _told(revision, fight.entry(revision), fight.snapshot(revision), GM)
         if told.events or told.silent:
             return told.silent or told.events[0].text
     return ""

@@ -6,6 +6,7 @@ import msgspec
 import tomli_w
 from msgspec.structs import replace
 
+from kiai.encounter.sheets import borrowed_tables, self_contained, tables_from
 from kiai.errors import Refused
 from kiai.kernel.dice import SeededDice
 from kiai.kernel.effects import described
@@ -51,7 +52,8 @@ def _take_gear(whole: BaseFighter, part: BaseFighter) -> None:
 
 def survivors(system: AnySystem, state: BaseState[Any]) -> str:
     note = left_out(system, state)
-    standing = [each.sheet for each in leavers(system, state).values() if not each.out]
+    left, borrowed = leavers(system, state).values(), borrowed_tables(state.powers)
+    standing = [self_contained(system, each.sheet, borrowed) for each in left if not each.out]
     if not standing:
         raise Refused("Nobody is left standing.")
     encounter = {
@@ -59,7 +61,7 @@ def survivors(system: AnySystem, state: BaseState[Any]) -> str:
         "title": f"After: {state.title}"[:MAX_NOTE] if state.title else "The survivors",
         **({"note": _shortened(note)} if note else {}),
         **({"rules": rules} if (rules := msgspec.to_builtins(state.rules)) else {}),
-        **system.tables(state),
+        **tables_from(state.powers.entries()),
         "fighter": msgspec.to_builtins(standing),
     }
     return _ADVICE + tomli_w.dumps(encounter)

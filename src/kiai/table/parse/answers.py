@@ -96,9 +96,18 @@ def fill(offer: Offer, words: Sequence[str], *, gm: bool = True) -> dict[str, An
     return _Filling(offer, list(words)).taken().finished(gm=gm)
 
 
-def check_words(offer: Offer, words: Sequence[str]) -> None:
-    """Refuse unless a player could mean something by each word. Fields may be left unfilled."""
-    _Filling(offer, list(words)).taken().check_allowed(gm=False)
+def read_words(offer: Offer, words: Sequence[str]) -> tuple[dict[str, Any], dict[int, str]]:
+    """The fields that a player's words fill, and the words that named each fighter or thing."""
+    filling = _Filling(offer, list(words)).taken()
+    filling.check_allowed(gm=False)
+    return filling.values, filling.mentions
+
+
+def completed(offer: Offer, values: Mapping[str, Any], *, gm: bool) -> dict[str, Any]:
+    """With the default, or the only sensible value, of each field that is left out."""
+    filling = _Filling(offer, [])
+    filling.values = dict(values)
+    return filling.finished(gm=gm)
 
 
 def usage(offer: Offer) -> str:
@@ -122,6 +131,7 @@ class _Filling:
         self.offer = offer
         self.words = words
         self.values: dict[str, Any] = {}
+        self.mentions: dict[int, str] = {}
         self._named = 0
 
     @property
@@ -223,6 +233,8 @@ class _Filling:
         option = pick(typed, _named(field), field.label)
         if option.reason:
             raise Refused(f"{option.reason}.")
+        if type(field) is not OneOf and type(option.value) is int:
+            self.mentions[option.value] = typed
         return self._store(field, option.value, count)
 
     def _take_number(self, fields: Sequence[AnyField]) -> bool:
@@ -356,9 +368,7 @@ def read_form(
     if not (kind := question.verb(word)):
         raise Refused(f'"{word}" does not answer this question.')
     offer = question.offer(state, kind)
-    filling = _Filling(offer, [])
-    filling.values = read_fields(offer, given) if offer.fields else {}
-    verb = kind(**filling.finished(gm=gm))
+    verb = kind(**completed(offer, read_fields(offer, given) if offer.fields else {}, gm=gm))
     for field in offer.fields:
         with blaming(field.name):
             if reason := field.why_not(getattr(verb, field.name)):

@@ -1,11 +1,13 @@
 """From the words after a command to its form. Most take their fields in order."""
 
 from collections.abc import Callable
+from pathlib import PurePath
 from typing import NamedTuple
 
 from msgspec.structs import fields as declared_fields
 
 from kiai.encounter import values
+from kiai.encounter.files import OTHER_KINDS_OF_FILE
 from kiai.encounter.foes import foe_called
 from kiai.errors import Refused
 from kiai.kernel.forms import OneOf, Target, Text
@@ -82,7 +84,7 @@ def _add(line: Line) -> Given:
         line.skip("more")
     text = line.rest()
     first, *pairs = adding.split_pairs(text)
-    name, given["figures"] = unquoted(first), text.removeprefix(first)
+    name, given["figures"] = unquoted(first.rstrip(",;:")), text.removeprefix(first)
     if _is_a_file(name):
         return given | {"sheet": name}
     is_new = {"like", "sheet"} & set(map(keyword, pairs[::2]))
@@ -100,7 +102,7 @@ def _is_known(line: Line, name: str) -> bool:
 
 
 def _is_a_file(name: str) -> bool:
-    return name.lower().endswith(".toml")
+    return PurePath(name).suffix.lower() in (".toml", *OTHER_KINDS_OF_FILE)
 
 
 def _give(line: Line) -> Given:

@@ -6,9 +6,12 @@ from msgspec.structs import replace
 
 from kiai.encounter.values import whole_number
 from kiai.errors import NoAnswer, Refused
+from kiai.kernel.common_verbs import Defecting
+from kiai.kernel.powers.forms import forms_of
+from kiai.kernel.powers.techniques import usables
 from kiai.kernel.state import REMOVED, BaseFighter
 from kiai.kernel.system import AnySystem
-from kiai.names import fold, keyword, matches, pick
+from kiai.names import fold, keyword, matches, pick, quoted, suggestion
 from kiai.table.answering import by_hand
 from kiai.table.apply import Asked, Faces, Input
 from kiai.table.commands import registry
@@ -31,6 +34,7 @@ from kiai.table.snapshot import Rolled, Snapshot
 
 _SHORT_ORDER = "spend up to"  # a standing order, unless it answers the open question
 _OTHER_LINES = ("odds", "help", "show", "log")
+_ALSO_ANSWERS = ("roll", "rolled", "total", *(verb.word() for verb in Defecting.verbs))
 _Named = Sequence[tuple[str, BaseFighter]]
 
 
@@ -39,8 +43,29 @@ def read_line(at: Context, words: list[str]) -> Command:
         command, rest = found
         registry.check_allowed(command, at.viewer)
         return read_command(at, command, rest)
+    if why_not_asked(at.snapshot, at.viewer):
+        _check_known(at, words)
     check_turn(at.snapshot, at.viewer)
     return Answering(*with_own_words(words, lambda answer: _read_answer(at, answer)))
+
+
+def _check_known(at: Context, words: list[str]) -> None:
+    """A line that could answer no question is a slip, whoever's turn it is."""
+    system, said = at.system, keyword(words[0])
+    if leading_verb(system, as_an_order(system, words)) or said in _ALSO_ANSWERS:
+        return
+    own = (each for me in at.viewer.fighters(at.state) for each in _own_moves(at, me))
+    if said in map(keyword, system.refusals) or any(map(str.isdigit, said)):
+        return
+    if not any(keyword(name).startswith(said) for name in own):
+        commands = (each.word() for each in registry.commands_for(system, at.viewer))
+        known = [*(verb.word() for verb in system.verbs), *commands, *_OTHER_LINES]
+        raise Refused(f"Kiai has no line {quoted(words[0])}. {suggestion(said, known)}")
+
+
+def _own_moves(at: Context, me: BaseFighter) -> list[str]:
+    attacks = (each.name for each in at.system.attacks_on(at.state, me))
+    return [*attacks, *forms_of(at.state, me), *usables(at.state, me)]
 
 
 def _read_answer(at: Context, words: list[str]) -> Input:

@@ -28,14 +28,14 @@ _EMBLEM = Markup(
 )
 
 
-def kind_of(name: str) -> str:
+def unnumbered(name: str) -> str:
     """The name without the number that tells one of a group from the others."""
     return re.sub(r" \d+$", "", name)
 
 
 def _marks_for(name: str) -> list[str]:
     """From the shortest."""
-    kind = kind_of(name)
+    kind = unnumbered(name)
     number, words = name[len(kind) :].strip(), re.findall(r"[^\W_]+", kind) or ["?"]
     initials = "".join(word[0] for word in words[: 1 if number else 2])
     longer = words[0][:2], words[0][0] + words[-1][-1], words[0][:3]
@@ -75,14 +75,15 @@ class Emblem(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def emblems_of(names: tuple[str, ...]) -> dict[str, Emblem]:
+def emblems_of(names: tuple[str, ...], grouped: frozenset[str] = frozenset()) -> dict[str, Emblem]:
     """A group shares a crest. A later name steps on to a hue that is free, while any is."""
     seeds: dict[str, int] = {}
-    for kind in dict.fromkeys(map(kind_of, names)):
+    kinds = {name: unnumbered(name) if name in grouped else name for name in names}
+    for kind in dict.fromkeys(kinds.values()):
         taken, own = {each % len(_HUES) for each in seeds.values()}, zlib.crc32(kind.encode())
         free = (own + step for step in range(len(_HUES)) if (own + step) % len(_HUES) not in taken)
         seeds[kind] = next(free, own)
-    return {name: Emblem(seeds[kind_of(name)], mark) for name, mark in _marks(names).items()}
+    return {name: Emblem(seeds[kinds[name]], mark) for name, mark in _marks(names).items()}
 
 
 def _crest(lengths: list[int], lean: float) -> Iterable[tuple[float, float]]:

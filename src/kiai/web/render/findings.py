@@ -1,7 +1,7 @@
 """What a search has found, for as long as it is about the encounter in the builder."""
 
 from kiai.encounter.loading import Encounter
-from kiai.encounter.scaling import are_made
+from kiai.encounter.scaling import changed
 from kiai.host.jobs import Job, is_of
 from kiai.sim import reports
 from kiai.sim.whatif import Study
@@ -9,9 +9,9 @@ from kiai.web.render.pages import macro
 
 
 def is_applied(job: Job[Study], encounter: Encounter | None) -> bool:
-    """Whatever else has been edited since."""
+    """Whether it is just the encounter that the search has found. A later edit ends that."""
     changes = job.result.changes if job.result else []
-    return bool(changes and encounter and are_made(changes, encounter))
+    return bool(changes and encounter and changed(job.subject, changes).setup == encounter.setup)
 
 
 def finding(job: Job[Study] | None, encounter: Encounter | None) -> str:

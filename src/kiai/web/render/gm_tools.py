@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from kiai.encounter.foes import FOES
+from kiai.encounter.sides import FOES, foes_first
 from kiai.kernel.forms import Offer, Option
 from kiai.kernel.system import AnySystem
 from kiai.library.catalog import Recruit
@@ -49,7 +49,7 @@ class Tools(NamedTuple):
             token,
             offers=tuple(offer for offer in view.commands if offer.verb not in _ELSEWHERE),
             recruits=recruits,
-            sides=tuple(dict.fromkeys([*(each.side for each in view.fighters), FOES])),
+            sides=tuple(dict.fromkeys([*foes_first(each.side for each in view.fighters), FOES])),
             usual_side=FOES * any(each.side == FOES for each in view.fighters),
             has_board=view.board is not None,
             over=view.over,

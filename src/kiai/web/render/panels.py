@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from functools import cached_property
+from statistics import mode
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
@@ -71,14 +72,14 @@ class Panels:
         self._host, self._reader, self._viewer = host, access.fight, access.viewer
         self.seen, self.story = news
         view = access.fight.view(access.viewer, None if access.viewer.gm else _PLAYERS_FORMS)
-        self._fight = access.room.name
+        self._venue, self._is_the_hosts = access.venue, access.is_the_hosts
         self.view, self.token, self.gm = view, access.token, access.viewer.gm
         self.system = access.fight.system
         self.is_abridged = abridged and bool(view.question and view.question.is_turn)
         self.is_the_gms = access.is_the_gms
-        self.home = addresses.home(host) if host.tokens.holds_gms_own(access.token) else ""
-        self.back = host.gm_token(self._fight) if access.is_the_gms and not self.gm else None
-        where, link = InSaga.read(self._fight), host.tokens.find(access.token)
+        self.back = host.tokens.gm_token(self._venue) if access.is_the_gms and not self.gm else None
+        where, link = InSaga.read(self._venue.name), host.tokens.find(access.token)
+        self.seat = "gm" if self.gm else "player" if access.viewer.characters else "spectator"
         self.saga = where.saga if where and self.gm else ""
         self.episode = where.part if where else ""
         self.is_closed = self.episode != news.seen.episode
@@ -101,6 +102,8 @@ class Panels:
             "story": str(self.entries()),
             "taken_back_to": story.taken_back_to,
             **self.seen._asdict(),
+            "seat": self.seat,
+            "title": self.view.title,
             "scene": self.scene,
             "beats": scenes.beats(story.entries) if story.taken_back_to is None else [],
         }
@@ -121,17 +124,16 @@ class Panels:
 
     @property
     def squads(self) -> Iterator[Squad]:
-        """Several of a kind stand where the first of them does."""
-        kinds: dict[tuple[str, str], list[PieceView]] = {}
-        pieces = [(emblems.kind_of(each.name), each) for each in self.view.in_order]
-        for name, piece in pieces:
-            kinds.setdefault((name, piece.side), []).append(piece)
-        for name, piece in pieces:
-            alike = kinds[name, piece.side]
+        """A group stands where the first of them does."""
+        groups: dict[tuple[str, str], list[PieceView]] = {}
+        for piece in self.view.in_order:
+            groups.setdefault((piece.group or piece.key, piece.side), []).append(piece)
+        for piece in self.view.in_order:
+            alike = groups[piece.group or piece.key, piece.side]
             if len(alike) < _LEAST_IN_A_SQUAD:
                 yield Squad(piece.name, [piece])
             elif piece is alike[0]:
-                yield Squad(name, alike)
+                yield Squad(mode(emblems.unnumbered(each.name) for each in alike), alike)
 
     @cached_property
     def _crews(self) -> dict[frozenset[str], str]:
@@ -161,6 +163,10 @@ class Panels:
         return [(self.view.meter_labels[key], meter) for key, meter in piece.meters.items()]
 
     # The open question
+
+    @property
+    def first_asked(self) -> int:
+        return self._reader.first_asked
 
     @property
     def keypads(self) -> list[Keypad]:
@@ -203,7 +209,7 @@ class Panels:
 
     def tools(self) -> Markup:
         assert self.gm
-        recruits = self._host.catalog.recruits(self.system)
+        recruits = self._host.catalog.recruits(self.system, kept_too=self._is_the_hosts)
         tools = Tools.of(self.system, self.view, self.token, recruits)
         return remembered_macro("overrule.html", "gm_tools", tools)
 
@@ -213,7 +219,9 @@ class Panels:
 
     def _menu(self, piece: PieceView) -> Markup:
         eyes = (
-            self._host.gm_token(self._fight, self._characters.get(piece.name, 0)) if self.gm else ""
+            self._host.tokens.gm_token(self._venue, self._characters.get(piece.name, 0))
+            if self.gm
+            else ""
         )
         meters = tuple((key, self.view.meter_labels[key]) for key in piece.meters)
         played, kinds = self.view.played.get(piece.name), self._field("dice", "kind")

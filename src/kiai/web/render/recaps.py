@@ -31,16 +31,18 @@ def drawn_recap(fight: Reader, viewer: Viewer, story: Story, face_of: FaceOf) ->
     last = len(revisions) - 1
     places = sorted({step * last // _SAMPLES for step in range(_SAMPLES + 1)})
     views = [fight.view_at(viewer, revisions[place]) for place in places]
-    healths = [{each.key: each.share_of_health for each in view.fighters} for view in views]
-    shares = {each.name: each for each in recap.shares}
+    healths = [{each.key: each.share_of_health for each in view.in_order} for view in views]
+    shares = {each.key: each for each in recap.shares}
+    now = fight.view_at(viewer, fight.revision)
+    carriers = {each.key for each in now.things if each.side}
     rows = [
         HealthRow(
             figure,
-            shares.get(figure.name, Share(figure.name, 0, 0)),
+            shares.get(figure.key, Share(figure.key, figure.name, 0, 0)),
             _outline([each.get(figure.key, 0) for each in healths]),
         )
-        for figure in scene(fight.view_at(viewer, fight.revision), face_of).figures
-        if not figure.thing
+        for figure in scene(now, face_of).figures
+        if not figure.thing or figure.key in shares or figure.key in carriers
     ]
     busiest = sorted(rows, key=lambda row: -row.share.dealt - row.share.taken)[:_MOST_ROWS]
     shown = sorted(busiest, key=lambda row: row.figure.side)

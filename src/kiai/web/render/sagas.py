@@ -1,6 +1,7 @@
 """What a saga's templates draw from. A player's page has nothing that leads to the GM's."""
 
 import os
+import zlib
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -38,18 +39,25 @@ class SagaPage:
         self.system, self.gm, self.token = saga.system, seat.viewer.gm, seat.token
         self.shared = addresses.in_saga(seat.token)
         self.address = addresses.own_page(host, seat.token)
+        self.taken_back = saga.taken_back(seat.viewer)
 
     @property
     def pulse(self) -> Pulse:
         episode, stamp = (
             self.saga.open_episode,
-            f"{self.saga.revision} {sum(self.saga.portraits.values())}",
+            f"{self.saga.revision} {sum(self.saga.portraits.values())} {self._titles}",
         )
         if not self.gm:
             has_joined = self.saga.has_joined(self._seat.viewer)
             return Pulse(stamp, self.table_of(episode) if episode and has_joined else "")
         ending = self.saga.ending
         return Pulse(f"{stamp} {ending and ending.over and ending.seen}")
+
+    @property
+    def _titles(self) -> int:
+        """Either can change without a line of the saga's."""
+        episode = self.saga.open_episode
+        return zlib.crc32(f"{self.saga.title} {episode and episode.title}".encode())
 
     def face_of(self, name: str) -> str:
         if (digest := self.saga.portraits.get(name)) is not None:
@@ -102,7 +110,7 @@ class GMsSagaPage(SagaPage):
         super().__init__(host, seat, saga)
         self.home, self.network = addresses.home(host), network_of(host)
         self.recruits = host.catalog.recruits(saga.system)
-        self.for_programs = host.gm_token(str(InSaga(seat.name)))
+        self.address, self.last_line = addresses.saga(host, seat.name), saga.last_line()
 
     @property
     def players(self) -> dict[str, tuple[str, Invitation | None]]:
@@ -110,7 +118,8 @@ class GMsSagaPage(SagaPage):
         names: dict[str, list[str]] = {}
         for each in (*self.party, *self.applicants):
             names.setdefault(each.player, []).append(each.view.name)
-        links = {link.player: link.token for link in self._host.tokens.players_of(self._seat.name)}
+        invited = self._host.tokens.players_of(self._seat.name, self._seat.identity)
+        links = {link.player: link.token for link in invited}
         players = {}
         for player in names | links:
             whose, token = (

@@ -63,7 +63,8 @@ def is_asked(view: View, piece: PieceView) -> bool:
 def scene(view: View, face_of: FaceOf) -> Tableau:
     pieces = (*view.fighters, *view.things)
     sides = {side: n for n, side in enumerate(dict.fromkeys(each.side for each in view.fighters))}
-    emblems = emblems_of(tuple(each.name for each in pieces))
+    grouped = frozenset(each.name for each in pieces if each.group)
+    emblems = emblems_of(tuple(each.name for each in pieces), grouped)
     carriers = {each.name: each.key for each in view.things if not each.out}
     figures = [
         Standee(

@@ -121,7 +121,7 @@ async def _play(request: Request, token: str, move: Callable[[Access], Reply]) -
         reply = move(access)
         if is_a_pages:
             return reply
-        view, story = access.room.table.look(access.viewer, reply.since)
+        view, story = access.table.look(access.viewer, reply.since)
         return Update(view, story, reply.notes, reply.amendment, reply.rolls)
 
     update: Update = await host_for(request).play(token, play)
@@ -134,7 +134,7 @@ async def answer(request: Request, token: Token, data: _Answer, once: Key = None
     return await _play(
         request,
         token,
-        lambda access: access.room.table.answer(
+        lambda access: access.table.answer(
             data.question, data.verb, data.fields, access.viewer, words=data.words
         ),
     )
@@ -146,7 +146,7 @@ async def line(
 ) -> Update:
     """Play a line as typed at the prompt: an answer, real dice or a command."""
     return await _play(
-        request, token, lambda access: access.room.table.do(data.line, access.viewer, data.question)
+        request, token, lambda access: access.table.do(data.line, access.viewer, data.question)
     )
 
 
@@ -157,7 +157,7 @@ async def command(
     """Give one of the view's `commands`, from its fields."""
 
     def give(access: Access) -> Reply:
-        return access.room.table.command(
+        return access.table.command(
             data.command or data.name or data.verb,
             data.fields,
             access.viewer,
@@ -173,7 +173,7 @@ async def command(
 async def odds(request: Request, token: Token, data: JSONBody[Attempt]) -> Outlook:
     """An attack's chance to hit and mean damage, if the GM has opened the odds."""
     return await host_for(request).look(
-        token, lambda access: access.room.table.outlook(data.verb, data.fields, access.viewer)
+        token, lambda access: access.table.outlook(data.verb, data.fields, access.viewer)
     )
 
 
@@ -186,8 +186,8 @@ async def portrait(request: Request, token: Token, who: Whose, once: Key = None)
 
     def hang(access: Access) -> Reply:
         image = portrait_from(picture) if picture else None
-        sheet = access.room.table.set_portrait(who, image, access.viewer)
-        if access.viewer.gm:
+        sheet = access.table.set_portrait(who, image, access.viewer)
+        if access.viewer.gm and access.is_the_hosts:
             portraits.remember(host.data, sheet, image)
         return Reply(access.fight.revision)
 

@@ -1,29 +1,35 @@
 """The encounter builder. Every keystroke is stored as it was typed, and checked as a file is."""
 
 import asyncio
-from collections.abc import Callable
+import secrets
+from collections.abc import Callable, Sized
+from copy import deepcopy
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import tomli_w
 from litestar import Response, Router, get, post
-from litestar.params import FromPath
+from litestar.params import FromPath, FromQuery
 from markupsafe import Markup
 
-from kiai.encounter.party import PARTY
 from kiai.encounter.sheets import as_encounter
+from kiai.encounter.sides import PARTY, makes_a_third_side
 from kiai.encounter.travelling import name_of
 from kiai.encounter.varying import numeric_keys
 from kiai.encounter.walk import MAX_ENTRIES, fields_of
-from kiai.errors import KiaiError, Refused
+from kiai.errors import KeyPath, KiaiError, Refused
 from kiai.host import forecasts
 from kiai.host.host import Host
 from kiai.host.jobs import Jobs, is_of
+from kiai.kernel.powers.library import TABLES
 from kiai.library import characters, drafts
 from kiai.library.drafts import Draft, TablesDraft
-from kiai.library.fields import SHAPE, WHOLE
+from kiai.library.editing import CHANGED_ELSEWHERE, Editor, editor_of
+from kiai.library.fields import SHAPE, SIDELESS, WHOLE
 from kiai.library.folders import InSaga
+from kiai.library.merging import differences
 from kiai.library.review import every_widget, review, sentences, widgets_of
+from kiai.library.typed import Typed
 from kiai.names import counted, listed, slug
 from kiai.web import addresses
 from kiai.web.render.findings import finding, is_applied
@@ -41,13 +47,17 @@ def _form(host: Host, draft: Draft) -> str:
 @get("/", sync_to_thread=True)
 def build(request: Request, name: FromPath[str]) -> Response[str]:
     host = host_for(request)
-    draft, where = drafts.called(host.data, name), InSaga.read(name)
+    with drafts.IN_USE:
+        draft, where = drafts.called(host.data, name), InSaga.read(name)
+        revision = editor_of(drafts.path_of(host.data, name)).shown(draft)
     return page(
         "builder.html",
         gm=host.tokens.gm,
         address=addresses.builder(host, name),
         saga=where and addresses.saga(host, where.saga),
         draft=draft,
+        revision=revision,
+        page=secrets.token_hex(6),
         form=Markup(_form(host, draft)),
         switches=list(fields_of(draft.system.switches)),
         figures=numeric_keys(draft.system),
@@ -64,30 +74,58 @@ class PostedDraft(NamedTuple):
     name: str
     draft: Draft
     fields: dict[str, str]
+    editor: Editor
+
+    def change(self, change: Callable[[Typed], object]) -> Done:
+        self.editor.change(self.draft, change)
+        return redrawn(self)
 
     @property
     def kept_folder(self) -> Path:
         return self.host.characters(self.draft.system_id)
 
 
-async def store(request: Request, name: str, press: Callable[[PostedDraft], Done]) -> Done:
+async def store(
+    request: Request, name: str, press: Callable[[PostedDraft], Done] | None = None
+) -> Done:
     """The form is stored even if its button is refused, so a refusal is part of the answer."""
     host, posted = host_for(request), dict[str, list[str]]()
     for key, value in await posted_in(request):
         posted.setdefault(key, []).append(value)
 
     def work() -> Done:
-        (draft := drafts.called(host.data, name)).take(posted)
-        drafts.write(drafts.path_of(host.data, name), draft)
-        try:
-            done = press(
-                PostedDraft(host, name, draft, {key: each[0] for key, each in posted.items()})
-            )
-        except KiaiError as refusal:
-            done = {"notice": str(refusal)}
-        return done | _reviewed(draft, host.jobs, name)
+        fields = {key: each[0] for key, each in posted.items()}
+        with drafts.IN_USE:
+            editor = editor_of(drafts.path_of(host.data, name))
+            form = PostedDraft(host, name, drafts.called(host.data, name), fields, editor)
+            done = _take(form, form.draft.typed_in(posted), press)
+            steps = {"undo": editor.can_undo, "redo": editor.can_redo}
+            done |= {"revision": editor.shown(form.draft), "steps": steps}
+        return done | _reviewed(form.draft, host.jobs, name)
 
     return await asyncio.to_thread(work)
+
+
+def _take(form: PostedDraft, typed: Typed, press: Callable[[PostedDraft], Done] | None) -> Done:
+    """A button on a page that was behind may have stood beside something else."""
+    before, page = form.draft.typed, form.fields.get("page", "")
+    try:
+        was_current = form.editor.take(form.draft, typed, page, form.fields.get("revision", ""))
+    except Refused as clash:
+        return redrawn(form) | {"notice": str(clash)}
+    if not was_current:
+        return redrawn(form) | ({"notice": f"{CHANGED_ELSEWHERE} Press again."} if press else {})
+    changed = list(differences(before, form.draft.typed))
+    done = redrawn(form) if changed[1:] or any(map(_shows_elsewhere, changed)) else {}
+    try:
+        return done | (press(form) if press else {})
+    except KiaiError as refusal:
+        return done | {"notice": str(refusal)}
+
+
+def _shows_elsewhere(path: KeyPath) -> bool:
+    """Whether other fields offer its value, or take theirs from it."""
+    return path[-1] in ("side", "like") or (path[-1] == "name" and path[-3:-2] != ("fighter",))
 
 
 def _reviewed(draft: Draft, jobs: Jobs, name: str) -> Done:
@@ -112,7 +150,25 @@ def _reviewed(draft: Draft, jobs: Jobs, name: str) -> Done:
 
 @post("/", status_code=200)
 async def change(request: Request, name: FromPath[str]) -> Done:
-    return await store(request, name, lambda _: {})
+    return await store(request, name)
+
+
+@post("/undo", status_code=200)
+async def undo(request: Request, name: FromPath[str]) -> Done:
+    def press(form: PostedDraft) -> Done:
+        form.editor.undo(form.draft)
+        return redrawn(form)
+
+    return await store(request, name, press)
+
+
+@post("/redo", status_code=200)
+async def redo(request: Request, name: FromPath[str]) -> Done:
+    def press(form: PostedDraft) -> Done:
+        form.editor.redo(form.draft)
+        return redrawn(form)
+
+    return await store(request, name, press)
 
 
 @post("/download", status_code=200)
@@ -146,26 +202,22 @@ async def start(request: Request, name: FromPath[str]) -> Done:
 @post("/add/{where:str}", status_code=200)
 async def add(request: Request, name: FromPath[str], where: FromPath[str]) -> Done:
     def press(form: PostedDraft) -> Done:
-        items = _with_room(_records(form.draft, where))
-        items.append(form.draft.newcomer() if where == "fighter" else {})
-        return redrawn(form) | {"focus": f"{where}.{len(items) - 1}"}
+        return _append(form, where, form.draft.newcomer() if where == "fighter" else {})
 
     return await store(request, name, press)
 
 
-@post("/pick/{where:str}/{choice:int}", status_code=200)
+@post("/pick/{where:str}", status_code=200)
 async def pick(
-    request: Request, name: FromPath[str], where: FromPath[str], choice: FromPath[int]
+    request: Request, name: FromPath[str], where: FromPath[str], choice: FromQuery[str]
 ) -> Done:
     """One of the names on offer. In the encounter's own tables, it is picked to be changed."""
 
     def press(form: PostedDraft) -> Done:
-        items = _with_room(_records(form.draft, where))
-        [names] = [each.choices for each in every_widget(form.draft) if each.path == where]
-        if not 0 <= choice < len(names):
-            raise Refused(_OUT_OF_DATE)
-        items.append({"name": names[choice], **({} if "." in where else {SHAPE: WHOLE})})
-        return redrawn(form) | {"focus": f"{where}.{len(items) - 1}"}
+        is_a_table = where.rpartition(".")[2] in TABLES
+        return _append(
+            form, where, {"name": choice, SHAPE: WHOLE} if is_a_table else {"name": choice}
+        )
 
     return await store(request, name, press)
 
@@ -175,8 +227,9 @@ async def unfold(
     request: Request, name: FromPath[str], where: FromPath[str], place: FromPath[int]
 ) -> Done:
     def press(form: PostedDraft) -> Done:
-        _records(form.draft, where, place)[place][SHAPE] = WHOLE
-        return redrawn(form) | {"focus": f"{where}.{place}"}
+        _check_list(form.draft, where, place)
+        done = form.change(lambda typed: _unfold(_list_at(typed, where), place))
+        return done | {"focus": f"{where}.{place}"}
 
     return await store(request, name, press)
 
@@ -186,8 +239,8 @@ async def remove(
     request: Request, name: FromPath[str], where: FromPath[str], place: FromPath[int]
 ) -> Done:
     def press(form: PostedDraft) -> Done:
-        del _records(form.draft, where, place)[place]
-        return redrawn(form)
+        _check_list(form.draft, where, place)
+        return form.change(lambda typed: _list_at(typed, where).pop(place))
 
     return await store(request, name, press)
 
@@ -213,25 +266,32 @@ async def use(request: Request, name: FromPath[str], sheet: FromPath[str]) -> Do
     """A kept character or a ready-made foe. They take the place of a fighter who is still blank."""
 
     def press(form: PostedDraft) -> Done:
-        draft, parsed = (
-            form.draft,
-            characters.sheet_called(form.kept_folder, form.draft.system, sheet),
-        )
-        fighters = _with_room(_records(draft, "fighter"))
-        fighters[:] = [each for each in fighters if _is_begun(each, draft)]
-        place, notice = len(fighters), _use(draft, as_encounter(parsed, sheet, draft.system))
-        return redrawn(form) | {"focus": f"fighter.{place}", "notice": notice}
+        draft = form.draft
+        parsed = characters.sheet_called(form.kept_folder, draft.system, sheet)
+        [theirs] = Draft.of(as_encounter(parsed, sheet, draft.system)).typed["fighter"]
+        newcomer = draft.newcomer() | theirs
+        if makes_a_third_side(newcomer.get("side", ""), draft.sides):
+            newcomer = {key: each for key, each in newcomer.items() if key != "side"}
+            newcomer[SHAPE] = SIDELESS
+        begun = [each for each in draft.typed.get("fighter", ()) if _is_begun(each, draft)]
+        _check_room(begun)
+        done = form.change(lambda typed: typed.update(fighter=[*begun, newcomer]))
+        focus = f"fighter.{len(begun)}"
+        return done | {
+            "focus": focus,
+            "asks": SHAPE in newcomer,
+            "notice": _overruled(draft, theirs),
+        }
 
     return await store(request, name, press)
 
 
 def redrawn(form: PostedDraft) -> Done:
-    drafts.write(drafts.path_of(form.host.data, form.name), form.draft)
     return {"form": _form(form.host, form.draft)}
 
 
 def _character(form: PostedDraft, place: int) -> characters.Character:
-    _records(form.draft, "fighter", place)
+    _check_list(form.draft, "fighter", place)
     return characters.Character.out_of(form.draft.system, form.draft.tables(), place)
 
 
@@ -241,35 +301,44 @@ def _keep(form: PostedDraft, place: int) -> Done:
     return redrawn(form) | {"notice": f"{character.name} is kept."}
 
 
-def _records(draft: Draft, path: str, place: int | None = None) -> list[dict[str, Any]]:
-    """The list at that path, which must have an item at that place."""
+def _append(form: PostedDraft, where: str, record: Typed) -> Done:
+    _check_list(form.draft, where)
+    place = len(_list_at(deepcopy(form.draft.typed), where))
+    _check_room(range(place))
+    done = form.change(lambda typed: _list_at(typed, where).append(record))
+    return done | {"focus": f"{where}.{place}"}
+
+
+def _unfold(entries: list[Any], place: int) -> None:
+    entry = entries[place]
+    entries[place] = ({"name": entry} if isinstance(entry, str) else entry) | {SHAPE: WHOLE}
+
+
+def _check_list(draft: Draft, path: str, place: int | None = None) -> None:
+    """There must be a list at that path, with an item at that place."""
     known = {each.path: each.kind for each in every_widget(draft)}
     if known.get(path) != "records" or (place is not None and f"{path}.{place}" not in known):
         raise Refused(_OUT_OF_DATE)
-    return _list_at(draft.typed, path)
 
 
-def _with_room(items: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def _check_room(items: Sized) -> None:
     if len(items) >= MAX_ENTRIES:
         raise Refused(f"The limit is {MAX_ENTRIES}.")
-    return items
 
 
 def _is_begun(fighter: dict[str, Any], draft: Draft) -> bool:
     return {key: each for key, each in fighter.items() if each != []} != draft.newcomer()
 
 
-def _use(draft: Draft, tables: dict[str, Any]) -> str:
-    """Add a character with their own tables, and say which of those the encounter overrules."""
-    theirs, overruled = Draft.of(tables).typed, []
-    draft.typed["fighter"] += [draft.newcomer() | each for each in theirs.pop("fighter")]
-    for key, brought in theirs.items():
-        own = {name_of(table): table for table in draft.typed.setdefault(key, [])}
-        for table in brought:
-            if name_of(table) not in own:
-                draft.typed[key].append(table)
-            elif own[name_of(table)] != table:
-                overruled.append(table.get("name", key))
+def _overruled(draft: Draft, fighter: Typed) -> str:
+    """Which of a newcomer's own tables the encounter has another of."""
+    overruled = [
+        table["name"]
+        for kind, tables in fighter.get("own", {}).items()
+        for table in tables
+        for ours in draft.typed.get(kind, ())
+        if name_of(ours) == name_of(table) and any(differences(ours, table))
+    ]
     return f"{listed(overruled)} stays as this encounter has it." if overruled else ""
 
 
@@ -291,7 +360,7 @@ def as_file(request: Request, name: FromPath[str]) -> Response[str]:
 router = Router(
     "/gm/{gm:str}/build/{name:str}",
     route_handlers=[
-        *(build, change, add, pick, unfold, remove, keep, replace, use),
+        *(build, change, undo, redo, add, pick, unfold, remove, keep, replace, use),
         *(before_download, as_file, start),
     ],
     guards=[only_the_gm],

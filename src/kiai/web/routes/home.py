@@ -10,10 +10,13 @@ from litestar import Response, Router, get, post
 from litestar.params import FromPath, FromQuery, QueryParameter
 from litestar.response import Redirect
 
+from kiai import storing
 from kiai.encounter import files
 from kiai.encounter.loading import Encounter, bundled
+from kiai.encounter.sheets import as_encounter, is_a_sheet
 from kiai.errors import Refused, SaveError
 from kiai.host.host import Host
+from kiai.host.tokens import Venue
 from kiai.kernel.records import MAX_NOTE
 from kiai.library import drafts
 from kiai.library.folders import unused_saga
@@ -68,6 +71,7 @@ def home(
     return page(
         "home.html",
         host=host,
+        Venue=Venue,
         gm=host.tokens.gm,
         network=network_of(host),
         once=secrets.token_hex(8),
@@ -125,6 +129,8 @@ async def import_saga(request: Request) -> Done:
         try:
             await asyncio.to_thread(archive.restore, file, folder, AN_UPLOAD)
         except SaveError as error:
+            if error.trouble == storing.DISK_FULL:
+                raise
             raise Refused(error.within(host.data)) from None
     return {"go": addresses.saga(host, folder.name)}
 
@@ -140,6 +146,7 @@ async def renew(request: Request) -> Redirect:
 @post("/upload", status_code=200)
 async def upload(request: Request) -> Done:
     tables = await uploaded_tables(request)
+    tables = as_encounter(tables, AN_UPLOAD) if is_a_sheet(tables) else tables
     return {"go": await asyncio.to_thread(to_builder, host_for(request), tables)}
 
 

@@ -29,7 +29,7 @@ def _whose(link: Link, fight: Reader) -> list[str]:
 
 def _dialog(host: Host, access: Access) -> Response[str]:
     fight, links = access.fight, []
-    for link in host.tokens.seats_at(access.room.name):
+    for link in host.tokens.seats_at(access.venue):
         whose = ", ".join(_whose(link, fight)) or "Spectators"
         whose += f" ({link.note})" * bool(link.note)
         links.append(Invitation.to(host, addresses.table(link.token), whose, link.token))
@@ -53,7 +53,7 @@ async def invite(request: Request, token: FromPath[str]) -> Response[str]:
         players = [r for r in access.fight.roles(THE_GM) if ("fighter", str(r.id)) in fields]
         if not players:
             raise Refused("Tick the fighters whom the player runs.")
-        host.tokens.grant(Link.to(access.room.name, players))
+        host.tokens.grant(Link.to(access.venue, players))
         return _dialog(host, access)
 
     return await host.play(token, grant)
@@ -65,7 +65,7 @@ async def invite_spectator(request: Request, token: FromPath[str]) -> Response[s
     host.check_gm(token)
 
     def grant(access: Access) -> Response[str]:
-        host.tokens.grant(Link(access.room.name, {}))
+        host.tokens.grant(Link.to(access.venue))
         return _dialog(host, access)
 
     return await host.play(token, grant)
@@ -77,7 +77,7 @@ async def revoke(request: Request, token: FromPath[str]) -> Response[str]:
     host.check_gm(token)
 
     def end(access: Access) -> Response[str]:
-        links = host.tokens.seats_at(access.room.name)
+        links = host.tokens.seats_at(access.venue)
         host.tokens.revoke(*(link for link in links if ("link", link.token) in fields))
         return _dialog(host, access)
 

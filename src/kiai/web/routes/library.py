@@ -49,7 +49,9 @@ async def delete(request: Request) -> Done:
 
 @post("/restore/{id:str}", status_code=200, sync_to_thread=True)
 def restore(request: Request, id: FromPath[str]) -> Done:
-    return {"notes": [f"{quoted(host_for(request).catalog.trash.restore(id))} is back."]}
+    label, key = host_for(request).restore(id)
+    beside = "" if key == label.key else ", beside the one that had taken its place"
+    return {"notes": [f"{quoted(label.title)} is back{beside}."]}
 
 
 @post("/empty", status_code=200, sync_to_thread=True)

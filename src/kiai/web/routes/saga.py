@@ -1,20 +1,23 @@
 """A player's page of a saga, and what the GM's page shares with it."""
 
 import asyncio
+import contextlib
 import time
 from typing import Annotated
+from urllib.parse import quote
 
-from litestar import Response, Router, get
-from litestar.params import FromPath, FromQuery, QueryParameter
+from litestar import Response, Router, get, post
+from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
 from litestar.response import Redirect
 
 from kiai import portraits
-from kiai.errors import NoSuchLink
+from kiai.errors import Refused
 from kiai.host.sagas import SagaSeat
 from kiai.web import addresses
 from kiai.web.render.pages import page, picture
 from kiai.web.render.sagas import Pulse, SagaPage
 from kiai.web.requests import Request, host_for
+from kiai.web.routes.saga_api import FilledSagaCommand
 from kiai.web.streams import SECONDS_TO_WAIT, check_open, held
 
 _ENTRIES = 100
@@ -28,7 +31,8 @@ async def own_page(request: Request, token: FromPath[str]) -> Response[str] | Re
 
     def draw(seat: SagaSeat) -> Response[str] | Redirect:
         if seat.viewer.gm:
-            raise NoSuchLink
+            text = "The GM's page of a saga opens from Kiai's first page."
+            return page("notice.html", text=text, back="", onward=f"/saga/{quote(seat.name)}")
         with seat.saga.reading() as saga:
             at = SagaPage(host, seat, saga)
             if not (at.own or at.applicants or request.url.query):
@@ -64,6 +68,20 @@ async def pulse(
     return await (held(request, browser, once_changed, now) if browser else now())
 
 
+@post("/forecast", status_code=200)
+async def forecast(
+    request: Request, token: FromPath[str], data: JSONBody[FilledSagaCommand]
+) -> list[str]:
+    """Nothing, until the form is filled in."""
+
+    def work_out(seat: SagaSeat) -> list[str]:
+        with contextlib.suppress(Refused), seat.saga.reading() as saga:
+            return saga.forecasts(seat.viewer, data.command, data.fields)
+        return []
+
+    return await host_for(request).in_saga(token, work_out)
+
+
 @get("/story")
 async def story(
     request: Request,
@@ -93,5 +111,7 @@ async def portrait(
 
 
 router = Router(
-    "/s/{token:str}", route_handlers=[own_page, pulse, story, portrait], include_in_schema=False
+    "/s/{token:str}",
+    route_handlers=[own_page, pulse, forecast, story, portrait],
+    include_in_schema=False,
 )

@@ -7,14 +7,17 @@ from typing import Any
 
 from litestar import Response, Router, get, post
 from litestar.params import FromPath
+from msgspec.structs import replace
 
 from kiai.encounter.sheet_files import system_called
+from kiai.encounter.sheets import as_encounter, is_a_sheet
 from kiai.encounter.walk import Walk
 from kiai.errors import Refused, SaveError
 from kiai.host.host import Host
 from kiai.host.sagas import SagaSeat, saga_called
 from kiai.host.tokens import SagaLink
 from kiai.library import drafts
+from kiai.library.characters import own_keys, with_name
 from kiai.library.folders import InSaga
 from kiai.names import slug
 from kiai.saga import archive
@@ -46,15 +49,16 @@ async def saga_page(request: Request, name: FromPath[str]) -> Response[str]:
         with seat.saga.reading() as saga:
             return page("saga.html", at=GMsSagaPage(host, seat, saga))
 
-    return await host.in_saga(f"{host.tokens.gm}~{InSaga(name)}", draw)
+    return await host.in_saga(await asyncio.to_thread(host.gm_token, str(InSaga(name))), draw)
 
 
 @post("/invite", status_code=200)
 async def invite(request: Request, name: FromPath[str]) -> Done:
     """A new link for that `player`, in place of any that they had, or else for a newcomer."""
     host, player = host_for(request), (await fields_in(request)).get("player")
-    saga_called(host.data, name)
-    link = SagaLink(name, player[:64]) if player else SagaLink(name)
+    where = await asyncio.to_thread(host.venue, str(InSaga(name)))
+    link = SagaLink(name, identity=where.identity)
+    link = replace(link, player=player[:64]) if player else link
     await asyncio.to_thread(host.tokens.invite, link)
     host.ring_all()
     return {"show": f"link-{link.player}"}
@@ -70,7 +74,13 @@ async def revoke(request: Request) -> Done:
 
 @post("/sheet", status_code=200)
 async def add_from_a_sheet(request: Request, name: FromPath[str]) -> Done:
-    saga, parsed = saga_called(host_for(request).data, name), await uploaded_tables(request)
+    saga = saga_called(host_for(request).data, name)
+    system = await asyncio.to_thread(lambda: saga.system)
+    parsed = await uploaded_tables(request, system)
+    if "name" not in own_keys(parsed):
+        if not (called := request.query_params.get("name")):
+            return {"asks": "The sheet has no name. What is this character called?"}
+        parsed = with_name(parsed, called)
     receipt = await asyncio.to_thread(saga.do, f"add {AN_UPLOAD}", files=lambda _: parsed)
     return {"told": receipt.told, "notes": receipt.notes}
 
@@ -90,7 +100,9 @@ def prepare(request: Request, name: FromPath[str]) -> Done:
 
 @post("/upload", status_code=200)
 async def upload(request: Request, name: FromPath[str]) -> Done:
-    tables = await uploaded_tables(request)
+    system = await asyncio.to_thread(lambda: saga_called(host_for(request).data, name).system)
+    tables = await uploaded_tables(request, system)
+    tables = as_encounter(tables, AN_UPLOAD, system) if is_a_sheet(tables) else tables
     return await asyncio.to_thread(_prepare, host_for(request), name, tables)
 
 
@@ -119,7 +131,9 @@ def delete(request: Request, name: FromPath[str], draft: FromPath[str]) -> Done:
         title = drafts.read(path).title
     except SaveError:
         title = path.name
-    return undoable(host, host.catalog.trash.put(path, title))
+    return undoable(
+        host, host.catalog.trash.put(path, title, saga_called(host.data, name).identity)
+    )
 
 
 @post("/own", status_code=200)
@@ -127,6 +141,11 @@ async def edit_own_tables(request: Request, name: FromPath[str]) -> Done:
     host, afresh = host_for(request), "afresh" in await fields_in(request)
     copy = await asyncio.to_thread(drafts.working_copy, host.data, name, afresh=afresh)
     return {"go": addresses.builder(host, copy)}
+
+
+@get("/export/left-out", sync_to_thread=True)
+def left_out(request: Request, name: FromPath[str]) -> Done:
+    return {"notes": archive.left_out(saga_called(host_for(request).data, name).folder)}
 
 
 @get("/export", sync_to_thread=True)
@@ -140,7 +159,7 @@ def export(request: Request, name: FromPath[str]) -> Response[bytes]:
 router = Router(
     "/gm/{gm:str}/saga/{name:str}",
     route_handlers=[
-        *(saga_page, invite, revoke, add_from_a_sheet, edit_own_tables, export),
+        *(saga_page, invite, revoke, add_from_a_sheet, edit_own_tables, export, left_out),
         *(prepare, upload, prepare_again, start, delete),
     ],
     guards=[only_the_gm],

@@ -12,11 +12,12 @@ from kiai.errors import NoSuchLink, Refused
 from kiai.host.jobs import is_of
 from kiai.library import drafts
 from kiai.library.review import encounter_of
+from kiai.library.typed import Typed
 from kiai.sim import reports, seeking, whatif
 from kiai.sim.running import Simulator
 from kiai.web.render.findings import finding, is_applied
 from kiai.web.requests import Done, Request, host_for, only_the_gm
-from kiai.web.routes.builder import PostedDraft, redrawn, store
+from kiai.web.routes.builder import PostedDraft, store
 
 _STEPS = 7
 # The report is one file with its styles inside, and has no script.
@@ -63,10 +64,15 @@ def _rescale(form: PostedDraft, *, back: bool) -> Done:
     if not (job and job.result and encounter and (is_applied if back else is_of)(job, encounter)):
         raise Refused("The encounter is no longer as it was, so nothing has changed.")
     names = [sheet.name for sheet in encounter.setup.fighter]
-    for change in job.result.changes:
-        typed = str(change.before) * change.was_written if back else str(change.after)
-        change.make(form.draft.typed["fighter"][names.index(change.fighter)], typed)
-    return redrawn(form)
+    changes = job.result.changes
+
+    def rescale(typed: Typed) -> None:
+        for change in changes:
+            before = str(change.before) if change.was_written else ""
+            sheet = typed["fighter"][names.index(change.fighter)]
+            change.make(sheet, before if back else str(change.after))
+
+    return form.change(rescale)
 
 
 def _what_if(encounter: Encounter, asked: dict[str, str]) -> Plan:

@@ -5,13 +5,15 @@ from typing import Annotated, Any
 
 from litestar import Response, Router, get, post
 from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
+from litestar.response import Redirect
 from msgspec import Meta, Struct
 
 from kiai import portraits
 from kiai.bots.outlook import TRIALS
-from kiai.errors import Refused
+from kiai.errors import NoSuchLink, Refused
 from kiai.host.host import Access
 from kiai.host.rooms import News, Seen
+from kiai.host.tokens import ViaSaga
 from kiai.library.folders import save_called
 from kiai.table.output.exports import Format, export
 from kiai.web import addresses
@@ -32,7 +34,7 @@ _ENTRIES_AT_FIRST = 40
 
 
 @get("/")
-async def table(request: Request, token: FromPath[str]) -> Response[str]:
+async def table(request: Request, token: FromPath[str]) -> Response[str] | Redirect:
     host = host_for(request)
 
     def draw(access: Access) -> Response[str]:
@@ -42,7 +44,13 @@ async def table(request: Request, token: FromPath[str]) -> Response[str]:
         is_resumed = access.room.is_idle and len(news.story.entries) > 1 and not at.view.over
         return page("table.html", at=at, is_resumed=is_resumed)
 
-    return await host.look(token, draw)
+    try:
+        return await host.look(token, draw)
+    except NoSuchLink:
+        # The GM's undo has taken the episode away.
+        if not (isinstance(link := host.tokens.find(token), ViaSaga) and host.has_fight(link.fight)):
+            raise
+        return Redirect(addresses.in_saga(link.link.token), status_code=303)
 
 
 @get("/panels")

@@ -1,5 +1,6 @@
 """The dice box, the calculators and the rules, for anyone who has a link."""
 
+import contextlib
 from collections.abc import Callable
 from typing import Annotated, TypeVar
 
@@ -15,7 +16,7 @@ from kiai.kernel.records import MAX_NOTE
 from kiai.kernel.rulings import ORIGINS
 from kiai.kernel.system import AnySystem
 from kiai.library.fields import widgets
-from kiai.names import keyword
+from kiai.names import has_words, keyword
 from kiai.systems import SYSTEMS
 from kiai.web import addresses
 from kiai.web.render.pages import page
@@ -35,10 +36,19 @@ def _systems(name: str) -> list[AnySystem]:
     return [SYSTEMS.find(name)] if name else list(SYSTEMS.entries.values())
 
 
+async def _conditions(request: Request, token: str) -> dict[str, str]:
+    """The encounter's own, if the token is for a fight."""
+    with contextlib.suppress(NoSuchLink):
+        return await host_for(request).look(token, lambda at: at.fight.conditions(at.viewer))
+    return {}
+
+
 @get("/")
 async def tools(
     request: Request, token: FromPath[str], system: FromQuery[str] = ""
 ) -> Response[str]:
+    conditions = await _conditions(request, token)
+
     def draw() -> Response[str]:
         calculators = [
             (each, rule, kind, widgets(each, type_info(kind), {}, f"{each.id}-{rule}."))
@@ -50,6 +60,7 @@ async def tools(
             token=token,
             back=addresses.own_page(host_for(request), token),
             only=system,
+            conditions=conditions,
             systems=_systems(system),
             calculators=calculators,
             origins=ORIGINS,
@@ -66,9 +77,14 @@ async def rulings(
     words: Annotated[str, QueryParameter(max_length=MAX_NOTE)] = "",
     system: FromQuery[str] = "",
 ) -> list[str]:
+    conditions = await _conditions(request, token)
+
     def search() -> list[str]:
+        own = [
+            f"own {name}" for name, does in conditions.items() if has_words(f"{name} {does}", words)
+        ]
         found = {each.id: reference.search(each, words.split()) for each in _systems(system)}
-        return [f"{id} {ruling.id}" for id, rulings in found.items() for ruling in rulings]
+        return own + [f"{id} {ruling.id}" for id, rulings in found.items() for ruling in rulings]
 
     return await _work(request, token, search)
 

@@ -11,7 +11,7 @@ export const entryInHand = () => entry;
 /** The entry before which the GM's next edit is to go, if any. */
 export const amendBefore = () => before;
 
-function setBefore(revision) {
+export function setBefore(revision) {
   before = revision;
   $("#amending").hidden = !revision;
   $("#amending b").textContent = revision;
@@ -34,7 +34,6 @@ export function showAmendment({ changes, figures, skipped, stopped }) {
     ...(skipped.length ? [make("p", `No longer asked: ${skipped.join(", ")}.`, "soft")] : []),
     ...(lines.length ? lines : [make("p", "The telling stays as it is.")]),
   );
-  setBefore("");
   show("preview", "What would change");
 }
 

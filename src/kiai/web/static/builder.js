@@ -2,11 +2,14 @@
 
 import { submitterOf } from "./browser.js";
 import { hasBeenStored, restartDial, showFinding, willChange } from "./fairness.js";
+import { morph } from "./morph.js";
 import { $, $$, ask, make, on, posted, redraw, toast } from "./page.js";
 import { alone, leaveFor } from "./taps.js";
 
 const form = $("#builder");
 const touched = new Set();
+/** The names of the fields that have been typed in since the form was last sent. */
+const unsent = new Set();
 let showAll = false;
 let latest = null;
 let timer = null;
@@ -28,9 +31,10 @@ function typedForm() {
 /** One request at a time, so that an older form is never stored over a newer one. */
 function send(action = "") {
   clearTimeout(timer);
-  if (/^(add|pick|remove|use|apply|put-back)\b/.test(action)) willChange();
+  if (/^(add|pick|remove|use|apply|put-back|undo|redo)\b/.test(action)) willChange();
   return (queue = queue.then(async () => {
     const [body, edits] = [typedForm(), editsMade];
+    unsent.clear();
     try {
       const answer = await ask(action ? `${form.action}/${action}` : form.action, body);
       [editsStored, isFailing] = [edits, false];
@@ -46,35 +50,28 @@ function send(action = "") {
   }));
 }
 
-/** Another tab may have changed the encounter, and this one must not store its older form. */
-async function catchUp() {
-  const page = new DOMParser().parseFromString(await ask(form.action), "text/html");
-  const values = (within) => $$("#encounter [name]", within).map((f) => [isImplied(f) ? "" : f.value, f.checked]).join();
-  if (isUnsaved()) return;
-  if (values(page) === values(document)) return latest && restartDial();
-  willChange();
-  redraw($("#encounter"), $("#encounter", page).innerHTML, () => false)();
-  send();
-}
-
 function receive(answer, action) {
+  form.elements.revision.value = answer.revision;
+  for (const [step, isPossible] of Object.entries(answer.steps)) $(`#${step}-step`).disabled = !isPossible;
   if (answer.form) rebuild(answer, action);
-  showAll ||= action === "start" || action === "simulate" || action === "download";
+  showAll ||= action === "start" || action === "simulate" || action === "download" || answer.asks;
   show((latest = answer));
   if (!isUnsaved()) hasBeenStored(answer);
   if (answer.notice) toast(answer.notice);
   if (answer.confirm) confirm(answer.confirm) && send(answer.then);
-  else if (action === "download") location.href = answer.go;
+  else if (action === "download" && answer.go) location.href = answer.go;
   else if (answer.go) leaveFor(answer.go);
   else if (answer.simulating) watchSimulation();
-  else if (action === "start" || action === "simulate") goToError();
+  else if (action === "start" || action === "simulate" || answer.asks) goToError();
 }
 
 function rebuild(answer, action) {
+  const isUnsent = (field) => unsent.has(field.name);
   // After a removal the fields have other numbers, so nothing may be carried over by name.
   if (/^remove\/fighter\/|^use\//.test(action)) $("#encounter").innerHTML = answer.form;
-  else if (/^(remove|apply|put-back)/.test(action)) redraw($("#encounter"), answer.form, () => false);
-  else redraw($("#encounter"), answer.form)();
+  else if (/^(remove|apply|put-back|undo|redo)/.test(action)) redraw($("#encounter"), answer.form, () => false);
+  else if (action) redraw($("#encounter"), answer.form, isUnsent)();
+  else morph($("#encounter"), Object.assign(document.createElement("div"), { innerHTML: answer.form }), isUnsent);
   if (action.startsWith("use/")) $("#recruits").open = true;
   const added = answer.focus && document.getElementById(answer.focus);
   if (added) $("input:not([type=hidden]), select", Object.assign(added, { open: true })).focus();
@@ -106,7 +103,7 @@ function show({ errors, warnings, figures, implied, sentences, outdated }) {
   $("#show-errors").hidden = Object.keys(errors).every((path) => !path);
   if (isUnsaved()) return;
   fillIn(implied);
-  const warned = warnings.length ? ` ${warnings.length} to think about, under "Is it fair?"` : "";
+  const warned = warnings.length ? ` ${warnings.length} to think about, ${$("#warnings").dataset.where ?? 'under "Is it fair?"'}` : "";
   $("#verdict").textContent = count
     ? `Saved. ${count} to fill in or mend. ${errors[""] ?? ""}`
     : `Saved, and ready.${warned}`;
@@ -137,6 +134,7 @@ on("input", "#encounter [name]", (target) => {
     $("h3", target.closest("details")).textContent = target.value || "Fighter";
   }
   editsMade++;
+  unsent.add(target.name);
   willChange();
   if (!isFailing) $("#verdict").textContent = "Saving…";
   clearTimeout(timer);
@@ -161,7 +159,8 @@ on("click", "#show-errors", () => {
 
 on("click", "#simulating button", () => ask(`${form.action}/stop`, {}));
 
-addEventListener("focus", () => (queue = queue.then(catchUp).catch((error) => isFailing || toast(error.message))));
+// Another device may have changed the encounter, or the saga's party.
+addEventListener("focus", () => send().then(() => latest && restartDial()));
 
 // A reload is fetched before the beacon goes, and a stopped server hears neither: so ask first.
 addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());

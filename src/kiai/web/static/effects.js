@@ -111,13 +111,15 @@ const SHOW = {
     show.swell("burst", knot, "#fff");
   },
 
-  damage(show, { amount }, from, to) {
+  damage(show, { blow, amount: lost }, from, to) {
+    const amount = blow ?? lost;
     if (!to || amount === 0) return;
     show.nudge(to, [-7, 6, -3].map((x) => shifted(x, 0)), 260);
     if (amount) show.float("harm", to, amount.toLocaleString("en"));
   },
 
-  heal(show, { amount }, from, to) {
+  heal(show, { blow, amount: gained }, from, to) {
+    const amount = blow ?? gained;
     if (to && amount) show.float("gain", to, `+${amount.toLocaleString("en")}`);
   },
 

@@ -6,6 +6,8 @@ import { leaveFor } from "./taps.js";
 const { saga, own } = document.querySelector("[data-saga]").dataset;
 const { episode: openAtFirst } = document.querySelector("#table").dataset;
 
+// The GM's undo has taken the episode away.
+document.addEventListener("gone", () => leaveFor(saga));
 document.addEventListener("news", ({ detail: { episode } }) => {
   if (location.search ? episode && episode !== openAtFirst : episode !== own) leaveFor(saga);
 });

@@ -40,6 +40,8 @@ async function keepAsking(address, known, update, notify) {
       atOnce = true;
       if (control.isStale) continue;
       if (failure.status === undefined) Promise.reject(failure); // the page's own fault is for the console too
+      if (failure.status === 404) document.dispatchEvent(new Event("gone"));
+      if (document.body.classList.contains("leaving")) return;
       notify(WITH_A_REASON.includes(failure.status) ? failure.message : LOST);
       if (failure.status === 404) return;
       await pause(Math.min(PAUSE_MS * 1.2 ** failures++, LONGEST_PAUSE_MS));

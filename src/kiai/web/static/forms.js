@@ -1,7 +1,7 @@
 // A page whose forms are posted without leaving it. What is in #live is then fetched again.
 
 import { submitterOf } from "./browser.js";
-import { $, ask, on, posted, redraw, reporting, toast } from "./page.js";
+import { $, ask, make, on, posted, redraw, reporting, toast } from "./page.js";
 import { leaveFor } from "./taps.js";
 
 let refreshes = 0;
@@ -35,17 +35,28 @@ on("submit", "[data-post]", (form, event) => {
 
 on("reset", "#undo", (bar) => (bar.hidden = true));
 
-on("change", "[data-upload]", async (input) => {
-  const [file, error] = [input.files[0], document.getElementById(input.getAttribute("aria-describedby"))];
+async function upload(input, file, query = {}) {
+  const error = document.getElementById(input.getAttribute("aria-describedby"));
   const most = Number(input.dataset.most);
+  const offer = (words, slips, kind) => Object.assign(make("button", words, kind), { onclick: () => upload(input, file, { ...query, slips }) });
   error.textContent = "";
   try {
-    if (file?.size > most) throw new Error(`${file.name} is over the limit of ${most / 1e6} MB.`);
-    if (file) await carryOn(await ask(input.dataset.upload, file));
+    if (file.size > most) throw new Error(`${file.name} is over the limit of ${most / 1e6} MB.`);
+    const answer = await ask(`${input.dataset.upload}?${new URLSearchParams(query)}`, file);
+    const name = answer.asks && prompt(answer.asks);
+    if (name) await upload(input, file, { ...query, name });
+    else if (!answer.asks) await carryOn(answer);
   } catch (failure) {
     error.textContent = failure.message;
+    if (failure.opens !== undefined) error.append("\n", offer("Open it mended", "mend", "go"), " ", failure.opens ? offer("Open it as it is", "keep") : "");
   }
+}
+
+on("change", "[data-upload]", async (input) => {
+  // A redrawn page cannot be given the file again, so the input lets go of it first.
+  const [file] = input.files;
   input.value = "";
+  if (file) await upload(input, file);
 });
 
 addEventListener("pageshow", ({ persisted }) => persisted && refresh().catch(() => {}));

@@ -10,6 +10,8 @@ const logo = document.querySelector("a.logo");
 let key = randomKey();
 
 document.body.classList.toggle("homeless", !home);
+const onward = document.querySelector("[data-onward]")?.dataset.onward;
+if (home && onward) location.replace(home + onward);
 if (home && logo && !logo.href) logo.href = home;
 
 export const addressOf = (form) => ("home" in form.dataset ? home + form.dataset.home : form.action);

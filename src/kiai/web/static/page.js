@@ -81,6 +81,7 @@ function keyOf(element) {
 }
 
 function isEdited(field) {
+  if (field.type === "file") return false;
   if (isTick(field)) return field.checked !== field.defaultChecked;
   if (!field.options) return field.value !== field.defaultValue;
   if (field.closest("#gm_tools details[open]") && !field.querySelector("[selected]")) return true;

@@ -1,5 +1,7 @@
 // Asking the server. A post that is sent twice has one effect.
 
+import { remembered } from "./browser.js";
+
 /** The path that a proxy shows Kiai under, if any. */
 export const ROOT = new URL("..", import.meta.url).pathname.slice(0, -1);
 
@@ -18,10 +20,12 @@ export const randomKey = () => crypto.getRandomValues(new Uint32Array(3)).join("
 
 /** The server's refusal, or with a `status` of 0 its silence. */
 export class Failure extends Error {
-  constructor(status, { error = UNREACHABLE, reason = error, path = [] } = {}) {
+  constructor(status, { error = UNREACHABLE, reason = error, path = [], opens } = {}) {
     super(reason);
     this.status = status;
     this.field = path[0];
+    /** For a file with slips that Kiai can mend, whether it could also be opened as it is. */
+    this.opens = opens;
   }
 }
 
@@ -30,7 +34,10 @@ export async function exchange(url, options = {}, control = new AbortController(
   let response;
   let answer;
   try {
-    response = await fetch(url, { ...options, signal: control.signal });
+    // A fight's own link reaches nothing that is kept beside it, but the host's browser does.
+    const key = remembered("home")?.split("/").pop();
+    const headers = { ...options.headers, ...(key && { "kiai-key": key }) };
+    response = await fetch(url, { ...options, headers, signal: control.signal });
     const isJson = response.headers.get("content-type")?.includes("json");
     answer = await (isJson ? response.json() : response.text());
   } catch {

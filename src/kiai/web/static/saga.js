@@ -2,7 +2,7 @@
 
 import { followSaga } from "./follow.js";
 import { carryOn, refresh } from "./forms.js";
-import { $, fieldsOf, on, reporting, showTrouble } from "./page.js";
+import { $, ask, fieldsOf, on, reporting, showTrouble } from "./page.js";
 import "./portraits.js";
 import { post, ROOT } from "./requests.js";
 import { leaveFor } from "./taps.js";
@@ -13,6 +13,8 @@ let { table } = $("#saga").dataset;
 function give(control, form) {
   const fields = form === control ? fieldsOf(form) : JSON.parse(control.dataset.fields ?? "{}");
   const body = { command: control.dataset.command, fields };
+  const { gist, caution } = $("#last-line")?.dataset ?? {};
+  if (body.command === "undo" && caution && !confirm(`Undo this?\n\n${gist}\n\n${caution}`)) return;
   if (control.closest("nav, #record")) body.revision = Number($("[data-revision]").dataset.revision);
   reporting(form, async () => {
     const { answer, isRepeat } = await post(`${ROOT}/api/${token}/saga/command`, body);
@@ -26,6 +28,26 @@ on("submit", "form[data-command]", (form, event) => {
 });
 
 on("click", "button[data-command]", (button) => give(button, button.form));
+
+on("input", "form[data-command]", async (form) => {
+  if (!$("[data-forecast]", form)) return;
+  const body = { command: form.dataset.command, fields: fieldsOf(form) };
+  const said = await ask(`${ROOT}/s/${token}/forecast`, body).catch(() => []);
+  if (JSON.stringify(body.fields) === JSON.stringify(fieldsOf(form))) $("[data-forecast]", form).textContent = said.join("\n");
+});
+
+on("click", "[data-left-out]", async (link) => {
+  const { notes } = await ask(`${link.href}/left-out`).catch(() => ({ notes: [] }));
+  $("#left-out").textContent = notes.join("\n");
+});
+
+function nameTheUndo() {
+  const [words, gist] = [$("nav [data-command=undo] small"), $("#last-line")?.dataset.gist ?? ""];
+  if (words) words.textContent = words.parentElement.title = gist;
+}
+
+nameTheUndo();
+new MutationObserver(nameTheUndo).observe($("#live"), { childList: true });
 
 const stamp = () => $("[data-stamp]").dataset.stamp;
 

@@ -50,7 +50,9 @@ on("click", "[data-earlier]", (button) =>
   reporting(null, async () => {
     const html = await ask(`${ROOT}/t/${$("#table").dataset.token}/earlier?${button.dataset.earlier}`);
     const belowTheTop = story.scrollHeight - story.scrollTop;
+    const known = new Set(story.children);
     button.parentElement.outerHTML = html;
+    unfold([...story.children].filter((entry) => !known.has(entry)));
     story.scrollTop = story.scrollHeight - belowTheTop;
     story.focus({ preventScroll: true });
   }),

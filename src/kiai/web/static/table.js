@@ -1,7 +1,7 @@
 // A table's page: following the fight, answering, and giving commands.
 
 import { callPlayer } from "./alerts.js";
-import { amendBefore, entryInHand, showAmendment } from "./amend.js";
+import { amendBefore, entryInHand, setBefore, showAmendment } from "./amend.js";
 import { submitterOf } from "./browser.js";
 import { closePlaceTool, isAtTheStart, isOpen, openScreen, reopenScreen, stage, wantsAll } from "./choosing.js";
 import { followFight } from "./follow.js";
@@ -18,7 +18,11 @@ const { token } = $("#table").dataset;
 
 const questionId = () => Number($("[data-question]")?.dataset.question) || null;
 const shownQuestion = () => questionId() ?? 0;
-const questionWords = () => $(".ask.mine h2")?.textContent;
+/** An undo gives the same question a new id, but this stays. */
+const firstId = () => $(".ask.mine")?.dataset.keep;
+
+/** An answer whose reply was lost. */
+let inDoubt = null;
 
 // Following the fight
 
@@ -28,15 +32,16 @@ function notify(trouble) {
 }
 
 function update(news) {
-  const [asked, words] = [questionId(), questionWords()];
+  if (!document.body.classList.contains(news.seat)) return location.reload();
+  const [asked, first] = [questionId(), firstId()];
+  if (news.title) $(".masthead h1").textContent = news.title;
   const wasAnswering = $("#question").contains(document.activeElement);
   const refocus = Object.entries(news.panels).map(([name, html]) => redraw($(`#${name}`), html));
   const hasMoved = news.revision !== Number($("#table").dataset.revision);
   stage.show(news.scene, hasMoved && news.taken_back_to === null ? news.beats : null);
   if (hasMoved) goOn();
   if (asked !== questionId()) closePlaceTool();
-  // An undo gives the same question a new id.
-  if (words === questionWords()) reopenScreen();
+  if (first === firstId()) reopenScreen();
   else openScreen();
   refocus.forEach((restore) => restore());
   if (wasAnswering && asked !== questionId() && isAtTheStart()) $("#question").focus({ preventScroll: true });
@@ -51,6 +56,7 @@ function update(news) {
     for (const button of $$("nav [data-command]")) button.dataset.about = news.revision;
   }
   announce(asked !== questionId());
+  settleDoubt();
   document.dispatchEvent(new CustomEvent("news", { detail: news }));
 }
 
@@ -80,20 +86,48 @@ function announce(isNew) {
 
 // Playing
 
+/** Once its question has closed, sending an answer again only asks whether it was the one. */
+async function settleDoubt() {
+  if (!inDoubt || inDoubt.body.question === questionId()) return;
+  const { address, body } = inDoubt;
+  inDoubt = null;
+  const outcome = await post(address, body).catch((failure) => failure);
+  if (outcome.isRepeat) toast("Your move went through.");
+  else if (outcome.status === 409) toast("Your move did not arrive, and that question has since been answered.");
+}
+
+async function send(route, body, isAnAnswer) {
+  const address = `${ROOT}/api/${token}/${route}`;
+  inDoubt = null;
+  try {
+    return await post(address, body);
+  } catch (failure) {
+    if (failure.status === 0 && isAnAnswer) inDoubt = { address, body };
+    setTimeout(settleDoubt);
+    throw failure;
+  }
+}
+
 function play(route, body, form) {
   return reporting(form, async () => {
     toast("");
-    const { answer: reply, isRepeat } = await post(`${ROOT}/api/${token}/${route}`, body);
-    if (form) (document.getElementById(form.getAttribute("id")) ?? form).reset();
+    const [first, isAnAnswer] = [firstId(), Boolean(body.question) && form?.getAttribute("id") !== "typed"];
+    const { answer: reply, isRepeat } = await send(route, body, isAnAnswer);
+    // By now the form may be the next question's, with something typed in it.
+    if (form && !reply.amendment && (!isAnAnswer || first === firstId())) (document.getElementById(form.getAttribute("id")) ?? form).reset();
     if (form?.getAttribute("id") === "form-place") closePlaceTool();
-    if (route === "answer") $("#asides [name=words]")?.form.reset();
-    if (route === "answer" && (!form || isOpen(form))) {
+    if (isAnAnswer && first === firstId()) $("#asides [name=words]")?.form.reset();
+    if (route === "answer" && (!form || isOpen(form) || isAtTheStart())) {
       openScreen();
       $("#question").focus({ preventScroll: true });
     }
     if (reply.amendment) showAmendment(reply.amendment);
     else $("#amend")?.close();
-    if (body.command === "amend accept") toTheEnd();
+    if (body.command === "amend accept") {
+      setBefore("");
+      for (const each of $$("#gm_tools form, #roster form")) each.reset();
+      toTheEnd();
+    }
     if (reply.notes.length > 2) showNotes(body.line ?? body.command, reply.notes);
     else toast(isRepeat ? "That had already gone through, and is not done again." : reply.notes.join("\n"));
   });
@@ -116,6 +150,7 @@ function give(control, form) {
   if (control.closest("#amend-ways")) fields.entry = entryInHand();
   if (control.closest("#gm_tools, #roster") && amendBefore()) body.before = Number(amendBefore());
   if (control.closest("#question, #form-end") && command.startsWith("auto")) body.question = questionId();
+  if (command === "auto") fields.words = $("#asides [name=words]")?.value ?? "";
   if (control.closest("nav, .request")) body.revision = Number($("#table").dataset.revision);
   play("command", body, form);
 }

@@ -38,14 +38,14 @@ class ComboPlaybook(Playbook[State, Fighter]):
                     cost=energy(me, verb.ep), does=f"{me.chi + verb.ep:,} damage a degree"
                 )
             case Unleash():
-                ability = state.ability(verb.ability)
+                ability = state.ability(me, verb.ability)
                 return _ability(
                     me, ability, f"{2 * me.chi * ability.damage_times:,} damage a degree"
                 )
             case Rush():
-                return _ability(me, state.ability(verb.ability), blow)
+                return _ability(me, state.ability(me, verb.ability), blow)
             case Split():
-                return _ability(me, state.ability(verb.ability), f"{verb.bodies} bodies")
+                return _ability(me, state.ability(me, verb.ability), f"{verb.bodies} bodies")
             case PowerUp():
                 return Billing(does=f"gain a charge and {power_up_ep(me):,} EP")
             case UseMastery():

@@ -32,8 +32,8 @@ def threats(state: State, me: Fighter, foe: Fighter) -> Iterator[Threat]:
     yield _physical(state, me, foe, None)
     if me.sheet.energy_attack and me.max_ep:
         yield _energy(me, foe, None)
-    for ability in state.abilities:
-        if ability.name in me.abilities and ability.ep <= me.max_ep:
+    for ability in state.greater_actions(me):
+        if ability.ep <= me.max_ep:
             if ability.kind == "combat":
                 yield _physical(state, me, foe, ability)
             elif ability.kind == "energy":
@@ -74,7 +74,7 @@ def _energy(me: Fighter, foe: Fighter, ability: Ability | None) -> Threat:
 
 def warnings(state: State) -> Iterator[str]:
     for me in state.fighters:
-        costs = {each.name: each.ep for each in state.abilities}
+        costs = {each.name: each.ep for each in state.greater_actions(me)}
         costs[MARTIAL_ARTS_MASTER] = mastery_cost(me)
         for name in me.abilities:
             if costs.get(name, 0) > me.max_ep:

@@ -155,7 +155,7 @@ class Unleash(Verb, frozen=True, tag="unleash"):
         yield _target_field(state, me)
 
     def perform(self, fight: Fight, me: Fighter) -> None:
-        ability = fight.state.ability(self.ability)
+        ability = fight.state.ability(me, self.ability)
         pay_for(fight, me, ability)
         _attack(fight, me, fight.state.fighters[self.target], me.chi, ability)
 

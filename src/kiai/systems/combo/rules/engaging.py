@@ -138,7 +138,7 @@ class Rush(Verb, frozen=True, tag="rush"):
 
     def why_not(self, state: State, me: Fighter) -> str:
         target = state.fighters[self.target]
-        spaces = approaches(state, me, target, state.ability(self.ability))
+        spaces = approaches(state, me, target, state.ability(me, self.ability))
         if not spaces:
             return f"{self.ability} cannot bring {me.name} to a free space next to {target.name}"
         if self.at and self.at not in spaces:
@@ -147,7 +147,7 @@ class Rush(Verb, frozen=True, tag="rush"):
 
     def perform(self, fight: Fight, me: Fighter) -> None:
         state = fight.state
-        ability, target = state.ability(self.ability), state.fighters[self.target]
+        ability, target = state.ability(me, self.ability), state.fighters[self.target]
         spaces = [self.at] if self.at else approaches(state, me, target, ability)
         to = closest(state.rules.grid, me.at, spaces, target.at)
         pay_for(fight, me, ability)

@@ -8,7 +8,7 @@ from kiai.systems.combo.state import Fight, Fighter, State
 
 
 def known(state: State, me: Fighter, kind: AbilityKind) -> list[Ability]:
-    return [each for each in state.abilities if each.kind == kind and each.name in me.abilities]
+    return [each for each in state.greater_actions(me) if each.kind == kind]
 
 
 def why_unaffordable(me: Fighter, ability: Ability) -> str:

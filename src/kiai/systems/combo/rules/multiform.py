@@ -58,7 +58,7 @@ class Split(Verb, frozen=True, tag="split"):
         yield Number("bodies", "bodies", 2, most, 2)
 
     def why_not(self, state: State, me: Fighter) -> str:
-        if self.bodies > (most := state.ability(self.ability).bodies):
+        if self.bodies > (most := state.ability(me, self.ability).bodies):
             return f"{self.ability} makes at most {most} bodies"
         if self.bodies > me.hp:
             return f"Each body needs 1 HP, and {me.name} has {me.hp}"
@@ -68,7 +68,7 @@ class Split(Verb, frozen=True, tag="split"):
 
     def perform(self, fight: Fight, me: Fighter) -> None:
         state, count = fight.state, self.bodies
-        ability = state.ability(self.ability)
+        ability = state.ability(me, self.ability)
         pay_for(fight, me, ability)
         fight.tell(
             "{} uses {} for {} EP, and splits into {} bodies.",

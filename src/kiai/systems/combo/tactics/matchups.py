@@ -152,7 +152,7 @@ _remembered: dict[tuple[object, ...], tuple[Matchup, object]] = {}
 
 def matchup(state: State, me: Fighter, foe: Fighter) -> Matchup:
     # A sheet cannot be hashed, so it is known by identity. Its entry keeps it alive.
-    table, tough = state.abilities, state.rules.tough
+    table, tough = state.powers, state.rules.tough
     key = id(me.sheet), id(foe.sheet), id(table), tough, me.weaker_by, foe.weaker_by
     entry = _remembered.get(key)
     if entry is None:

@@ -14,7 +14,14 @@ from kiai.systems.fireball.rules.charges import lose_charge
 from kiai.systems.fireball.rules.moves import Punch
 from kiai.systems.fireball.rules.rolls import hurt, roll_damage
 from kiai.systems.fireball.rules.strikes import Attack
-from kiai.systems.fireball.sheets import FireballTechnique, Race, Sheet, Special, roll_bonus
+from kiai.systems.fireball.sheets import (
+    ANY_RACE,
+    FireballTechnique,
+    Race,
+    Sheet,
+    Special,
+    roll_bonus,
+)
 from kiai.systems.fireball.state import Charge, Fight, Fighter, State
 
 LUCK = "luck"
@@ -46,14 +53,18 @@ class FireballRules(PowerRules[State, Fighter]):
     more_skills: ClassVar[tuple[str, ...]] = (LUCK,)
 
     def outfitted(self, state: State, written: Sheet) -> Sheet:
-        own = written.race and state.powers.own("race", written.race)
+        own = written.race and state.powers.for_sheet(written).own("race", written.race)
         return _with_race(written, own) if own else written
 
     def why_out_of_reach(self, state: State, me: Fighter, other: Fighter) -> str:
         return Punch.why_not_target(me, other)
 
+    def for_anyone(self, entry: Any) -> Any:
+        entry = replace(entry, race=ANY_RACE)
+        return replace(entry, level=1) if isinstance(entry, FireballTechnique) else entry
+
     def why_unsuited(self, me: Fighter, entry: Any) -> str:
-        if entry.race and keyword(entry.race) != keyword(me.sheet.race or ""):
+        if entry.race and keyword(entry.race) not in (ANY_RACE, keyword(me.sheet.race or "")):
             return f"{entry.name} is only for a {entry.race}"
         is_too_soon = isinstance(entry, FireballTechnique) and me.sheet.level < (entry.level or 1)
         return f"{entry.name} needs level {entry.level}" if is_too_soon else ""

@@ -79,7 +79,7 @@ class ZTPlaybook(Playbook[State, Fighter]):
                 return Billing(cost=energy(me, boosts.cost_of_mach(state, me, verb.speed)))
             case boosts.SuperReflex() | boosts.SuperStrength():
                 return Billing(cost=f"{boosts.HITS_PER_BOOST * verb.points:,} Hits")
-            case UseItem() if (gear := carried(me, verb.item)) and state.powers.carried(
+            case UseItem() if (gear := carried(me, verb.item)) and state.powers_of(me).carried(
                 gear
             ).is_usable:
                 return Billing(cost=f"1 {gear.name}")

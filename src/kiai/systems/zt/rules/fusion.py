@@ -110,6 +110,7 @@ def _fused_sheet(name: str, a: Sheet, b: Sheet, *, well: bool) -> Sheet:
     for key in ("techniques", "blasts", "forms"):
         both = reversed((*getattr(a, key), *getattr(b, key)))
         figures[key] = tuple({getattr(each, "name", each): each for each in both}.values())[::-1]
+    figures["own"] = a.own.having(b.own.entries()) if a.own and b.own else a.own or b.own
     unequipped: dict[str, Any] = {"weapons": (), "items": (), "behind": None, "count": None}
     return replace(
         a, name=name, power_level=min(MAX_READING, level) or None, **figures, **unequipped

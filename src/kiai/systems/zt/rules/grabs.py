@@ -29,7 +29,9 @@ PINNED_PENALTY = ((-3, "pinned"),)
 
 def in_hand(state: State, me: Fighter) -> list[Gear]:
     """What can be wrested from a fighter: the weapon in hand, and any device."""
-    devices = [g for g in me.gear if g.dice is None and not state.powers.carried(g).is_usable]
+    devices = [
+        g for g in me.gear if g.dice is None and not state.powers_of(me).carried(g).is_usable
+    ]
     return [me.wielding, *devices] if me.wielding else devices
 
 

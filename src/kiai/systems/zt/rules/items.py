@@ -41,7 +41,11 @@ def rearm(me: Fighter, old: Sheet) -> None:
 
 
 def _usable(state: State, me: Fighter, gear: Gear) -> Usable | None:
-    return Usable(technique, gear) if (technique := state.powers.carried(gear)).is_usable else None
+    return (
+        Usable(technique, gear)
+        if (technique := state.powers_of(me).carried(gear)).is_usable
+        else None
+    )
 
 
 def _why_not_on_oneself(state: State, me: Fighter, gear: Gear) -> str:

@@ -1,0 +1,153 @@
+"""When something in a draft is renamed, whatever names it follows, and its figures stay."""
+
+import re
+from collections.abc import Iterator
+from functools import reduce
+from operator import getitem
+from typing import Any, NamedTuple
+
+from msgspec import inspect
+
+from kiai.encounter.walk import extra_of, type_info
+from kiai.errors import KeyPath
+from kiai.kernel.powers.library import SHEET_KEYS
+from kiai.kernel.system import AnySystem
+from kiai.library.drafts import Draft
+from kiai.library.fields import ALONE, SHAPE, fields_in, item_of, kind_of
+from kiai.library.review import every_widget
+from kiai.library.typed import Typed
+from kiai.names import keyword
+
+_ALIKE = {"forms": "form", "conditions": "condition", "item": "technique"}
+"""A name for an item is looked for among the techniques too, so the two share their names."""
+
+
+class _Named(NamedTuple):
+    """A field that holds the name of some kind of thing."""
+
+    path: KeyPath
+    kind: str
+    defines: bool = False
+
+    @property
+    def fighter(self) -> KeyPath:
+        """The one whose sheet it is on, if any. Their own name is on none."""
+        return self.path[:2] if self.path[0] == "fighter" and self.kind != "fighter" else ()
+
+
+class Renaming(NamedTuple):
+    """One name as it is being retyped. Its users are found once, whatever it passes through."""
+
+    path: KeyPath
+    name: str
+    users: list[KeyPath]
+    like: str = ""
+    """The name from which the entry took its figures, and goes on taking them."""
+
+    @classmethod
+    def begin(cls, draft: Draft, path: KeyPath) -> "Renaming":
+        """`draft` is as it was before the name at that path was touched."""
+        name = _at(draft.typed, path[:-1]).get("name", "")
+        fields = _named(draft.system, type_info(draft.system.setup), draft.typed, ())
+        alike = [each for each in fields if _means(draft.typed, each, name)]
+        renamed = next((each for each in alike if each.path == path and each.defines), None)
+        like = name if _takes_figures_from_its_name(draft, path[:-1]) else ""
+        if not renamed:
+            return cls(path, name, [], like)
+        alike = [each for each in alike if each.kind == renamed.kind and each is not renamed]
+        users = (each for each in alike if _is_served(draft.system, each, renamed, alike, name))
+        return cls(path, name, [each.path for each in users], like)
+
+    def followed(self, draft: Draft) -> "Renaming":
+        """Gives its users the name as it now is. While that is empty, they wait."""
+        typed = draft.typed
+        if self.like:
+            (entry := _at(typed, self.path[:-1])).pop("like", None)
+            if not _takes_figures_from_its_name(draft, self.path[:-1]):
+                entry["like"] = self.like
+        if not (name := _at(typed, self.path[:-1]).get("name", "")):
+            return self
+        for *within, last in self.users:
+            holder = _at(typed, tuple(within))
+            holder[last] = name + _number_after(self.name, holder[last])
+        return self._replace(name=name)
+
+    def is_waiting(self, typed: Typed) -> bool:
+        """Whether the name has been cleared, and is yet to be typed again."""
+        return bool(self.users) and "name" not in _at(typed, self.path[:-1])
+
+    def holds_in(self, typed: Typed) -> bool:
+        """Whether its users still have the name that it last gave them."""
+        try:
+            return all(
+                keyword(_at(typed, each)).startswith(keyword(self.name)) for each in self.users
+            )
+        except LookupError:
+            return False
+
+
+def _takes_figures_from_its_name(draft: Draft, path: KeyPath) -> bool:
+    if path[-2:-1] == ("fighter",) or "like" in _at(draft.typed, path):
+        return False
+    place = ".".join(map(str, path))
+    fields = (each for each in every_widget(draft) if each.path.startswith(f"{place}."))
+    return any(each.implied or each.implied_words for each in fields)
+
+
+def _at(typed: Typed, path: KeyPath) -> Any:
+    return reduce(getitem, path, typed)  # type: ignore[arg-type]
+
+
+def _number_after(name: str, mention: str) -> str:
+    """One of a group is named with their number."""
+    found = re.fullmatch(rf"{re.escape(keyword(name))}( \d+)", keyword(mention))
+    return found[1] if found else ""
+
+
+def _means(typed: Typed, field: _Named, name: str) -> bool:
+    mention = _at(typed, field.path)
+    is_a_member = field.kind == "fighter" and not field.defines and _number_after(name, mention)
+    return keyword(mention) == keyword(name) or bool(is_a_member)
+
+
+def _is_served(
+    system: AnySystem, user: _Named, renamed: _Named, alike: list[_Named], name: str
+) -> bool:
+    """Whether the name means the renamed table to that user, and not another that shares it."""
+    rivals = {each.fighter for each in alike if each.defines}
+    if user.defines or () in rivals or user.path[:-1] == renamed.path[:-1]:
+        return False
+    if renamed.fighter in ((), user.fighter):
+        return True
+    is_lent = "own" in renamed.path and not system.powers.bundled(renamed.kind, name)
+    return is_lent and user.fighter not in rivals
+
+
+def _named(system: AnySystem, kind: inspect.Type, typed: Typed, path: KeyPath) -> Iterator[_Named]:
+    for key, field in fields_in(system, kind).items():
+        value, extra, here = typed.get(key), extra_of(field.type), (*path, key)
+        table = extra.get("refers") or _ALIKE.get(extra.get("naming", ""))
+        if table and isinstance(value, str):
+            yield _Named(here, table)
+        elif table and isinstance(value, list):
+            yield from (_Named((*here, place), table) for place in range(len(value)))
+        elif isinstance(value, dict):
+            yield from _named(system, field.type, value, here)
+        elif kind_of(field.type) == "records":
+            for place, record in enumerate(value or ()):
+                if isinstance(record, dict):
+                    yield from _of_a_record(system, key, record, (*here, place))
+                    yield from _named(system, item_of(field.type), record, (*here, place))
+
+
+def _of_a_record(system: AnySystem, key: str, record: Typed, path: KeyPath) -> Iterator[_Named]:
+    """On a sheet, an entry that takes nothing from its name is the one that gives it a meaning."""
+    table = SHEET_KEYS.get(key, key)
+    if table not in ("fighter", *system.powers.kinds()):
+        return
+    kind = _ALIKE.get(table, table)
+    if "like" in record:
+        yield _Named((*path, "like"), kind)
+    if "name" in record:
+        is_its_own = key == table or "like" in record or record.get(SHAPE) == ALONE
+        yield _Named((*path, "name"), kind, defines=is_its_own)
