@@ -26,7 +26,7 @@ from kiai.web.app import make_app
 from kiai.web.entrances import Entrance
 from kiai.web.guard import Gate
 from kiai.web.internet import PublicPort, Sharing
-from kiai.web.listening import Listener, listen
+from kiai.web.listening import Listener, listen, listen_where_possible
 from kiai.web.render.pages import compile_the_table
 
 _RESERVED_FOR_EXAMPLES = "198.51.100.1", 9
@@ -95,11 +95,10 @@ class Server:
 
     async def let_phones_in(self, *, allowed: bool) -> None:
         if allowed and not self._phones:
-            if not (addresses := lan_addresses()):
+            if not (sockets := listen_where_possible(lan_addresses(), self.port)):
                 raise Refused("This computer is on no local network. Join the phones' Wi-Fi.")
-            sockets = [listen(each, self.port) for each in addresses]
-            self._phones = Listener(Gate(self._app, self.host, Entrance()), sockets)
-            self.lan = addresses
+            self._phones = Listener(Gate(self._app, self.host, Entrance()), [*sockets.values()])
+            self.lan = list(sockets)
         elif not allowed and self._phones:
             phones, self._phones, self.lan = self._phones, None, []
             await phones.stop(self.host)
@@ -128,7 +127,7 @@ async def _open_up(server: Server, *, lan: bool, internet: bool) -> None:
         print(f"Phones reach it at {server.host.address}. {EXPOSURE}", file=sys.stderr)
     if internet:
         await (public := server.internet).let_in(allowed=True)
-        proxy = f" Point your proxy at http://127.0.0.1:{public.port}." * bool(public.proxy)
+        proxy = f" Point your proxy at http://127.0.0.1:{public.port}." if public.proxy else ""
         print(f"Players reach it at {public.url}.{proxy} {reach_of(public)}", file=sys.stderr)
 
 
