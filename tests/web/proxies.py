@@ -1,11 +1,10 @@
-"""What stands between a far player and Kiai: real Caddy and nginx, a bad line, and a stand-in."""
+"""What stands between a far player and Kiai: real Caddy and nginx, and a bad line."""
 
 import contextlib
 import os
 import shutil
 import socket
 import subprocess
-import sys
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -121,27 +120,3 @@ class _Relay(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
-
-
-STAND_IN_URL = "https://only-a-stand-in.trycloudflare.com"
-_STAND_IN = """#!{python}
-import os, pathlib, sys, time
-with pathlib.Path(__file__).with_name("runs").open("a") as runs:
-    print(os.getpid(), *sys.argv[1:], file=runs)
-print("INF Terms: https://www.cloudflare.com/website-terms/", {says!r}, sep="\\n", file=sys.stderr)
-time.sleep({lasts})
-"""
-
-
-def install_cloudflared(folder, says=f"INF |  {STAND_IN_URL}  |", lasts=600):
-    """It talks as the real one does, and connects to nothing."""
-    program = folder / "cloudflared"
-    program.write_text(_STAND_IN.format(python=sys.executable, says=says, lasts=lasts))
-    program.chmod(0o755)
-
-
-def runs_of_cloudflared(folder):
-    """The process id of each, and the address that it was told to lead to."""
-    runs = folder / "runs"
-    lines = runs.read_text().splitlines() if runs.exists() else []
-    return [(int(line.split()[0]), line.split()[-1]) for line in lines]

@@ -7,6 +7,7 @@ import re
 import shutil
 import sys
 from asyncio.subprocess import DEVNULL, PIPE, STDOUT, Process
+from pathlib import Path
 from typing import Self
 
 from kiai.errors import Refused
@@ -21,6 +22,8 @@ SECONDS_TO_OPEN = 14
 """A page waits 15 for an answer."""
 
 _ADDRESS = re.compile(r"https://(?!api\.)[-a-z0-9]+\.trycloudflare\.com")
+_CONNECTED = "Registered tunnel connection"
+_NO_COMPLAINT = re.compile(r" INF |Configuration file .* was empty|origin certificate")
 _KILL_WHEN_INPUT_ENDS = "import os, sys; sys.stdin.read(); os.kill(int(sys.argv[1]), 9)"
 
 
@@ -32,6 +35,40 @@ def folders() -> list[str]:
 
 def program() -> str | None:
     return shutil.which("cloudflared", path=os.pathsep.join(folders()))
+
+
+def _options(port: int) -> list[str]:
+    return [
+        "--no-autoupdate",
+        # The rules in a user's own file outrank --url, and would publish some other service.
+        *("--config", str(Path(__file__).with_name("empty.yml"))),
+        # Otherwise it may try only QUIC, over UDP, which many networks block.
+        *("--protocol", "http2"),
+        *("--url", f"http://127.0.0.1:{port}"),
+    ]
+
+
+def _environment() -> dict[str, str]:
+    """A user's TUNNEL_ variables could redirect the tunnel, silence it or log players' links."""
+    return {name: value for name, value in os.environ.items() if not name.startswith("TUNNEL_")}
+
+
+def _why_not_open(*, has_address: bool, complaints: list[str]) -> str:
+    if has_address:
+        reason = (
+            "Cloudflare gave an address, but the tunnel did not connect. This network or a "
+            "firewall may block outgoing port 7844. Try again, or try another network."
+        )
+    else:
+        reason = (
+            "Cloudflare gave no address. Check that this computer is on the internet, and try "
+            "again."
+        )
+    if not complaints:
+        return reason
+    # When it gives up, its last line may be only a summary of the one before.
+    said = " ".join(printable(each[:300]) for each in complaints[-2:])
+    return f"{reason} The last that cloudflared said was: {said}"
 
 
 class Tunnel:
@@ -47,17 +84,17 @@ class Tunnel:
                 "Sharing needs cloudflared, a free program from Cloudflare, and it is not "
                 f"installed. Get it from {DOWNLOADS} and try again."
             )
-        command = found, "tunnel", "--no-autoupdate", "--url", f"http://127.0.0.1:{port}"
+        command = found, "tunnel", *_options(port)
         try:
             process = await asyncio.create_subprocess_exec(
-                *command, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT
+                *command, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT, env=_environment()
             )
         except OSError as error:
             raise Refused(f"Cannot run {found}: {error.strerror}.") from None
         tunnel = cls(process)
         try:
             await tunnel.tie_to_kiai()
-            tunnel.url = await tunnel.address()
+            tunnel.url = await tunnel.address_once_connected()
         finally:
             if not tunnel.url:
                 await tunnel.close()
@@ -74,18 +111,20 @@ class Tunnel:
                 *command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL
             )
 
-    async def address(self) -> str:
-        last = "nothing"
+    async def address_once_connected(self) -> str:
+        """cloudflared prints the address before it has tried to connect."""
+        address, complaints = "", []
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(SECONDS_TO_OPEN):
-                async for line in self._output:
-                    last = line.decode(errors="replace").strip() or last
-                    if found := _ADDRESS.search(last):
-                        return found[0]
-        raise Refused(
-            "Cloudflare gave no address. Check that this computer is on the internet, and try "
-            f"again. The last that cloudflared said was: {printable(last[:300])}"
-        )
+                async for raw in self._output:
+                    line = raw.decode(errors="replace").strip()
+                    if found := _ADDRESS.search(line):
+                        address = found[0]
+                    elif address and _CONNECTED in line:
+                        return address
+                    elif line and not _NO_COMPLAINT.search(line):
+                        complaints.append(line)
+        raise Refused(_why_not_open(has_address=bool(address), complaints=complaints))
 
     async def ended(self) -> None:
         """All that it says from here on is dropped, since its complaints quote players' links."""
