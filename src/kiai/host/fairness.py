@@ -4,8 +4,7 @@ import asyncio
 import math
 import time
 from collections.abc import Callable
-from concurrent.futures import Executor
-from contextvars import copy_context
+from contextlib import nullcontext
 from typing import TypeVar
 
 from anyio import CapacityLimiter, to_thread
@@ -45,8 +44,8 @@ class Lane:
         self._allowance = allowance
         self._turn = asyncio.Lock()
 
-    async def run(self, work: Callable[[], T], desk: Executor | None = None) -> T:
-        """Whoever shares a `desk` takes turns at it instead."""
+    async def run(self, work: Callable[[], T], lock: asyncio.Lock | None = None) -> T:
+        """Lanes that share a `lock` take turns. None holds it while waiting for its allowance."""
 
         def timed() -> T:
             started = time.thread_time()
@@ -59,10 +58,9 @@ class Lane:
         async with self._turn:
             if self._allowance:
                 await self._allowance.wait()
-            if desk:
-                return await asyncio.wrap_future(desk.submit(copy_context().run, timed))
-            no_limit = CapacityLimiter(math.inf)
-            return await to_thread.run_sync(timed, abandon_on_cancel=True, limiter=no_limit)
+            async with lock or nullcontext():
+                no_limit = CapacityLimiter(math.inf)
+                return await to_thread.run_sync(timed, abandon_on_cancel=True, limiter=no_limit)
 
 
 class Visitor:

@@ -196,7 +196,6 @@ class Host:
         return room
 
     def close_empty_rooms(self) -> None:
-        """A room's thread ends with it."""
         for name, room in list(self._rooms.items()):
             if room.is_empty:
                 self._rooms.pop(name, None)
@@ -245,8 +244,8 @@ class Host:
 
     async def look_together(self, token: str, work: Callable[[Access], T], bell: Bell) -> T:
         """For those whom one change has woken."""
-        lane, desk = self.visitor(token).looking, self.room(token).desk
-        return await lane.run(lambda: self._do(token, work, bell.reads), desk)
+        lane, lock = self.visitor(token).looking, self.room(token).look_lock
+        return await lane.run(lambda: self._do(token, work, bell.reads), lock)
 
     async def play(self, token: str, work: Callable[[Access], T]) -> T:
         """Everyone at the table then looks again."""

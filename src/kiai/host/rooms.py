@@ -6,7 +6,6 @@ import math
 import secrets
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -67,8 +66,8 @@ class Room:
         self._latest: tuple[int, int] | None = None
         self.bell = Bell()
         self.played_at = self.visited_at = -math.inf
-        self.desk = ThreadPoolExecutor(max_workers=1)
-        """Those whom a bell wakes take turns at it: in threads of their own they would jostle."""
+        self.look_lock = asyncio.Lock()
+        """Those whom a bell wakes look one at a time: all at once, their threads would jostle."""
         self._waiting = 0
         self._watcher: asyncio.Task[None] | None = None
 
