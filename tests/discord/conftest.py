@@ -1,3 +1,6 @@
+import asyncio
+from types import SimpleNamespace
+
 import discord
 import pytest
 import simcord
@@ -26,6 +29,17 @@ async def guild(tmp_path):
     async with simcord.run(without_a_fight(tmp_path), settle_timeout=30) as env:
         yield (there := Guild(env, tmp_path))
         there.check_every_request()
+
+
+@pytest.fixture
+def slow_work(monkeypatch):
+    """Every answer is deferred. SimCord's clock stands still while the bot works."""
+
+    async def time_is_up(tasks, timeout):
+        pass
+
+    hurried = SimpleNamespace(create_task=asyncio.create_task, wait=time_is_up)
+    monkeypatch.setattr("kiai.discord.replying.asyncio", hurried)
 
 
 @pytest.fixture

@@ -2,6 +2,8 @@
 
 import re
 
+from simcord.backend.errors import BackendError
+
 from kiai.discord.bot import DiscordBot
 from kiai.discord.desk import Desk
 from kiai.discord.herald import Herald
@@ -10,6 +12,8 @@ from kiai.host.host import Host
 from kiai.table.output.exports import events_of
 from kiai.table.seats import Viewer
 from tests.table.evening import encounter_text
+
+_SILENT = 1 << 12
 
 
 def without_a_fight(data):
@@ -119,10 +123,30 @@ class Guild:
         ] == self.heard
 
     @property
-    def pinged(self):
+    def mentioned(self):
         """By the latest message, going by the request: SimCord's own `mentions` ignores that."""
         last = self._posted_in(self.channel.id)[-1]
         return [int(id) for id in last["allowed_mentions"].get("users", ())]
+
+    @property
+    def pinged(self):
+        last = self._posted_in(self.channel.id)[-1]
+        return [] if last.get("flags", 0) & _SILENT else self.mentioned
+
+    def block(self, word):
+        """As a filter of Discord's does: with a 400, every time. SimCord's own spares bots."""
+
+        def filtering(store):
+            def unless_blocked(*given, **more):
+                if word in repr(given):
+                    raise BackendError(400, 200_000, "Message was blocked by automatic moderation")
+                return store(*given, **more)
+
+            return unless_blocked
+
+        backend = self.env.backend
+        backend.commit_message = filtering(backend.commit_message)
+        backend.edit_message = filtering(backend.edit_message)
 
     def sent_directly(self, user):
         posts = self._posted_in(self.env.backend.dm_channels.get(user.id))
@@ -157,6 +181,9 @@ class Guild:
         return shown(await user.submit_modal(await self.press(user, message, label), values))
 
     def check_every_request(self):
+        """A server may notify of all messages, so whatever mentions nobody must be silent."""
+        for body in self._posted_in(self.channel.id):
+            assert body["allowed_mentions"].get("users") or body["flags"] & _SILENT
         for request in self.env.http_requests:
             body = request.json if isinstance(request.json, dict) else {}
             if {"content", "embeds"} & (body := body.get("data", body)).keys():

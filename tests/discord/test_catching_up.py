@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from kiai.encounter.loading import bundled
 from kiai.table.seats import Viewer
 from kiai.table.table import Table
-from tests.discord.guild import text_of
+from tests.discord.guild import labels_of, text_of
 from tests.table.evening import zt
 
 pytestmark = pytest.mark.anyio
@@ -57,6 +57,48 @@ async def test_a_message_that_arrived_unacknowledged_is_not_posted_again(
     await duel.told()
     duel.check_the_story()
     assert duel.status.content.startswith(duel.ben.mention)
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+async def test_a_post_that_discord_always_refuses_gives_way_to_a_notice(duel, capsys, restarts):
+    duel.block("Rutabaga")
+    duel.table.do("narrate Rutabaga!")
+    notice, _status = await duel.told()
+    assert "would not take part of the story" in notice.content
+    assert "blocked by automatic moderation" in capsys.readouterr().err
+    if restarts:
+        await duel.restart()
+    duel.table.do("power up")
+    post, _status = await duel.told()
+    assert "powers up" in post.content
+
+
+async def test_the_story_goes_on_even_if_the_notice_is_blocked_too(duel):
+    duel.block("story")
+    duel.table.do("narrate A likely story.")
+    assert await duel.told() == []
+    duel.table.do("power up")
+    await duel.told()
+    assert "Joe powers up" in duel.story
+
+
+async def test_a_blocked_name_leaves_a_status_that_calls_its_player_and_works(duel, capsys):
+    duel.block("Joe")
+    duel.table.do("power up")
+    await duel.told()
+    assert (duel.status.content.startswith(duel.ben.mention), duel.pinged) == (True, [duel.ben.id])
+    assert labels_of(duel.status) == ["Decide", "Pick a fighter"]
+    assert "has a bare status. Discord said: Message was blocked" in capsys.readouterr().err
+    assert await duel.told() == []
+
+
+async def test_a_channel_that_refuses_every_post_for_a_while_loses_none(duel):
+    duel.env.inject_error(*POSTS, status=400, code=50_083, message="Thread is archived", times=2)
+    duel.table.do("power up")
+    with pytest.raises(discord.HTTPException, match="archived"):
+        await duel.told()
+    await duel.told()
+    duel.check_the_story()
 
 
 async def test_a_move_stands_if_its_private_answer_fails(duel, capsys):
@@ -139,7 +181,48 @@ async def test_moves_from_a_phone_and_from_the_prompt_reach_the_channel(guild, m
         Table.open(guild.save).do("power up", Viewer(characters=(1,)))
         await until(lambda: "Bo powers up" in guild.story and guild.pinged == [guild.ann.id])
     guild.check_the_story()
-    assert capsys.readouterr().err.count("It needs View Channel, Send Messages") == 1
+    said = capsys.readouterr().err
+    assert said.count("It needs View Channel, Send Messages") == said.count("Discord said") == 1
+
+
+async def test_chat_alone_brings_the_status_back_to_the_bottom(duel, monkeypatch):
+    monkeypatch.setattr("kiai.discord.chat.SECONDS_OF_QUIET", 0.01)
+    async with left_to_itself(duel, monkeypatch):
+        for _ in range(2):
+            duel.env.backend.create_message(duel.channel.id, duel.cy.id, "Who brought snacks?")
+            await until(lambda: duel.public[-1].components)
+
+
+@pytest.mark.parametrize("while_kiai_is_off", [False, True])
+async def test_a_status_under_chat_is_posted_again_once_and_silently(duel, while_kiai_is_off):
+    await duel.cy.send(duel.channel, "Who brought snacks?")
+    if while_kiai_is_off:
+        await duel.restart()
+    assert await duel.told() == [duel.status]
+    assert (duel.public[-1], duel.pinged) == (duel.status, [])
+    assert await duel.told() == []
+
+
+async def test_a_player_keeps_their_unread_mention_until_they_have_looked(guild):
+    await guild.fight("zt", zt("Joe", 50), zt("Bo"), seats=["Joe"])
+    await guild.cy.slash(guild.channel, "roll", dice="3d6")
+    await guild.told()
+    assert (guild.mentioned, guild.pinged) == ([guild.ann.id], [])
+    await guild.tap(guild.ann, guild.status, "Decide")
+    assert await guild.told() == []
+    await guild.cy.send(guild.channel, "Well?")
+    await guild.told()
+    assert guild.mentioned == []
+
+
+async def test_the_status_stays_put_under_another_bots_message_and_once_the_fight_is_over(duel):
+    duel.env.backend.create_message(duel.channel.id, duel.env.create_user("pin", bot=True).id, "Hi")
+    await duel.env.settle()
+    assert await duel.told() == []
+    duel.table.do("auto all")
+    await duel.told()
+    await duel.cy.send(duel.channel, "Good fight.")
+    assert await duel.told() == []
 
 
 async def test_a_deleted_channel_is_forgotten_with_its_seats(duel, monkeypatch):

@@ -1,8 +1,5 @@
 """Whole fights and single moves, under SimCord."""
 
-import asyncio
-from types import SimpleNamespace
-
 import pytest
 
 from tests.discord.guild import controls_of, labels_of, shown, text_of, unescaped
@@ -249,19 +246,30 @@ async def test_an_attacks_odds_are_the_gms_to_open(duel):
     assert "to hit" in text_of(await duel.slash(duel.ann, "odds", of="punch bo"))
 
 
-async def test_slow_work_is_deferred_in_private(duel, monkeypatch):
-    async def time_is_up(tasks, timeout):
-        """SimCord's clock stands still while the bot works."""
-
-    hurried = SimpleNamespace(create_task=asyncio.create_task, wait=time_is_up)
-    monkeypatch.setattr("kiai.discord.replying.asyncio", hurried)
+async def test_slow_work_is_deferred_in_private(duel, slow_work):
     result = await duel.press(duel.ann, duel.status, "Decide")
     first_answer = [each for each in duel.env.http_requests if "/callback" in each.path][-1].json
     assert (first_answer["type"], first_answer["data"]["flags"]) == (5, 64)  # deferred, private
+    assert duel.env.http_requests[-1].path.endswith("/@original")
     assert "Press it again" in text_of(await duel.tap(duel.ann, shown(result), "Say"))
     await duel.tap(duel.ann, shown(result), "Power up")
     assert "Waiting for **Bo**" in text_of(shown(result))
     assert all(len(id) <= 100 for *_, id in controls_of(shown(result)))
+
+
+async def test_a_slow_roll_is_public_and_silent_and_its_refusal_is_private(guild, slow_work):
+    assert "You typed: nonsense" in text_of(await guild.slash(guild.ann, "roll", dice="nonsense"))
+    await guild.slash(guild.ann, "roll", dice="2d6", secretly=True)
+    assert guild.public == []
+    await guild.ann.slash(guild.channel, "roll", dice="3d6")
+    (roll,) = guild.public
+    assert (guild.ann.mention in text_of(roll), "3d6" in text_of(roll)) == (True, True)
+    assert roll.flags.silent
+
+
+async def test_a_roll_notifies_nobody(guild):
+    await guild.ann.slash(guild.channel, "roll", dice="3d6")
+    assert [each.flags.silent for each in guild.public] == [True]
 
 
 async def test_a_typed_place_may_be_where_a_button_already_leads(guild):

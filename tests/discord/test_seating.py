@@ -137,3 +137,28 @@ async def test_a_fight_is_played_in_a_thread(guild):
     await guild.tap(guild.ann, guild.status, "Decide", "Power up")
     await guild.told()
     assert "Joe powers up" in guild.story
+
+
+def move_to_a_thread(guild, kind):
+    """SimCord lets a bot manage threads, which Kiai's invitation does not ask for."""
+    barred = {guild.server.default_role: discord.PermissionOverwrite(manage_threads=False)}
+    hall = guild.server.create_text_channel("hall", overwrites=barred)
+    backend = guild.env.backend
+    thread = backend.create_thread(hall.id, "den", guild.gm.id, type=kind.value, broadcast=False)
+    (guild.channel,) = hall.threads
+    return thread
+
+
+async def test_in_a_private_thread_the_gm_is_told_to_invite_the_bot(guild):
+    thread = move_to_a_thread(guild, discord.ChannelType.private_thread)
+    assert "To invite it" in text_of(await guild.slash(guild.gm, "fight", what="warlord"))
+    assert (guild.desk.channels.ids, list(guild.host.fights.iterdir())) == (set(), [])
+    guild.env.backend.add_thread_member(thread.id, guild.bot.user.id)
+    await guild.begin("warlord")
+    guild.check_the_story()
+
+
+async def test_a_locked_thread_is_named_before_anything_starts(guild):
+    move_to_a_thread(guild, discord.ChannelType.public_thread).thread_metadata.locked = True
+    assert "locked thread" in text_of(await guild.slash(guild.gm, "fight", what="warlord"))
+    assert guild.desk.channels.ids == set()

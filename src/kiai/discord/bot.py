@@ -3,7 +3,8 @@
 import asyncio
 import contextlib
 import sys
-from collections.abc import AsyncIterator
+import traceback
+from collections.abc import AsyncIterator, Callable
 
 import discord
 from discord import app_commands
@@ -26,10 +27,11 @@ def _say(text: str) -> None:
 
 
 class DiscordBot(discord.Client):
-    """It asks for no privileged intent, and reads nobody's messages."""
+    """It asks for no privileged intent, and reads nobody's messages. It notes only their ids."""
 
     def __init__(self, desk: Desk) -> None:
-        super().__init__(intents=discord.Intents(guilds=True), allowed_mentions=wire.pinging())
+        intents = discord.Intents(guilds=True, guild_messages=True)
+        super().__init__(intents=intents, allowed_mentions=wire.pinging(), max_messages=None)
         in_servers = app_commands.AppCommandContext(guild=True)
         self.desk, self.tree = desk, app_commands.CommandTree(self, allowed_contexts=in_servers)
         add_commands(self.tree, desk)
@@ -42,6 +44,10 @@ class DiscordBot(discord.Client):
             id, typed = wire.pressed(interaction)
             work = self.desk.press(caller_of(interaction), id, typed)
             await Replying(self.desk, interaction).with_result(work, typed.values())
+
+    async def on_message(self, message: discord.Message) -> None:
+        if wire.is_chat(message) and (channel := self.desk.channels.find(message.channel.id)):
+            self.desk.chat.note(channel, message.id)
 
     @property
     def invitation(self) -> str:
@@ -59,32 +65,49 @@ class DiscordBot(discord.Client):
                 await self.desk.changed.wait()
 
 
-async def _connected(desk: Desk, token: str) -> None:
+async def _connected(desk: Desk, token: str, report: Callable[[str], None]) -> None:
+    async def once_connected() -> None:
+        await bot.wait_for("connect")
+        report(f"The Discord bot {bot.user} is on. To add it to a server, open {bot.invitation}")
+        await bot.tell_the_channels()
+
     async with DiscordBot(desk) as bot:
         await bot.login(token)
-        _say(f"The Discord bot {bot.user} is on. To add it to a server, open {bot.invitation}")
-        telling = asyncio.create_task(bot.tell_the_channels())
+        telling = asyncio.create_task(once_connected())
         try:
             await bot.connect()
+        except AttributeError as error:
+            if bot.ws:
+                raise
+            # discord.py tries to resume a connection that it never had: Rapptz/discord.py#10520.
+            raise ConnectionError from error
         finally:
             await _end(telling)
 
 
 async def _stay_connected(desk: Desk, token: str) -> None:
-    has_failed = False
+    last_report = ""
+
+    def report(text: str) -> None:
+        nonlocal last_report
+        if text != last_report:
+            for line in text.split("\n"):
+                _say(line)
+        last_report = text
+
     while True:
         try:
-            await _connected(desk, token)
+            await _connected(desk, token, report)
         except discord.LoginFailure:
             _say(
                 f"Discord does not accept the bot's token. {WHERE_TOKENS_ARE} Put the new one in "
                 f"{TOKEN_FILE} or {TOKEN_VARIABLE}, and start Kiai again. The web table goes on."
             )
             return
-        except wire.FAILURES:
-            if not has_failed:
-                _say("Discord cannot be reached. The bot keeps trying, and the web table goes on.")
-            has_failed = True
+        except Exception as error:
+            is_outside = isinstance(error, wire.FAILURES)
+            cause = wire.cause_of(error) if is_outside else traceback.format_exc()
+            report(f"The bot keeps trying, and the web table goes on. {cause}")
         await asyncio.sleep(SECONDS_BETWEEN_TRIES)
 
 

@@ -43,6 +43,7 @@ class Bulletin(NamedTuple):
     """The fighter whose player asks to take a move back, unless they are hidden."""
     call: str
     status: Message
+    is_over: bool
     nudges: list[Nudge]
 
     @classmethod
@@ -65,6 +66,7 @@ class Bulletin(NamedTuple):
             taking_back,
             _call(channel, view, decider, taking_back),
             _status(channel, view),
+            view.over,
             list(_nudges(host, channel, view, access, pleads_unseen=asker != taking_back)),
         )
 
@@ -120,12 +122,20 @@ def _call(channel: Channel, view: Report, decider: int | None, taking_back: str 
         lines = [standing.outcome(view)]
     else:
         prompt = " ".join(plain(view.prompt)) if view.prompt_is_known else ""
-        lines = [f"<@{decider}> " * bool(decider) + (prompt or standing.waiting_for(view))]
+        prompt = prompt or standing.waiting_for(view)
+        lines = [f"<@{decider}> {prompt}" if decider else prompt]
     if taking_back:
         lines.append(f"<@{channel.gm}>, {bold(taking_back)} asks to take back their last move.")
     for user, claim in list(channel.claims.items())[:_CLAIMS_SHOWN]:
         lines.append(f"<@{channel.gm}>, <@{user}> asks to play {bold(claim.name)}.")
     return "\n".join(lines)
+
+
+def status_without_names(pings: set[int]) -> tuple[str, Message]:
+    """The call and the status for when Discord refuses the usual ones. No user wrote any of it."""
+    call = " ".join([*(f"<@{each}>" for each in sorted(pings)), "Press **Decide** to play."])
+    buttons = [Button("Decide", Press("panel"), "primary"), Button("Pick a fighter", Press("join"))]
+    return call, Message(["Discord would not show how the fight stands."], [buttons])
 
 
 def _status(channel: Channel, view: Report) -> Message:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from kiai.discord import openings, standing
 from kiai.discord.channels import Channel, Channels
+from kiai.discord.chat import Chat
 from kiai.discord.forms import WORDS
 from kiai.discord.messages import LATE, Message, Modal, Press, plain
 from kiai.discord.panel import FACES, Panel
@@ -35,6 +36,7 @@ class Caller(NamedTuple):
 class Desk:
     def __init__(self, host: Host, gms: frozenset[int]) -> None:
         self.host, self._gms, self.channels = host, gms, Channels(host.data)
+        self.chat = Chat(host)
         self.for_anyone = Lane(Allowance())
         """For work that needs no fight."""
         self.looking_at: dict[tuple[int, int], int] = {}

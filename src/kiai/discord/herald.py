@@ -9,16 +9,17 @@ import contextlib
 import io
 import sys
 import traceback
+from collections.abc import Iterable
 from typing import Any
 
 import discord
 from msgspec.structs import replace
 
 from kiai.discord import wire
-from kiai.discord.bulletin import Bulletin, Nudge
-from kiai.discord.channels import Channel, Progress
+from kiai.discord.bulletin import Bulletin, Nudge, status_without_names
+from kiai.discord.channels import Channel, Post, Progress
 from kiai.discord.desk import Desk
-from kiai.discord.messages import digest
+from kiai.discord.messages import Message, digest
 from kiai.errors import KiaiError, NoSuchLink
 from kiai.host.fairness import Lane
 from kiai.host.rooms import Bell
@@ -30,6 +31,15 @@ SECONDS_AFTER_A_FAILURE, _LONGEST_PAUSE = 2, 60
 _SECONDS_BETWEEN_VISITS = 60
 _MESSAGES_SEARCHED = 1_000
 _UNKNOWN_CHANNEL = 10_003
+_BLOCKED_BY_A_FILTER = 200_000, 200_001, 240_000
+_LEFT_OUT = (
+    "Discord would not take part of the story. To read it, press **Decide**, then **Story**."
+)
+
+
+def _is_about_the_message(error: discord.HTTPException) -> bool:
+    """Whether sending the same message again would be of no use."""
+    return error.status in (400, 413) or error.code in _BLOCKED_BY_A_FILTER
 
 
 class Herald:
@@ -38,6 +48,8 @@ class Herald:
         self._there, self._lane = client.get_partial_messageable(id), Lane()
         self._told = desk.channels.progress(id)
         self._is_in_doubt, self._trouble = True, ""
+        self._mentioned: set[int] = set()
+        """Those whom the status now in the channel mentions."""
 
     async def follow(self) -> None:
         """For as long as the channel has a fight."""
@@ -61,9 +73,12 @@ class Herald:
             return
         if isinstance(error, discord.Forbidden):
             needs = listed(wire.PERMISSIONS.values())
-            trouble = f"Discord does not let the bot post there. It needs {needs}."
+            trouble = (
+                f"Discord does not let the bot post there. It needs {needs}. A thread must be "
+                f"unlocked, and a private one must have the bot in it. {wire.cause_of(error)}"
+            )
         elif isinstance(error, wire.FAILURES):
-            trouble = "Discord is not answering as it should."
+            trouble = wire.cause_of(error)
         else:
             trouble = str(error) if isinstance(error, KiaiError) else traceback.format_exc()
         if trouble != self._trouble:
@@ -80,7 +95,7 @@ class Herald:
         if not self._told.last:
             await self._note(last=channel.since)
         if self._is_in_doubt:
-            await self._look_for_the_last_message()
+            await self._look_for_the_last_message(channel)
         if (was := self._told).link != channel.link:
             self._told = Progress(outbox=was.outbox, last=was.last, outdated=was.all_statuses)
         news = await self._lane.run(lambda: self._read(channel, bell))
@@ -89,11 +104,8 @@ class Herald:
             link=channel.link, revision=news.revision, fingerprint=news.fingerprint, outbox=outbox
         )
         while self._told.outbox:
-            post = self._told.outbox[0]
-            file = discord.File(io.BytesIO(post.attached.encode("utf-8-sig")), "story.txt")
-            files = [file] * bool(post.attached)
-            id = await self._send(post.text, files=files, suppress_embeds=True, pings=set())
-            await self._arrived(id, outbox=self._told.outbox[1:])
+            id = await self._post(channel, self._told.outbox[0])
+            await self._arrived(id or self._told.last, outbox=self._told.outbox[1:])
         await self._show_status(channel, news)
         await self._delete_outdated()
         await self._nudge(news.nudges)
@@ -103,11 +115,33 @@ class Herald:
             bell.quiet_at = access.room.now(access.fight)
             return Bulletin.of(self._desk.host, channel, self._told, access)
 
-    async def _send(self, text: str, *, pings: set[int], **more: Any) -> int:
+    async def _post(self, channel: Channel, post: Post) -> int | None:
+        """The id of the post, or of a notice in its place. None if a filter blocks both."""
+        file = discord.File(io.BytesIO(post.attached.encode("utf-8-sig")), "story.txt")
+        files = [file] if post.attached else []
+        try:
+            return await self._send(post.text, files=files, suppress_embeds=True)
+        except discord.HTTPException as error:
+            if not _is_about_the_message(error):
+                raise
+            cause = wire.cause_of(error)
+        try:
+            notice = await self._send(_LEFT_OUT)
+        except discord.HTTPException as error:
+            if error.code not in _BLOCKED_BY_A_FILTER:
+                raise  # the channel takes nothing just now, so the post is kept
+            notice = None
+        print(f"The channel of {channel.fight} misses part of the story.", cause, file=sys.stderr)
+        return notice
+
+    async def _send(
+        self, text: str, *, mentions: Iterable[int] = (), silent: bool = True, **more: Any
+    ) -> int:
+        """On a server that notifies of all messages, only `silent` keeps phones quiet."""
         self._is_in_doubt = True
         nonce = digest((self._id, self._told.last, text))
         sent = await self._there.send(
-            text, nonce=nonce, allowed_mentions=wire.pinging(pings), **more
+            text, nonce=nonce, allowed_mentions=wire.pinging(mentions), silent=silent, **more
         )
         return sent.id
 
@@ -115,17 +149,19 @@ class Herald:
         await self._note(last=id, **changes)
         self._is_in_doubt = False
 
-    async def _look_for_the_last_message(self) -> None:
-        """A nonce guards against doubles for only a few minutes."""
+    async def _look_for_the_last_message(self, channel: Channel) -> None:
+        """A nonce guards against doubles for only a few minutes. Any chat since is noted too."""
         told = self._told
         later = self._there.history(after=discord.Object(told.last), limit=_MESSAGES_SEARCHED)
         async for message in later:
-            if message.author == self._client.user and not message.interaction_metadata:
+            is_own = message.author == self._client.user and not message.is_system()
+            if wire.is_chat(message):
+                self._desk.chat.note(channel, message.id)
+            elif is_own and self._is_in_doubt:
                 if message.components:
                     await self._arrived(message.id, outdated=(*told.outdated, message.id))
                 else:
                     await self._arrived(message.id, outbox=told.outbox[1:])
-                break
         self._is_in_doubt = False
 
     def _pings(self, channel: Channel, news: Bulletin) -> set[int]:
@@ -155,7 +191,7 @@ class Herald:
                     await direct.send(text, allowed_mentions=wire.pinging())
 
     async def _show_status(self, channel: Channel, news: Bulletin) -> None:
-        """It is posted afresh if the story has buried it, or to ping: an edit pings nobody."""
+        """It is posted afresh if it has been buried, or to ping: an edit pings nobody."""
         told, pings = self._told, self._pings(channel, news)
         now = {
             "drawn": digest((news.call, news.status)),
@@ -164,19 +200,49 @@ class Herald:
             "claimants": tuple(channel.claims),
             "taking_back": news.taking_back,
         }
-        view, (embed,) = wire.view_of(news.status.rows, channel.link), wire.embeds_of(news.status)
-        is_in_place = told.status == told.last and not pings
-        if is_in_place and (told.drawn == now["drawn"] or await self._edit(news.call, embed, view)):
+        is_under_chat = not news.is_over and self._desk.chat.has_buried(channel, told.status)
+        is_in_place = told.status == told.last and not (pings or is_under_chat)
+        if is_in_place and (told.drawn == now["drawn"] or await self._edit(channel, news)):
             await self._note(**now)
             return
-        id = await self._send(news.call, embed=embed, view=view, pings=pings)
+        # Deleting the old status takes an unread mention away, so the new one repeats it silently.
+        mentions = pings or self._mentioned & self._still_awaited(channel, news)
+        id = await self._post_status(channel, news, mentions=mentions, silent=not pings)
+        self._mentioned = mentions
         await self._arrived(id, status=id, outdated=told.all_statuses, **now)
 
-    async def _edit(self, call: str, embed: discord.Embed, view: discord.ui.View) -> bool:
-        """It fails if the message has been deleted, or its thread archived."""
+    def _still_awaited(self, channel: Channel, news: Bulletin) -> set[int]:
+        awaited = {channel.gm} if channel.claims or news.taking_back else set()
+        user, question = news.decider, news.question
+        if user and question == self._told.question and not self._has_seen(user, question):
+            awaited.add(user)
+        return awaited
+
+    async def _post_status(
+        self, channel: Channel, news: Bulletin, *, mentions: set[int], silent: bool
+    ) -> int:
+        async def send(call: str, status: Message) -> int:
+            view, (embed,) = wire.view_of(status.rows, channel.link), wire.embeds_of(status)
+            return await self._send(call, embed=embed, view=view, mentions=mentions, silent=silent)
+
+        try:
+            return await send(news.call, news.status)
+        except discord.HTTPException as error:
+            if not _is_about_the_message(error):
+                raise
+            cause = wire.cause_of(error)
+        id = await send(*status_without_names(mentions))
+        print(f"The channel of {channel.fight} has a bare status.", cause, file=sys.stderr)
+        return id
+
+    async def _edit(self, channel: Channel, news: Bulletin) -> bool:
+        """It fails if the message has been deleted, its thread archived or its words blocked."""
+        view, (embed,) = wire.view_of(news.status.rows, channel.link), wire.embeds_of(news.status)
         status = self._there.get_partial_message(self._told.status)
         try:
-            await status.edit(content=call, embed=embed, view=view, allowed_mentions=wire.pinging())
+            await status.edit(
+                content=news.call, embed=embed, view=view, allowed_mentions=wire.pinging()
+            )
         except discord.DiscordServerError:
             raise
         except discord.HTTPException:

@@ -13,7 +13,6 @@ from kiai.discord import wire
 from kiai.discord.desk import Caller, Desk
 from kiai.discord.messages import Button, Message, Modal, Press, Row, plain
 from kiai.errors import FAULT, AlreadyAnswered, KiaiError, Refused, SaveError
-from kiai.names import printable
 
 _SECONDS_BEFORE_DEFERRING = 1.5
 _INVALID_FORM_BODY = 50_035
@@ -25,8 +24,24 @@ def caller_of(interaction: discord.Interaction) -> Caller:
 
 
 def lacking(interaction: discord.Interaction) -> str:
-    in_a_thread = isinstance(interaction.channel, discord.Thread)
-    return wire.why_not_allowed(interaction.app_permissions, in_a_thread=in_a_thread)
+    granted, there = interaction.app_permissions, interaction.channel
+    if isinstance(there, discord.Thread) and there.locked and not granted.manage_threads:
+        return "Kiai cannot tell the story in a locked thread. A moderator can unlock it."
+    return wire.why_not_allowed(granted, in_a_thread=isinstance(there, discord.Thread))
+
+
+async def check_can_post(interaction: discord.Interaction) -> None:
+    """Commands work in a private thread that the bot is not in, and its permissions look whole."""
+    if reason := lacking(interaction):
+        raise Refused(reason)
+    if isinstance(thread := interaction.channel, discord.Thread) and thread.is_private():
+        try:
+            await anext(thread.history(limit=1), None)
+        except discord.Forbidden:
+            raise Refused(
+                "This thread is private, and the bot is not in it. To invite it, send a message "
+                f"here that mentions @{interaction.client.user}. Then use /fight again."
+            ) from None
 
 
 @contextlib.contextmanager
@@ -36,8 +51,7 @@ def _even_if_discord_fails() -> Iterator[None]:
     except wire.FAILURES as error:
         if getattr(error, "code", 0) == _INVALID_FORM_BODY:
             raise  # the fault is Kiai's own, and the user can still be told so
-        cause = error.text if isinstance(error, discord.HTTPException) else "It cannot be reached."
-        print(f"Discord did not take an answer. {printable(cause[:200])}", file=sys.stderr)
+        print("Discord did not take an answer.", wire.cause_of(error), file=sys.stderr)
 
 
 class Replying:
@@ -47,6 +61,8 @@ class Replying:
         self._desk, self._interaction = desk, interaction
         self._response = interaction.response
         self._redraws = bool(interaction.message and interaction.message.flags.ephemeral)
+        self._is_thinking = False
+        """Whether a deferred reply is waiting to be filled in."""
 
     @property
     def _link(self) -> str:
@@ -65,7 +81,9 @@ class Replying:
         await asyncio.wait([task], timeout=_SECONDS_BEFORE_DEFERRING)
         if not task.done():
             with _even_if_discord_fails():
-                await self._response.defer(ephemeral=not in_public, thinking=not self._redraws)
+                # In private, since it may become a refusal, and its privacy cannot be changed.
+                await self._response.defer(ephemeral=True, thinking=not self._redraws)
+                self._is_thinking = not self._redraws
         try:
             result = await task
             with _even_if_discord_fails():
@@ -82,6 +100,12 @@ class Replying:
             return
         if self._link and not in_public and (warning := lacking(self._interaction)):
             result = result._replace(lines=[f"⚠ {warning}", *result.lines])
+        if in_public and self._is_thinking:
+            await self._send(Message(["Here it is, for all to see."]), redraws=False)
+            # Others cannot see the private reply, which is all that says who asked.
+            result = result._replace(
+                lines=[f"For {self._interaction.user.mention}:", *result.lines]
+            )
         await self._send(result, redraws=self._redraws, in_public=in_public)
 
     def _refusal(self, error: Exception, typed: Iterable[str]) -> Message:
@@ -117,12 +141,13 @@ class Replying:
                 "view": view,
                 "allowed_mentions": wire.pinging(),
             }
-            if redraws and self._response.is_done():
+            if self._is_thinking or (redraws and self._response.is_done()):
                 await interaction.edit_original_response(**sent)
+                self._is_thinking = False
             elif redraws:
                 await self._response.edit_message(**sent)
             elif self._response.is_done():
-                await interaction.followup.send(**sent, ephemeral=not in_public)
+                await interaction.followup.send(**sent, ephemeral=not in_public, silent=in_public)
             else:
-                await self._response.send_message(**sent, ephemeral=not in_public)
+                await self._response.send_message(**sent, ephemeral=not in_public, silent=in_public)
             redraws = False

@@ -13,8 +13,8 @@ from kiai.discord import lookups
 from kiai.discord.desk import Desk
 from kiai.discord.messages import IN_A_DROPDOWN, LONGEST_ID, Message, Press, cut
 from kiai.discord.openings import openings
-from kiai.discord.replying import Replying, caller_of, lacking
-from kiai.errors import KiaiError, Refused
+from kiai.discord.replying import Replying, caller_of, check_can_post
+from kiai.errors import KiaiError
 from kiai.systems import SYSTEMS
 from kiai.table.output.exports import utf16_length
 from kiai.table.parse.words import MAX_LINE
@@ -46,8 +46,8 @@ def _add_those_for_a_gm(tree: app_commands.CommandTree[discord.Client], desk: De
         """Bring a fight to this channel. For a GM."""
 
         async def start() -> Message:
-            if desk.is_gm(caller := caller_of(asked)) and (reason := lacking(asked)):
-                raise Refused(reason)
+            if desk.is_gm(caller := caller_of(asked)):
+                await check_can_post(asked)
             return await desk.start(caller, what, asked.id, real_dice=real_dice)
 
         await Replying(desk, asked).with_result(start())

@@ -8,7 +8,7 @@ import discord
 from discord import ui
 
 from kiai.discord.messages import Dropdown, Message, Modal, Row, cut
-from kiai.names import listed
+from kiai.names import listed, printable
 from kiai.table.output.exports import in_messages
 
 FAILURES = (discord.DiscordException, aiohttp.ClientError, OSError)
@@ -30,6 +30,18 @@ def pinging(users: Iterable[int] = ()) -> discord.AllowedMentions:
     """Every message and every edit says this, since Discord would otherwise ping everyone."""
     chosen = [discord.Object(each) for each in users]
     return discord.AllowedMentions(everyone=False, users=chosen, roles=False, replied_user=False)
+
+
+def is_chat(message: discord.Message) -> bool:
+    """A bot's message counts only if someone asked for it, or two bots could vie to be last."""
+    is_asked_for = not message.author.bot or bool(message.interaction_metadata)
+    return is_asked_for and not message.flags.ephemeral
+
+
+def cause_of(error: Exception) -> str:
+    if isinstance(error, discord.HTTPException):
+        return f"Discord said: {printable(error.text[:200])} ({error.code or error.status})"
+    return "Discord cannot be reached."
 
 
 def why_not_allowed(granted: discord.Permissions, *, in_a_thread: bool) -> str:
