@@ -5,6 +5,7 @@ import "./finder.js";
 import "./home.js";
 import { exchange, post } from "./requests.js";
 import { alone } from "./taps.js";
+import "./typing.js";
 
 export const $ = (selector, within = document) => within.querySelector(selector);
 export const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
