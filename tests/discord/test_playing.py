@@ -152,7 +152,9 @@ async def test_orders_sheets_and_taking_a_move_back(duel):
     await duel.told()
     assert duel.gm.id in duel.pinged
     assert "**Joe** asks to take back" in duel.status.content
-    await duel.tap(duel.gm, duel.status, "Decide", "Allow")
+    panel = await duel.tap(duel.gm, duel.status, "Decide")
+    assert "asks to take back their “punch”" in text_of(panel)
+    await duel.tap(duel.gm, panel, "Allow")
     assert duel.table.view().prompt == "What does Joe do?"
     await duel.told()
     assert "take back" not in duel.status.content
@@ -164,7 +166,7 @@ async def test_a_hidden_fighters_plea_to_take_a_move_back_is_not_announced(guild
     await guild.do(guild.gm, "hide joe")
     await guild.do(guild.ann, "take back")
     await guild.told()
-    assert guild.table.view().taking_back == "Joe"
+    assert [each.name for each in guild.table.view().requests] == ["Joe"]
     assert "take back" not in guild.status.content + guild.story
     await guild.told()
     (direct,) = guild.sent_directly(guild.gm)

@@ -20,7 +20,8 @@ def test_a_stored_order_follows_its_target_through_renames_before_and_after(open
     table = opened("2/zt-orders")
     table.type("set masked man name Bardo")
     assert table.view().played["Ann"].all_orders == ["next kick Brute", "always punch Bardo"]
-    table.type("always ann take it", *["auto"] * 16)
+    table.type("always ann take it", "always bo pass", "always bardo pass", "always cy pass")
+    table.type(*["auto"] * 2)
     targets = re.findall(r"standing order.\nAnn punches: .* against (\w+)", table.told())
     assert targets[:3] == ["Thug", "Brute", "Bardo"]
 

@@ -65,12 +65,14 @@ def test_a_token_opens_only_its_own_saga_and_its_episodes(running, saga, gm, roo
     saga.type("undo")
     key = gm.partition("~")[0]
     for path in (
-        f"/t/{rook}", f"/t/{rook}~001-the-ford", f"/t/{rook}~{fight}", f"/t/{rook}~..",
+        f"/t/{rook}", f"/t/{rook}~{fight}", f"/t/{rook}~..",
         f"/t/{rook}~..%5C..%5Cfights%5C{fight}", f"/t/{rook}~001-the-ford/seats",
-        f"/gm/{rook}/saga/saga", f"/gm/{gm}/saga/saga", f"/s/{gm}", f"/t/{key}~{fight}",
+        f"/gm/{rook}/saga/saga", f"/gm/{gm}/saga/saga", f"/t/{key}~{fight}",
         f"/api/{key}~saga:other/saga", f"{running.server.gm_link}/saga/..%5Cfights",
     ):  # fmt: skip
         assert running.http.get(path).status_code == 404, path
+    assert "Rook" not in running.http.get(f"/s/{gm}").text
+    assert running.http.get(f"/t/{rook}~001-the-ford").headers["location"].endswith(f"/s/{rook}")
 
 
 def test_a_revoked_or_replaced_link_opens_nothing(running, saga, rook):

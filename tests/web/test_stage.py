@@ -112,7 +112,7 @@ def test_a_small_phone_and_the_gm_need_not_scroll(running, visit, example):
         running.line(gm, "auto")
     phone = visit(f"/t/{running.seat(gm, view.waiting_on)}", phone=True, viewport=SMALL_PHONE)
     laptop = visit(f"/t/{gm}", viewport=LAPTOP)
-    for page, more in ((phone, "#own .meters"), (laptop, "#roster .asked")):
+    for page, more in ((phone, "#own .meter"), (laptop, "#roster .asked")):
         for part in ("#arena", "#latest .line", "#verbs", more):
             expect(page.locator(part).first).to_be_in_viewport(ratio=0.95)
         assert page.locator(".ask button:visible").count() <= 8

@@ -14,7 +14,7 @@ from kiai.discord.messages import Button, Message, Press, bold, plain
 from kiai.discord.seating import answers_to, links_of
 from kiai.host.host import Access, Host
 from kiai.table.output.exports import export
-from kiai.table.output.report import Report
+from kiai.table.output.report import OpenRequest, Report
 from kiai.table.output.story import Story
 from kiai.table.seats import THE_GM
 
@@ -30,6 +30,7 @@ class Nudge(NamedTuple):
     user: int
     text: str
     question: int | None = None
+    move: int | None = None
 
 
 class Bulletin(NamedTuple):
@@ -39,8 +40,8 @@ class Bulletin(NamedTuple):
     question: int
     decider: int | None
     """The user who must decide, if they are in the channel."""
-    taking_back: str | None
-    """The fighter whose player asks to take a move back, unless they are hidden."""
+    requests: tuple[int, ...]
+    """The moves that players ask to take back, but for those of hidden fighters."""
     call: str
     status: Message
     is_over: bool
@@ -55,19 +56,20 @@ class Bulletin(NamedTuple):
             posts = [Post(_REPLACED)]
         view = fight.view(spectator)
         decider = _decider(host, channel, view, access)
-        asker = fight.taking_back
-        taking_back = next((f.name for f in view.fighters if f.name == asker), None)
+        in_sight = {each.name for each in view.fighters}
+        requests = [each for each in fight.requests if each.name in in_sight]
+        unseen = [each for each in fight.requests if each.name not in in_sight]
         return cls(
             posts,
             fight.revision,
             fight.fingerprint(fight.revision),
             fight.question,
             decider,
-            taking_back,
-            _call(channel, view, decider, taking_back),
+            tuple(each.move for each in requests),
+            _call(channel, view, decider, requests),
             _status(channel, view),
             view.over,
-            list(_nudges(host, channel, view, access, pleads_unseen=asker != taking_back)),
+            list(_nudges(host, channel, view, access, unseen)),
         )
 
 
@@ -108,24 +110,25 @@ def _player_asked(host: Host, channel: Channel, access: Access) -> int | None:
 
 
 def _nudges(
-    host: Host, channel: Channel, view: Report, access: Access, *, pleads_unseen: bool
+    host: Host, channel: Channel, view: Report, access: Access, unseen: list[OpenRequest]
 ) -> Iterator[Nudge]:
     there = f"Press **Decide** in <#{channel.id}>."
     if view.waits_for_gm and (user := _player_asked(host, channel, access)):
         yield Nudge(user, f"It is your decision. {there}", access.fight.question)
-    if pleads_unseen:
-        yield Nudge(channel.gm, f"A hidden fighter's player asks to take a move back. {there}")
+    for each in unseen:
+        text = f"A hidden fighter's player asks to take a move back. {there}"
+        yield Nudge(channel.gm, text, move=each.move)
 
 
-def _call(channel: Channel, view: Report, decider: int | None, taking_back: str | None) -> str:
+def _call(channel: Channel, view: Report, decider: int | None, requests: list[OpenRequest]) -> str:
     if view.over:
         lines = [standing.outcome(view)]
     else:
         prompt = " ".join(plain(view.prompt)) if view.prompt_is_known else ""
         prompt = prompt or standing.waiting_for(view)
         lines = [f"<@{decider}> {prompt}" if decider else prompt]
-    if taking_back:
-        lines.append(f"<@{channel.gm}>, {bold(taking_back)} asks to take back their last move.")
+    for each in requests[:_CLAIMS_SHOWN]:
+        lines.append(f"<@{channel.gm}>, {bold(each.name)} asks to take back a move.")
     for user, claim in list(channel.claims.items())[:_CLAIMS_SHOWN]:
         lines.append(f"<@{channel.gm}>, <@{user}> asks to play {bold(claim.name)}.")
     return "\n".join(lines)

@@ -65,7 +65,8 @@ class Progress(Struct, frozen=True):
     called: int | None = None
     """Who was to decide that."""
     claimants: tuple[int, ...] = ()
-    taking_back: str | None = None
+    requests: tuple[int, ...] = ()
+    """The moves that the GM has been asked to take back."""
     nudged: tuple[str, ...] = ()
     """The digests of those nudges that still stand, and have been sent."""
 

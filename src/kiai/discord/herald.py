@@ -20,7 +20,7 @@ from kiai.discord.bulletin import Bulletin, Nudge, status_without_names
 from kiai.discord.channels import Channel, Post, Progress
 from kiai.discord.desk import Desk
 from kiai.discord.messages import Message, digest
-from kiai.errors import KiaiError, NoSuchLink
+from kiai.errors import KiaiError, NoSuchLink, SaveError
 from kiai.host.fairness import Lane
 from kiai.host.rooms import Bell
 from kiai.names import listed
@@ -69,7 +69,8 @@ class Herald:
     async def _after(self, error: Exception, channel: Channel) -> None:
         is_gone = getattr(error, "code", 0) == _UNKNOWN_CHANNEL or isinstance(error, NoSuchLink)
         if is_gone:
-            await self._desk.close(channel)
+            with contextlib.suppress(SaveError):  # as on a full disk: the next visit tries again
+                await self._desk.close(channel)
             return
         if isinstance(error, discord.Forbidden):
             needs = listed(wire.PERMISSIONS.values())
@@ -168,8 +169,8 @@ class Herald:
         """Not for a question that they already have before them, nor for a GM's run of turns."""
         told, user = self._told, news.decider
         has_new_claim = channel.claims.keys() - set(told.claimants)
-        has_new_plea = news.taking_back not in (None, told.taking_back)
-        pings = {channel.gm} if has_new_claim or has_new_plea else set()
+        has_new_request = set(news.requests) - set(told.requests)
+        pings = {channel.gm} if has_new_claim or has_new_request else set()
         knows = (
             (told.question, told.called) == (news.question, user)
             or user == told.called == channel.gm
@@ -184,7 +185,7 @@ class Herald:
         """Each is tried once: a user may refuse direct messages, and the channel must not wait."""
         due = [each for each in nudges if digest(each) not in self._told.nudged]
         await self._note(nudged=tuple(map(digest, nudges)))
-        for user, text, question in due:
+        for user, text, question, _ in due:
             if not self._has_seen(user, question):
                 with contextlib.suppress(*wire.FAILURES):
                     direct = await self._client.create_dm(discord.Object(user))
@@ -198,7 +199,7 @@ class Herald:
             "question": news.question,
             "called": news.decider,
             "claimants": tuple(channel.claims),
-            "taking_back": news.taking_back,
+            "requests": news.requests,
         }
         is_under_chat = not news.is_over and self._desk.chat.has_buried(channel, told.status)
         is_in_place = told.status == told.last and not (pings or is_under_chat)
@@ -212,7 +213,7 @@ class Herald:
         await self._arrived(id, status=id, outdated=told.all_statuses, **now)
 
     def _still_awaited(self, channel: Channel, news: Bulletin) -> set[int]:
-        awaited = {channel.gm} if channel.claims or news.taking_back else set()
+        awaited = {channel.gm} if channel.claims or news.requests else set()
         user, question = news.decider, news.question
         if user and question == self._told.question and not self._has_seen(user, question):
             awaited.add(user)

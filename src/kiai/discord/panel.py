@@ -80,11 +80,12 @@ class Panel:
         own = [each for each in view.fighters if each.name in view.played]
         own = [each for each in own if not self._viewer.gm or each.name == view.waiting_on]
         lines += [standing.line_for(view, each) for each in own[:_MOST_OWN]]
-        if self._viewer.gm and view.taking_back:
-            lines.append(f"{bold(view.taking_back)} asks to take back their last move.")
+        if self._viewer.gm and view.requests:
+            first = view.requests[0]
+            lines.append(f"{bold(first.name)} asks to take back their “{first.verb}”.")
             allow = self._sends("allow take back", "Allow")._replace(style="success")
             return Message(lines, [[allow, self._sends("refuse take back", "Let it stand")]])
-        if view.taking_back:
+        if view.requests:
             lines.append("You have asked to take your move back. The GM answers under **Decide**.")
         if question := view.question:
             asked = self._dice(question.dice) if question.dice else self._verbs(question, here)

@@ -59,7 +59,8 @@ class PlayedLine(NamedTuple):
     @property
     def gist(self) -> str:
         """What it did, without any balance, which may since have changed."""
-        return " ".join(in_short(event).text for event in self.events[:2])
+        told = (in_short(event) for event in self.events[:2])
+        return " ".join(f"{each.text}." if each.kind == "heading" else each.text for each in told)
 
 
 class _Input(msgspec.Struct, omit_defaults=True):

@@ -20,7 +20,7 @@ from kiai.table.output.brief import briefly
 from kiai.table.output.picks import Picker
 from kiai.table.output.posts import post
 from kiai.table.output.recap import Recap, has_risen_since_the_end, recap
-from kiai.table.output.report import Report, report
+from kiai.table.output.report import OpenRequest, Report, report, requests_of
 from kiai.table.output.sheets import SheetView, known_conditions, sheet_view
 from kiai.table.output.story import Story, story
 from kiai.table.output.views import table_view
@@ -84,11 +84,10 @@ class Reader:
         return FromHere(self.system, self._fight.snapshot(revision))
 
     @property
-    def taking_back(self) -> str | None:
-        """The fighter whose player asks to take a move back. They may be hidden."""
+    def requests(self) -> tuple[OpenRequest, ...]:
+        """Every request to take a move back, a hidden fighter's too."""
         snapshot = self._fight.snapshot()
-        askers = (snapshot.state.fighters[each.character] for each in snapshot.controls.requests)
-        return next((each.name for each in askers), None)
+        return requests_of(THE_GM.fighters(snapshot.state), snapshot.controls)
 
     @property
     def first_asked(self) -> int:

@@ -85,7 +85,8 @@ class Server:
             self.internet = PublicPort(self._app, self.host, sharing or Sharing())
             self._loopback = held.enter_context(listen("127.0.0.1", port))
             self.port: int = self._loopback.getsockname()[1]
-            storing.write(data / _WHEREABOUTS[0], msgspec.json.encode({"port": self.port}))
+            with contextlib.suppress(SaveError):  # on a full disk, the GM comes here to delete
+                storing.write(data / _WHEREABOUTS[0], msgspec.json.encode({"port": self.port}))
             self._held = held.pop_all()
         self._phones: Listener | None = None
 

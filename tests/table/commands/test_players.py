@@ -51,11 +51,12 @@ def test_a_move_is_taken_back_only_when_the_gm_allows_it():
     assert "no move yet" in table.refusal("take back", joe)
     table.type("power up", "pass")
     table.type("take back", viewer=joe)
-    assert (table.view().taking_back, table.view(table.player("Bo")).taking_back) == ("Joe", None)
+    assert [each.name for each in table.view().requests] == ["Joe"]
+    assert not table.view(table.player("Bo")).requests
     table.refusal("allow take back", joe)
     table.type("refuse take back")
     assert "Joe powers up" in table.told()
     table.type("take back", viewer=joe)
     table.type("allow take back")
     assert "Joe powers up" not in table.told()
-    assert (table.waiting_on, table.view().taking_back) == ("Joe", None)
+    assert (table.waiting_on, table.view().requests) == ("Joe", ())

@@ -1,11 +1,12 @@
 """The fight as it stands for one viewer, with all that they may do."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
 from kiai.kernel.forms import Offer
+from kiai.kernel.state import BaseFighter
 from kiai.kernel.views import View
 from kiai.table.commands import registry
 from kiai.table.commands.command import Context
@@ -13,7 +14,7 @@ from kiai.table.history.timeline import SavedFight
 from kiai.table.output.views import table_view
 from kiai.table.parse.forms import by_name
 from kiai.table.seats import Viewer
-from kiai.table.snapshot import RealDice
+from kiai.table.snapshot import Controls, RealDice
 
 
 class DiceForm(Struct, frozen=True):
@@ -72,10 +73,6 @@ class Report(View, frozen=True):
     requests: tuple[OpenRequest, ...]
     """Those of the fighters whom the viewer runs."""
 
-    @property
-    def taking_back(self) -> str | None:
-        return self.requests[0].name if self.requests else None
-
 
 def report(at: Context, commands: Collection[str] | None = None) -> Report:
     fight, viewer = at.fight, at.viewer
@@ -105,13 +102,14 @@ def report(at: Context, commands: Collection[str] | None = None) -> Report:
         played=played,
         open_health=controls.open_health,
         open_odds=controls.open_odds,
-        requests=tuple(
-            OpenRequest(fighter.name, each.verb, each.move)
-            for each in controls.requests
-            for fighter in own
-            if fighter.id == each.character
-        ),
+        requests=requests_of(own, controls),
     )
+
+
+def requests_of(fighters: Iterable[BaseFighter], controls: Controls) -> tuple[OpenRequest, ...]:
+    names = {each.id: each.name for each in fighters}
+    asked = (each for each in controls.requests if each.character in names)
+    return tuple(OpenRequest(names[each.character], each.verb, each.move) for each in asked)
 
 
 def _form(fight: SavedFight, viewer: Viewer) -> OpenQuestion:

@@ -48,7 +48,9 @@ async def table(request: Request, token: FromPath[str]) -> Response[str] | Redir
         return await host.look(token, draw)
     except NoSuchLink:
         # The GM's undo has taken the episode away.
-        if not (isinstance(link := host.tokens.find(token), ViaSaga) and host.has_fight(link.fight)):
+        if not (
+            isinstance(link := host.tokens.find(token), ViaSaga) and host.has_fight(link.fight)
+        ):
             raise
         return Redirect(addresses.in_saga(link.link.token), status_code=303)
 

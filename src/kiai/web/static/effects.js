@@ -14,7 +14,7 @@ const shortly = (...values) => values.map((opacity) => ({ opacity }));
 /** The effects of one batch of facts. `places` and `bodies` are by key. */
 export class Performance {
   constructor(layer, places, bodies) {
-    Object.assign(this, { layer, places, bodies, running: [], delay: 0 });
+    Object.assign(this, { layer, places, bodies, running: [], delay: 0, conditions: new Map() });
   }
 
   play(beats) {
@@ -74,6 +74,14 @@ export class Performance {
     const rise = Math.min(0.7 * spot.size + 14, spot.y - 14);
     const transform = [`${shifted(0, 0)} scale(.5)`, `${shifted(0, -0.8 * rise)} scale(1.1)`, shifted(0, -rise)];
     this.flash(`word ${kind}`, spot, { opacity: [1, 1, 1, 1, 0], transform }, 560, { text });
+  }
+
+  /** Figures rise above a fighter, so conditions are stacked below. */
+  caption(spot, text) {
+    const above = this.conditions.get(spot.key) ?? 0;
+    this.conditions.set(spot.key, above + 1);
+    const transform = `translateY(calc(${0.55 * spot.size}px + ${1.1 * above}em))`;
+    this.flash("word state", spot, { opacity: [1, 1, 1, 1, 0], transform: [transform, transform] }, 560, { text });
   }
 
   announce({ name, color }) {
@@ -144,7 +152,7 @@ const SHOW = {
   },
 
   condition(show, { name }, from, to) {
-    if (to) show.float("state", { ...to, y: to.y + 0.5 * to.size }, name);
+    if (to) show.caption(to, name);
   },
 
   fall(show, beat, from, to) {
