@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import settings
 
-from kiai.table.history.journal import Journal
+from kiai.journal.file import Journal
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -5,13 +5,13 @@ from collections import deque
 import pytest
 import tomli_w
 
+from kiai.commands.words import split
 from kiai.encounter.loading import from_text
 from kiai.errors import Refused
 from kiai.kernel.events import GM
 from kiai.kernel.fight import Fight
 from kiai.kernel.views import view
 from kiai.table.parse.answers import read_answer
-from kiai.table.parse.words import split
 
 
 class Script:

@@ -5,7 +5,7 @@ import re
 from simcord.backend.errors import BackendError
 
 from kiai.discord.bot import DiscordBot
-from kiai.discord.desk import Desk
+from kiai.discord.dispatcher import Dispatcher
 from kiai.discord.herald import Herald
 from kiai.encounter.loading import from_text
 from kiai.host.host import Host
@@ -17,7 +17,7 @@ _SILENT = 1 << 12
 
 
 def without_a_fight(data):
-    return DiscordBot(Desk(Host(data, None), frozenset()))
+    return DiscordBot(Dispatcher(Host(data, None), frozenset()))
 
 
 def text_of(message):
@@ -58,8 +58,13 @@ class Guild:
         self._take_up(env.bot)
 
     def _take_up(self, bot):
-        self.bot, self.desk, self.host, self._herald = bot, bot.desk, bot.desk.host, None
-        self.desk._gms = frozenset([self.gm.id])
+        self.bot, self.dispatcher, self.host, self._herald = (
+            bot,
+            bot.dispatcher,
+            bot.dispatcher.host,
+            None,
+        )
+        self.dispatcher._gms = frozenset([self.gm.id])
 
     async def restart(self):
         """Nothing is kept but the data folder."""
@@ -68,11 +73,11 @@ class Guild:
 
     @property
     def table(self):
-        return self.host.room(self.desk.channels[self.channel.id].link).table
+        return self.host.room(self.dispatcher.channels[self.channel.id].link).table
 
     @property
     def save(self):
-        return self.host.fights / f"{self.desk.channels[self.channel.id].fight}.kiai"
+        return self.host.fights / f"{self.dispatcher.channels[self.channel.id].fight}.kiai"
 
     async def fight(self, system, *fighters, seats=(), **tables):
         name = self.host.start(from_text(encounter_text(system, *fighters, **tables), "test"))
@@ -90,9 +95,12 @@ class Guild:
 
     async def told(self):
         """One round of what the bot does after each change. Returns the messages that it adds."""
-        before, channel = {each.id for each in self.public}, self.desk.channels[self.channel.id]
-        self._herald = self._herald or Herald(self.bot, self.desk, channel.id)
-        await self._herald.catch_up(channel, self.host.room(channel.link).bell)
+        before, channel = (
+            {each.id for each in self.public},
+            self.dispatcher.channels[self.channel.id],
+        )
+        self._herald = self._herald or Herald(self.bot, self.dispatcher, channel.id)
+        await self._herald.catch_up(channel, self.host.room(channel.link).signal)
         return [each for each in self.public if each.id not in before]
 
     @property

@@ -168,7 +168,7 @@ async def test_moves_from_a_phone_and_from_the_prompt_reach_the_channel(guild, m
     await guild.fight("zt", zt("Joe", 50), zt("Bo"), seats=["Joe"])
     guild.host.tokens.grant(
         phone := replace(
-            guild.host.tokens.find(guild.desk.channels[guild.channel.id].link),
+            guild.host.tokens.find(guild.dispatcher.channels[guild.channel.id].link),
             characters={1: "Bo"},
             token="phone",
         )
@@ -226,9 +226,9 @@ async def test_the_status_stays_put_under_another_bots_message_and_once_the_figh
 
 
 async def test_a_deleted_channel_is_forgotten_with_its_seats(duel, monkeypatch):
-    name = duel.host.venue(duel.desk.channels[duel.channel.id].fight)
+    name = duel.host.venue(duel.dispatcher.channels[duel.channel.id].fight)
     await duel.bot.get_channel(duel.channel.id).delete()
     duel.table.do("pass")
     async with left_to_itself(duel, monkeypatch):
         await until(lambda: not duel.host.tokens.seats_at(name))
-    assert duel.desk.channels.ids == set()
+    assert duel.dispatcher.channels.ids == set()

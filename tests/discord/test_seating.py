@@ -73,7 +73,7 @@ async def test_nobody_is_mentioned_for_a_phone_and_a_hidden_player_looks_like_th
     await guild.fight("zt", zt("Joe", 50), zt("Bo"), seats=["Joe"])
     guild.host.tokens.grant(
         replace(
-            guild.host.tokens.find(guild.desk.channels[guild.channel.id].link),
+            guild.host.tokens.find(guild.dispatcher.channels[guild.channel.id].link),
             characters={1: "Bo"},
             token="phone",
         )
@@ -91,7 +91,7 @@ async def test_nobody_is_mentioned_for_a_phone_and_a_hidden_player_looks_like_th
 async def test_leaving_ends_every_seat_and_old_buttons_do_nothing_in_the_next_fight(guild):
     await guild.fight("zt", zt("Joe", 50), zt("Bo"), seats=["Joe"])
     panel = await guild.tap(guild.gm, guild.status, "Decide")
-    name = guild.desk.channels[guild.channel.id].fight
+    name = guild.dispatcher.channels[guild.channel.id].fight
     await guild.slash(guild.gm, "leave")
     assert guild.host.tokens.seats_at(name) == []
     await guild.fight("zt", zt("Joe", 50), zt("Bo"))
@@ -126,7 +126,7 @@ async def test_a_missing_permission_is_named_before_anything_starts(guild):
     )
     refusal = await guild.slash(guild.gm, "fight", what="warlord")
     assert "without Send Messages and Attach Files" in text_of(refusal)
-    assert guild.desk.channels.ids == set()
+    assert guild.dispatcher.channels.ids == set()
 
 
 async def test_a_fight_is_played_in_a_thread(guild):
@@ -152,7 +152,7 @@ def move_to_a_thread(guild, kind):
 async def test_in_a_private_thread_the_gm_is_told_to_invite_the_bot(guild):
     thread = move_to_a_thread(guild, discord.ChannelType.private_thread)
     assert "To invite it" in text_of(await guild.slash(guild.gm, "fight", what="warlord"))
-    assert (guild.desk.channels.ids, list(guild.host.fights.iterdir())) == (set(), [])
+    assert (guild.dispatcher.channels.ids, list(guild.host.fights.iterdir())) == (set(), [])
     guild.env.backend.add_thread_member(thread.id, guild.bot.user.id)
     await guild.begin("warlord")
     guild.check_the_story()
@@ -161,4 +161,4 @@ async def test_in_a_private_thread_the_gm_is_told_to_invite_the_bot(guild):
 async def test_a_locked_thread_is_named_before_anything_starts(guild):
     move_to_a_thread(guild, discord.ChannelType.public_thread).thread_metadata.locked = True
     assert "locked thread" in text_of(await guild.slash(guild.gm, "fight", what="warlord"))
-    assert guild.desk.channels.ids == set()
+    assert guild.dispatcher.channels.ids == set()

@@ -3,8 +3,8 @@
 import pytest
 
 from kiai.encounter.loading import from_tables, load
-from kiai.encounter.values import whole_number
 from kiai.errors import Refused
+from kiai.values import whole_number
 from tests.table.evening import Evening, combo, encounter_text, fireball, zt
 
 

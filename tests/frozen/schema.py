@@ -9,10 +9,10 @@ from typing import get_args
 import msgspec
 from msgspec import NODEFAULT, inspect
 
+from kiai.journal.file import Entry
 from kiai.kernel.steps import Question
 from kiai.saga.journal import state_type
 from kiai.systems import SYSTEMS
-from kiai.table.history.journal import Entry
 from kiai.table.inputs.stored import INPUTS
 from kiai.table.snapshot import StoredSnapshot
 

@@ -6,8 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from kiai import load, simulate
+from kiai.contract.memo import Memo
 from kiai.encounter.loading import from_tables
-from kiai.kernel.memo import Memo
 from kiai.systems import SYSTEMS
 from tests.fights import EXAMPLES
 from tests.stress import inventing

@@ -2,10 +2,10 @@
 
 from msgspec import inspect
 
+from kiai.encounter.entry_checks import problems, vocabulary
 from kiai.encounter.loading import from_tables
 from kiai.encounter.walk import Walk, fields_of, read_as, type_info
 from kiai.errors import EncounterError
-from kiai.kernel.powers.checking import problems, vocabulary
 from kiai.kernel.powers.entries import Power, Signature
 from kiai.kernel.powers.library import SHEET_KEYS
 from kiai.kernel.sheets import BaseSheet

@@ -3,7 +3,7 @@
 from msgspec import inspect
 
 from kiai.encounter.walk import fields_of
-from kiai.kernel.forms import Flag, Number, Place, SeveralOf, Text
+from kiai.kernel.offers import Flag, Number, Place, SeveralOf, Text
 from kiai.kernel.powers.library import TABLES
 from kiai.table.inputs.setting import slots, table_slots
 from tests.stress.inventing import SIDES, Inventor

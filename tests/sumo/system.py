@@ -4,18 +4,18 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
+from kiai.contract.system import Calculation, Calculator, System
 from kiai.errors import Refused
 from kiai.kernel import facts
 from kiai.kernel.common_verbs import STORY_VERBS, Pass, target_option
 from kiai.kernel.dice import Sum, Test
 from kiai.kernel.events import wording
-from kiai.kernel.forms import Number, Target
+from kiai.kernel.offers import Number, Target
 from kiai.kernel.order import TurnOrder
 from kiai.kernel.records import AtLeastOnce, Record, Repeats
 from kiai.kernel.sheets import BaseSetup, BaseSheet
 from kiai.kernel.state import BaseFighter, BaseState
 from kiai.kernel.steps import Question, Step, Verb
-from kiai.kernel.system import Calculation, Calculator, System
 
 
 class Switches(Record, frozen=True, kw_only=True):
@@ -167,7 +167,7 @@ class Chance(Calculator, frozen=True, kw_only=True):
 
 
 class Sumo(System[Bout, Wrestler]):
-    id, game, address = "sumo", "Pocket Sumo", "https://sumo.example"
+    id, title, address = "sumo", "Pocket Sumo", "https://sumo.example"
     setup, sheet, switches, state = Setup, Sheet, Switches, Bout
     steps = (NextTurn, Turn, Shoved)
     calculators: ClassVar = {"chance": Chance}

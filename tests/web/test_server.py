@@ -13,7 +13,7 @@ import pytest
 
 from kiai import Table
 from kiai.errors import Refused
-from kiai.host import fairness
+from kiai.host import rate_limits
 from kiai.web.server import Server
 from tests.table.evening import zt
 from tests.web.conftest import Running
@@ -137,7 +137,7 @@ def test_a_spectators_line_is_refused_without_the_write_lock(running, gm):
 
 def test_a_link_that_has_had_too_much_is_refused_and_nobody_else_is(running, gm):
     greedy, modest = running.seat(gm), running.seat(gm)
-    running.host.visitor(greedy).allowance.charge(fairness.BURST + fairness.LONGEST_WAIT)
+    running.host.visitor(greedy).allowance.charge(rate_limits.BURST + rate_limits.LONGEST_WAIT)
     statuses = [running.http.get(f"/api/{each}/view").status_code for each in (greedy, modest, gm)]
     assert statuses == [429, 200, 200]
 

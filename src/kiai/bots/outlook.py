@@ -4,12 +4,12 @@ from typing import Any
 
 from msgspec import Struct
 
+from kiai.contract.system import AnySystem
 from kiai.kernel.dice import Dice, SeededDice
 from kiai.kernel.facts import Aims, Attacks, Deed
 from kiai.kernel.fight import Fight
 from kiai.kernel.state import REMOVED, BaseFighter, BaseState, Piece
 from kiai.kernel.steps import AnyVerb
-from kiai.kernel.system import AnySystem
 
 TRIALS = 2_000
 """Enough for a chance to be within about two points."""

@@ -3,7 +3,7 @@
 from random import Random
 from typing import Any
 
-from kiai.kernel.forms import AnyField, Flag, Number, OneOf, Place, SeveralOf, Text
+from kiai.kernel.offers import AnyField, Flag, Number, OneOf, Place, SeveralOf, Text
 from kiai.kernel.state import BaseState
 from kiai.kernel.steps import AnyQuestion, AnyVerb
 

@@ -11,11 +11,11 @@ from statistics import fmean
 from typing import Any
 
 from kiai.bots.random_bot import RandomBot
+from kiai.contract.system import AnySystem
 from kiai.kernel.dice import Dice, SeededDice
 from kiai.kernel.fight import Fight
 from kiai.kernel.state import BaseState
 from kiai.kernel.steps import AnyQuestion, AnyVerb
-from kiai.kernel.system import AnySystem
 
 ROLLOUTS = 500
 HORIZON = 60

@@ -6,9 +6,9 @@ from typing import Any
 from kiai.bots.random_bot import RandomBot
 from kiai.bots.search import SearchBot
 from kiai.bots.unattended import Bot
+from kiai.contract.system import AnySystem
 from kiai.kernel.state import BaseState
 from kiai.kernel.steps import AnyQuestion, AnyVerb
-from kiai.kernel.system import AnySystem
 from kiai.names import Lookup, pick
 
 TACTICIAN, SEARCH = "tactician", "search"

@@ -15,7 +15,7 @@ from kiai.cli.completion import LineCompleter
 from kiai.cli.render.screen import Screen, menu
 from kiai.cli.session import Session
 from kiai.errors import KiaiError, Refused
-from kiai.kernel.forms import AnyField, Flag, Number, Offer, OneOf, Place, SeveralOf, is_required
+from kiai.kernel.offers import AnyField, Flag, Number, Offer, OneOf, Place, SeveralOf, is_required
 from kiai.names import keyword, pick, printable
 from kiai.table.output.report import OpenQuestion, Report
 

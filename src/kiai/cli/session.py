@@ -7,7 +7,7 @@ from typing import Self
 from kiai import storing
 from kiai.cli.options import print_json
 from kiai.cli.render.screen import Screen
-from kiai.encounter.values import whole_number
+from kiai.commands.words import split, take_name, unquoted
 from kiai.errors import KiaiError, Refused
 from kiai.names import keyword
 from kiai.portraits import picture_in, portrait_from
@@ -15,9 +15,9 @@ from kiai.table.output.exports import Format, events_of, export
 from kiai.table.output.help import Topic
 from kiai.table.output.replies import Reply
 from kiai.table.output.report import Report
-from kiai.table.parse.words import split, take_name, unquoted
 from kiai.table.seats import THE_GM
 from kiai.table.table import Table
+from kiai.values import whole_number
 
 _TERMINAL_LINES = (
     Topic("show", "show", "The order, the meters and the open question."),

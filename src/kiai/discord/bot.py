@@ -10,7 +10,7 @@ import discord
 from discord import app_commands
 
 from kiai.discord import wire
-from kiai.discord.desk import Desk
+from kiai.discord.dispatcher import Dispatcher
 from kiai.discord.herald import Herald
 from kiai.discord.replying import Replying, caller_of
 from kiai.discord.settings import TOKEN_FILE, TOKEN_VARIABLE, WHERE_TOKENS_ARE, BotSettings
@@ -29,12 +29,15 @@ def _say(text: str) -> None:
 class DiscordBot(discord.Client):
     """It asks for no privileged intent, and reads nobody's messages. It notes only their ids."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, dispatcher: Dispatcher) -> None:
         intents = discord.Intents(guilds=True, guild_messages=True)
         super().__init__(intents=intents, allowed_mentions=wire.pinging(), max_messages=None)
         in_servers = app_commands.AppCommandContext(guild=True)
-        self.desk, self.tree = desk, app_commands.CommandTree(self, allowed_contexts=in_servers)
-        add_commands(self.tree, desk)
+        self.dispatcher, self.tree = (
+            dispatcher,
+            app_commands.CommandTree(self, allowed_contexts=in_servers),
+        )
+        add_commands(self.tree, dispatcher)
 
     async def setup_hook(self) -> None:
         await self.tree.sync()
@@ -42,12 +45,12 @@ class DiscordBot(discord.Client):
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in _PRESSES:
             id, typed = wire.pressed(interaction)
-            work = self.desk.press(caller_of(interaction), id, typed)
-            await Replying(self.desk, interaction).with_result(work, typed.values())
+            work = self.dispatcher.press(caller_of(interaction), id, typed)
+            await Replying(self.dispatcher, interaction).with_result(work, typed.values())
 
     async def on_message(self, message: discord.Message) -> None:
-        if wire.is_chat(message) and (channel := self.desk.channels.find(message.channel.id)):
-            self.desk.chat.note(channel, message.id)
+        if wire.is_chat(message) and (channel := self.dispatcher.channels.find(message.channel.id)):
+            self.dispatcher.chat.note(channel, message.id)
 
     @property
     def invitation(self) -> str:
@@ -58,20 +61,20 @@ class DiscordBot(discord.Client):
         heralds: dict[int, asyncio.Task[None]] = {}
         async with asyncio.TaskGroup() as group:
             while True:
-                self.desk.changed.clear()
-                for id in self.desk.channels.ids:
+                self.dispatcher.changed.clear()
+                for id in self.dispatcher.channels.ids:
                     if id not in heralds or heralds[id].done():
-                        heralds[id] = group.create_task(Herald(self, self.desk, id).follow())
-                await self.desk.changed.wait()
+                        heralds[id] = group.create_task(Herald(self, self.dispatcher, id).follow())
+                await self.dispatcher.changed.wait()
 
 
-async def _connected(desk: Desk, token: str, report: Callable[[str], None]) -> None:
+async def _connected(dispatcher: Dispatcher, token: str, report: Callable[[str], None]) -> None:
     async def once_connected() -> None:
         await bot.wait_for("connect")
         report(f"The Discord bot {bot.user} is on. To add it to a server, open {bot.invitation}")
         await bot.tell_the_channels()
 
-    async with DiscordBot(desk) as bot:
+    async with DiscordBot(dispatcher) as bot:
         await bot.login(token)
         telling = asyncio.create_task(once_connected())
         try:
@@ -85,7 +88,7 @@ async def _connected(desk: Desk, token: str, report: Callable[[str], None]) -> N
             await _end(telling)
 
 
-async def _stay_connected(desk: Desk, token: str) -> None:
+async def _stay_connected(dispatcher: Dispatcher, token: str) -> None:
     last_report = ""
 
     def report(text: str) -> None:
@@ -97,7 +100,7 @@ async def _stay_connected(desk: Desk, token: str) -> None:
 
     while True:
         try:
-            await _connected(desk, token, report)
+            await _connected(dispatcher, token, report)
         except discord.LoginFailure:
             _say(
                 f"Discord does not accept the bot's token. {WHERE_TOKENS_ARE} Put the new one in "
@@ -119,12 +122,12 @@ async def _end(task: asyncio.Task[None]) -> None:
 
 @contextlib.asynccontextmanager
 async def running(settings: BotSettings, host: Host) -> AsyncIterator[None]:
-    desk = Desk(host, settings.gms)
-    if desk.channels.trouble:
-        _say(desk.channels.trouble)
+    dispatcher = Dispatcher(host, settings.gms)
+    if dispatcher.channels.trouble:
+        _say(dispatcher.channels.trouble)
     if not settings.gms:
         _say("Nobody is a GM in Discord yet. Type /fight there, and the bot says how to be one.")
-    task = asyncio.create_task(_stay_connected(desk, settings.token))
+    task = asyncio.create_task(_stay_connected(dispatcher, settings.token))
     try:
         yield
     finally:

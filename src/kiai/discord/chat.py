@@ -29,4 +29,4 @@ class Chat:
 
     def _wake_herald(self, channel: Channel) -> None:
         with contextlib.suppress(NoSuchLink):
-            self._host.room(channel.link).ring()
+            self._host.room(channel.link).notify()

@@ -18,11 +18,11 @@ from msgspec.structs import replace
 from kiai.discord import wire
 from kiai.discord.bulletin import Bulletin, Nudge, status_without_names
 from kiai.discord.channels import Channel, Post, Progress
-from kiai.discord.desk import Desk
+from kiai.discord.dispatcher import Dispatcher
 from kiai.discord.messages import Message, digest
 from kiai.errors import KiaiError, NoSuchLink, SaveError
-from kiai.host.fairness import Lane
-from kiai.host.rooms import Bell
+from kiai.host.rate_limits import Lane
+from kiai.host.rooms import Signal
 from kiai.names import listed
 
 SECONDS_TO_GATHER = 0.8
@@ -43,10 +43,10 @@ def _is_about_the_message(error: discord.HTTPException) -> bool:
 
 
 class Herald:
-    def __init__(self, client: discord.Client, desk: Desk, id: int) -> None:
-        self._client, self._desk, self._id = client, desk, id
+    def __init__(self, client: discord.Client, dispatcher: Dispatcher, id: int) -> None:
+        self._client, self._dispatcher, self._id = client, dispatcher, id
         self._there, self._lane = client.get_partial_messageable(id), Lane()
-        self._told = desk.channels.progress(id)
+        self._told = dispatcher.channels.progress(id)
         self._is_in_doubt, self._trouble = True, ""
         self._mentioned: set[int] = set()
         """Those whom the status now in the channel mentions."""
@@ -54,12 +54,12 @@ class Herald:
     async def follow(self) -> None:
         """For as long as the channel has a fight."""
         failures = 0
-        while channel := self._desk.channels.find(self._id):
+        while channel := self._dispatcher.channels.find(self._id):
             try:
-                room = self._desk.host.room(channel.link)
-                await self.catch_up(channel, bell := room.bell)
+                room = self._dispatcher.host.room(channel.link)
+                await self.catch_up(channel, signal := room.signal)
                 failures, self._trouble = 0, ""
-                await room.wait(bell, _SECONDS_BETWEEN_VISITS)
+                await room.wait(signal, _SECONDS_BETWEEN_VISITS)
                 await asyncio.sleep(SECONDS_TO_GATHER)
             except Exception as error:
                 await self._after(error, channel)
@@ -70,7 +70,7 @@ class Herald:
         is_gone = getattr(error, "code", 0) == _UNKNOWN_CHANNEL or isinstance(error, NoSuchLink)
         if is_gone:
             with contextlib.suppress(SaveError):  # as on a full disk: the next visit tries again
-                await self._desk.close(channel)
+                await self._dispatcher.close(channel)
             return
         if isinstance(error, discord.Forbidden):
             needs = listed(wire.PERMISSIONS.values())
@@ -89,17 +89,17 @@ class Herald:
 
     async def _note(self, **changes: Any) -> None:
         if (told := replace(self._told, **changes)) != self._told:
-            await asyncio.to_thread(self._desk.channels.note, self._id, told)
+            await asyncio.to_thread(self._dispatcher.channels.note, self._id, told)
             self._told = told
 
-    async def catch_up(self, channel: Channel, bell: Bell) -> None:
+    async def catch_up(self, channel: Channel, signal: Signal) -> None:
         if not self._told.last:
             await self._note(last=channel.since)
         if self._is_in_doubt:
             await self._look_for_the_last_message(channel)
         if (was := self._told).link != channel.link:
             self._told = Progress(outbox=was.outbox, last=was.last, outdated=was.all_statuses)
-        news = await self._lane.run(lambda: self._read(channel, bell))
+        news = await self._lane.run(lambda: self._read(channel, signal))
         outbox = (*self._told.outbox, *news.posts)
         await self._note(
             link=channel.link, revision=news.revision, fingerprint=news.fingerprint, outbox=outbox
@@ -111,10 +111,10 @@ class Herald:
         await self._delete_outdated()
         await self._nudge(news.nudges)
 
-    def _read(self, channel: Channel, bell: Bell) -> Bulletin:
-        with self._desk.host.seated(channel.link) as access:
-            bell.quiet_at = access.room.now(access.fight)
-            return Bulletin.of(self._desk.host, channel, self._told, access)
+    def _read(self, channel: Channel, signal: Signal) -> Bulletin:
+        with self._dispatcher.host.seated(channel.link) as access:
+            signal.quiet_at = access.room.now(access.fight)
+            return Bulletin.of(self._dispatcher.host, channel, self._told, access)
 
     async def _post(self, channel: Channel, post: Post) -> int | None:
         """The id of the post, or of a notice in its place. None if a filter blocks both."""
@@ -157,7 +157,7 @@ class Herald:
         async for message in later:
             is_own = message.author == self._client.user and not message.is_system()
             if wire.is_chat(message):
-                self._desk.chat.note(channel, message.id)
+                self._dispatcher.chat.note(channel, message.id)
             elif is_own and self._is_in_doubt:
                 if message.components:
                     await self._arrived(message.id, outdated=(*told.outdated, message.id))
@@ -179,7 +179,9 @@ class Herald:
         return pings if not user or knows else pings | {user}
 
     def _has_seen(self, user: int, question: int | None) -> bool:
-        return question is not None and self._desk.looking_at.get((self._id, user)) == question
+        return (
+            question is not None and self._dispatcher.looking_at.get((self._id, user)) == question
+        )
 
     async def _nudge(self, nudges: list[Nudge]) -> None:
         """Each is tried once: a user may refuse direct messages, and the channel must not wait."""
@@ -201,7 +203,7 @@ class Herald:
             "claimants": tuple(channel.claims),
             "requests": news.requests,
         }
-        is_under_chat = not news.is_over and self._desk.chat.has_buried(channel, told.status)
+        is_under_chat = not news.is_over and self._dispatcher.chat.has_buried(channel, told.status)
         is_in_place = told.status == told.last and not (pings or is_under_chat)
         if is_in_place and (told.drawn == now["drawn"] or await self._edit(channel, news)):
             await self._note(**now)

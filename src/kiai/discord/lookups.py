@@ -1,10 +1,10 @@
 """Dice, odds and rulings, which need no fight."""
 
+from kiai.contract.system import AnySystem
 from kiai.dice.rolling import roll
 from kiai.discord.messages import Message, bold, plain
 from kiai.encounter import reference
 from kiai.errors import Refused
-from kiai.kernel.system import AnySystem
 from kiai.names import quoted
 
 _MOST_RULINGS = 5
@@ -26,7 +26,7 @@ def rulings(words: str, systems: list[AnySystem]) -> Message:
         raise Refused(f"No ruling has {quoted(words)}. A fighter's own moves are on their Sheet.")
     lines = []
     for system, ruling in found[:_MOST_RULINGS]:
-        lines.append(f"{bold(ruling.id)} · {system.game} · {ruling.origin}")
+        lines.append(f"{bold(ruling.id)} · {system.title} · {ruling.origin}")
         lines += [*plain(" ".join(ruling.text.split())), ""]
     more = len(found) - _MOST_RULINGS
     return Message(

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from kiai.discord import standing
-from kiai.discord.forms import WITH_WORDS, Filling
+from kiai.discord.fillings import WITH_WORDS, Filling
 from kiai.discord.messages import (
     IN_A_ROW,
     LATE,
@@ -22,7 +22,7 @@ from kiai.discord.messages import (
 )
 from kiai.errors import AlreadyAnswered
 from kiai.host.host import Access
-from kiai.kernel.forms import OneOf, Text
+from kiai.kernel.offers import OneOf, Text
 from kiai.names import label
 from kiai.table.output.exports import export
 from kiai.table.output.picks import Pick

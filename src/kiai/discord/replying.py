@@ -10,7 +10,7 @@ from typing import Any
 import discord
 
 from kiai.discord import wire
-from kiai.discord.desk import Caller, Desk
+from kiai.discord.dispatcher import Caller, Dispatcher
 from kiai.discord.messages import Button, Message, Modal, Press, Row, plain
 from kiai.errors import FAULT, AlreadyAnswered, KiaiError, Refused, SaveError
 
@@ -57,8 +57,8 @@ def _even_if_discord_fails() -> Iterator[None]:
 class Replying:
     """A press on a private message redraws that. A refusal leaves it, and comes as another."""
 
-    def __init__(self, desk: Desk, interaction: discord.Interaction) -> None:
-        self._desk, self._interaction = desk, interaction
+    def __init__(self, dispatcher: Dispatcher, interaction: discord.Interaction) -> None:
+        self._dispatcher, self._interaction = dispatcher, interaction
         self._response = interaction.response
         self._redraws = bool(interaction.message and interaction.message.flags.ephemeral)
         self._is_thinking = False
@@ -66,7 +66,7 @@ class Replying:
 
     @property
     def _link(self) -> str:
-        channel = self._desk.channels.find(self._interaction.channel_id or 0)
+        channel = self._dispatcher.channels.find(self._interaction.channel_id or 0)
         return channel.link if channel else ""
 
     async def with_result(
@@ -110,7 +110,7 @@ class Replying:
 
     def _refusal(self, error: Exception, typed: Iterable[str]) -> Message:
         if isinstance(error, SaveError):
-            text = error.within(self._desk.host.data)
+            text = error.within(self._dispatcher.host.data)
         elif isinstance(error, KiaiError):
             text = error.reason or str(error)
         else:

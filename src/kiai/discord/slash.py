@@ -8,19 +8,19 @@ import discord
 from discord import Interaction, app_commands
 from discord.app_commands import Choice, Range, describe
 
+from kiai.commands.words import MAX_LINE
 from kiai.dice.notation import MAX_LENGTH
 from kiai.discord import lookups
-from kiai.discord.desk import Desk
+from kiai.discord.dispatcher import Dispatcher
 from kiai.discord.messages import IN_A_DROPDOWN, LONGEST_ID, Message, Press, cut
 from kiai.discord.openings import openings
 from kiai.discord.replying import Replying, caller_of, check_can_post
 from kiai.errors import KiaiError
 from kiai.systems import SYSTEMS
 from kiai.table.output.exports import utf16_length
-from kiai.table.parse.words import MAX_LINE
 
 _SECONDS_TO_COMPLETE = 2
-_GAMES = [Choice(name=each.game, value=each.id) for each in SYSTEMS.entries.values()]
+_GAMES = [Choice(name=each.title, value=each.id) for each in SYSTEMS.entries.values()]
 
 
 async def _choices(found: Awaitable[Iterable[tuple[str, str]]]) -> list[Choice[str]]:
@@ -33,58 +33,66 @@ async def _choices(found: Awaitable[Iterable[tuple[str, str]]]) -> list[Choice[s
     return []
 
 
-def add_commands(tree: app_commands.CommandTree[discord.Client], desk: Desk) -> None:
-    _add_those_for_a_gm(tree, desk)
-    _add_those_for_play(tree, desk)
-    _add_lookups(tree, desk)
+def add_commands(tree: app_commands.CommandTree[discord.Client], dispatcher: Dispatcher) -> None:
+    _add_those_for_a_gm(tree, dispatcher)
+    _add_those_for_play(tree, dispatcher)
+    _add_lookups(tree, dispatcher)
 
 
-def _add_those_for_a_gm(tree: app_commands.CommandTree[discord.Client], desk: Desk) -> None:
+def _add_those_for_a_gm(
+    tree: app_commands.CommandTree[discord.Client], dispatcher: Dispatcher
+) -> None:
     @tree.command()
     @describe(what="A fight, an encounter, an episode or an example", real_dice="If it is new")
     async def fight(asked: Interaction, what: Range[str, 1, 200], real_dice: bool = False) -> None:
         """Bring a fight to this channel. For a GM."""
 
         async def start() -> Message:
-            if desk.is_gm(caller := caller_of(asked)):
+            if dispatcher.is_gm(caller := caller_of(asked)):
                 await check_can_post(asked)
-            return await desk.start(caller, what, asked.id, real_dice=real_dice)
+            return await dispatcher.start(caller, what, asked.id, real_dice=real_dice)
 
-        await Replying(desk, asked).with_result(start())
+        await Replying(dispatcher, asked).with_result(start())
 
     @fight.autocomplete("what")
     async def fights(asked: Interaction, words: str) -> list[Choice[str]]:
         def find() -> list[tuple[str, str]]:
-            return [(str(each), each.key) for each in openings(desk.host, words)]
+            return [(str(each), each.key) for each in openings(dispatcher.host, words)]
 
-        return await _choices(asyncio.to_thread(find)) if desk.is_gm(caller_of(asked)) else []
+        return await _choices(asyncio.to_thread(find)) if dispatcher.is_gm(caller_of(asked)) else []
 
     @tree.command()
     async def leave(asked: Interaction) -> None:
         """Stop telling the fight in this channel. It is kept. For a GM."""
-        await Replying(desk, asked).with_result(desk.leave(caller_of(asked)))
+        await Replying(dispatcher, asked).with_result(dispatcher.leave(caller_of(asked)))
 
 
-def _add_those_for_play(tree: app_commands.CommandTree[discord.Client], desk: Desk) -> None:
+def _add_those_for_play(
+    tree: app_commands.CommandTree[discord.Client], dispatcher: Dispatcher
+) -> None:
     @tree.command()
     async def decide(asked: Interaction) -> None:
         """Your fighters, and what you can do now. Only you see it."""
-        await Replying(desk, asked).with_result(desk.panel(caller_of(asked), Press("panel")))
+        await Replying(dispatcher, asked).with_result(
+            dispatcher.panel(caller_of(asked), Press("panel"))
+        )
 
     @tree.command()
     @describe(line='Such as "punch bloggins", "always evade" or "help"')
     async def do(asked: Interaction, line: Range[str, 1, MAX_LINE]) -> None:
         """Type a move, a roll or a command."""
-        await Replying(desk, asked).with_result(desk.line(caller_of(asked), line), [line])
+        await Replying(dispatcher, asked).with_result(
+            dispatcher.line(caller_of(asked), line), [line]
+        )
 
     @do.autocomplete("line")
     async def lines(asked: Interaction, text: str) -> list[Choice[str]]:
         async def find() -> list[tuple[str, str]]:
             """What has been typed comes first, or else Enter would choose something else."""
             caller, typed = caller_of(asked), text.strip()
-            found = await desk.completions(caller, text)
+            found = await dispatcher.completions(caller, text)
             if typed in found or not found:  # Discord drops a space at the end
-                found += await desk.completions(caller, f"{typed} ")
+                found += await dispatcher.completions(caller, f"{typed} ")
             return [(each, each) for each in dict.fromkeys([typed, *found]) if each]
 
         return await _choices(find()) if utf16_length(text) <= LONGEST_ID else []
@@ -93,28 +101,30 @@ def _add_those_for_play(tree: app_commands.CommandTree[discord.Client], desk: De
     @describe(line='Such as "record 10", "raise strength" or "help"')
     async def saga(asked: Interaction, line: Range[str, 1, MAX_LINE]) -> None:
         """Type a line for the saga that this channel's fight belongs to."""
-        await Replying(desk, asked).with_result(desk.saga_line(caller_of(asked), line), [line])
+        await Replying(dispatcher, asked).with_result(
+            dispatcher.saga_line(caller_of(asked), line), [line]
+        )
 
 
-def _add_lookups(tree: app_commands.CommandTree[discord.Client], desk: Desk) -> None:
+def _add_lookups(tree: app_commands.CommandTree[discord.Client], dispatcher: Dispatcher) -> None:
     @tree.command()
     @describe(dice="Such as 3d6+5 or 4D+3B", secretly="Only you see it")
     async def roll(
         asked: Interaction, dice: Range[str, 1, MAX_LENGTH], secretly: bool = False
     ) -> None:
         """Roll dice for all to see."""
-        work = desk.for_anyone.run(lambda: lookups.rolled(dice))
-        await Replying(desk, asked).with_result(work, [dice], in_public=not secretly)
+        work = dispatcher.for_anyone.run(lambda: lookups.rolled(dice))
+        await Replying(dispatcher, asked).with_result(work, [dice], in_public=not secretly)
 
     @tree.command()
     @describe(of='Such as 3d6, "4D+2B beats 5D", "3d6 at least 12" or "punch bloggins"')
     async def odds(asked: Interaction, of: Range[str, 1, MAX_LENGTH]) -> None:
         """The exact odds of dice, or an attack's chance. Only you see it."""
-        if desk.channels.find((caller := caller_of(asked)).channel):
-            work = desk.line(caller, f"odds {of}")
+        if dispatcher.channels.find((caller := caller_of(asked)).channel):
+            work = dispatcher.line(caller, f"odds {of}")
         else:
-            work = desk.for_anyone.run(lambda: lookups.odds_of(of))
-        await Replying(desk, asked).with_result(work, [of])
+            work = dispatcher.for_anyone.run(lambda: lookups.odds_of(of))
+        await Replying(dispatcher, asked).with_result(work, [of])
 
     @tree.command()
     @describe(words="What to look for", game="Usually that of this channel's fight")
@@ -125,10 +135,12 @@ def _add_lookups(tree: app_commands.CommandTree[discord.Client], desk: Desk) -> 
         async def look_up() -> Message:
             systems = [SYSTEMS.find(game)] if game else list(SYSTEMS.entries.values())
             with contextlib.suppress(KiaiError):
-                token = desk.token(caller_of(asked))
+                token = dispatcher.token(caller_of(asked))
                 systems = (
-                    systems if game else [await desk.host.look(token, lambda a: a.fight.system)]
+                    systems
+                    if game
+                    else [await dispatcher.host.look(token, lambda a: a.fight.system)]
                 )
-            return await desk.for_anyone.run(lambda: lookups.rulings(words, systems))
+            return await dispatcher.for_anyone.run(lambda: lookups.rulings(words, systems))
 
-        await Replying(desk, asked).with_result(look_up())
+        await Replying(dispatcher, asked).with_result(look_up())

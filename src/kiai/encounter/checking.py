@@ -4,10 +4,10 @@ from typing import Any
 
 from msgspec import Struct
 
+from kiai.encounter import entry_checks
 from kiai.encounter.loading import Encounter
 from kiai.encounter.party import Party, surprises
 from kiai.encounter.warnings import spoilers
-from kiai.kernel.powers import checking
 from kiai.kernel.powers.entries import Power
 from kiai.kernel.powers.forms import forms_of
 from kiai.kernel.powers.sentences import describe
@@ -47,7 +47,11 @@ def check(encounter: Encounter, party: Party | None = None) -> Checked:
         ]
         for pieces in (state.fighters, state.things)
     )
-    found = (*system.warnings(state), *checking.warnings(system, state), *spoilers(system, state))
+    found = (
+        *system.warnings(state),
+        *entry_checks.warnings(system, state),
+        *spoilers(system, state),
+    )
     warnings = list(
         dict.fromkeys((*found, *(surprises(party, encounter.setup, state) if party else ())))
     )

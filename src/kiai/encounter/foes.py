@@ -4,10 +4,10 @@ from functools import cache
 from importlib.resources import files as package_files
 from typing import Any, NamedTuple
 
+from kiai.contract.system import AnySystem
 from kiai.encounter import files
+from kiai.encounter.own_tables import named_by, sheet_file
 from kiai.encounter.sides import FOES
-from kiai.encounter.travelling import named_by, sheet_file
-from kiai.kernel.system import AnySystem
 from kiai.names import keyword
 
 

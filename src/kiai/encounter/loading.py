@@ -10,21 +10,20 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from kiai.encounter import files
+from kiai.contract.system import AnySystem
+from kiai.encounter import entry_checks, files
+from kiai.encounter.own_tables import as_tables, with_tables
 from kiai.encounter.party import Party
 from kiai.encounter.sheet_files import SheetFolder, system_called
 from kiai.encounter.sides import PARTY
 from kiai.encounter.starting import StartingPoint
-from kiai.encounter.travelling import as_tables, with_tables
 from kiai.encounter.walk import TOP, Walk, Where, type_info
 from kiai.errors import EncounterError, KeyPath, Problem, Refused
 from kiai.kernel.dice import SeededDice
 from kiai.kernel.fight import AnyFight, Fight
-from kiai.kernel.powers import checking
 from kiai.kernel.records import MAX_PIECES
 from kiai.kernel.sheets import BaseSetup
 from kiai.kernel.state import BaseFighter, BaseState
-from kiai.kernel.system import AnySystem
 from kiai.names import fold, keyword, quoted, suggestion
 
 TOO_MANY = f"A fight may have at most {MAX_PIECES} fighters, vehicles and objects."
@@ -113,7 +112,7 @@ def _read(
     setup: BaseSetup[Any] = walk.read(raw, type_info(system.setup))
     if sum(sheet.count or 1 for sheet in setup.fighter) + len(setup.other_names()) > MAX_PIECES:
         raise Refused.of([*walk.problems, TOP.problem(TOO_MANY)])
-    in_entries = checking.problems(system, system.powers.of(setup), setup)
+    in_entries = entry_checks.problems(system, system.powers.of(setup), setup)
     for problem in chain(
         _name_clashes(setup), _unknown_meters(system, setup), setup.conflicts(), in_entries
     ):

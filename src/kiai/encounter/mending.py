@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import inspect
 
+from kiai.contract.system import AnySystem
 from kiai.encounter import files
 from kiai.encounter.sheet_files import system_called
 from kiai.encounter.sheets import is_a_sheet
@@ -12,7 +13,6 @@ from kiai.encounter.walk import TOP, Walk, Where, bare, fields_of, key_of
 from kiai.errors import Mendable, Problem, Refused
 from kiai.kernel.records import Record
 from kiai.kernel.sheets import BaseSheet
-from kiai.kernel.system import AnySystem
 from kiai.names import quoted
 
 _CLOSE_ENOUGH = 0.75

@@ -6,9 +6,9 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from kiai.encounter.own_tables import Tables
 from kiai.encounter.sheets import as_written
 from kiai.encounter.sides import PARTY
-from kiai.encounter.travelling import Tables
 from kiai.encounter.walk import read_as
 from kiai.kernel.sheets import BaseSetup
 from kiai.kernel.state import BaseState

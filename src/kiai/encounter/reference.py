@@ -6,9 +6,9 @@ from itertools import groupby, pairwise
 from msgspec import inspect
 from msgspec.structs import astuple
 
+from kiai.contract.system import AnySystem, Calculation, Calculator
 from kiai.encounter.walk import fields_of, read_as
 from kiai.kernel.rulings import ORIGINS, Ruling
-from kiai.kernel.system import AnySystem, Calculation, Calculator
 from kiai.names import Lookup, has_words, keyword, listed
 
 _A_STRUGGLE = [[energy, clash] for energy in ("beam", "ki") for clash in ("struggle", "clash")]
@@ -52,7 +52,7 @@ def rulings_page(system: AnySystem) -> str:
 
 
 def _page_lines(system: AnySystem) -> Iterator[str]:
-    yield f"# Rulings: {system.game}\n"
+    yield f"# Rulings: {system.title}\n"
     yield f"Made by `kiai rules {system.id} --markdown`. The game is at <{system.address}>.\n"
     yield "| Origin | Meaning |\n|---|---|"
     yield from (f"| {origin} | {meaning} |" for origin, meaning in ORIGINS.items())

@@ -7,6 +7,7 @@ import tomli_w
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from kiai.contract.system import AnySystem
 from kiai.encounter.loading import Encounter, from_tables
 from kiai.encounter.party import Party
 from kiai.encounter.sheets import as_written
@@ -14,7 +15,6 @@ from kiai.encounter.varying import tables_of
 from kiai.encounter.walk import fields_of, read_as, whole_number_type
 from kiai.kernel.records import MAX_NUMBER
 from kiai.kernel.sheets import BaseSheet
-from kiai.kernel.system import AnySystem
 
 
 class Adjustment(Struct, frozen=True):

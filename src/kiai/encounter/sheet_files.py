@@ -4,13 +4,14 @@ import os
 from pathlib import Path, PurePath
 from typing import Any
 
-from kiai.encounter import files, values
+from kiai import values
+from kiai.contract.system import AnySystem
+from kiai.encounter import files
 from kiai.encounter.foes import foe_called
-from kiai.encounter.travelling import as_tables, with_own
+from kiai.encounter.own_tables import as_tables, with_own
 from kiai.encounter.walk import MAX_PROBLEMS, TOP, Merged, Walk, Where
 from kiai.errors import KiaiError, Refused
 from kiai.kernel.records import MAX_NAME
-from kiai.kernel.system import AnySystem
 from kiai.names import listed
 from kiai.systems import SYSTEMS
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from kiai.contract.system import AnySystem
 from kiai.kernel.state import REMOVED, BaseFighter, BaseState
-from kiai.kernel.system import AnySystem
 
 
 class StartingPoint:

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from kiai.contract.system import AnySystem
 from kiai.encounter.loading import Encounter, from_tables
 from kiai.encounter.walk import fields_of, whole_number_type
 from kiai.errors import Refused
-from kiai.kernel.system import AnySystem
 from kiai.names import keyword, matches, pick, suggestion
 
 

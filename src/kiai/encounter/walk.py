@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from msgspec import inspect
 
-from kiai.encounter import values
+from kiai import values
 from kiai.errors import KeyPath, KiaiError, Problem, Refused
 from kiai.kernel.powers.library import SHEET_KEYS
 from kiai.kernel.records import MAX_NOTE, MAX_PIECES, Record

@@ -6,11 +6,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from kiai.kernel.powers.figures import take_on
+from kiai.contract.system import AnySystem, Threat
+from kiai.kernel.powers.figures import apply_effects
 from kiai.kernel.powers.forms import forms_of, in_form
 from kiai.kernel.powers.techniques import usables
 from kiai.kernel.state import BaseFighter, BaseState
-from kiai.kernel.system import AnySystem, Threat
 from kiai.names import fold
 
 
@@ -41,14 +41,14 @@ def _threats(
     """Their attacks and techniques as they start, and what each can do in any of their forms."""
     shapes = [me]
     for form in forms_of(state, me).values():
-        take_on(state, changed := copy(me), in_form(me, form))
+        apply_effects(state, changed := copy(me), in_form(me, form))
         shapes.append(changed)
     for shape in shapes:
         for threat in system.threats(state, shape, foe):
             yield threat if shape is me else replace(threat, ordinary=False)
     for usable in usables(state, me).values():
         if (technique := usable.technique).is_hostile:
-            usual, most = state.game.harm_to(state, me, technique, foe)
+            usual, most = state.power_rules.harm_to(state, me, technique, foe)
             conditions = (
                 state.powers_of(me).find("condition", name) for name in technique.gives or ()
             )

@@ -17,9 +17,9 @@ from kiai import storing
 from kiai.encounter.loading import Encounter
 from kiai.errors import NoSuchLink, SaveError
 from kiai.host import sagas
-from kiai.host.fairness import Allowance, Visitor
 from kiai.host.jobs import Jobs
-from kiai.host.rooms import Bell, Room
+from kiai.host.rate_limits import Allowance, Visitor
+from kiai.host.rooms import Room, Signal
 from kiai.host.sagas import SagaSeat
 from kiai.host.tokens import GMsLink, Link, Tokens, Venue, ViaSaga
 from kiai.library import portraits
@@ -242,17 +242,17 @@ class Host:
     async def look(self, token: str, work: Callable[[Access], T]) -> T:
         return await self.visitor(token).looking.run(lambda: self._do(token, work))
 
-    async def look_together(self, token: str, work: Callable[[Access], T], bell: Bell) -> T:
+    async def look_together(self, token: str, work: Callable[[Access], T], signal: Signal) -> T:
         """For those whom one change has woken."""
         lane, lock = self.visitor(token).looking, self.room(token).look_lock
-        return await lane.run(lambda: self._do(token, work, bell.reads), lock)
+        return await lane.run(lambda: self._do(token, work, signal.reads), lock)
 
     async def play(self, token: str, work: Callable[[Access], T]) -> T:
         """Everyone at the table then looks again."""
         room = self.room(token)
         done = await self.visitor(token).playing.run(lambda: self._do(token, work))
         room.played_at = time.monotonic()
-        room.ring()
+        room.notify()
         return done
 
     def check_gm(self, token: str) -> None:
@@ -260,9 +260,9 @@ class Host:
         if not isinstance(link, GMsLink) or link.character is not None:
             raise NoSuchLink
 
-    def ring_all(self) -> None:
+    def notify_all(self) -> None:
         for room in list(self._rooms.values()):
-            room.ring()
+            room.notify()
 
     def close(self) -> None:
         self.jobs.close()

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from kiai.errors import KiaiError
-from kiai.host.fairness import Lane
+from kiai.host.rate_limits import Lane
 from kiai.table.output.story import Story
 from kiai.table.reader import Reader, SharedReads
 from kiai.table.seats import THE_GM, Viewer
@@ -45,15 +45,15 @@ class News(NamedTuple):
     story: Story
 
 
-class Bell(asyncio.Event):
-    """It rings once, when the fight may have changed."""
+class Signal(asyncio.Event):
+    """An event that is set once, when the fight may have changed."""
 
     def __init__(self) -> None:
         super().__init__()
         self.quiet_at: Seen | None = None
-        """Where someone has found the fight since it was hung. Whoever is there need not look."""
+        """Where someone has found the fight since this was made. Whoever is there need not look."""
         self.reads: SharedReads = {}
-        """Those whom the last bell woke read the save once between them."""
+        """Those whom the last signal woke read the save once between them."""
 
 
 class Room:
@@ -64,10 +64,10 @@ class Room:
         self.edition = secrets.token_hex(4)
         """It changes when another version of the save takes this one's place."""
         self._latest: tuple[int, int] | None = None
-        self.bell = Bell()
+        self.signal = Signal()
         self.played_at = self.visited_at = -math.inf
         self.look_lock = asyncio.Lock()
-        """Those whom a bell wakes look one at a time: all at once, their threads would jostle."""
+        """Those whom a signal wakes look one at a time: all at once, their threads would jostle."""
         self._waiting = 0
         self._watcher: asyncio.Task[None] | None = None
 
@@ -99,19 +99,19 @@ class Room:
         with self.table.reading() as fight:
             return self.now(fight)
 
-    def ring(self) -> None:
-        """Call it on the event loop. Whoever waits on the old bell wakes."""
-        rung, self.bell = self.bell, Bell()
-        rung.set()
+    def notify(self) -> None:
+        """Call it on the event loop. Whoever waits on the old signal wakes."""
+        fired, self.signal = self.signal, Signal()
+        fired.set()
 
-    async def wait(self, bell: asyncio.Event, seconds: float) -> None:
-        """Take the bell before looking, so that nothing is missed between the look and the wait."""
+    async def wait(self, signal: asyncio.Event, seconds: float) -> None:
+        """Take the signal before looking, so that no change is missed before the wait."""
         if not self._watcher or self._watcher.done():
             self._watcher = asyncio.create_task(self._watch())
         self._waiting += 1
         try:
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(bell.wait(), seconds)
+                await asyncio.wait_for(signal.wait(), seconds)
         finally:
             self._waiting -= 1
 
@@ -127,5 +127,5 @@ class Room:
                 now: Seen | None = await lane.run(self._look)
             except KiaiError:
                 now = None
-            if now is None or now != self.bell.quiet_at:
-                self.ring()
+            if now is None or now != self.signal.quiet_at:
+                self.notify()

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from kiai.kernel.events import Event, outcome, wording
 from kiai.kernel.fight import AnyFight
-from kiai.kernel.forms import AnyField, Number, OneOf, Option, Target, Text
+from kiai.kernel.offers import AnyField, Number, OneOf, Option, Target, Text
 from kiai.kernel.records import MAX_NUMBER
 from kiai.kernel.state import BaseFighter, BaseState, Piece
 from kiai.kernel.steps import AnyVerb, Question, Verb

@@ -76,7 +76,7 @@ def _act_for_a_round(fight: "AnyFight", me: BaseFighter, effect: Effect, trait: 
     elif trait.health < 0:
         fight.tell("{} is hurt by {}.", me, cause)
         by = me if effect.by is None else fight.state.fighters[effect.by]
-        fight.state.game.suffer(fight, me, -trait.health, by)
+        fight.state.power_rules.suffer(fight, me, -trait.health, by)
 
 
 def turn_begins(fight: "AnyFight", me: BaseFighter) -> None:

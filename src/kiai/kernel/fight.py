@@ -18,7 +18,7 @@ from kiai.kernel.steps import AnyVerb, Question, Step
 from kiai.kernel.witness import KeyOf, Witness, key_by_id
 
 if TYPE_CHECKING:
-    from kiai.kernel.system import System
+    from kiai.contract.system import System
 
 F = TypeVar("F", bound=BaseFighter)
 
@@ -125,7 +125,7 @@ class Fight(Generic[StateT]):
     def take_out(self, fighter: BaseFighter, why: str) -> None:
         fighter.out = why
         self._sides_changed = True
-        self.told_of(fighter)
+        self.notice_changes(fighter)
         self.system.let_go(self, fighter)
         if fighter.effects or fighter.times_others:
             effects.fighter_goes_out(self, fighter)
@@ -298,7 +298,7 @@ class Fight(Generic[StateT]):
         if self._witness:
             self._witness.add(deed)
 
-    def told_of(self, piece: Piece) -> None:
+    def notice_changes(self, piece: Piece) -> None:
         """What has just changed in it is what its last line told, and not its next."""
         if self._witness:
             self._witness.notice(piece)

@@ -268,7 +268,7 @@ class BaseState(Struct, Generic[FighterT], kw_only=True):
     """Fighters have the ids 0, 1, 2... and things -1, -2, -3... No id is ever used twice."""
 
     if TYPE_CHECKING:  # msgspec would try to resolve the name
-        game: ClassVar["PowerRules[Any, Any]"]
+        power_rules: ClassVar["PowerRules[Any, Any]"]
         """Its system's `power_rules`."""
 
     title: str = ""

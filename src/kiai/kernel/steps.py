@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic
 from msgspec import Struct
 
 from kiai.kernel.events import Event
-from kiai.kernel.forms import AnyField, Choice, Offer
+from kiai.kernel.offers import AnyField, Choice, Offer
 from kiai.kernel.powers.quantities import Takes
 from kiai.kernel.state import FighterT, StateT
 

@@ -15,7 +15,7 @@ from kiai.kernel.state import REMOVED, BaseFighter, BaseState, Piece
 from kiai.kernel.witness import KeyOf, key_by_id
 
 if TYPE_CHECKING:
-    from kiai.kernel.system import AnySystem
+    from kiai.contract.system import AnySystem
 
 THE_GM = "GM"
 _ROUGHLY = {"unhurt": 1, "hurt": 0.75, "badly hurt": 0.35, "barely standing": 0.1, "down": 0}
@@ -28,7 +28,7 @@ class Board(Struct, frozen=True):
     unit: str
     corners: tuple[Point, Point] | None = None
 
-    def taking_in(self, points: Iterable[Point]) -> "Board":
+    def including(self, points: Iterable[Point]) -> "Board":
         """Someone hidden may be beyond its edge, for those who know of them."""
         return replace(self, corners=self.corners and box_around(*self.corners, *points))
 
@@ -161,7 +161,7 @@ def view(
         fighters=tuple(piece for id, piece in seen.items() if id >= 0),
         things=tuple(piece for id, piece in seen.items() if id < 0),
         meter_labels={k: label for id in seen for k, label in state.piece(id).METERS.items()},
-        board=board and board.taking_in(piece.at for piece in seen.values() if piece.at),
+        board=board and board.including(piece.at for piece in seen.values() if piece.at),
         duels=() if state.over else tuple(_duels(system.duels(state), seen)),
     )
 

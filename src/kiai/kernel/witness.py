@@ -16,7 +16,7 @@ from kiai.kernel.records import Point
 from kiai.kernel.state import REMOVED, BaseFighter, BaseState, Piece
 
 if TYPE_CHECKING:
-    from kiai.kernel.system import AnySystem
+    from kiai.contract.system import AnySystem
 
 KeyOf = Callable[[Piece], str]
 

@@ -13,12 +13,11 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct
 
-from kiai import storing
-from kiai.encounter import values
+from kiai import storing, values
+from kiai.contract.system import AnySystem
 from kiai.encounter.foes import foes_of
 from kiai.errors import KiaiError, Refused, SaveError
 from kiai.kernel.records import MAX_TITLE
-from kiai.kernel.system import AnySystem
 from kiai.library.folders import CHARACTERS, TRASH
 from kiai.library.shelves import SHELVES, Shelf, Summary
 from kiai.library.trash import Deleted, Restored, Trash
@@ -204,4 +203,4 @@ class Catalog:
 def _searched(item: Listed) -> str:
     title, system, people, status, parts, _ = item.summary
     date = f"{item.changed:%d} {item.changed.day} {item.changed:%B %Y}"
-    return " ".join((title, system.game, system.id, *people, status, *parts, date))
+    return " ".join((title, system.title, system.id, *people, status, *parts, date))

@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 
 import tomli_w
 
-from kiai import storing
-from kiai.encounter import files, values
+from kiai import storing, values
+from kiai.contract.system import AnySystem
+from kiai.encounter import files
 from kiai.encounter.foes import foe_called
 from kiai.encounter.loading import from_tables
+from kiai.encounter.own_tables import Tables, name_of, named_by, sheet_file, with_tables
 from kiai.encounter.sheets import as_encounter
-from kiai.encounter.travelling import Tables, name_of, named_by, sheet_file, with_tables
 from kiai.encounter.walk import Walk
 from kiai.errors import EncounterError, KiaiError, Refused, SaveError
 from kiai.kernel.records import MAX_NAME
-from kiai.kernel.system import AnySystem
 from kiai.library.folders import subfolder
 from kiai.names import fold, quoted, slug
 

@@ -12,24 +12,24 @@ import msgspec
 from msgspec import Struct
 
 from kiai import storing
+from kiai.contract.system import AnySystem
 from kiai.encounter.foes import foe_called
 from kiai.encounter.loading import Encounter, from_tables
+from kiai.encounter.own_tables import Tables, name_of
 from kiai.encounter.party import Party
 from kiai.encounter.sheet_files import SheetFolder, system_called
 from kiai.encounter.sides import FOES, PARTY, foes_first, which_side
-from kiai.encounter.travelling import Tables, name_of
 from kiai.encounter.walk import TOP, Walk, type_info
 from kiai.errors import EncounterError, NoSuchLink, SaveError
+from kiai.journal.file import NEWER
 from kiai.kernel.powers.library import TABLES
 from kiai.kernel.records import MAX_PIECES
-from kiai.kernel.system import AnySystem
 from kiai.library.fields import SHAPE, SIDELESS
 from kiai.library.folders import ENCOUNTERS, InSaga, child, saga_folder, subfolder
 from kiai.library.typed import Converter, Posted, PostedForm, Typed
 from kiai.saga.saga import Receipt, Saga
 from kiai.saga.state import Episode
 from kiai.systems import SYSTEMS
-from kiai.table.history.journal import NEWER
 
 VERSION = 2
 _OWN = "own-"

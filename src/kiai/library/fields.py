@@ -8,11 +8,11 @@ from typing import Any, Literal
 import msgspec
 from msgspec import NODEFAULT, Struct, inspect
 
+from kiai.contract.system import AnySystem
+from kiai.encounter.entry_checks import vocabulary
 from kiai.encounter.walk import bare, choices_of, extra_of, fields_of, once_for_each_type
-from kiai.kernel.powers.checking import vocabulary
 from kiai.kernel.powers.entries import Power
 from kiai.kernel.powers.library import SHEET_KEYS, TABLES, Powers
-from kiai.kernel.system import AnySystem
 from kiai.names import keyword
 
 WidgetKind = Literal[

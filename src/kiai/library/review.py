@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from kiai.encounter.checking import check
 from kiai.encounter.loading import Encounter
-from kiai.encounter.travelling import with_tables
+from kiai.encounter.own_tables import with_tables
 from kiai.encounter.walk import Walk, key_of, read_as, type_info
 from kiai.errors import EncounterError, KiaiError, Problem
 from kiai.kernel.powers.library import TABLES, Powers

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
+from kiai.contract.system import AnySystem
 from kiai.encounter.sheet_files import system_called
 from kiai.errors import SaveError
-from kiai.kernel.system import AnySystem
 from kiai.library import characters, drafts
 from kiai.library.folders import CHARACTERS, ENCOUNTERS, FIGHTS, SAGAS
 from kiai.names import counted

@@ -14,11 +14,11 @@ import msgspec
 
 from kiai import storing
 from kiai.errors import SaveError
+from kiai.journal.file import BUSY, Journal
 from kiai.names import quoted
 from kiai.saga.journal import ENCOUNTERS, EPISODES, JOURNAL, SavedSaga, connected, episode_path
 from kiai.saga.reader import SagaReader
 from kiai.saga.state import STEM, THE_GM
-from kiai.table.history.journal import BUSY, Journal
 from kiai.table.history.timeline import SavedFight
 
 MAX_BYTES = 250_000_000

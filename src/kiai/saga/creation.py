@@ -8,19 +8,19 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from kiai.encounter import values
+from kiai import values
+from kiai.contract.growth import Allotment, Style, Subject
+from kiai.contract.system import AnySystem
 from kiai.encounter.sheets import as_written
 from kiai.encounter.walk import read_as
 from kiai.errors import Refused, blaming
 from kiai.kernel.arithmetic import clamp
 from kiai.kernel.dice import SeededDice
-from kiai.kernel.growth import Allotment, Style, Subject
 from kiai.kernel.records import MAX_NAME
 from kiai.kernel.sheets import BaseSetup, BaseSheet
-from kiai.kernel.system import AnySystem
 from kiai.names import counted, keyword, label, matches, pick
-from kiai.saga import prospects
-from kiai.saga.home import Home
+from kiai.saga import purchases
+from kiai.saga.solo import SoloFight
 
 NAMES = (
     "Anise", "Barley", "Caper", "Chive", "Clove", "Cress", "Daikon", "Endive", "Fennel", "Ginkgo",
@@ -64,9 +64,9 @@ class Wizard:
     def _race(self, typed: str) -> str:
         growth = self.system.growth
         if not growth.styles(typed):
-            raise Refused(f"{self.system.game} has no rules for making a character.")
+            raise Refused(f"{self.system.title} has no rules for making a character.")
         if typed and not growth.races:
-            raise Refused(f"{self.system.game} has no races.")
+            raise Refused(f"{self.system.title} has no races.")
         if not typed:
             return next(iter(growth.races), "")
         typed = growth.other_names.get(keyword(typed), typed)
@@ -158,7 +158,7 @@ class Design:
         return f"Kiai rolled {counted(self.choices.throw, 'time')}." if self.has_dice else ""
 
     @cached_property
-    def _untaught(self) -> Home:
+    def _untaught(self) -> SoloFight:
         choices = self.choices
         with blaming("name"):
             name = values.text(choices.name, MAX_NAME, required=False)
@@ -166,16 +166,16 @@ class Design:
             signature = values.text(choices.signature, MAX_NAME, required=False)
         keys = self.figures | self.system.growth.newcomer(choices.race, signature)
         sheet = read_as(keys | {"name": name if keyword(name) else _NAMELESS}, self.system.sheet)
-        return Home(self.system, self._wizard.setup, sheet)
+        return SoloFight(self.system, self._wizard.setup, sheet)
 
     @cached_property
     def on_offer(self) -> dict[str, Subject]:
-        return {each.name: each for each in prospects.open_subjects(self._untaught)}
+        return {each.name: each for each in purchases.open_subjects(self._untaught)}
 
     @cached_property
     def drawbacks(self) -> dict[str, list[str]]:
         """For each that is on offer, why it would be of no use with these figures."""
-        return prospects.drawbacks(self._untaught, self.on_offer.values())
+        return purchases.drawbacks(self._untaught, self.on_offer.values())
 
     @property
     def inborn(self) -> list[str]:
@@ -183,22 +183,22 @@ class Design:
         return list(dict.fromkeys(self.system.growth.knows(self._untaught.sheet)))
 
     @cached_property
-    def home(self) -> Home:
+    def solo(self) -> SoloFight:
         """A pick that this race cannot have is left out."""
         sheet = self._untaught.sheet
         for subject in (each for name, each in self.on_offer.items() if name in self.choices.picks):
-            sheet = prospects.having_learnt(sheet, subject)
-        return Home(self.system, self._wizard.setup, self.system.growth.begin(sheet).sheet)
+            sheet = purchases.having_learnt(sheet, subject)
+        return SoloFight(self.system, self._wizard.setup, self.system.growth.begin(sheet).sheet)
 
     @property
     def settled(self) -> list[str]:
         """The keys that follow from the others, and have been written into the sheet."""
-        chosen, whole = as_written(self._untaught.sheet), as_written(self.home.sheet)
+        chosen, whole = as_written(self._untaught.sheet), as_written(self.solo.sheet)
         return [key for key, each in whole.items() if type(each) is int and key not in chosen]
 
     @property
     def room(self) -> int:
-        return self.system.growth.room(self.home.sheet)
+        return self.system.growth.room(self.solo.sheet)
 
     def problems(self) -> Iterator[str]:
         growth = self.system.growth
@@ -226,11 +226,11 @@ class Design:
             yield f"{label(growth.picks)}: {abs(self.room)} {more}."
 
     def warnings(self) -> Iterator[str]:
-        home = self.home
-        yield from home.warnings
-        rival = Wizard(self.system, home.setup, 0).completed(Choices("?!", self._first_race))
-        sheets = (replace(home.sheet, side="one"), replace(rival.home.sheet, side="another"))
-        state = self.system.start(replace(home.setup, fighter=sheets))
+        solo = self.solo
+        yield from solo.warnings
+        rival = Wizard(self.system, solo.setup, 0).completed(Choices("?!", self._first_race))
+        sheets = (replace(solo.sheet, side="one"), replace(rival.solo.sheet, side="another"))
+        state = self.system.start(replace(solo.setup, fighter=sheets))
         me, foe = state.fighters
         threats = (each for each in self.system.threats(state, foe, me) if each.ordinary)
         if (worst := max((each.most for each in threats), default=0)) >= me.health:
@@ -248,4 +248,4 @@ class Design:
         """Of the finished character."""
         if problems := list(self.problems()):
             raise Refused(" ".join(problems))
-        return self.home.sheet
+        return self.solo.sheet

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from kiai.dice.rolling import check_faces
-from kiai.encounter.values import whole_number
 from kiai.errors import Refused, blaming
 from kiai.kernel.dice import SeededDice
+from kiai.values import whole_number
 
 ROLLED = "rolled"
 """The word that comes before real dice in a line, and their field."""

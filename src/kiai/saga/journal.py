@@ -11,11 +11,11 @@ from typing import Any, ClassVar, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from kiai.contract.system import AnySystem
 from kiai.errors import SaveError
+from kiai.journal.file import NEWER, SECONDS_TO_WAIT, Entry, Journal, Lineage, new_identity
 from kiai.kernel.events import Event
-from kiai.kernel.system import AnySystem
 from kiai.saga.state import AnyMember, AnyState, Episode, SagaState
-from kiai.table.history.journal import NEWER, SECONDS_TO_WAIT, Entry, Journal, Lineage, new_identity
 from kiai.table.history.store import Store
 from kiai.table.history.timeline import Timeline
 from kiai.table.output.brief import in_short

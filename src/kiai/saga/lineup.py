@@ -1,10 +1,10 @@
 """The party as it goes into a fight."""
 
+from kiai.contract.system import AnySystem
 from kiai.encounter.party import Party
 from kiai.encounter.sheets import as_written
 from kiai.encounter.sides import PARTY
-from kiai.kernel.system import AnySystem
-from kiai.saga.home import tables_in
+from kiai.saga.solo import tables_in
 from kiai.saga.state import AnyMember, AnyState
 
 

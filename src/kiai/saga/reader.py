@@ -9,25 +9,25 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from kiai.encounter.checking import powers_of
+from kiai.encounter.own_tables import Tables
 from kiai.encounter.party import Party
 from kiai.encounter.sheets import as_written, lists_of
 from kiai.encounter.sides import PARTY
-from kiai.encounter.travelling import Tables
 from kiai.errors import KiaiError, NoSuchLink, Refused, SaveError
 from kiai.kernel.events import GM, Event, Seat
-from kiai.kernel.forms import Offer
+from kiai.kernel.offers import Offer
 from kiai.names import fold, pick
-from kiai.saga import prospects
+from kiai.saga import purchases
 from kiai.saga.commands import registry
 from kiai.saga.commands.command import SagaContext, no_files
 from kiai.saga.commands.growing import Pursue
 from kiai.saga.commands.settings import settings_of
 from kiai.saga.creation import Wizard
-from kiai.saga.home import Home, tables_in
 from kiai.saga.journal import SECONDS_FOR_AN_EPISODE, SavedSaga, episode_path
 from kiai.saga.lineup import is_out, party_of
 from kiai.saga.naming import why_not_named
 from kiai.saga.recording import recording
+from kiai.saga.solo import SoloFight, tables_in
 from kiai.saga.state import THE_GM, AnyMember, Episode, Member, SagaViewer
 from kiai.saga.views import CharacterView, Dossier, Ending, EpisodeView, SagaView
 from kiai.table.history.store import Store
@@ -130,7 +130,7 @@ class SagaReader:
             self.system.id,
             self.title,
             self.revision,
-            [self._character(each, self._home(each)) for each in state.members],
+            [self._character(each, self._solo(each)) for each in state.members],
             episodes,
             {key: getattr(of, slot.attribute) for key, (slot, of) in settings_of(state).items()},
             self.offers(viewer),
@@ -159,14 +159,14 @@ class SagaReader:
 
     # Characters
 
-    def _home(self, member: AnyMember) -> Home:
-        return Home(self.system, self._state.surroundings, member.sheet)
+    def _solo(self, member: AnyMember) -> SoloFight:
+        return SoloFight(self.system, self._state.surroundings, member.sheet)
 
-    def _character(self, member: AnyMember, home: Home) -> CharacterView:
+    def _character(self, member: AnyMember, solo: SoloFight) -> CharacterView:
         sheet = {key: each for key, each in as_written(member.sheet).items() if key != "now"}
         out = is_out(self.system, member)
         return CharacterView(
-            member.name, member.xp, out, member.dead, member.absence, home.meters, sheet
+            member.name, member.xp, out, member.dead, member.absence, solo.meters, sheet
         )
 
     def dossiers(self, viewer: SagaViewer) -> list[Dossier]:
@@ -182,25 +182,25 @@ class SagaReader:
         ]
 
     def _dossier(self, member: AnyMember, viewer: SagaViewer, remark: str = "") -> Dossier:
-        home, growth, career = self._home(member), self.system.growth, member.career
+        solo, growth, career = self._solo(member), self.system.growth, member.career
         prices, is_theirs = self._state.prices, viewer.runs(member)
-        keys = growth.raisable(home.rested.sheet) if is_theirs else ()
-        subjects = prospects.open_subjects(home) if is_theirs else ()
+        keys = growth.raisable(solo.rested.sheet) if is_theirs else ()
+        subjects = purchases.open_subjects(solo) if is_theirs else ()
         about = {
             each.name: each.about
-            for each in growth.subjects(home.state)
-            if prospects.knows(home, each)
+            for each in growth.subjects(solo.state)
+            if purchases.knows(solo, each)
         }
         return Dossier(
-            self._character(member, home),
+            self._character(member, solo),
             member.player if is_theirs else "",
             list(growth.standing(career)),
-            home.derived,
+            solo.derived,
             lists_of(member.sheet),
-            about | powers_of(home.state, home.me),
-            [prospects.rise(home, career, prices, key) for key in keys],
-            [prospects.lesson(home, career, prices, each) for each in subjects],
-            prospects.drawbacks(home, subjects),
+            about | powers_of(solo.state, solo.me),
+            [purchases.rise(solo, career, prices, key) for key in keys],
+            [purchases.lesson(solo, career, prices, each) for each in subjects],
+            purchases.drawbacks(solo, subjects),
             remark,
         )
 

@@ -6,22 +6,22 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from kiai.contract.growth import names_in
+from kiai.contract.system import AnySystem
+from kiai.encounter.own_tables import Tables, named_by
 from kiai.encounter.sheets import as_written, self_contained, tables_from
-from kiai.encounter.travelling import Tables, named_by
 from kiai.encounter.walk import fields_of
 from kiai.errors import Refused, SaveError
 from kiai.kernel.arithmetic import clamp
-from kiai.kernel.growth import names_in
 from kiai.kernel.powers.figures import numbers_of
 from kiai.kernel.powers.library import Powers
 from kiai.kernel.records import MAX_NUMBER
 from kiai.kernel.sheets import BaseSheet
 from kiai.kernel.state import DEAD, REMOVED
-from kiai.kernel.system import AnySystem
 from kiai.names import keyword, label, listed
-from kiai.saga.home import Home
 from kiai.saga.journal import SavedSaga
 from kiai.saga.naming import why_not_named
+from kiai.saga.solo import SoloFight
 from kiai.saga.state import AnyMember, AnyState, Episode, Overruling
 from kiai.table.history.timeline import SavedFight
 from kiai.table.inputs.edits import Remove
@@ -145,12 +145,12 @@ def _recorded(
         merged = replace(merged, **{attribute: now})
     try:
         merged, after = (self_contained(system, each, gained) for each in (merged, left.sheet))
-        home, hurt = (Home(system, state.setup, each) for each in (member.sheet, after))
-        home = Home(system, state.setup, home.revised(merged, hurt))
+        solo, hurt = (SoloFight(system, state.setup, each) for each in (member.sheet, after))
+        solo = SoloFight(system, state.setup, solo.revised(merged, hurt))
     except Refused as refusal:
         raise Refused(f"{member.name}'s sheet cannot be recorded as it is. {refusal}") from None
-    member = replace(member.with_sheet(home.sheet), dead=left.out == DEAD)
-    return member, [_condition(home, dead=member.dead), *changes]
+    member = replace(member.with_sheet(solo.sheet), dead=left.out == DEAD)
+    return member, [_condition(solo, dead=member.dead), *changes]
 
 
 def _by_name(entries: tuple[Any, ...]) -> dict[str, Any]:
@@ -184,11 +184,11 @@ def _carried(own: Any, was: Any, now: Any, changes: list[str]) -> tuple[Any, ...
     return tuple(each for each in own.values() if each.count != 0)
 
 
-def _condition(home: Home, *, dead: bool) -> str:
+def _condition(solo: SoloFight, *, dead: bool) -> str:
     if dead:
         return "Is dead."
-    if home.me.out:
+    if solo.me.out:
         return "Has fallen, and joins no fight until rested or healed."
-    meters = {key: meter for key, meter in home.meters.items() if key in home.sheet.now}
-    shown = (f"{home.system.meters[key]} {m.now:,}/{m.max:,}" for key, m in meters.items())
+    meters = {key: meter for key, meter in solo.meters.items() if key in solo.sheet.now}
+    shown = (f"{solo.system.meters[key]} {m.now:,}/{m.max:,}" for key, m in meters.items())
     return f"Is left with {listed(shown)}." if meters else "Is unhurt."

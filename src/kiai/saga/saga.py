@@ -9,16 +9,17 @@ from typing import Self
 
 from msgspec import Struct
 
-from kiai import storing
-from kiai.encounter import values
+from kiai import storing, values
+from kiai.commands.words import split
+from kiai.contract.system import AnySystem
 from kiai.encounter.loading import Encounter
+from kiai.encounter.own_tables import Tables
 from kiai.encounter.party import Party
-from kiai.encounter.travelling import Tables
 from kiai.encounter.walk import key_of, read_as
 from kiai.errors import AlreadyAnswered, Refused, blaming, naming_fields
+from kiai.journal.file import NO_PORTRAIT, SECONDS_TO_WAIT
 from kiai.kernel.events import Event, Part
 from kiai.kernel.records import MAX_NUMBER, MAX_TITLE
-from kiai.kernel.system import AnySystem
 from kiai.names import keyword, listed, pick
 from kiai.saga import journal
 from kiai.saga.commands import episodes, joining, registry, settings
@@ -28,10 +29,8 @@ from kiai.saga.journal import SavedSaga
 from kiai.saga.reader import SagaReader, told_to
 from kiai.saga.state import THE_GM, AnyState, SagaState, SagaViewer
 from kiai.table.commands.setting import changes_in
-from kiai.table.history import gallery
-from kiai.table.history.journal import NO_PORTRAIT, SECONDS_TO_WAIT
+from kiai.table.history import portrait_owners
 from kiai.table.history.store import Store
-from kiai.table.parse.words import split
 from kiai.table.table import Table
 
 
@@ -177,7 +176,7 @@ class Saga:
             if (episode := state.open_episode) and id in episode.cast:
                 with Store(journal.episode_path(self.folder, episode.stem)).writing() as fight:
                     fighter = fight.snapshot().state.fighters[episode.cast[id]]
-                    gallery.hang(fight, fighter, image, for_all=True)
+                    portrait_owners.set_portrait(fight, fighter, image, for_all=True)
 
     def start(
         self,

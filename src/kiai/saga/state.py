@@ -5,7 +5,7 @@ from typing import Annotated, Any, Generic, Literal, TypeAlias, TypeVar
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from kiai.kernel.growth import XP, Career, PricesT
+from kiai.contract.growth import XP, Career, PricesT
 from kiai.kernel.sheets import BaseSetup, SheetT
 
 SetupT = TypeVar("SetupT", bound=BaseSetup[Any])

@@ -4,9 +4,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from kiai.kernel.forms import Offer
+from kiai.kernel.offers import Offer
 from kiai.kernel.sheets import Meter
-from kiai.saga.prospects import Prospect
+from kiai.saga.purchases import Purchase
 from kiai.saga.recording import Aftermath
 
 
@@ -58,8 +58,8 @@ class Dossier(Struct, frozen=True):
     belongings: dict[str, str]
     """Each list and text of the sheet, in words."""
     powers: dict[str, str]
-    raises: list[Prospect]
-    lessons: list[Prospect]
+    raises: list[Purchase]
+    lessons: list[Purchase]
     drawbacks: dict[str, list[str]]
     """For each lesson, why it would be of no use to them yet."""
     remark: str = ""

@@ -7,11 +7,11 @@ from typing import Any
 
 from msgspec import Struct
 
+from kiai.contract.system import AnySystem
 from kiai.encounter.starting import StartingPoint
 from kiai.kernel.powers.forms import forms_of
 from kiai.kernel.powers.techniques import usables
 from kiai.kernel.state import BaseFighter, BaseState
-from kiai.kernel.system import AnySystem
 from kiai.sim.batches import Tally
 
 Z = 1.959964  # for 95%

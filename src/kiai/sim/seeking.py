@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from kiai.encounter.loading import Encounter
 from kiai.encounter.scaling import changed, foes_of, scaling
-from kiai.encounter.values import whole_number
 from kiai.encounter.varying import with_figure
 from kiai.errors import Refused
 from kiai.names import pick
 from kiai.sim import fitting, reports
 from kiai.sim.running import Simulator, Trial
 from kiai.sim.whatif import Case, Study, Sweep
+from kiai.values import whole_number
 
 WEAKEST, STRONGEST = 5, 2_000
 """In percent of the foes as they are."""

@@ -9,13 +9,13 @@ from msgspec import Struct, inspect
 from kiai.encounter.loading import Encounter
 from kiai.encounter.scaling import Adjustment
 from kiai.encounter.starting import StartingPoint
-from kiai.encounter.values import whole_number
 from kiai.encounter.varying import Figure, find_figure, with_figure, with_switch
 from kiai.encounter.walk import fields_of
 from kiai.errors import Refused
 from kiai.kernel.records import MAX_NUMBER
 from kiai.names import Lookup
 from kiai.sim.results import Results
+from kiai.values import whole_number
 
 MAX_CASES = 50
 

@@ -1,6 +1,6 @@
 """The one list of systems. Nothing else outside a system's own package names it."""
 
-from kiai.kernel.system import AnySystem
+from kiai.contract.system import AnySystem
 from kiai.names import Lookup
 from kiai.systems.combo.system import Combo
 from kiai.systems.fireball.system import Fireball

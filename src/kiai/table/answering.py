@@ -6,9 +6,9 @@ import msgspec
 from msgspec.structs import replace
 
 from kiai.bots.unattended import Bot, decision_cap
+from kiai.contract.system import AnySystem
 from kiai.kernel.common_verbs import Defect, Defecting
 from kiai.kernel.steps import AnyVerb
-from kiai.kernel.system import AnySystem
 from kiai.table import standing_orders
 from kiai.table.apply import Answer, Asked, AskToDefect, Faces, Input, play
 from kiai.table.history.timeline import SavedFight

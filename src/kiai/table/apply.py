@@ -10,13 +10,13 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from kiai.contract.system import AnySystem
 from kiai.errors import Refused
 from kiai.kernel.common_verbs import Defect, Defecting
 from kiai.kernel.events import Event, Part, faces_part, wording
 from kiai.kernel.fight import AnyFight, Fight
 from kiai.kernel.state import BaseState
 from kiai.kernel.steps import AnyVerb
-from kiai.kernel.system import AnySystem
 from kiai.table import standing_orders
 from kiai.table.dice import RollWanted, TableDice, same_dice
 from kiai.table.snapshot import Controls, Pause, Rolled, Snapshot, Wanted
@@ -97,7 +97,7 @@ class Answer(Response, frozen=True, tag="answer"):
         controls = snapshot.controls.attended(me, by_hand=self.by == "hand")
         controls = controls.having_used(me, self.next_order)
         if self.by == "hand" and fight.state.question.is_turn:
-            group = playbook.bill(fight.state, me, verb).group or playbook.group_of(type(verb))
+            group = playbook.caption(fight.state, me, verb).group or playbook.group_of(type(verb))
             if group == "attack":
                 attacks = controls.last_attacks | {me.character: self.verb}
                 return replace(controls, last_attacks=attacks)

@@ -7,12 +7,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from kiai.dice.rolling import check_faces
-from kiai.encounter.values import whole_number
 from kiai.errors import Refused
 from kiai.kernel.dice import BY_THE_GM, SeededDice
 from kiai.kernel.state import BaseState
 from kiai.names import counted
 from kiai.table.snapshot import Rolled, Snapshot, Wanted
+from kiai.values import whole_number
 
 BIG_POOL = 12
 """More dice of damage than this stay automatic, unless a player asks to roll everything."""

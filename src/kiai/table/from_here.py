@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from kiai.contract.system import AnySystem
 from kiai.encounter.starting import StartingPoint
 from kiai.kernel.common_verbs import Defecting
 from kiai.kernel.state import BaseState
-from kiai.kernel.system import AnySystem
 from kiai.table.answering import by_bot
 from kiai.table.apply import play
 from kiai.table.snapshot import Snapshot

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from kiai.bots.outlook import Outlook
 from kiai.encounter.starting import StartingPoint
 from kiai.errors import NoSuchLink
+from kiai.journal.file import SharedReads
 from kiai.kernel.state import REMOVED
 from kiai.kernel.views import View
 from kiai.names import pick
 from kiai.table.commands.command import Context
 from kiai.table.from_here import FromHere
-from kiai.table.history import gallery
-from kiai.table.history.journal import SharedReads
+from kiai.table.history import portrait_owners
 from kiai.table.history.moves import before_last_post
 from kiai.table.history.timeline import SavedFight
 from kiai.table.output import odds
@@ -121,11 +121,11 @@ class Reader:
         return odds.of_form(self.system, self._fight.snapshot(), viewer, verb, fields, trials)
 
     def portraits(self, viewer: Viewer) -> dict[str, int]:
-        return gallery.portraits(self._fight, viewer)
+        return portrait_owners.portraits(self._fight, viewer)
 
     def unportrayed(self) -> list[Role]:
         """The fighters for whom neither a portrait nor the emblem has been chosen."""
-        chosen = {fighter.id for fighter, _ in gallery.hung(self._fight)}
+        chosen = {fighter.id for fighter, _ in portrait_owners.chosen_portraits(self._fight)}
         return [role for role in self.roles(THE_GM) if role.id not in chosen]
 
     def conditions(self, viewer: Viewer) -> dict[str, str]:

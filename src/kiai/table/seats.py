@@ -6,12 +6,12 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from kiai.commands.words import leading_name, take_name
 from kiai.errors import Refused
 from kiai.kernel.events import GM, Seat
-from kiai.kernel.forms import Offer
+from kiai.kernel.offers import Offer
 from kiai.kernel.state import REMOVED, BaseFighter, BaseState, Piece
 from kiai.names import fold, matches
-from kiai.table.parse.words import leading_name, take_name
 from kiai.table.snapshot import Snapshot
 
 Named = list[tuple[str, tuple[int, ...]]]

@@ -8,10 +8,10 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from kiai.contract.system import AnySystem
 from kiai.kernel.events import Event
 from kiai.kernel.facts import Fact
 from kiai.kernel.state import BaseFighter, BaseState, Piece
-from kiai.kernel.system import AnySystem
 from kiai.table.orders import Order
 
 RealDice: TypeAlias = Literal["real", "all"]

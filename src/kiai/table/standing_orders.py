@@ -8,18 +8,18 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec.structs import fields, replace
 
+from kiai.commands.words import leading_phrase, with_own_words
+from kiai.contract.system import AnySystem
 from kiai.errors import Refused
 from kiai.kernel.common_verbs import Pass, target_option
-from kiai.kernel.forms import AnyField, Flag, Number, Offer, OneOf, Place, SeveralOf, Target
+from kiai.kernel.offers import AnyField, Flag, Number, Offer, OneOf, Place, SeveralOf, Target
 from kiai.kernel.powers.teamwork import Call
 from kiai.kernel.records import MAX_READING
 from kiai.kernel.state import BaseFighter, BaseState
 from kiai.kernel.steps import AnyVerb
-from kiai.kernel.system import AnySystem
 from kiai.names import keyword
 from kiai.table.orders import Mention, Order, Way
 from kiai.table.parse.answers import completed, read_words
-from kiai.table.parse.words import leading_phrase, with_own_words
 from kiai.table.snapshot import Snapshot
 
 

@@ -8,19 +8,20 @@ from pathlib import Path
 from types import TracebackType
 from typing import Self
 
+from kiai import values
 from kiai.bots.outlook import Outlook
 from kiai.bots.teams import line_up, team
-from kiai.encounter import values
+from kiai.commands.words import MAX_WORDS, split, take_name
+from kiai.contract.system import AnySystem
 from kiai.encounter.loading import Encounter
 from kiai.errors import AlreadyAnswered, Refused, blaming, naming_fields
-from kiai.kernel.system import AnySystem
+from kiai.journal.file import SECONDS_TO_WAIT, SharedReads
 from kiai.names import fold, keyword, pick
 from kiai.table.answering import by_hand, play_on
 from kiai.table.commands import registry
+from kiai.table.commands.amending import Amend, PutBefore
 from kiai.table.commands.command import Answering, Command, Context
-from kiai.table.commands.going_back import Amend, PutBefore
-from kiai.table.history import gallery
-from kiai.table.history.journal import SECONDS_TO_WAIT, SharedReads
+from kiai.table.history import portrait_owners
 from kiai.table.history.store import Store
 from kiai.table.output import odds, survivors
 from kiai.table.output.help import Help, Topic, help_on, topics_for
@@ -29,7 +30,6 @@ from kiai.table.output.report import Report
 from kiai.table.output.story import Story
 from kiai.table.parse import lines
 from kiai.table.parse.answers import read_form
-from kiai.table.parse.words import MAX_WORDS, split, take_name
 from kiai.table.reader import Reader
 from kiai.table.seats import (
     NO_FIGHTER,
@@ -247,7 +247,7 @@ class Table:
             named = [(each.name, each) for each in viewer.fighters(at.state)]
             named += [(each.sheet.name, each) for _, each in named[::-1] if viewer.gm]
             fighter = pick(name, list(dict(named[::-1]).items()), "fighter of yours")
-            gallery.hang(at.fight, fighter, image, for_all=viewer.gm)
+            portrait_owners.set_portrait(at.fight, fighter, image, for_all=viewer.gm)
             return str(fighter.sheet.name)
 
     def rename(self, title: str) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kiai.encounter.starting import StartingPoint
 from kiai.kernel.views import View
 from kiai.sim.running import Simulator
-from kiai.sim.turning import Fortunes
+from kiai.sim.swings import Fortunes
 from kiai.table.output.story import Told
 from kiai.table.seats import THE_GM
 from kiai.table.table import Table

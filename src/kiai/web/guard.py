@@ -9,8 +9,8 @@ from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
 from kiai.errors import NoSuchLink, TooMuchAtOnce
-from kiai.host.fairness import Allowance, Visitor
 from kiai.host.host import KEY_SHOWN, Host
+from kiai.host.rate_limits import Allowance, Visitor
 from kiai.web import limits, refusals
 from kiai.web.compression import Compression
 from kiai.web.entrances import DOORS_FOR_ALL, DOORS_WITH_A_TOKEN, ENTRANCE, Entrance

@@ -113,7 +113,7 @@ class Listener(uvicorn.Server):
     async def stop(self, host: Host) -> None:
         """A request that has stalled is cut off, which uvicorn would report as a fault."""
         self.entrance.is_shut = True
-        host.ring_all()
+        host.notify_all()
         for each in self._accepting:
             each.cancel()
         await asyncio.wait(self._accepting)

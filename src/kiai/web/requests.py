@@ -9,11 +9,11 @@ from litestar.connection import ASGIConnection
 from litestar.handlers import BaseRouteHandler
 
 from kiai import portraits
+from kiai.contract.system import AnySystem
 from kiai.encounter import files
 from kiai.encounter.mending import as_meant
 from kiai.errors import Mendable, NoSuchLink, Refused
 from kiai.host.host import Host
-from kiai.kernel.system import AnySystem
 
 Request: TypeAlias = AnyRequest[Any, Any, Any]
 Done: TypeAlias = dict[str, Any]

@@ -45,22 +45,22 @@ class Follower:
 
         check_open()
         host, token = self._host, self._token
-        bell = host.room(token).bell
-        if bell.quiet_at == self._room_at and not even_if_none:
+        signal = host.room(token).signal
+        if signal.quiet_at == self._room_at and not even_if_none:
             return None
-        news = await (host.look_together(token, look, bell) if woken else host.look(token, look))
-        bell.quiet_at = self._room_at
+        news = await (host.look_together(token, look, signal) if woken else host.look(token, look))
+        signal.quiet_at = self._room_at
         return news
 
     async def next_news(self) -> bytes | None:
         """None if there is none for a while."""
         room, deadline = self._host.room(self._token), time.monotonic() + SECONDS_TO_WAIT
-        bell = room.bell
+        signal = room.signal
         while (left := deadline - time.monotonic()) > 0:
-            bell, woken = room.bell, bell.is_set()
+            signal, woken = room.signal, signal.is_set()
             if news := await self.news(woken=woken):
                 return news
-            await room.wait(bell, left)
+            await room.wait(signal, left)
         return None
 
 

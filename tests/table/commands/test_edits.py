@@ -5,7 +5,7 @@ import pytest
 import tomli_w
 
 from kiai.encounter.loading import from_text
-from kiai.kernel.powers.figures import take_on
+from kiai.kernel.powers.figures import apply_effects
 from tests.fights import EXAMPLES, encounter
 from tests.table.evening import Evening, combo, duel, fireball, zt
 
@@ -234,5 +234,5 @@ def test_survivors_are_carried_into_a_new_encounter_with_their_wounds(name):
     ]
     for before, after in zip(standing, carried, strict=False):
         key = before.health_key
-        take_on(table.state, before := copy(before), ())
+        apply_effects(table.state, before := copy(before), ())
         assert after.meter(key).now == table.system.lasting_meters(table.state, before)[key]

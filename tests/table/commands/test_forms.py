@@ -3,7 +3,7 @@
 import pytest
 
 from kiai.errors import AlreadyAnswered, KiaiError, Refused
-from kiai.kernel.forms import Number, OneOf, Place, Text, is_required
+from kiai.kernel.offers import Number, OneOf, Place, Text, is_required
 from kiai.table.seats import Viewer
 from tests.fights import EXAMPLES, encounter
 from tests.table.evening import Evening, command_of, duel

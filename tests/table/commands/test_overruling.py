@@ -141,10 +141,8 @@ def test_a_form_goes_by_its_name_without_its_figure():
 def test_no_line_costs_more_than_a_few_searches_of_the_names(line, monkeypatch):
     table, searches = duel(), []
     joe = table.player("Joe")
-    for module in ("words", "lines"):
-        monkeypatch.setattr(
-            f"kiai.table.parse.{module}.matches", lambda *each: searches.append(each) or []
-        )
+    for module in ("commands.words", "table.parse.lines"):
+        monkeypatch.setattr(f"kiai.{module}.matches", lambda *each: searches.append(each) or [])
     table.refusal(line, joe)
     assert len(searches) < 300
     assert max(len(typed) for typed, _ in searches) <= 160

@@ -12,9 +12,9 @@ import pytest
 
 from kiai import Table
 from kiai.errors import KiaiError, SaveError
+from kiai.journal.file import Entry, Journal
+from kiai.journal.leftovers import address_of
 from kiai.systems.zt.rules import rolls
-from kiai.table.history.journal import Entry, Journal
-from kiai.table.history.leftovers import address_of
 from kiai.table.history.store import Store
 from tests.table.evening import Evening, duel
 

@@ -8,7 +8,7 @@ import pytest
 from kiai.bots.random_bot import RandomBot
 from kiai.encounter.loading import from_tables
 from kiai.errors import EncounterError, Refused
-from kiai.kernel.forms import SeveralOf, Target
+from kiai.kernel.offers import SeveralOf, Target
 from kiai.systems import SYSTEMS
 from kiai.table.output.exports import events_of
 from kiai.table.seats import Viewer

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import kiai
-from kiai.kernel.forms import is_required, suggested
+from kiai.kernel.offers import is_required, suggested
 from kiai.table.seats import THE_GM
 from kiai.web.render.choices import MOST_BUTTONS, keypads
 from tests.table.evening import Evening, duel, fireball, zt

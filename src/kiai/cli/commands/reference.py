@@ -11,7 +11,7 @@ from kiai.errors import Refused
 from kiai.names import keyword
 
 if TYPE_CHECKING:
-    from kiai.kernel.system import Calculator
+    from kiai.contract.system import Calculator
 
 
 def calc(
@@ -108,7 +108,7 @@ def rules(
         raise Refused(f'No ruling has "{" ".join(words)}" in it.')
     for system, rulings in found.items():
         if rulings:
-            print(f"{system.id}: {system.game}, {system.address}\n")
+            print(f"{system.id}: {system.title}, {system.address}\n")
         for ruling in rulings:
             print(f"{ruling.topic}: {ruling.id} ({ruling.origin})")
             print(textwrap.fill(ruling.text, 96, initial_indent="  ", subsequent_indent="  "))

@@ -14,7 +14,7 @@ _LATEST = 10
 def show_saga(saga: SagaReader, viewer: SagaViewer) -> None:
     screen, dossiers = Screen(), saga.dossiers(viewer)
     screen.lines([saga.title], "bold")
-    screen.aside(f"{saga.system.game}, revision {saga.revision}")
+    screen.aside(f"{saga.system.title}, revision {saga.revision}")
     sections = {
         "The party": [_summary(saga, each) for each in dossiers]
         or ['Nobody yet. "kiai character" makes a sheet, and the line "add FILE" takes it in.'],

@@ -11,7 +11,7 @@ from rich.text import Text
 from kiai.cli.render.board import draw_board, draw_duel, markers
 from kiai.encounter.checking import Checked
 from kiai.kernel.events import Event
-from kiai.kernel.forms import Number, Offer, Option
+from kiai.kernel.offers import Number, Offer, Option
 from kiai.kernel.sheets import Meter
 from kiai.kernel.views import PieceView
 from kiai.names import label, printable

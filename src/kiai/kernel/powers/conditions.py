@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from msgspec.structs import replace
 
 from kiai.kernel.events import Event, outcome, wording
-from kiai.kernel.forms import AnyField, OneOf, Option
+from kiai.kernel.offers import AnyField, OneOf, Option
 from kiai.kernel.powers.entries import Condition, span_of
 from kiai.kernel.powers.figures import set_effects
 from kiai.kernel.powers.quantities import TURN, Quantity, Span
@@ -55,7 +55,7 @@ def impose(fight: "AnyFight", target: BaseFighter, effect: Effect, ruling: str) 
     if len(kept := [each for each in target.effects if not is_outlasted(each)]) < MAX_EFFECTS:
         fight.detail("{} is now {}{}.", target, effect.label, how_long(effect), ruling=ruling)
         set_effects(fight, target, (*kept, effect))
-        fight.told_of(target)
+        fight.notice_changes(target)
 
 
 def lift(fight: "AnyFight", target: BaseFighter, names: Iterable[str]) -> None:
@@ -80,7 +80,7 @@ def heal(fight: "AnyFight", target: BaseFighter, quantity: Quantity, by: BaseFig
     if target.out and target.health:
         fight.tell("{} gets back up.", target)
         fight.bring_back(target)
-        fight.told_of(target)
+        fight.notice_changes(target)
 
 
 def restore(fight: "AnyFight", target: BaseFighter, quantity: Quantity, by: BaseFighter) -> None:
@@ -119,7 +119,7 @@ class ThrowOff(Verb[Any, Any], frozen=True, tag="escape"):
     def perform(self, fight: "AnyFight", me: BaseFighter) -> None:
         if not (effect := escapable(me).get(self.condition)) or not effect.trait:
             return
-        skill, against = effect.trait.escape, effect.against or fight.state.game.usual_dv
+        skill, against = effect.trait.escape, effect.against or fight.state.power_rules.usual_dv
         test = fight.system.skill_test(fight, me, skill)
         fight.tell(
             "{} struggles against being {}, with {}: {} against {}. {}",

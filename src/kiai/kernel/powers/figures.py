@@ -93,7 +93,7 @@ def _changed(kind: type[BaseFighter], sheet: BaseSheet, traits: tuple[Trait, ...
 def refigure(state: BaseState[Any], me: BaseFighter, written: BaseSheet | None = None) -> None:
     """After a change to their effects or, given `written`, to their sheet."""
     written, traits = written or me.written, me.traits
-    sheet = state.game.outfitted(state, written)
+    sheet = state.power_rules.outfitted(state, written)
     if traits:
         sheet = _changed(type(me), sheet, traits)
     me.sheet, me.written_sheet = sheet, None if sheet is written else written
@@ -112,7 +112,7 @@ def _maximums(kind: Any) -> Callable[[BaseFighter], tuple[int, ...]]:
     return attrgetter(*(f"max_{key}" for key in kind.METERS), "id")  # one key alone gives no tuple
 
 
-def take_on(state: BaseState[Any], me: BaseFighter, effects: tuple[Effect, ...]) -> None:
+def apply_effects(state: BaseState[Any], me: BaseFighter, effects: tuple[Effect, ...]) -> None:
     """Each meter keeps its share, rounded down. The last point of health stays the last."""
     me.effects, maximums = effects, _maximums(type(me))
     before = maximums(me)
@@ -125,6 +125,6 @@ def take_on(state: BaseState[Any], me: BaseFighter, effects: tuple[Effect, ...])
 
 def set_effects(fight: "AnyFight", me: BaseFighter, effects: tuple[Effect, ...]) -> None:
     was_idle = me.idle
-    take_on(fight.state, me, effects)
+    apply_effects(fight.state, me, effects)
     if me.idle and not was_idle:
-        fight.state.game.overcome(fight, me)
+        fight.state.power_rules.overcome(fight, me)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from kiai.kernel import facts
-from kiai.kernel.forms import AnyField, OneOf, Option
+from kiai.kernel.offers import AnyField, OneOf, Option
 from kiai.kernel.powers.conditions import heal, how_long, timed
 from kiai.kernel.powers.entries import Form, Trait, color_of, quantity_of, span_of
 from kiai.kernel.powers.figures import numbers_of, set_effects
@@ -83,7 +83,7 @@ def why_not_form(state: BaseState[Any], me: BaseFighter, form: Form) -> str:
     return (
         why_not_reachable(state, me, form)
         or why_too_dear(me, form.name, form.cost)
-        or state.game.why_not_now(state, me, form)
+        or state.power_rules.why_not_now(state, me, form)
     )
 
 
@@ -108,7 +108,7 @@ def enter(fight: "AnyFight", me: BaseFighter, form: Form, paid: str = ".") -> No
         me.spent += (form.name,)
         if healing := quantity_of(form.heals):
             heal(fight, me, healing, me)
-    fight.state.game.entered_form(fight, me)
+    fight.state.power_rules.entered_form(fight, me)
 
 
 def _new_figures(fight: "AnyFight", me: BaseFighter, before: Any) -> str:

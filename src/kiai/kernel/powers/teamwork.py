@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from kiai.kernel import facts
 from kiai.kernel.events import Event, wording
 from kiai.kernel.fight import AnyFight, Fight
-from kiai.kernel.forms import AnyField, Number, Option, Target
+from kiai.kernel.offers import AnyField, Number, Option, Target
 from kiai.kernel.state import BaseFighter, BaseState, StateT
 from kiai.kernel.steps import AnyVerb, Question, Verb
 
@@ -90,7 +90,7 @@ class Threatened(Question[StateT], frozen=True):
 
     def helped(self, fight: Fight[StateT], ally: Any, energy: int) -> Self:
         """With the ally as the target or, in a struggle, with their energy in it."""
-        fight.state.game.step_in(fight.state, ally, fight.state.fighters[self.who])
+        fight.state.power_rules.step_in(fight.state, ally, fight.state.fighters[self.who])
         return replace(self, who=ally.id)
 
     def is_helping(self, state: StateT, ally: int) -> bool:
@@ -110,7 +110,7 @@ def why_cannot_help(state: BaseState[Any], ally: BaseFighter, me: BaseFighter) -
         return f"{ally.name} cannot act"
     if ally.owes:
         return f"{ally.name} has already given up their next action"
-    return state.game.why_cannot_come(state, ally, me)
+    return state.power_rules.why_cannot_come(state, ally, me)
 
 
 def within_call(state: BaseState[Any], me: BaseFighter) -> list[Any]:

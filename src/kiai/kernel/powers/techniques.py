@@ -7,7 +7,7 @@ from kiai.kernel import facts
 from kiai.kernel.common_verbs import target_option
 from kiai.kernel.dice import Test
 from kiai.kernel.events import Event, hit_or_miss, outcome, wording
-from kiai.kernel.forms import AnyField, OneOf, Option, Target
+from kiai.kernel.offers import AnyField, OneOf, Option, Target
 from kiai.kernel.powers.conditions import afflict, heal, lift, restore
 from kiai.kernel.powers.entries import Technique, color_of, quantity_of, skill_of
 from kiai.kernel.powers.quantities import Takes
@@ -54,7 +54,7 @@ def why_not_usable(state: BaseState[Any], me: BaseFighter, usable: Usable) -> st
     return (
         why_spent(me, usable)
         or why_too_dear(me, technique.name, technique.cost)
-        or state.game.why_not_now(state, me, technique)
+        or state.power_rules.why_not_now(state, me, technique)
     )
 
 
@@ -81,8 +81,8 @@ def why_not_at(state: BaseState[Any], me: BaseFighter, usable: Usable, other: Ba
     if other is me:
         return ""
     if usable.item and not (technique.is_hostile or technique.range):
-        return state.game.why_out_of_reach(state, me, other)
-    return state.game.why_out_of_range(state, me, other, technique.range)
+        return state.power_rules.why_out_of_reach(state, me, other)
+    return state.power_rules.why_out_of_range(state, me, other, technique.range)
 
 
 def in_range(state: BaseState[Any], me: BaseFighter, usable: Usable) -> list[BaseFighter]:
@@ -160,12 +160,14 @@ def _why_not_meant(technique: Technique, target: BaseFighter) -> str:
 
 
 def use(fight: "AnyFight", me: BaseFighter, usable: Usable, targets: list[BaseFighter]) -> None:
-    game, technique = fight.state.game, usable.technique
+    power_rules, technique = fight.state.power_rules, usable.technique
     is_sure = bool(technique.surprises) and technique.name not in me.spent
     if technique.is_hostile:
         fight.reveal(me)
     _pay(fight, me, usable, targets)
-    if not (targets := [each for each in targets if not game.launch(fight, me, technique, each)]):
+    if not (
+        targets := [each for each in targets if not power_rules.launch(fight, me, technique, each)]
+    ):
         return
     if technique.aimed_at == "foe" and getattr(fight.state.rules, "teamwork", False):
         fight.push(Incoming(targets[0].id, me.id, technique.name, is_sure))
@@ -247,7 +249,7 @@ def _pay(fight: "AnyFight", me: BaseFighter, usable: Usable, targets: list[BaseF
     technique, name = usable.technique, usable.technique.name
     shout(fight, me, technique)
     me.gain_energy(-(technique.cost or 0))
-    paid = price(me, technique.cost, fight.state.game.pay(fight.state, me, technique))
+    paid = price(me, technique.cost, fight.state.power_rules.pay(fight.state, me, technique))
     if technique.uses or name not in me.spent:
         me.spent += (name,)
     if technique.pace == "free":
@@ -298,15 +300,15 @@ def _works(
 def land(
     fight: "AnyFight", me: BaseFighter, technique: Technique, target: BaseFighter, roll: int
 ) -> None:
-    game = fight.state.game
+    power_rules = fight.state.power_rules
     if technique.harm:
-        game.strike(fight, me, target, technique)
+        power_rules.strike(fight, me, target, technique)
         if target.out:
             return
     if healing := quantity_of(technique.heals):
         heal(fight, target, healing, me)
     if restoring := quantity_of(technique.restores):
         restore(fight, target, restoring, me)
-    game.also_lands(fight, technique, target)
+    power_rules.also_lands(fight, technique, target)
     lift(fight, target, technique.lifts or ())
     afflict(fight, target, technique, me, roll)

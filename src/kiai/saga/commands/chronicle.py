@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
-from kiai.kernel.forms import AnyField, Number, Text
+from kiai.kernel.offers import AnyField, Number, Text
 from kiai.names import listed
 from kiai.saga.commands.command import SagaCommand, SagaContext
 from kiai.saga.state import AnyState
-from kiai.table.commands.going_back import MAX_UNDO, repeat
+from kiai.table.commands.amending import MAX_UNDO, repeat
 
 
 class Note(SagaCommand, frozen=True, tag="note"):

@@ -7,24 +7,24 @@ from typing import Any, ClassVar, TypeAlias
 
 from msgspec.structs import replace
 
+from kiai.commands.filling import Found
+from kiai.commands.words import is_number, leading_name, take_name
 from kiai.encounter.sheets import borrowed_tables, self_contained
 from kiai.errors import Refused
 from kiai.kernel.events import Event, Kind, Part
-from kiai.kernel.forms import AnyField, Number, Option, Target, Text
+from kiai.kernel.offers import AnyField, Number, Option, Target, Text
 from kiai.kernel.records import MAX_NUMBER
 from kiai.names import keyword
 from kiai.saga.dice import LineDice
-from kiai.saga.home import Home
 from kiai.saga.journal import SavedSaga
 from kiai.saga.naming import THE_PARTY, nameable
+from kiai.saga.solo import SoloFight
 from kiai.saga.state import THE_GM, AnyMember, SagaViewer
 from kiai.table.apply import Input
 from kiai.table.commands.command import Ids
 from kiai.table.commands.declared import Declared
 from kiai.table.output.survivors import leavers
-from kiai.table.parse.forms import Found
 from kiai.table.parse.line import Given, Words
-from kiai.table.parse.words import is_number, leading_name, take_name
 from kiai.table.seats import Named
 from kiai.table.snapshot import Snapshot
 
@@ -58,22 +58,22 @@ class SagaContext:
         sheet = self_contained(self.system, member.sheet, borrowed)
         self.state = self.state.with_member(member.with_sheet(sheet))
 
-    def home(self, member: AnyMember) -> Home:
-        return Home(self.system, self.state.surroundings, member.sheet)
+    def solo(self, member: AnyMember) -> SoloFight:
+        return SoloFight(self.system, self.state.surroundings, member.sheet)
 
-    def play(self, member: AnyMember, scene: Callable[[Home], AnyMember]) -> None:
+    def play(self, member: AnyMember, scene: Callable[[SoloFight], AnyMember]) -> None:
         """The scene has their dice, and what it tells goes into the chronicle."""
         self.dice.seed(f"{self.saga.seed} {member.id} {member.rolls}")
-        home = Home(self.system, self.state.surroundings, member.sheet, self.dice)
-        self.put(replace(scene(home), rolls=member.rolls + self.dice.were_rolled))
-        self.events += [replace(event, facts=None) for event in home.events]
+        solo = SoloFight(self.system, self.state.surroundings, member.sheet, self.dice)
+        self.put(replace(scene(solo), rolls=member.rolls + self.dice.were_rolled))
+        self.events += [replace(event, facts=None) for event in solo.events]
 
     def edit(self, member: AnyMember, input: Input, *, of_a_meter: bool = False) -> None:
         """As the GM would in a fight."""
 
-        def scene(home: Home) -> AnyMember:
-            input.apply(home.fight, Snapshot(home.state))
-            sheet, before = leavers(self.system, home.state)[0].sheet, self.home(member)
+        def scene(solo: SoloFight) -> AnyMember:
+            input.apply(solo.fight, Snapshot(solo.state))
+            sheet, before = leavers(self.system, solo.state)[0].sheet, self.solo(member)
             if of_a_meter:
                 return member.with_sheet(before.wounded(sheet.now))
             return member.with_sheet(before.revised(replace(sheet, side=None)))

@@ -10,7 +10,7 @@ from kiai import storing
 from kiai.encounter.loading import Encounter
 from kiai.encounter.party import Party
 from kiai.errors import AlreadyAnswered, Refused
-from kiai.kernel.forms import AnyField, Number, OneOf, Option
+from kiai.kernel.offers import AnyField, Number, OneOf, Option
 from kiai.kernel.records import MAX_NUMBER
 from kiai.names import listed, slug
 from kiai.saga.commands.command import SagaCommand, SagaContext, take_xp, xp_field
@@ -19,7 +19,7 @@ from kiai.saga.journal import EPISODES, episode_path
 from kiai.saga.lineup import party_of, ready
 from kiai.saga.recording import recording
 from kiai.saga.state import AnyState, Episode
-from kiai.table.history import gallery
+from kiai.table.history import portrait_owners
 from kiai.table.history.store import Store
 from kiai.table.parse.line import Given, Words
 from kiai.table.table import Table
@@ -61,7 +61,7 @@ class Begin(SagaCommand, frozen=True, tag="fight"):
         if portraits := {id: image for id, image in images.items() if image is not None}:
             with Store(path).writing() as fight:
                 for id, image in portraits.items():
-                    gallery.hang(
+                    portrait_owners.set_portrait(
                         fight, fight.snapshot().state.fighters[cast[id]], image, for_all=True
                     )
         self.prepare(table)
@@ -155,7 +155,7 @@ class RecordEpisode(Discard, frozen=True, tag="record"):
                 raise Refused(f'"{episode.title}" is not over. Finish it, or "discard" it.')
             at.state, aftermaths = recording(at.saga, episode, fight)
             for id, fighter in episode.cast.items():
-                if (image := gallery.portrait_of(fight, fighter)) is not None:
+                if (image := portrait_owners.portrait_of(fight, fighter)) is not None:
                     at.saga.journal.keep_portrait(at.state.members[id].key, image)
         episode = at.state.episodes[-1]
         winner = episode.winner

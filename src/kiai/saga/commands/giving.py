@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from msgspec.structs import replace
 
 from kiai.errors import Refused, blaming
-from kiai.kernel.forms import AnyField, Number, OneOf, Option
+from kiai.kernel.offers import AnyField, Number, OneOf, Option
 from kiai.kernel.records import MAX_NUMBER
 from kiai.names import keyword
 from kiai.saga.commands.command import ForMembers, SagaContext, take_who, who_among
@@ -89,7 +89,7 @@ class GiveThing(ForMembers, frozen=True, tag="give"):
                 raise Refused(f"{giver.name} has only {thing.held:,}.")
         for each, change in ((giver, -self.count), (member, self.count)):
             sheet = replace(each.sheet, **{key: _changed(each, key, thing, change)})
-            at.put(each.with_sheet(at.home(each).revised(sheet)))
+            at.put(each.with_sheet(at.solo(each).revised(sheet)))
         at.tell(f"{giver.name} gives {member.name} {self.count:,} {thing.name}.")
 
 

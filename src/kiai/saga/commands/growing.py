@@ -7,21 +7,21 @@ from typing import Any, ClassVar, Self
 import msgspec
 from msgspec.structs import replace
 
+from kiai.commands.words import is_number, leading_name, unquoted
+from kiai.contract.growth import XP, Cost, Pursuit, Subject
 from kiai.encounter.walk import key_of
 from kiai.errors import AlreadyAnswered, Refused, blaming
-from kiai.kernel.forms import AnyField, Number, OneOf, Option, Text
-from kiai.kernel.growth import XP, Cost, Pursuit, Subject
+from kiai.kernel.offers import AnyField, Number, OneOf, Option, Text
 from kiai.kernel.powers.figures import numbers_of
 from kiai.kernel.records import MAX_NUMBER, MAX_READING
 from kiai.names import keyword, label, listed, matches, pick
-from kiai.saga import prospects
+from kiai.saga import purchases
 from kiai.saga.commands.command import ForMembers, SagaContext, take_who, take_xp, why_dead
 from kiai.saga.dice import ROLLED, LineDice
-from kiai.saga.home import Home
-from kiai.saga.prospects import Prospect
+from kiai.saga.purchases import Purchase
+from kiai.saga.solo import SoloFight
 from kiai.saga.state import AnyMember
 from kiai.table.parse.line import HEALTH, Given, Words
-from kiai.table.parse.words import is_number, leading_name, unquoted
 
 
 def award(at: SagaContext, member: AnyMember, amount: int, why: str = "") -> None:
@@ -68,14 +68,14 @@ _QUOTED = Number("quoted", "the price as it was shown", 0, MAX_READING, optional
 def _buy(
     at: SagaContext,
     member: AnyMember,
-    prospect: Prospect,
+    prospect: Purchase,
     quoted: int | None,
     sheet: Any,
     deed: str,
 ) -> None:
     if quoted not in (None, (cost := prospect.cost).amount):
         raise AlreadyAnswered(f"The price is now {cost}. Nothing has been bought.")
-    career = prospects.paid(member.career, prospect)
+    career = purchases.paid(member.career, prospect)
     at.put(replace(member, career=career).with_sheet(sheet))
     if cost.amount:
         left = Cost(career.has(cost.purse), cost.purse)
@@ -121,17 +121,17 @@ class Raise(ForMembers, frozen=True, tag="raise"):
         return {"who": ids, "figure": words.option(cls._figure(at)), "points": points}
 
     def why_not(self, at: SagaContext, member: AnyMember) -> str:
-        home = at.home(member)
-        if self.figure not in (keys := at.system.growth.raisable(home.rested.sheet)):
+        solo = at.solo(member)
+        if self.figure not in (keys := at.system.growth.raisable(solo.rested.sheet)):
             others = listed(map(label, keys), "or")
             return f"{member.name} cannot raise {label(self.figure)}. They can raise {others}"
-        return prospects.rise(home, member.career, at.state.prices, self.figure, self.points).reason
+        return purchases.rise(solo, member.career, at.state.prices, self.figure, self.points).reason
 
     def run_for(self, at: SagaContext, member: AnyMember) -> None:
-        home, key = at.home(member), self.figure
-        rise = prospects.rise(home, member.career, at.state.prices, key, self.points)
+        solo, key = at.solo(member), self.figure
+        rise = purchases.rise(solo, member.career, at.state.prices, key, self.points)
         to, attribute = member.sheet.figure(key) + self.points, numbers_of(at.system.sheet)[key][0]
-        sheet = home.revised(replace(member.sheet, **{attribute: to}))
+        sheet = solo.revised(replace(member.sheet, **{attribute: to}))
         _buy(at, member, rise, self.quoted, sheet, f"raises {label(key)} to {to:,}")
 
 
@@ -149,10 +149,10 @@ class Learn(ForMembers, frozen=True, tag="learn"):
     def fields(cls, at: SagaContext) -> Iterable[AnyField]:
         return *super().fields(at), Text("name", "name", longest=200, required=True), _QUOTED
 
-    def _subject(self, at: SagaContext, home: Home) -> Subject:
+    def _subject(self, at: SagaContext, solo: SoloFight) -> Subject:
         """A player is told nothing of the saga's own forms."""
-        typed, powers = unquoted(self.name), home.powers
-        named = [(each.name, each) for each in prospects.subjects(home)]
+        typed, powers = unquoted(self.name), solo.powers
+        named = [(each.name, each) for each in purchases.subjects(solo)]
         form = powers.find("form", typed) if at.viewer.gm else powers.bundled("form", typed)
         if form and keyword(typed) not in (keyword(name) for name, _ in named):
             if not at.viewer.gm:
@@ -163,22 +163,22 @@ class Learn(ForMembers, frozen=True, tag="learn"):
         return pick(typed, named, "thing to learn called")
 
     def why_not(self, at: SagaContext, member: AnyMember) -> str:
-        home = at.home(member)
-        return prospects.lesson(
-            home, member.career, at.state.prices, self._subject(at, home)
+        solo = at.solo(member)
+        return purchases.lesson(
+            solo, member.career, at.state.prices, self._subject(at, solo)
         ).reason
 
     def run_for(self, at: SagaContext, member: AnyMember) -> None:
-        subject = self._subject(at, home := at.home(member))
-        lesson = prospects.lesson(home, member.career, at.state.prices, subject)
-        sheet = home.revised(prospects.having_learnt(member.sheet, subject))
+        subject = self._subject(at, solo := at.solo(member))
+        lesson = purchases.lesson(solo, member.career, at.state.prices, subject)
+        sheet = solo.revised(purchases.having_learnt(member.sheet, subject))
         _buy(at, member, lesson, self.quoted, sheet, f"learns {subject.name}")
         _warn(at, member)
 
 
 def _warn(at: SagaContext, was: AnyMember) -> None:
     """Of anything that they have just gained, and cannot use."""
-    found = prospects.new_warnings(at.home(was), at.home(at.state.members[was.id]))
+    found = purchases.new_warnings(at.solo(was), at.solo(at.state.members[was.id]))
     at.notes += [f"Warning: {each}" for each in found]
 
 
@@ -221,10 +221,10 @@ class Pursue(ForMembers, frozen=True):
             at.notes.append(f"These faces were not needed: {' '.join(map(str, at.dice.left))}.")
 
     def run_for(self, at: SagaContext, member: AnyMember) -> None:
-        def scene(home: Home) -> AnyMember:
-            career = self.pursuit.pursue(home.fight, member.career)
+        def scene(solo: SoloFight) -> AnyMember:
+            career = self.pursuit.pursue(solo.fight, member.career)
             with blaming("who"):
-                return replace(member, career=career).with_sheet(home.revised(career.sheet))
+                return replace(member, career=career).with_sheet(solo.revised(career.sheet))
 
         at.play(member, scene)
         if self.rolled and at.dice.were_rolled:

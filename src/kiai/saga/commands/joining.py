@@ -6,21 +6,21 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
+from kiai.commands.words import take_name, unquoted
+from kiai.contract.growth import XP
 from kiai.encounter.loading import from_tables
 from kiai.encounter.sheets import as_encounter
 from kiai.errors import Refused
-from kiai.kernel.forms import AnyField, OneOf, Option, Text
-from kiai.kernel.growth import XP
+from kiai.journal.file import new_identity
+from kiai.kernel.offers import AnyField, OneOf, Option, Text
 from kiai.kernel.powers.library import Powers
 from kiai.kernel.sheets import BaseSheet
 from kiai.names import counted, fold, listed
 from kiai.saga.commands.command import SagaCommand, SagaContext, take_xp, xp_field
-from kiai.saga.home import Home, between_fights, tables_in
 from kiai.saga.naming import why_not_named
+from kiai.saga.solo import SoloFight, between_fights, tables_in
 from kiai.saga.state import Applicant, Member
-from kiai.table.history.journal import new_identity
 from kiai.table.parse.line import Given, Words
-from kiai.table.parse.words import take_name, unquoted
 
 MAX_MEMBERS = 100
 
@@ -28,16 +28,16 @@ MAX_MEMBERS = 100
 def join(at: SagaContext, sheet: BaseSheet, player: str = "", xp: int = 0, key: str = "") -> None:
     system, state = at.system, at.state
     _check_newcomer(at, sheet.name)
-    home = Home(system, state.setup, sheet)
-    stocked = replace(sheet, items=tuple(map(home.powers.stocked, sheet.items)))
+    solo = SoloFight(system, state.setup, sheet)
+    stocked = replace(sheet, items=tuple(map(solo.powers.stocked, sheet.items)))
     career = system.growth.begin(stocked).gaining(XP, xp)
     member = Member(
         len(state.members), player or secrets.token_hex(8), career, key=key or new_identity()
     )
-    at.put(member.with_sheet(Home(system, state.setup, career.sheet).wounded(sheet.now)))
+    at.put(member.with_sheet(SoloFight(system, state.setup, career.sheet).wounded(sheet.now)))
     at.tell(f"{sheet.name} joins the party" + (f", with {xp:,} XP." if xp else "."))
     forms = [counted(len(sheet.forms), "form")] * bool(sheet.forms)
-    if excesses := [*system.growth.excesses(home.rested.sheet), *forms]:
+    if excesses := [*system.growth.excesses(solo.rested.sheet), *forms]:
         at.notes.append(
             f"Warning: {sheet.name} is past a new character's limits, with {'; '.join(excesses)}."
         )
@@ -71,7 +71,7 @@ class Enlist(SagaCommand, frozen=True, tag="add"):
         if (sheet.count or 1) > 1:
             raise Refused(f"{name} is for a group. A character's sheet has no count.")
         join(at, between_fights(system, sheet))
-        in_force, own = at.home(at.state.members[-1]).powers, sheet.own or Powers()
+        in_force, own = at.solo(at.state.members[-1]).powers, sheet.own or Powers()
         if overruled := [e.name for kind, e in own.entries() if in_force.own(kind, e.name) != e]:
             at.notes.append(f"{listed(overruled)} stays as the saga has it, not as on the sheet.")
 

@@ -5,9 +5,10 @@ from typing import ClassVar, Literal
 
 from msgspec.structs import replace
 
+from kiai.commands.words import MAX_LINE
+from kiai.contract.system import AnySystem
 from kiai.errors import Refused, blaming
-from kiai.kernel.forms import AnyField, OneOf, Option, Text
-from kiai.kernel.system import AnySystem
+from kiai.kernel.offers import AnyField, OneOf, Option, Text
 from kiai.saga.commands.command import ForMembers, SagaContext, take_who, why_dead
 from kiai.saga.journal import episode_path
 from kiai.saga.naming import why_not_named
@@ -15,7 +16,6 @@ from kiai.saga.state import AnyMember, Overruling
 from kiai.table.history.store import Store
 from kiai.table.inputs.setting import Set, Slot, slots_of
 from kiai.table.parse.line import Given, Words
-from kiai.table.parse.words import MAX_LINE
 
 
 def _mind_the_episode(at: SagaContext, member: AnyMember) -> None:
@@ -39,7 +39,7 @@ class Resurrect(ForMembers, frozen=True, tag="revive"):
     """Bring back the dead or the fallen, fully rested."""
 
     def why_not(self, at: SagaContext, member: AnyMember) -> str:
-        return "" if at.home(member).me.out else f"{member.name} is neither dead nor out"
+        return "" if at.solo(member).me.out else f"{member.name} is neither dead nor out"
 
     def run_for(self, at: SagaContext, member: AnyMember) -> None:
         at.put(replace(member.with_sheet(replace(member.sheet, now={})), dead=False))

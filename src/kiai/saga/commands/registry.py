@@ -2,9 +2,10 @@
 
 from functools import cache
 
+from kiai.commands.filling import by_name
+from kiai.contract.system import AnySystem
 from kiai.errors import Refused
-from kiai.kernel.forms import Offer
-from kiai.kernel.system import AnySystem
+from kiai.kernel.offers import Offer
 from kiai.names import keyword, quoted, suggestion
 from kiai.saga.commands import (
     chronicle,
@@ -17,7 +18,6 @@ from kiai.saga.commands import (
     settings,
 )
 from kiai.saga.commands.command import SagaCommand, SagaContext
-from kiai.table.parse.forms import by_name
 from kiai.table.parse.line import Words
 
 

@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 from msgspec.structs import replace
 
 from kiai.errors import Refused
-from kiai.kernel.forms import AnyField
+from kiai.kernel.offers import AnyField
 from kiai.saga.commands.chronicle import balances, signed
 from kiai.saga.commands.command import SagaCommand, SagaContext, take_who, who_among
 from kiai.saga.commands.episodes import Begin, BringBack

@@ -5,21 +5,21 @@ from typing import Any, ClassVar, Self
 
 from msgspec.structs import replace
 
+from kiai.commands.words import unquoted
 from kiai.encounter.loading import from_tables
+from kiai.encounter.own_tables import Tables, as_tables, name_of, with_tables
 from kiai.encounter.sheets import as_written
-from kiai.encounter.travelling import Tables, as_tables, name_of, with_tables
 from kiai.encounter.walk import Walk
 from kiai.errors import EncounterError, Refused, blaming
-from kiai.kernel.forms import AnyField, Text
+from kiai.kernel.offers import AnyField, Text
 from kiai.kernel.records import MAX_TITLE, Record
 from kiai.names import listed
 from kiai.saga.commands.command import SagaCommand, SagaContext
-from kiai.saga.home import Home, tables_in, with_own_tables
+from kiai.saga.solo import SoloFight, tables_in, with_own_tables
 from kiai.saga.state import AnyState
 from kiai.table.commands.setting import changes_in, field_for
 from kiai.table.inputs.setting import Slot, in_words, read_value, record_slots
 from kiai.table.parse.line import Given, Words
-from kiai.table.parse.words import unquoted
 
 
 class Title(SagaCommand, frozen=True, tag="title"):
@@ -109,10 +109,10 @@ class Redefine(SagaCommand, frozen=True, tag="redefine"):
         old, new = (tables_in(system, each) for each in (state.setup, read.setup))
         at.state = replace(state, setup=with_own_tables(system, state.setup, new))
         for member in state.members:
-            home = Home(system, at.state.setup, member.sheet)
+            solo = SoloFight(system, at.state.setup, member.sheet)
             at.put(
                 member.with_sheet(
-                    home.revised(member.sheet, Home(system, state.setup, member.sheet))
+                    solo.revised(member.sheet, SoloFight(system, state.setup, member.sheet))
                 )
             )
         kept = {(key, name_of(table)) for key, tables in new.items() for table in tables}

@@ -4,12 +4,12 @@ from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
+from kiai.contract.system import Calculation, Calculator
 from kiai.dice.counting import chance_of_margin
 from kiai.dice.expression import Pool
 from kiai.dice.notation import parse
 from kiai.errors import Refused
 from kiai.kernel.records import AtLeastOnce, Record
-from kiai.kernel.system import Calculation, Calculator
 from kiai.systems.combo.rules.pools import DicePool
 
 

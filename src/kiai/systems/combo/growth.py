@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar
 
-from kiai.kernel.dice import Dice
-from kiai.kernel.growth import (
+from kiai.contract.growth import (
     Allotment,
     Cost,
     Growth,
@@ -16,6 +15,7 @@ from kiai.kernel.growth import (
     spent_on,
     steps_up,
 )
+from kiai.kernel.dice import Dice
 from kiai.kernel.records import Amount, Record
 from kiai.names import label
 from kiai.systems.combo import abilities

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
+from kiai.contract.system import Pace, System, Threat
 from kiai.errors import Refused
 from kiai.kernel.dice import Test
 from kiai.kernel.events import Seat
@@ -11,7 +12,6 @@ from kiai.kernel.powers.teamwork import Called
 from kiai.kernel.powers.techniques import Incoming
 from kiai.kernel.records import Point
 from kiai.kernel.sheets import box_around
-from kiai.kernel.system import Pace, System, Threat
 from kiai.kernel.views import Board, Posture
 from kiai.names import counted, keyword
 from kiai.systems.combo import abilities, tactics
@@ -34,7 +34,7 @@ SPACES_BETWEEN_SIDES = 3
 
 class Combo(System[State, Fighter]):
     id = "combo"
-    game = "Tommy's DBZ RPG"
+    title = "Tommy's DBZ RPG"
     address = "https://collisionpoint.blog/2019/02/17/dbz-rpg-combat-example-part-2-nappas-assualt/"
 
     setup = Setup

@@ -4,8 +4,8 @@ from typing import ClassVar
 
 from msgspec import field
 
+from kiai.contract.system import Calculation, Calculator
 from kiai.kernel.records import Amount, Positive
-from kiai.kernel.system import Calculation, Calculator
 from kiai.systems.fireball.rules.battles import ki_to_lead, ki_to_level
 from kiai.systems.fireball.rules.moves import RAMMING, slam_damage, throw_damage
 from kiai.systems.fireball.sheets import Dexterity

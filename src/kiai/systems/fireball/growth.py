@@ -5,8 +5,7 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
-from kiai.kernel.dice import Dice, Sum
-from kiai.kernel.growth import (
+from kiai.contract.growth import (
     Allotment,
     Career,
     Cost,
@@ -17,6 +16,7 @@ from kiai.kernel.growth import (
     names_in,
     past,
 )
+from kiai.kernel.dice import Dice, Sum
 from kiai.kernel.records import Record
 from kiai.names import counted, label
 from kiai.systems.fireball import sheets

@@ -6,10 +6,10 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
+from kiai.contract.growth import Career, Pursuit, names_in
 from kiai.errors import Refused, blaming
 from kiai.kernel.events import faces_part, outcome
-from kiai.kernel.forms import AnyField, Text
-from kiai.kernel.growth import Career, Pursuit, names_in
+from kiai.kernel.offers import AnyField, Text
 from kiai.kernel.powers.quantities import Formula, read_formula
 from kiai.kernel.records import MAX_NAME
 from kiai.names import counted, fold, keyword, listed

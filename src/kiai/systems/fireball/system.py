@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
+from kiai.contract.system import Pace, System, Threat
 from kiai.errors import Refused
 from kiai.kernel.dice import Test
 from kiai.kernel.events import Seat
@@ -11,7 +12,6 @@ from kiai.kernel.powers.figures import refigure
 from kiai.kernel.powers.teamwork import Called
 from kiai.kernel.powers.techniques import Incoming
 from kiai.kernel.records import Point, Repeats
-from kiai.kernel.system import Pace, System, Threat
 from kiai.kernel.views import Duel, Posture
 from kiai.names import counted
 from kiai.systems.fireball import tactics
@@ -31,7 +31,7 @@ _NO_MAP = "There is no map: Fireball tracks only who is in the air"
 
 class Fireball(System[State, Fighter]):
     id = "fireball"
-    game = "Dragon Ball RPG"
+    title = "Dragon Ball RPG"
     address = "https://www.oocities.org/Tokyo/Bay/8105/combat.html"
 
     setup = Setup

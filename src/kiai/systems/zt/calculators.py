@@ -4,8 +4,8 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
+from kiai.contract.system import Calculation, Calculator
 from kiai.kernel.records import Amount, Positive, Signed, entry_of
-from kiai.kernel.system import Calculation, Calculator
 from kiai.names import counted
 from kiai.systems.zt import tables
 from kiai.systems.zt.rules import tackles

@@ -5,9 +5,7 @@ from typing import Any, ClassVar, get_args
 
 from msgspec.structs import replace
 
-from kiai.kernel.arithmetic import clamp
-from kiai.kernel.dice import Dice, Sum
-from kiai.kernel.growth import (
+from kiai.contract.growth import (
     Allotment,
     Career,
     Cost,
@@ -19,6 +17,8 @@ from kiai.kernel.growth import (
     spent_on,
     steps_up,
 )
+from kiai.kernel.arithmetic import clamp
+from kiai.kernel.dice import Dice, Sum
 from kiai.kernel.records import MAX_READING, Amount, Record
 from kiai.names import counted
 from kiai.systems.zt.sheets import (

@@ -6,13 +6,13 @@ from typing import Annotated, Any, ClassVar
 from msgspec import Meta
 from msgspec.structs import replace
 
+from kiai.contract.system import Pace, System, Threat
 from kiai.kernel.dice import Test
 from kiai.kernel.events import Seat
 from kiai.kernel.order import Shift
 from kiai.kernel.powers.teamwork import Called
 from kiai.kernel.powers.techniques import Incoming
 from kiai.kernel.records import Amount, Point
-from kiai.kernel.system import Pace, System, Threat
 from kiai.kernel.views import Board, Duel, Posture
 from kiai.systems.zt import tactics
 from kiai.systems.zt.analysis import threats
@@ -40,7 +40,7 @@ from kiai.systems.zt.state import Fight, Fighter, State, Thing, Vehicle
 
 class ZT(System[State, Fighter]):
     id = "zt"
-    game = "Dragonball ZT RPG"
+    title = "Dragonball ZT RPG"
     address = "https://dragonballztrpg.neocities.org/Rules/"
 
     setup = Setup

@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import ClassVar
 
+from kiai.contract.growth import XP, Career, Pursuit
 from kiai.errors import Refused, blaming
 from kiai.kernel.events import outcome
-from kiai.kernel.forms import AnyField, Number, OneOf, Option
-from kiai.kernel.growth import XP, Career, Pursuit
+from kiai.kernel.offers import AnyField, Number, OneOf, Option
 from kiai.kernel.powers.quantities import COUNTS
 from kiai.names import counted
 from kiai.systems.zt.rules.rolls import roll_at

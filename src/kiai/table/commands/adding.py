@@ -9,23 +9,23 @@ import msgspec
 from msgspec import inspect
 from msgspec.structs import replace
 
+from kiai.commands.words import MAX_LINE
+from kiai.contract.system import AnySystem
 from kiai.encounter.foes import foe_called, foes_of
 from kiai.encounter.loading import TOO_MANY
 from kiai.encounter.sheet_files import SheetFolder
 from kiai.encounter.sides import foes_first, makes_a_third_side, which_side
 from kiai.encounter.walk import Walk, fields_of, key_of, read_as, whole_number_type
 from kiai.errors import Refused, blaming
-from kiai.kernel.forms import AnyField, Flag, Number, Target, Text
+from kiai.kernel.offers import AnyField, Flag, Number, Target, Text
 from kiai.kernel.records import MAX_NAME, MAX_PIECES
 from kiai.kernel.state import REMOVED, BaseFighter, BaseState
-from kiai.kernel.system import AnySystem
 from kiai.names import fold, pick, quoted, suggestion
 from kiai.table.apply import Input
 from kiai.table.commands.command import Context, Edit, Ids, options_for
 from kiai.table.inputs import edits
 from kiai.table.inputs.amounts import is_dice
 from kiai.table.inputs.setting import raw_value
-from kiai.table.parse.words import MAX_LINE
 
 
 class AddFighters(Edit, frozen=True, tag="add"):
@@ -73,7 +73,7 @@ class AddFighters(Edit, frozen=True, tag="add"):
         if is_brought and makes_a_third_side(sheet.side or sheet.name, sides):
             with blaming("side"):
                 raise Refused(f"{which_side(sides)} Add it to the line, as in side={sides[0]}.")
-        batch = f" {turns}" if (turns := at.fight.journal.turnings_back()) else ""
+        batch = f" {turns}" if (turns := at.fight.journal.count_of_rewinds()) else ""
         return [edits.Add(msgspec.to_builtins(sheet), len(at.state.fighters), dice, batch)]
 
     def _table(self, at: Context) -> dict[str, Any]:

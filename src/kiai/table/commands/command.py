@@ -9,12 +9,12 @@ from typing import Any, ClassVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from kiai.contract.system import AnySystem
 from kiai.errors import Refused
 from kiai.kernel.dice import SeededDice
 from kiai.kernel.fight import Fight
-from kiai.kernel.forms import AnyField, Option, Target
+from kiai.kernel.offers import AnyField, Option, Target
 from kiai.kernel.state import REMOVED, BaseState
-from kiai.kernel.system import AnySystem
 from kiai.table.answering import play_on
 from kiai.table.apply import Input, play
 from kiai.table.commands.declared import Declared

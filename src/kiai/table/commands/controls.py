@@ -6,9 +6,10 @@ from typing import ClassVar, Literal
 
 import msgspec
 
+from kiai.commands.words import MAX_WORDS, leading_phrase
+from kiai.contract.system import AnySystem
 from kiai.errors import Refused
-from kiai.kernel.forms import AnyField, OneOf, Option, Text
-from kiai.kernel.system import AnySystem
+from kiai.kernel.offers import AnyField, OneOf, Option, Text
 from kiai.table import standing_orders
 from kiai.table.answering import by_bot, play_on
 from kiai.table.apply import Input
@@ -16,7 +17,6 @@ from kiai.table.commands.command import Answering, Command, Context, Edit, Ids, 
 from kiai.table.inputs import controls
 from kiai.table.inputs.edits import fighters_among
 from kiai.table.output.replies import Reply
-from kiai.table.parse.words import MAX_WORDS, leading_phrase
 from kiai.table.seats import check_turn, why_not_asked
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
+from kiai.commands.filling import read_fields
 from kiai.errors import Refused, blaming
-from kiai.kernel.forms import AnyField, Offer, is_required
+from kiai.kernel.offers import AnyField, Offer, is_required
 from kiai.kernel.steps import Worded
-from kiai.table.parse.forms import read_fields
 
 At = TypeVar("At")
 """Who gives the command, and what they give it in."""

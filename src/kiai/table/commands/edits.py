@@ -7,7 +7,7 @@ from typing import ClassVar, Literal
 import msgspec
 
 from kiai.errors import Refused, blaming
-from kiai.kernel.forms import AnyField, Number, OneOf, Option, Place, Target, Text
+from kiai.kernel.offers import AnyField, Number, OneOf, Option, Place, Target, Text
 from kiai.kernel.order import Shift
 from kiai.kernel.records import MAX_NUMBER, MAX_READING, MAX_TITLE, Point
 from kiai.kernel.steps import AnyVerb

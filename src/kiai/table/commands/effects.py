@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from kiai.errors import Refused, blaming
 from kiai.kernel.effects import describe
-from kiai.kernel.forms import AnyField, Flag, Number, OneOf, Option, Target, Text
+from kiai.kernel.offers import AnyField, Flag, Number, OneOf, Option, Target, Text
 from kiai.kernel.powers.quantities import TURN
 from kiai.kernel.records import MAX_NAME, MAX_NUMBER
 from kiai.kernel.state import EVERY_ROLL, Effect

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from kiai.errors import Refused
-from kiai.kernel.forms import AnyField
+from kiai.kernel.offers import AnyField
 from kiai.kernel.state import REMOVED
 from kiai.table.commands.command import Command, Context, Ids, who
 from kiai.table.inputs.edits import fighters_among

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import ClassVar
 
+from kiai.contract.system import AnySystem
 from kiai.errors import Refused, blaming
-from kiai.kernel.forms import AnyField, Number, OneOf, Option
+from kiai.kernel.offers import AnyField, Number, OneOf, Option
 from kiai.kernel.powers.forms import forms_of, is_open
 from kiai.kernel.powers.library import SHEET_KEYS, Powers
 from kiai.kernel.records import MAX_NUMBER
-from kiai.kernel.system import AnySystem
 from kiai.table.apply import Input
 from kiai.table.commands.command import Context, ForFighters, Ids, who
 from kiai.table.inputs import powers

@@ -3,32 +3,32 @@
 from collections.abc import Collection
 from functools import cache
 
+from kiai.commands.filling import by_name
+from kiai.contract.system import AnySystem
 from kiai.errors import Refused
-from kiai.kernel.forms import Offer
-from kiai.kernel.system import AnySystem
+from kiai.kernel.offers import Offer
 from kiai.names import keyword, quoted, suggestion
 from kiai.table.commands import (
     adding,
+    amending,
     controls,
     edits,
     effects,
-    going_back,
     looking,
     powers,
+    requests,
     setting,
-    taking_back,
 )
 from kiai.table.commands.command import Command, Context
-from kiai.table.parse.forms import by_name
 from kiai.table.seats import Viewer
 
 _COMMANDS: tuple[type[Command], ...] = (
     controls.Auto, controls.AutoAll,
-    going_back.Undo, going_back.Redo, going_back.Amend, going_back.ListRolls,
-    going_back.ReplaceRoll, going_back.Accept, going_back.Cancel,
+    amending.Undo, amending.Redo, amending.Amend, amending.ListRolls,
+    amending.ReplaceRoll, amending.Accept, amending.Cancel,
     controls.ToBot, controls.ToHuman, controls.ChooseDice, controls.Always, controls.Next,
     controls.CancelOrders, looking.ShowSheet, looking.ShowRecap,
-    taking_back.TakeBack, taking_back.AllowTakingBack, taking_back.RefuseTakingBack,
+    requests.TakeBack, requests.AllowTakingBack, requests.RefuseTakingBack,
     setting.SetFigure, effects.AddModifier, effects.AddCondition, effects.Lift, adding.AddFighters,
     powers.GiveSome, powers.UnlockSome,
     edits.RemoveSome, edits.HideSome, edits.UnhideSome, edits.ReviveSome, edits.ChangeOrder,

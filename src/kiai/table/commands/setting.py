@@ -3,16 +3,16 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import ClassVar, Literal, Self
 
-from kiai.encounter import values
+from kiai import values
+from kiai.commands.words import MAX_LINE
 from kiai.encounter.walk import choices_of
 from kiai.errors import Refused, blaming
-from kiai.kernel.forms import AnyField, OneOf, Option, SeveralOf, Text
+from kiai.kernel.offers import AnyField, OneOf, Option, SeveralOf, Text
 from kiai.kernel.records import Record
 from kiai.names import listed, suggestion
 from kiai.table.apply import Input
 from kiai.table.commands.command import Context, Edit, ForPieces, who
 from kiai.table.inputs.setting import Set, SetTable, Slot, in_words, slots, table_slots
-from kiai.table.parse.words import MAX_LINE
 
 
 class SetFigure(ForPieces, frozen=True, tag="set"):

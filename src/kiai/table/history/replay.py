@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from kiai.contract.system import AnySystem
 from kiai.errors import Refused
 from kiai.kernel.events import GM
-from kiai.kernel.system import AnySystem
 from kiai.table.apply import Asked, Input, Outcome, Response, play
 from kiai.table.dice import key_of
 from kiai.table.output.views import table_view

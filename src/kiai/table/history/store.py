@@ -10,9 +10,8 @@ from typing import Self
 import msgspec
 
 from kiai import storing
-from kiai.kernel.system import AnySystem
-from kiai.table.apply import Start, play
-from kiai.table.history.journal import (
+from kiai.contract.system import AnySystem
+from kiai.journal.file import (
     SECONDS_TO_WAIT,
     Entry,
     Journal,
@@ -20,6 +19,7 @@ from kiai.table.history.journal import (
     SharedReads,
     new_identity,
 )
+from kiai.table.apply import Start, play
 from kiai.table.history.timeline import SavedFight
 from kiai.table.snapshot import Snapshot
 

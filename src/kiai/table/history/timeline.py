@@ -5,13 +5,13 @@ from itertools import takewhile
 
 import msgspec
 
+from kiai.contract.system import AnySystem
 from kiai.errors import SaveError
-from kiai.kernel.forms import Choice
-from kiai.kernel.system import AnySystem
+from kiai.journal.file import NEWER, Entry, Journal, Lineage
+from kiai.kernel.offers import Choice
 from kiai.systems import SYSTEMS
 from kiai.table.apply import Input, Outcome
 from kiai.table.history import upgrading
-from kiai.table.history.journal import NEWER, Entry, Journal, Lineage
 from kiai.table.inputs.stored import stored_input
 from kiai.table.snapshot import Snapshot
 

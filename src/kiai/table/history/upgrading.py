@@ -7,13 +7,13 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from kiai.contract.system import AnySystem
 from kiai.errors import Refused
+from kiai.journal.file import ENTRY_VERSION, Entry
 from kiai.kernel.events import Event
 from kiai.kernel.facts import Fact
-from kiai.kernel.system import AnySystem
 from kiai.table import standing_orders
 from kiai.table.apply import Asked
-from kiai.table.history.journal import ENTRY_VERSION, Entry
 from kiai.table.orders import Order
 from kiai.table.snapshot import Request, Snapshot, restore
 

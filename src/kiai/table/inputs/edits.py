@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from kiai.encounter import entry_checks
 from kiai.encounter.loading import TOO_MANY, start_meters
 from kiai.encounter.walk import Walk, Where, read_as
 from kiai.errors import Refused
@@ -14,7 +15,6 @@ from kiai.kernel.arithmetic import clamp
 from kiai.kernel.effects import describe, described
 from kiai.kernel.fight import AnyFight
 from kiai.kernel.order import Shift
-from kiai.kernel.powers import checking
 from kiai.kernel.powers.figures import set_effects
 from kiai.kernel.powers.quantities import TURN
 from kiai.kernel.records import MAX_NUMBER, MAX_PIECES, Point
@@ -74,7 +74,7 @@ def given_to(fighter: BaseFighter) -> list[Effect]:
 def check_sheet(fight: AnyFight, sheet: BaseSheet) -> None:
     if problem := fight.system.sheet_problem(fight.state, sheet):
         raise Refused(problem)
-    if problems := list(checking.problems(fight.system, fight.state.powers, sheet)):
+    if problems := list(entry_checks.problems(fight.system, fight.state.powers, sheet)):
         raise Refused.of(
             [Where.within(sheet, each.path).problem(each.message) for each in problems]
         )

@@ -23,9 +23,9 @@ from kiai.table.snapshot import Snapshot
 def as_a_gift(state: BaseState[Any], me: BaseFighter, table: str, given: Any) -> Any:
     """The GM's word overrules whatever makes an entry only for others, such as their race."""
     entry = state.powers_of(me).find(table, given) if isinstance(given, str) else None
-    if not (entry and state.game.why_unsuited(me, entry)):
+    if not (entry and state.power_rules.why_unsuited(me, entry)):
         return given
-    return state.game.for_anyone(type(entry)(name=entry.name))
+    return state.power_rules.for_anyone(type(entry)(name=entry.name))
 
 
 class Give(Input, frozen=True, tag="give"):

@@ -8,8 +8,9 @@ from typing import Any, Literal, NamedTuple
 from msgspec import inspect
 from msgspec.structs import replace
 
+from kiai.commands.words import is_number, unquoted
+from kiai.contract.system import AnySystem
 from kiai.encounter import files
-from kiai.encounter.values import whole_number
 from kiai.encounter.walk import TOP, Walk, fields_of, type_info, whole_number_type
 from kiai.errors import Refused
 from kiai.kernel.arithmetic import clamp
@@ -20,14 +21,13 @@ from kiai.kernel.powers.library import SHEET_KEYS
 from kiai.kernel.records import MAX_NUMBER, Name, Note, Reading, Record
 from kiai.kernel.sheets import BaseSheet
 from kiai.kernel.state import BaseFighter, BaseState, Piece
-from kiai.kernel.system import AnySystem
 from kiai.names import STRAIGHT_QUOTES, fold, keyword, listed
 from kiai.table.apply import Input
 from kiai.table.inputs import amounts
 from kiai.table.inputs.edits import after_leaving, bring_back, check_sheet, present, side_called
 from kiai.table.inputs.powers import as_a_gift
-from kiai.table.parse.words import is_number, unquoted
 from kiai.table.snapshot import Snapshot
+from kiai.values import whole_number
 
 
 class Slot(NamedTuple):
@@ -216,7 +216,7 @@ class Set(Input, frozen=True, tag="set"):
         written = fighter.written
         now = getattr(written, slot.attribute)
         if now is None and whole_number_type(slot.kind):
-            now = fight.state.game.outfitted(fight.state, written).figure(
+            now = fight.state.power_rules.outfitted(fight.state, written).figure(
                 self.key.removeprefix("max_")
             )
         value = _new_value(fight, self.text, now, slot, self.key)

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from kiai.contract.system import AnySystem
 from kiai.kernel.events import GM, Event
-from kiai.kernel.system import AnySystem
 from kiai.kernel.views import PieceView
 from kiai.table.history.replay import Replay
 from kiai.table.output.views import table_view

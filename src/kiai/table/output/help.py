@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from kiai.contract.system import AnySystem
 from kiai.errors import Refused
-from kiai.kernel.forms import Offer
-from kiai.kernel.system import AnySystem
+from kiai.kernel.offers import Offer
 from kiai.names import keyword, suggestion
 from kiai.table.commands.registry import commands_for
 from kiai.table.parse import answers, commands

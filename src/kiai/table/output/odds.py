@@ -4,10 +4,10 @@ import time
 from collections.abc import Mapping, Sequence
 
 from kiai.bots.outlook import TRIALS, Outlook, outlook
+from kiai.contract.system import AnySystem
 from kiai.errors import Refused
-from kiai.kernel.forms import Target
+from kiai.kernel.offers import Target
 from kiai.kernel.steps import AnyVerb
-from kiai.kernel.system import AnySystem
 from kiai.names import counted, keyword
 from kiai.sim import reports
 from kiai.sim.running import Simulator, Stopped, Trial

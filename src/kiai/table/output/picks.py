@@ -7,7 +7,9 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from kiai.kernel.forms import (
+from kiai.commands.filling import by_name, read_fields
+from kiai.contract.playbook import Caption, Group, costs
+from kiai.kernel.offers import (
     AnyField,
     Number,
     Offer,
@@ -19,11 +21,9 @@ from kiai.kernel.forms import (
     is_required,
     suggested,
 )
-from kiai.kernel.playbook import Billing, Group, costs
 from kiai.kernel.steps import AnyVerb
 from kiai.names import label
 from kiai.table.history.timeline import SavedFight
-from kiai.table.parse.forms import by_name, read_fields
 from kiai.table.seats import Viewer
 
 
@@ -91,9 +91,11 @@ class Picker:
     def _offer(self, kind: type[AnyVerb]) -> Offer:
         return self._viewer.part_of(self._offers[kind])
 
-    def _bill(self, kind: type[AnyVerb], offer: Offer, given: Mapping[str, Any]) -> Billing:
-        billing: Billing = self._playbook.bill(self._state, self._me, _filled(kind, offer, given))
-        return billing
+    def _caption(self, kind: type[AnyVerb], offer: Offer, given: Mapping[str, Any]) -> Caption:
+        caption: Caption = self._playbook.caption(
+            self._state, self._me, _filled(kind, offer, given)
+        )
+        return caption
 
     def terms(self, word: str, fields: Mapping[str, object]) -> str:
         """Of a form as far as it is filled in. Nothing, if that is not allowed."""
@@ -102,7 +104,7 @@ class Picker:
         given = read_fields(offer, fields)
         if any(each.why_not(given[each.name]) for each in offer.fields if each.name in given):
             return ""
-        return _terms(self._bill(kind, offer, given))
+        return _terms(self._caption(kind, offer, given))
 
     def picks(self) -> list[Pick]:
         usual = [verb for verbs in self._playbook.groups.values() for verb in verbs]
@@ -126,10 +128,10 @@ class Picker:
         naming = self._playbook.field_naming(kind)
         named = next((f for f in offer.fields if f.name == naming and isinstance(f, OneOf)), None)
         for given in [{naming: each.value} for each in named.available] if named else [{}]:
-            billing = self._bill(kind, offer, given)
-            left = _narrowed(tuple(f for f in offer.fields if f.name not in given), billing)
+            caption = self._caption(kind, offer, given)
+            left = _narrowed(tuple(f for f in offer.fields if f.name not in given), caption)
             left = tuple(self._preselected(kind, offer, given, each) for each in left)
-            pick = self._pick(kind, replace(offer, fields=left), given, billing)
+            pick = self._pick(kind, replace(offer, fields=left), given, caption)
             if pick.target and pick.target.why_unfillable():
                 continue
             is_a_reaction = not (self._question.is_turn or offer.free)
@@ -154,14 +156,14 @@ class Picker:
         return field if is_allowed(None) or not is_allowed(first) else replace(field, default=first)
 
     def _pick(
-        self, kind: type[AnyVerb], offer: Offer, given: dict[str, Any], bill: Billing
+        self, kind: type[AnyVerb], offer: Offer, given: dict[str, Any], caption: Caption
     ) -> Pick:
-        offer, title = by_name(replace(offer, help=bill.about or offer.help)), label(offer.verb)
-        if bill.name:
+        offer, title = by_name(replace(offer, help=caption.about or offer.help)), label(offer.verb)
+        if caption.name:
             is_plain = self._question.is_turn or kind.varies
-            title = bill.name if is_plain else f"{title}: {bill.name}"
-        group = bill.group or self._playbook.group_of(kind)
-        return Pick(title, offer, given, _terms(bill), group, is_own=bool(bill.name))
+            title = caption.name if is_plain else f"{title}: {caption.name}"
+        group = caption.group or self._playbook.group_of(kind)
+        return Pick(title, offer, given, _terms(caption), group, is_own=bool(caption.name))
 
     def _again(self) -> Iterator[Pick]:
         stored = self._snapshot.controls.last_attacks.get(self._me.character)
@@ -174,14 +176,16 @@ class Picker:
             return
         values = {field.name: getattr(verb, field.name) for field in offer.fields}
         given = {field.name: _as_sent(field, values[field.name]) for field in offer.fields}
-        pick = self._pick(kind, replace(offer, fields=()), given, self._bill(kind, offer, values))
+        pick = self._pick(
+            kind, replace(offer, fields=()), given, self._caption(kind, offer, values)
+        )
         at = [given[each.name] for each in offer.fields if isinstance(each, Target)]
         title = f"Again: {pick.title}" + "".join(f" at {name}" for name in at if name)
         yield replace(pick, title=title, is_own=True, is_a_repeat=True)
 
 
-def _terms(billing: Billing) -> str:
-    return costs(billing.cost, billing.does)
+def _terms(caption: Caption) -> str:
+    return costs(caption.cost, caption.does)
 
 
 def _filled(kind: type[AnyVerb], offer: Offer, given: Mapping[str, Any]) -> AnyVerb:
@@ -196,8 +200,8 @@ def _stand_in(field: AnyField) -> Any:
     return field.available[0].value if isinstance(field, OneOf) else ""
 
 
-def _narrowed(fields: tuple[AnyField, ...], billing: Billing) -> tuple[AnyField, ...]:
-    if (at := billing.at) is None:
+def _narrowed(fields: tuple[AnyField, ...], caption: Caption) -> tuple[AnyField, ...]:
+    if (at := caption.at) is None:
         return fields
     return tuple(
         replace(each, options=tuple(o for o in each.options if o.value in at), optional=False)

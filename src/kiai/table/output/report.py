@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterable
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from kiai.kernel.forms import Offer
+from kiai.commands.filling import by_name
+from kiai.kernel.offers import Offer
 from kiai.kernel.state import BaseFighter
 from kiai.kernel.views import View
 from kiai.table.commands import registry
 from kiai.table.commands.command import Context
 from kiai.table.history.timeline import SavedFight
 from kiai.table.output.views import table_view
-from kiai.table.parse.forms import by_name
 from kiai.table.seats import Viewer
 from kiai.table.snapshot import Controls, RealDice
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from kiai.contract.system import AnySystem
 from kiai.encounter.checking import powers_of
 from kiai.encounter.sheets import as_written, lists_of
 from kiai.kernel.effects import describe, time_left
@@ -14,7 +15,6 @@ from kiai.kernel.powers.entries import Condition
 from kiai.kernel.powers.techniques import usables
 from kiai.kernel.sheets import Meter
 from kiai.kernel.state import BaseFighter, BaseState, Effect
-from kiai.kernel.system import AnySystem
 from kiai.names import label, listed
 
 

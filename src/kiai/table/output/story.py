@@ -7,9 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from kiai.errors import Refused
+from kiai.journal.file import Entry
 from kiai.kernel.common_verbs import Allow, Defect
 from kiai.kernel.events import GM, Event, Seat
-from kiai.table.history.journal import Entry
 from kiai.table.history.timeline import SavedFight
 from kiai.table.seats import Viewer
 from kiai.table.snapshot import Snapshot

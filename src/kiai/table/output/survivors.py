@@ -6,16 +6,16 @@ import msgspec
 import tomli_w
 from msgspec.structs import replace
 
+from kiai.contract.system import AnySystem
 from kiai.encounter.sheets import borrowed_tables, self_contained, tables_from
 from kiai.errors import Refused
 from kiai.kernel.dice import SeededDice
 from kiai.kernel.effects import described
 from kiai.kernel.fight import Fight
-from kiai.kernel.powers.figures import take_on
+from kiai.kernel.powers.figures import apply_effects
 from kiai.kernel.records import MAX_NAME, MAX_NOTE, MAX_NUMBER
 from kiai.kernel.sheets import BaseSheet
 from kiai.kernel.state import BaseFighter, BaseState
-from kiai.kernel.system import AnySystem
 from kiai.names import keyword, listed
 
 _ADVICE = "# The survivors of a fight. Add a [[fighter]] for each of their next opponents.\n"
@@ -33,7 +33,7 @@ def leavers(system: AnySystem, state: BaseState[Any]) -> dict[int, Leaver]:
     """By id. One who has split is standing if any of their bodies is."""
     state = _wound_up(system, state)
     for fighter in state.fighters:
-        take_on(state, fighter, ())
+        apply_effects(state, fighter, ())
         if fighter.part_of is not None:
             _take_gear(state.fighters[fighter.part_of], fighter)
     bodies = {each.id: each for each in state.fighters if each.part_of is None}

@@ -1,7 +1,7 @@
 """The fight as one seat may know it, also while it waits for real dice."""
 
+from kiai.contract.system import AnySystem
 from kiai.kernel.events import Seat, wording
-from kiai.kernel.system import AnySystem
 from kiai.kernel.views import Asking, View, view
 from kiai.table.snapshot import Snapshot
 

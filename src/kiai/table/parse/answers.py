@@ -9,9 +9,11 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
 
-from kiai.encounter.values import whole_number, yes_or_no
+from kiai.commands.filling import read_fields
+from kiai.commands.words import is_number, leading_name, leading_phrase, unquoted
+from kiai.contract.system import AnySystem
 from kiai.errors import NoAnswer, Refused, blaming
-from kiai.kernel.forms import (
+from kiai.kernel.offers import (
     AnyField,
     Choice,
     Flag,
@@ -26,11 +28,9 @@ from kiai.kernel.forms import (
 )
 from kiai.kernel.state import BaseFighter, BaseState
 from kiai.kernel.steps import AnyVerb
-from kiai.kernel.system import AnySystem
 from kiai.names import STRAIGHT_QUOTES, fold, keyword, listed, matches, pick, suggestion
 from kiai.table.inputs.amounts import is_max
-from kiai.table.parse.forms import read_fields
-from kiai.table.parse.words import is_number, leading_name, leading_phrase, unquoted
+from kiai.values import whole_number, yes_or_no
 
 _FILLERS = {"at", "to", "toward", "towards", "with", "for", "and", "on", "against", "vs", "behind"}
 _SMALL_WORDS = {"a", "an", "the", "into", "my", "his", "her", "their"}

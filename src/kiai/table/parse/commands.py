@@ -6,21 +6,21 @@ from typing import NamedTuple
 
 from msgspec.structs import fields as declared_fields
 
-from kiai.encounter import values
+from kiai import values
+from kiai.commands.filling import Found
+from kiai.commands.words import closed_up, in_figures, take_name, unquoted
 from kiai.encounter.files import OTHER_KINDS_OF_FILE
 from kiai.encounter.foes import foe_called
 from kiai.errors import Refused
-from kiai.kernel.forms import OneOf, Target, Text
+from kiai.kernel.offers import OneOf, Target, Text
 from kiai.names import keyword, pick
 from kiai.table import standing_orders
-from kiai.table.commands import adding, controls, edits, effects, going_back, powers, setting
+from kiai.table.commands import adding, amending, controls, edits, effects, powers, setting
 from kiai.table.commands.command import Command, Context
 from kiai.table.inputs.amounts import is_dice
 from kiai.table.inputs.setting import slots
 from kiai.table.parse.effects import read_condition, read_modifier
-from kiai.table.parse.forms import Found
 from kiai.table.parse.line import HEALTH, Given, Line
-from kiai.table.parse.words import closed_up, in_figures, take_name, unquoted
 
 
 class Grammar(NamedTuple):
@@ -217,8 +217,8 @@ _GRAMMARS: dict[type[Command], Grammar] = {
     effects.AddCondition: Grammar("WHO NAME [HOW LONG]", read_condition),
     effects.AddModifier: Grammar("WHO AMOUNT [to ROLL] [NAME] [HOW LONG]", read_modifier),
     effects.Lift: Grammar("WHO [NAME]", _clear),
-    going_back.Amend: Grammar("REVISION LINE|before LINE|drop", _amend),
-    going_back.ReplaceRoll: Grammar("ROLL FACES", _replace),
+    amending.Amend: Grammar("REVISION LINE|before LINE|drop", _amend),
+    amending.ReplaceRoll: Grammar("ROLL FACES", _replace),
     powers.GiveSome: Grammar("WHO [N] NAME", _give),
     powers.UnlockSome: Grammar("WHO FORM", _unlock),
     setting.SetFigure: Grammar("WHO FIELD VALUE", _set),

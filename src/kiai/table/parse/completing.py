@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from kiai.commands.words import leading_name, leading_phrase
 from kiai.encounter.walk import choices_of
-from kiai.kernel.forms import AnyField, Flag, Offer, OneOf, SeveralOf, Target, Text, is_required
+from kiai.kernel.offers import AnyField, Flag, Offer, OneOf, SeveralOf, Target, Text, is_required
 from kiai.names import fold, keyword, matches
 from kiai.table.commands import registry
+from kiai.table.commands.amending import Amend
 from kiai.table.commands.command import Command, Context
 from kiai.table.commands.effects import AddCondition, AddModifier
-from kiai.table.commands.going_back import Amend
 from kiai.table.commands.setting import SetFigure, SetKeys
 from kiai.table.inputs.setting import slots
 from kiai.table.output.odds import VICTORY
 from kiai.table.parse.lines import find_command
-from kiai.table.parse.words import leading_name, leading_phrase
 
 
 def completions(

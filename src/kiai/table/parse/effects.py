@@ -4,16 +4,16 @@ import itertools
 import re
 from typing import Any
 
-from kiai.encounter import values
+from kiai import values
+from kiai.commands.filling import Found
+from kiai.commands.words import closed_up, in_figures, is_number, unquoted
 from kiai.errors import Refused
 from kiai.kernel.powers.quantities import TURN
 from kiai.kernel.state import EVERY_ROLL, BaseState
 from kiai.names import STRAIGHT_QUOTES, keyword, listed, matches, pick
 from kiai.table.inputs.amounts import is_dice
 from kiai.table.inputs.edits import fighters_among
-from kiai.table.parse.forms import Found
 from kiai.table.parse.line import Given, Line
-from kiai.table.parse.words import closed_up, in_figures, is_number, unquoted
 
 _FOR = re.compile(
     r",?(?:^|\s)\(?(?P<for>for (?:the next )?)?(?P<count>\S+) (?P<unit>\w+)[).!]*$", re.IGNORECASE

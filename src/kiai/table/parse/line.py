@@ -5,15 +5,15 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 
 from msgspec import Struct
 
+from kiai.commands.filling import Found
+from kiai.commands.words import leading_name, leading_phrase, spaced_out, unquoted
+from kiai.contract.system import AnySystem
 from kiai.encounter.walk import key_of
 from kiai.errors import Refused
-from kiai.kernel.forms import OneOf
-from kiai.kernel.system import AnySystem
+from kiai.kernel.offers import OneOf
 from kiai.names import keyword, listed, matches, pick, suggestion
 from kiai.table.commands.command import Context
 from kiai.table.inputs.amounts import is_dice
-from kiai.table.parse.forms import Found
-from kiai.table.parse.words import leading_name, leading_phrase, spaced_out, unquoted
 from kiai.table.seats import revivable, take_pieces
 
 Given = dict[str, object]

@@ -4,13 +4,19 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from kiai.encounter.values import whole_number
+from kiai.commands.words import (
+    LONGEST_NAME,
+    is_number,
+    leading_name,
+    leading_phrase,
+    with_own_words,
+)
+from kiai.contract.system import AnySystem
 from kiai.errors import NoAnswer, Refused
 from kiai.kernel.common_verbs import Defecting
 from kiai.kernel.powers.forms import forms_of
 from kiai.kernel.powers.techniques import usables
 from kiai.kernel.state import REMOVED, BaseFighter
-from kiai.kernel.system import AnySystem
 from kiai.names import fold, keyword, matches, pick, quoted, suggestion
 from kiai.table.answering import by_hand
 from kiai.table.apply import Asked, Faces, Input
@@ -22,15 +28,9 @@ from kiai.table.commands.setting import SetKeys
 from kiai.table.dice import marked_first, read_roll
 from kiai.table.parse.answers import as_an_order, find_offer, leading_verb, read_answer
 from kiai.table.parse.commands import read_command
-from kiai.table.parse.words import (
-    LONGEST_NAME,
-    is_number,
-    leading_name,
-    leading_phrase,
-    with_own_words,
-)
 from kiai.table.seats import Viewer, check_turn, why_not_asked
 from kiai.table.snapshot import Rolled, Snapshot
+from kiai.values import whole_number
 
 _SHORT_ORDER = "spend up to"  # a standing order, unless it answers the open question
 _OTHER_LINES = ("odds", "help", "show", "log")

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from kiai.kernel.forms import Option, Target
-from kiai.kernel.playbook import Group
+from kiai.contract.playbook import Group
+from kiai.kernel.offers import Option, Target
 from kiai.table.output.picks import Pick
 
 MOST_BUTTONS = 8

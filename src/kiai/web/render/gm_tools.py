@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from kiai.contract.system import AnySystem
 from kiai.encounter.sides import FOES, foes_first
-from kiai.kernel.forms import Offer, Option
-from kiai.kernel.system import AnySystem
+from kiai.kernel.offers import Offer, Option
 from kiai.library.catalog import Recruit
 from kiai.table.output.report import PlayedBy, Report
 

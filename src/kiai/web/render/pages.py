@@ -11,11 +11,11 @@ from litestar import Response
 from markupsafe import Markup
 
 from kiai import portraits
+from kiai.commands.words import MAX_WORDS
 from kiai.encounter.reference import about_switch
-from kiai.kernel.forms import is_required, suggested
+from kiai.kernel.offers import is_required, suggested
 from kiai.names import counted, label, listed, printable
 from kiai.table.output.brief import in_short
-from kiai.table.parse.words import MAX_WORDS
 from kiai.web.entrances import root
 from kiai.web.render import choices
 

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from kiai.host.host import Access, Host
 from kiai.host.rooms import News
 from kiai.host.tokens import ViaSaga
-from kiai.kernel.forms import AnyField, OneOf, Text
+from kiai.kernel.offers import AnyField, OneOf, Text
 from kiai.kernel.records import Point
 from kiai.kernel.sheets import Meter
 from kiai.kernel.views import PieceView
@@ -42,7 +42,7 @@ class Card(NamedTuple):
     at: Point | None
     meters: tuple[tuple[str, Meter], ...]
     played: PlayedBy | None
-    figure: scenes.Standee
+    figure: scenes.StageFigure
     menu: str
 
 

@@ -6,14 +6,14 @@ from kiai.table.output.recap import Recap, Share
 from kiai.table.output.story import Story
 from kiai.table.reader import Reader
 from kiai.table.seats import Viewer
-from kiai.web.render.scenes import FaceOf, Standee, scene
+from kiai.web.render.scenes import FaceOf, StageFigure, scene
 
 _SAMPLES = 48
 _MOST_ROWS = 12
 
 
 class HealthRow(NamedTuple):
-    figure: Standee
+    figure: StageFigure
     share: Share
     outline: str
     """Of the area under their health, in a box of 100 by 20."""

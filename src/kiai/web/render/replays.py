@@ -16,7 +16,7 @@ from kiai.table.seats import Viewer
 from kiai.web.render.emblems import Emblem
 from kiai.web.render.pages import STATIC, TEMPLATES
 from kiai.web.render.recaps import drawn_recap
-from kiai.web.render.scenes import FaceOf, Standee, beats, scene
+from kiai.web.render.scenes import FaceOf, StageFigure, beats, scene
 
 _SCRIPTS = "map", "formation", "effects", "duel", "stage", "ledger", "replay"
 """Each after those that it imports. They become one module, so no two may share a name."""
@@ -52,7 +52,7 @@ def _data_address(media_type: str, content: bytes) -> str:
 
 def _frames(fight: Reader, viewer: Viewer, story: Story, face_of: FaceOf) -> Iterator[Any]:
     """A figure that has not changed since the last frame is only its key."""
-    before: dict[str, Standee] = {}
+    before: dict[str, StageFigure] = {}
     for told in story.entries:
         view = fight.view_at(viewer, told.revision)
         now = scene(view, face_of)

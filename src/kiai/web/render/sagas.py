@@ -11,7 +11,7 @@ from msgspec import Struct
 from kiai.errors import SaveError
 from kiai.host.host import Host
 from kiai.host.sagas import SagaSeat
-from kiai.kernel.forms import Offer
+from kiai.kernel.offers import Offer
 from kiai.library import drafts
 from kiai.library.folders import InSaga
 from kiai.library.review import Review, review

@@ -23,7 +23,7 @@ _SHOWN = {"attack", "aim", "clash", "damage", "heal", "charge", "transform", "us
           "condition", "fall", "move"}  # fmt: skip
 
 
-class Standee(Struct, frozen=True, omit_defaults=True):
+class StageFigure(Struct, frozen=True, omit_defaults=True):
     key: str
     name: str
     face: str
@@ -47,7 +47,7 @@ class Standee(Struct, frozen=True, omit_defaults=True):
 
 class Tableau(Struct, frozen=True):
     board: Board | None
-    figures: list[Standee]
+    figures: list[StageFigure]
     duel: DuelView | None
 
 
@@ -67,7 +67,7 @@ def scene(view: View, face_of: FaceOf) -> Tableau:
     emblems = emblems_of(tuple(each.name for each in pieces), grouped)
     carriers = {each.name: each.key for each in view.things if not each.out}
     figures = [
-        Standee(
+        StageFigure(
             *(each.key, each.name, face_of(each, emblems[each.name]), sides.get(each.side, -1)),
             ring=f"side-{sides[each.side] % _RINGS if each.side in sides else 'none'}",
             health=round(each.share_of_health, 2),

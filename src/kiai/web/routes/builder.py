@@ -12,9 +12,9 @@ from litestar import Response, Router, get, post
 from litestar.params import FromPath, FromQuery
 from markupsafe import Markup
 
+from kiai.encounter.own_tables import name_of
 from kiai.encounter.sheets import as_encounter
 from kiai.encounter.sides import PARTY, makes_a_third_side
-from kiai.encounter.travelling import name_of
 from kiai.encounter.varying import numeric_keys
 from kiai.encounter.walk import MAX_ENTRIES, fields_of
 from kiai.errors import KeyPath, KiaiError, Refused

@@ -139,7 +139,7 @@ async def import_saga(request: Request) -> Done:
 async def renew(request: Request) -> Redirect:
     host = host_for(request)
     await asyncio.to_thread(host.tokens.renew_gm)
-    host.ring_all()
+    host.notify_all()
     return _go_to(addresses.home(host))
 
 

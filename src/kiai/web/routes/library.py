@@ -28,7 +28,7 @@ def undoable(host: Host, deleted: Deleted) -> Done:
 async def rename(request: Request) -> Done:
     host, asked = host_for(request), await fields_in(request)
     await asyncio.to_thread(host.catalog.rename, asked.get("key", ""), asked.get("title", ""))
-    host.ring_all()
+    host.notify_all()
     return {}
 
 
@@ -43,7 +43,7 @@ async def archive(request: Request) -> Done:
 async def delete(request: Request) -> Done:
     host, key = host_for(request), (await fields_in(request)).get("key", "")
     deleted = await asyncio.to_thread(host.catalog.delete, key)
-    host.ring_all()
+    host.notify_all()
     return undoable(host, deleted)
 
 

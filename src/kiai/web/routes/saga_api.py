@@ -133,7 +133,7 @@ async def saga_portrait(request: Request, token: Token, who: Whose, once: Key = 
         return Receipt()
 
     update = await _give(request, token, give)
-    host.ring_all()
+    host.notify_all()
     return update
 
 

@@ -60,7 +60,7 @@ async def invite(request: Request, name: FromPath[str]) -> Done:
     link = SagaLink(name, identity=where.identity)
     link = replace(link, player=player[:64]) if player else link
     await asyncio.to_thread(host.tokens.invite, link)
-    host.ring_all()
+    host.notify_all()
     return {"show": f"link-{link.player}"}
 
 
@@ -68,7 +68,7 @@ async def invite(request: Request, name: FromPath[str]) -> Done:
 async def revoke(request: Request) -> Done:
     host = host_for(request)
     await asyncio.to_thread(host.tokens.uninvite, (await fields_in(request)).get("link", ""))
-    host.ring_all()
+    host.notify_all()
     return {}
 
 
@@ -89,7 +89,7 @@ def _prepare(host: Host, name: str, tables: dict[str, Any]) -> Done:
     with saga_called(host.data, name).reading() as saga:
         tables = {"system": saga.system.id} | Walk().keyed(tables)
     if (system := system_called(tables["system"])) is not saga.system:
-        raise Refused(f"It is for {system.game}, and the saga is {saga.system.game}.")
+        raise Refused(f"It is for {system.title}, and the saga is {saga.system.title}.")
     return {"go": to_builder(host, tables, name)}
 
 

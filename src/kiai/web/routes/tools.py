@@ -7,6 +7,7 @@ from typing import Annotated, TypeVar
 from litestar import Response, Router, get, post
 from litestar.params import FromPath, FromQuery, QueryParameter
 
+from kiai.contract.system import AnySystem
 from kiai.dice.notation import MAX_LENGTH
 from kiai.dice.rolling import roll
 from kiai.encounter import reference
@@ -14,7 +15,6 @@ from kiai.encounter.walk import type_info
 from kiai.errors import NoSuchLink
 from kiai.kernel.records import MAX_NOTE
 from kiai.kernel.rulings import ORIGINS
-from kiai.kernel.system import AnySystem
 from kiai.library.fields import widgets
 from kiai.names import has_words, keyword
 from kiai.systems import SYSTEMS

@@ -6,11 +6,11 @@ from litestar import Response, Router, get, post
 from litestar.params import FromPath
 from msgspec.structs import replace
 
-from kiai.encounter.values import whole_number
 from kiai.errors import blaming
 from kiai.host.sagas import SagaSeat
 from kiai.kernel.records import MAX_NUMBER
 from kiai.saga.creation import Choices, Design, Wizard
+from kiai.values import whole_number
 from kiai.web import addresses
 from kiai.web.render.pages import macro, page
 from kiai.web.requests import Done, Request, fields_in, host_for, posted_in

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import ClassVar
 
-from kiai.kernel.playbook import Billing, Group, Playbook, costs, energy
+from kiai.contract.playbook import Caption, Group, Playbook, costs, energy
 from kiai.kernel.steps import AnyVerb
 from kiai.names import counted
 from kiai.systems.combo.abilities import Ability
@@ -15,9 +15,9 @@ from kiai.systems.combo.rules.multiform import Rejoin, Split
 from kiai.systems.combo.state import Fighter, State
 
 
-def _ability(me: Fighter, ability: Ability, does: str) -> Billing:
+def _ability(me: Fighter, ability: Ability, does: str) -> Caption:
     charges = counted(ability.charges, "charge") * bool(ability.charges)
-    return Billing(ability.name, costs(energy(me, ability.ep), charges), does)
+    return Caption(ability.name, costs(energy(me, ability.ep), charges), does)
 
 
 class ComboPlaybook(Playbook[State, Fighter]):
@@ -28,13 +28,13 @@ class ComboPlaybook(Playbook[State, Fighter]):
     }
     naming: ClassVar[Mapping[type[AnyVerb], str]] = dict.fromkeys((Unleash, Rush, Split), "ability")
 
-    def bill(self, state: State, me: Fighter, verb: AnyVerb) -> Billing:
+    def caption(self, state: State, me: Fighter, verb: AnyVerb) -> Caption:
         blow = f"{me.physical_damage:,} damage a blow"
         match verb:
             case Engage():
-                return Billing(does=f"{blow}; they hit back")
+                return Caption(does=f"{blow}; they hit back")
             case EnergyAttack():
-                return Billing(
+                return Caption(
                     cost=energy(me, verb.ep), does=f"{me.chi + verb.ep:,} damage a degree"
                 )
             case Unleash():
@@ -47,7 +47,7 @@ class ComboPlaybook(Playbook[State, Fighter]):
             case Split():
                 return _ability(me, state.ability(me, verb.ability), f"{verb.bodies} bodies")
             case PowerUp():
-                return Billing(does=f"gain a charge and {power_up_ep(me):,} EP")
+                return Caption(does=f"gain a charge and {power_up_ep(me):,} EP")
             case UseMastery():
-                return Billing(cost=energy(me, mastery_cost(me)))
-        return super().bill(state, me, verb)
+                return Caption(cost=energy(me, mastery_cost(me)))
+        return super().caption(state, me, verb)

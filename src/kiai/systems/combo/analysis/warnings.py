@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kiai.kernel.system import Threat
+from kiai.contract.system import Threat
 from kiai.systems.combo.abilities import MARTIAL_ARTS_MASTER, STRENGTH_DICE, Ability
 from kiai.systems.combo.analysis.estimates import (
     Strike,

@@ -7,7 +7,7 @@ from typing import ClassVar
 from kiai.kernel import facts
 from kiai.kernel.common_verbs import target_option
 from kiai.kernel.events import hit_or_miss
-from kiai.kernel.forms import AnyField, Number, Target
+from kiai.kernel.offers import AnyField, Number, Target
 from kiai.kernel.powers.conditions import afflict
 from kiai.kernel.powers.entries import color_of
 from kiai.kernel.powers.techniques import Aiming

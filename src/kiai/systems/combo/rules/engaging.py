@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from kiai.kernel import facts
 from kiai.kernel.common_verbs import target_option
 from kiai.kernel.events import Event, outcome, wording
-from kiai.kernel.forms import AnyField, OneOf, Option, Place, Target
+from kiai.kernel.offers import AnyField, OneOf, Option, Place, Target
 from kiai.kernel.powers.teamwork import Call, Threatened
 from kiai.kernel.records import Point
 from kiai.kernel.steps import AnyVerb, Question, Step

@@ -1,6 +1,6 @@
 """What the Greater Actions that come from abilities have in common: who has them, and the cost."""
 
-from kiai.kernel.forms import OneOf, Option
+from kiai.kernel.offers import OneOf, Option
 from kiai.kernel.powers.telling import announce
 from kiai.names import counted
 from kiai.systems.combo.abilities import Ability, AbilityKind

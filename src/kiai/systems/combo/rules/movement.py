@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from kiai.kernel.forms import AnyField, Option, Place
+from kiai.kernel.offers import AnyField, Option, Place
 from kiai.kernel.records import Point
 from kiai.names import counted
 from kiai.systems.combo.rules.grid import (

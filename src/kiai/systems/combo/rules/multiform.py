@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from kiai.kernel import facts
-from kiai.kernel.forms import AnyField, Number
+from kiai.kernel.offers import AnyField, Number
 from kiai.kernel.powers.figures import refigure
 from kiai.kernel.records import MAX_PIECES
 from kiai.kernel.state import REMOVED

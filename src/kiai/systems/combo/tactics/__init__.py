@@ -1,8 +1,8 @@
 """The tactician: it follows its best plan, unless there is a reason to wait or to split."""
 
+from kiai.contract.appraiser import within_the_bars
 from kiai.kernel.common_verbs import Pass
 from kiai.kernel.powers.teamwork import Called
-from kiai.kernel.powers.valuing import within_the_bars
 from kiai.kernel.steps import AnyVerb, Question
 from kiai.systems.combo.abilities import MAX_CHARGES
 from kiai.systems.combo.rules.energy import (

@@ -11,8 +11,8 @@ from operator import attrgetter
 from msgspec import Struct
 from msgspec.structs import replace
 
+from kiai.contract.appraiser import FLAIR, likely_health
 from kiai.kernel.arithmetic import divide_up
-from kiai.kernel.powers.valuing import FLAIR, likely_health
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.combo.rules.energy import EnergyAttack, Unleash
 from kiai.systems.combo.rules.engaging import Engage, Rush, approaches

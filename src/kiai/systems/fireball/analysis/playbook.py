@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from kiai.kernel.playbook import Billing, Group, Playbook, costs, energy
+from kiai.contract.playbook import Caption, Group, Playbook, costs, energy
 from kiai.kernel.state import total_of
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.fireball.rules import attacks, battles, moves, turns
@@ -19,19 +19,19 @@ def _teleport(verb: AnyVerb) -> int:
     return attacks.TELEPORT_COST * getattr(verb, "teleport", False)
 
 
-def _move(me: Fighter, move: moves.Move) -> Billing:
+def _move(me: Fighter, move: moves.Move) -> Caption:
     sheet, stm = me.sheet, me.stm_for(move.stm_cost)
     dice, bonus, blows = move.damage(sheet), total_of(move.bonuses(sheet)), move.blows(sheet)
     does = f"{blows}d6 times {dice}" if blows else str(replace(dice, plus=dice.plus + bonus))
     does += " damage" * (not blows and not dice.dice)
     spent = energy(me, move.cost() + _teleport(move)), f"{stm} STM" * bool(stm)
-    return Billing(move.power, costs(*spent, "2 actions" * (move.actions > 1)), does)
+    return Caption(move.power, costs(*spent, "2 actions" * (move.actions > 1)), does)
 
 
-def _special(me: Fighter, special: Special, stage: int, verb: AnyVerb) -> Billing:
+def _special(me: Fighter, special: Special, stage: int, verb: AnyVerb) -> Caption:
     lent = me.charge.lent if me.charge and built(me, special) else 0
     cost = energy(me, cost_to_reach(me, special, stage) + _teleport(verb))
-    return Billing(special.name, cost, str(Charge(special, stage, lent).damage))
+    return Caption(special.name, cost, str(Charge(special, stage, lent).damage))
 
 
 class FireballPlaybook(Playbook[State, Fighter]):
@@ -44,7 +44,7 @@ class FireballPlaybook(Playbook[State, Fighter]):
         (FireSpecial, attacks.FireBack), "special"
     )
 
-    def bill(self, state: State, me: Fighter, verb: AnyVerb) -> Billing:
+    def caption(self, state: State, me: Fighter, verb: AnyVerb) -> Caption:
         match verb:
             case moves.Move():
                 return _move(me, verb)
@@ -60,9 +60,9 @@ class FireballPlaybook(Playbook[State, Fighter]):
                 highest = attacks.reply_stages(me, special, fired.special)[-1]
                 return _special(me, special, min(verb.stage or highest, len(special.stages)), verb)
             case attacks.Dodge():
-                return Billing(cost=energy(me, _teleport(verb)))
+                return Caption(cost=energy(me, _teleport(verb)))
             case attacks.Aura() | battles.Bid():
-                return Billing(cost=energy(me, verb.ki))
+                return Caption(cost=energy(me, verb.ki))
             case battles.SetLimit():
-                return Billing(does=f"keeps outbidding, up to {verb.ki:,} ki")
-        return super().bill(state, me, verb)
+                return Caption(does=f"keeps outbidding, up to {verb.ki:,} ki")
+        return super().caption(state, me, verb)

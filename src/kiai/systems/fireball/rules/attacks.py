@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from kiai.kernel import facts
 from kiai.kernel.events import Event, Part, hit_or_miss, wording
-from kiai.kernel.forms import AnyField, Flag, Number, OneOf, Option
+from kiai.kernel.offers import AnyField, Flag, Number, OneOf, Option
 from kiai.kernel.powers.entries import color_of
 from kiai.kernel.powers.quantities import Formula
 from kiai.kernel.powers.teamwork import Call, Threatened

@@ -10,7 +10,7 @@ from kiai.kernel import facts
 from kiai.kernel.arithmetic import divide_up
 from kiai.kernel.events import Event, wording
 from kiai.kernel.facts import Deed
-from kiai.kernel.forms import AnyField, Number
+from kiai.kernel.offers import AnyField, Number
 from kiai.kernel.powers.teamwork import Call, Called, Threatened
 from kiai.kernel.records import MAX_NUMBER
 from kiai.kernel.steps import AnyVerb

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 
-from kiai.kernel.forms import OneOf, Option
+from kiai.kernel.offers import OneOf, Option
 from kiai.kernel.powers.telling import announce
 from kiai.systems.fireball.sheets import Special
 from kiai.systems.fireball.state import Charge, Fight, Fighter

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from kiai.kernel import facts
 from kiai.kernel.common_verbs import target_option
-from kiai.kernel.forms import AnyField, Number, Target
+from kiai.kernel.offers import AnyField, Number, Target
 from kiai.kernel.powers.quantities import Formula
 from kiai.kernel.records import MAX_NUMBER
 from kiai.kernel.state import Modifier

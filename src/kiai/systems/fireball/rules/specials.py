@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from kiai.kernel import facts
 from kiai.kernel.common_verbs import target_option
-from kiai.kernel.forms import AnyField, Target
+from kiai.kernel.offers import AnyField, Target
 from kiai.kernel.powers.entries import color_of
 from kiai.systems.fireball.rules.attacks import TELEPORT_COST, launch, teleport, teleport_field
 from kiai.systems.fireball.rules.charges import (

@@ -4,9 +4,9 @@ Of an opponent it uses only what the table has seen: their bonuses, their charge
 left, whether they are in the air, and the word for their health.
 """
 
+from kiai.contract.appraiser import within_the_bars
 from kiai.kernel.common_verbs import Pass
 from kiai.kernel.powers.teamwork import Called
-from kiai.kernel.powers.valuing import within_the_bars
 from kiai.kernel.state import total_of
 from kiai.kernel.steps import AnyVerb, Question
 from kiai.systems.fireball.analysis.estimates import mean, share_past_dodge, share_that_lands

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from kiai.contract.appraiser import Appraiser
 from kiai.kernel.arithmetic import clamp
 from kiai.kernel.powers.entries import skill_of
-from kiai.kernel.powers.valuing import Appraiser
 from kiai.kernel.state import total_of
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.fireball.analysis.estimates import mean, share_that_lands

@@ -4,9 +4,9 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import TypeAlias
 
+from kiai.contract.appraiser import FLAIR
+from kiai.contract.memo import Memo
 from kiai.kernel.common_verbs import Pass
-from kiai.kernel.memo import Memo
-from kiai.kernel.powers.valuing import FLAIR
 from kiai.kernel.state import total_of
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.fireball.analysis.estimates import mean, share_that_lands

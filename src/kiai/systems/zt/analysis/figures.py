@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kiai.kernel.growth import spent_on
+from kiai.contract.growth import spent_on
 from kiai.systems.zt.rules.fear import is_frozen
 from kiai.systems.zt.rules.ki import power_up_ki
 from kiai.systems.zt.rules.rolls import skill_total

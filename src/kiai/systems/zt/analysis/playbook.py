@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import ClassVar
 
-from kiai.kernel.playbook import Billing, Group, Playbook, costs, energy
+from kiai.contract.playbook import Caption, Group, Playbook, costs, energy
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.zt.rules import beams, blasts, boosts, grabs, ki, movement, tackles, vehicles
 from kiai.systems.zt.rules.actions import BuyActions, cost_of_actions
@@ -15,9 +15,9 @@ from kiai.systems.zt.sheets import PLAIN_BLAST, Blast
 from kiai.systems.zt.state import Fighter, State
 
 
-def _blast(state: State, me: Fighter, blast: Blast, fired: int, paid: int) -> Billing:
+def _blast(state: State, me: Fighter, blast: Blast, fired: int, paid: int) -> Caption:
     does = costs(f"{fired * state.rules.dice_per_ki:,}d6", "stream" * blast.stream)
-    return Billing("" if blast is PLAIN_BLAST else blast.name, energy(me, paid), does)
+    return Caption("" if blast is PLAIN_BLAST else blast.name, energy(me, paid), does)
 
 
 class ZTPlaybook(Playbook[State, Fighter]):
@@ -50,15 +50,15 @@ class ZTPlaybook(Playbook[State, Fighter]):
         vehicles.FireGun: "weapon",
     }
 
-    def bill(self, state: State, me: Fighter, verb: AnyVerb) -> Billing:
+    def caption(self, state: State, me: Fighter, verb: AnyVerb) -> Caption:
         match verb:
             case Punch():
-                return Billing(does=f"{unarmed_dice(me):,}d6")
+                return Caption(does=f"{unarmed_dice(me):,}d6")
             case Strike() if me.wielding:
-                return Billing(me.wielding.name, does=f"{weapon_dice(me, me.wielding):,}d6")
+                return Caption(me.wielding.name, does=f"{weapon_dice(me, me.wielding):,}d6")
             case vehicles.FireGun():
                 gun = state.vehicle(me.vehicle).guns[verb.weapon]
-                return Billing(gun.title, does=f"{gun.damage:,}d6")
+                return Caption(gun.title, does=f"{gun.damage:,}d6")
             case blasts.FireBlast() | Counterblast():
                 return _blast(state, me, me.sheet.blast(verb.blast), verb.ki, verb.ki)
             case blasts.FireCharge() if me.charge:
@@ -68,19 +68,19 @@ class ZTPlaybook(Playbook[State, Fighter]):
             case blasts.Pour() if me.kept:
                 return _blast(state, me, me.kept.blast, verb.ki, verb.ki)
             case blasts.ChargeBlast() | beams.Feed() | ki.Deflect() | ki.IronSkin():
-                return Billing(cost=energy(me, verb.ki))
+                return Caption(cost=energy(me, verb.ki))
             case ki.PowerUp():
-                return Billing(does=f"{min(me.well, ki.power_up_ki(me)):,} ki to the Pool")
+                return Caption(does=f"{min(me.well, ki.power_up_ki(me)):,} ki to the Pool")
             case BuyActions():
-                return Billing(cost=energy(me, cost_of_actions(verb.count - me.sheet.actions)))
+                return Caption(cost=energy(me, cost_of_actions(verb.count - me.sheet.actions)))
             case boosts.Fly():
-                return Billing(cost="1 ki a phase")
+                return Caption(cost="1 ki a phase")
             case boosts.Mach():
-                return Billing(cost=energy(me, boosts.cost_of_mach(state, me, verb.speed)))
+                return Caption(cost=energy(me, boosts.cost_of_mach(state, me, verb.speed)))
             case boosts.SuperReflex() | boosts.SuperStrength():
-                return Billing(cost=f"{boosts.HITS_PER_BOOST * verb.points:,} Hits")
+                return Caption(cost=f"{boosts.HITS_PER_BOOST * verb.points:,} Hits")
             case UseItem() if (gear := carried(me, verb.item)) and state.powers_of(me).carried(
                 gear
             ).is_usable:
-                return Billing(cost=f"1 {gear.name}")
-        return super().bill(state, me, verb)
+                return Caption(cost=f"1 {gear.name}")
+        return super().caption(state, me, verb)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from kiai.kernel.system import Pace, Threat
+from kiai.contract.system import Pace, Threat
 from kiai.systems.zt import tables
 from kiai.systems.zt.analysis.estimates import Guard, guard_of, most_damage, usual_damage
 from kiai.systems.zt.rules.boosts import most_boost

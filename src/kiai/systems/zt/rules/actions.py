@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from kiai.kernel.common_verbs import STORY_VERBS, Defect, Improvise, Pass, Surrender
 from kiai.kernel.events import Event, wording
-from kiai.kernel.forms import AnyField, Number
+from kiai.kernel.offers import AnyField, Number
 from kiai.kernel.powers.conditions import ThrowOff, sit_out
 from kiai.kernel.powers.forms import Transform
 from kiai.kernel.powers.teamwork import Call, Lend, Threatened

@@ -9,7 +9,7 @@ from kiai.kernel import facts
 from kiai.kernel.arithmetic import divide_up
 from kiai.kernel.events import Part, hit_or_miss
 from kiai.kernel.facts import Deed
-from kiai.kernel.forms import AnyField, Number, Offer
+from kiai.kernel.offers import AnyField, Number, Offer
 from kiai.kernel.powers.entries import color_of
 from kiai.kernel.powers.telling import announce
 from kiai.kernel.state import total_of

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from kiai.kernel import facts
 from kiai.kernel.arithmetic import divide_up
-from kiai.kernel.forms import AnyField, Number, SeveralOf
+from kiai.kernel.offers import AnyField, Number, SeveralOf
 from kiai.kernel.powers.entries import color_of
 from kiai.kernel.powers.telling import announce
 from kiai.kernel.state import Modifier

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
-from kiai.kernel.forms import AnyField, Number
+from kiai.kernel.offers import AnyField, Number
 from kiai.kernel.powers import forms
 from kiai.kernel.powers.entries import Form
 from kiai.kernel.state import BaseFighter, BaseState

@@ -229,7 +229,7 @@ def _knock_back(fight: Fight, target: Fighter, dice: int, attacker: Fighter) -> 
     end_holds(fight, target)
     away = heading(attacker.at, target.at)
     relocate(fight.state, target, onward(target.at, away, move * METRES_IN_A_MOVE))
-    fight.told_of(target)
+    fight.notice_changes(target)
     if move > 2 * target.physical:
         knock_down(fight, target)
 
@@ -241,7 +241,7 @@ def knock_down(fight: Fight, target: Fighter) -> None:
         else:
             fight.detail("{} is knocked down.", target)
         target.down = True
-        fight.told_of(target)
+        fight.notice_changes(target)
         collapse(fight, target)
 
 

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 
 from kiai.kernel import facts
 from kiai.kernel.events import Event, wording
-from kiai.kernel.forms import AnyField, Text
+from kiai.kernel.offers import AnyField, Text
 from kiai.kernel.steps import AnyVerb, Question, Step
 from kiai.names import counted
 from kiai.systems.zt.state import Fight, Fighter, State, Verb
@@ -140,7 +140,7 @@ def in_order_of_nerve(state: State, ids: Iterable[int]) -> tuple[int, ...]:
     return (*steady, *shaken)
 
 
-def holds_back(state: State, me: Fighter) -> bool:
+def acts_last_now(state: State, me: Fighter) -> bool:
     """Whether they wait for everyone else to have taken every action of this phase."""
     return me.acts_last == state.phase != me.opened
 

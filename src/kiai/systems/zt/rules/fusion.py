@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from kiai.kernel import facts
 from kiai.kernel.events import Event, outcome, wording
-from kiai.kernel.forms import AnyField, Option, Target
+from kiai.kernel.offers import AnyField, Option, Target
 from kiai.kernel.powers.entries import Trait
 from kiai.kernel.powers.figures import refigure, set_effects
 from kiai.kernel.powers.teamwork import HoldBack

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from kiai.kernel import facts
 from kiai.kernel.events import Event, wording
-from kiai.kernel.forms import AnyField, OneOf, Option, Target
+from kiai.kernel.offers import AnyField, OneOf, Option, Target
 from kiai.kernel.steps import AnyVerb, Question
 from kiai.systems.zt.entries import Gear
 from kiai.systems.zt.rules.attacks import Attack
@@ -252,7 +252,7 @@ class Pin(Verb, frozen=True, tag="pin"):
         fight.also(facts.Attacks(me, held, "pin", hit=pinned))
         if pinned:
             held.pinned = True
-            fight.told_of(held)
+            fight.notice_changes(held)
             land(me)
             land(held)
             _squeeze(fight, me, held)

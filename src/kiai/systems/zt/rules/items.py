@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from kiai.kernel.forms import AnyField, OneOf, Option
+from kiai.kernel.offers import AnyField, OneOf, Option
 from kiai.kernel.powers.techniques import Usable, Use, use, why_not_usable
 from kiai.kernel.records import MAX_NAME
 from kiai.systems.zt.entries import Gear

@@ -6,7 +6,7 @@ from typing import ClassVar
 from kiai.kernel import facts
 from kiai.kernel.arithmetic import divide_nearest, divide_up
 from kiai.kernel.events import outcome
-from kiai.kernel.forms import AnyField, Number
+from kiai.kernel.offers import AnyField, Number
 from kiai.kernel.powers.entries import color_of
 from kiai.kernel.state import Modifier
 from kiai.systems.zt.rules.damage import Blow, Strikes, in_dice

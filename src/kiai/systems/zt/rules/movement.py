@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from kiai.kernel import facts
-from kiai.kernel.forms import AnyField, Number, Option, Place, Target
+from kiai.kernel.offers import AnyField, Number, Option, Place, Target
 from kiai.kernel.records import Point
 from kiai.systems.zt.rules.damage import land
 from kiai.systems.zt.rules.space import (

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
-from kiai.kernel.forms import AnyField
+from kiai.kernel.offers import AnyField
 from kiai.kernel.powers.forms import Revert
 from kiai.kernel.state import Modifier
 from kiai.kernel.steps import AnyVerb

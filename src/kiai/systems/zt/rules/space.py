@@ -4,7 +4,7 @@ from functools import lru_cache
 from math import dist, isqrt
 
 from kiai.kernel.arithmetic import divide_nearest
-from kiai.kernel.forms import Option
+from kiai.kernel.offers import Option
 from kiai.kernel.records import Point
 from kiai.systems.zt.state import Fighter, State, Thing
 

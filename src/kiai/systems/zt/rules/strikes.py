@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
-from kiai.kernel.forms import AnyField, Target
+from kiai.kernel.offers import AnyField, Target
 from kiai.systems.zt.entries import Gear
 from kiai.systems.zt.rules.attacks import Attack
 from kiai.systems.zt.rules.cover import smoke_and_light

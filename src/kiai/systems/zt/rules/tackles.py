@@ -7,7 +7,7 @@ from typing import ClassVar, Literal
 from kiai.dice.roller import MAX_DICE
 from kiai.kernel import facts
 from kiai.kernel.arithmetic import divide_nearest, divide_up
-from kiai.kernel.forms import AnyField, Number, Target
+from kiai.kernel.offers import AnyField, Number, Target
 from kiai.kernel.powers.teamwork import Call
 from kiai.kernel.records import Point
 from kiai.kernel.steps import AnyVerb

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from kiai.kernel.common_verbs import target_option
-from kiai.kernel.forms import AnyField, Flag, OneOf, Option, Target
+from kiai.kernel.offers import AnyField, Flag, OneOf, Option, Target
 from kiai.systems.zt.rules.cover import fully_covered, shelter
 from kiai.systems.zt.sheets import PLAIN_BLAST
 from kiai.systems.zt.state import Fighter, State, Thing, Verb

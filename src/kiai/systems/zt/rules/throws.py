@@ -7,7 +7,7 @@ from typing import ClassVar
 from msgspec import Struct
 
 from kiai.kernel.arithmetic import divide_nearest
-from kiai.kernel.forms import AnyField, Number, Place, Target
+from kiai.kernel.offers import AnyField, Number, Place, Target
 from kiai.kernel.records import MAX_NUMBER, Point
 from kiai.names import counted
 from kiai.systems.zt import tables

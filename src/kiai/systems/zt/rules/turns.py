@@ -11,7 +11,7 @@ from kiai.systems.zt.rules.actions import Action
 from kiai.systems.zt.rules.beams import check_beam_battle
 from kiai.systems.zt.rules.blasts import hold_charge
 from kiai.systems.zt.rules.boosts import KeepFlying, bear_strain, expire_boosts
-from kiai.systems.zt.rules.fear import holds_back, in_order_of_nerve, is_frozen
+from kiai.systems.zt.rules.fear import acts_last_now, in_order_of_nerve, is_frozen
 from kiai.systems.zt.rules.fusion import part_if_it_is_time
 from kiai.systems.zt.rules.space import METRES_IN_A_MOVE
 from kiai.systems.zt.rules.throws import come_down
@@ -91,7 +91,7 @@ class Passes(Step[State], frozen=True, tag="passes"):
                 continue
             if me.surprised and self.number == 1:
                 _end_surprise(state, me)
-            if self.late or not (me.acts_last and holds_back(state, me)):
+            if self.late or not (me.acts_last and acts_last_now(state, me)):
                 state.acting = me.id
                 fight.push(self)
                 self._take_turn(fight, me)
@@ -128,7 +128,7 @@ def _with_more_actions(state: State, than: int) -> list[int]:
 def _holding_back(state: State) -> tuple[int, ...]:
     late = []
     for id in state.order:
-        if (me := state.fighters[id]).acts_last and holds_back(state, me):
+        if (me := state.fighters[id]).acts_last and acts_last_now(state, me):
             late.append(id)
     return tuple(late)
 
@@ -137,7 +137,7 @@ def _end_surprise(state: State, me: Fighter) -> None:
     """It ends for all of them at once, when nobody else has a first action to take before them."""
     me.surprised = False
     waiting = [state.fighters[id] for id in state.waiting]
-    if all(each.surprised or each.out or holds_back(state, each) for each in waiting):
+    if all(each.surprised or each.out or acts_last_now(state, each) for each in waiting):
         for each in waiting:
             each.surprised = False
 
@@ -181,7 +181,7 @@ def reorder(state: State, shift: Shift) -> None:
     """The GM's word overrules fear, for those who have yet to act."""
     state.order, state.in_pass = shift.applied(state.order), shift.applied(state.in_pass)
     for id in set(shift.ids) & set(state.waiting):
-        if holds_back(state, state.fighters[id]):
+        if acts_last_now(state, state.fighters[id]):
             state.fighters[id].acts_last = 0
     state.waiting = tuple(id for id in listed(state) if id in state.waiting)
 

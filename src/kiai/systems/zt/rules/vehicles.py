@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from kiai.kernel import facts
 from kiai.kernel.events import Event, outcome, wording
-from kiai.kernel.forms import AnyField, Number, OneOf, Option, Target
+from kiai.kernel.offers import AnyField, Number, OneOf, Option, Target
 from kiai.kernel.records import MAX_NUMBER, Point
 from kiai.kernel.steps import AnyVerb, Question
 from kiai.systems.zt import tables

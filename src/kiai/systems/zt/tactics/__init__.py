@@ -1,7 +1,7 @@
 """ZT's tactician. It reads an opponent's sheet and stance, and never their ki or Hits."""
 
+from kiai.contract.appraiser import within_the_bars
 from kiai.kernel.powers.teamwork import Called
-from kiai.kernel.powers.valuing import within_the_bars
 from kiai.kernel.steps import AnyVerb, Question
 from kiai.systems.zt.rules.actions import Action
 from kiai.systems.zt.rules.attacks import Attack

@@ -5,9 +5,9 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any, ClassVar
 
-from kiai.kernel.memo import Memo
+from kiai.contract.appraiser import Appraiser
+from kiai.contract.memo import Memo
 from kiai.kernel.powers.entries import skill_of
-from kiai.kernel.powers.valuing import Appraiser
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.zt.analysis.estimates import guard_of
 from kiai.systems.zt.rules.actions import Action

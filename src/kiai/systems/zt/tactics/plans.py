@@ -6,8 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from kiai.contract.appraiser import FLAIR
 from kiai.kernel.arithmetic import divide_up
-from kiai.kernel.powers.valuing import FLAIR
 from kiai.systems.zt.rules.boosts import KI_PER_MACH
 from kiai.systems.zt.rules.damage import past_defense
 from kiai.systems.zt.rules.grabs import GRAB_PENALTY

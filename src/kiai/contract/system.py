@@ -10,13 +10,13 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import fields, replace
 
+from kiai.contract.growth import AnyGrowth, Growth
+from kiai.contract.playbook import Playbook
 from kiai.kernel.common_verbs import Defecting
 from kiai.kernel.dice import Test
 from kiai.kernel.events import Seat
 from kiai.kernel.fight import Fight
-from kiai.kernel.growth import AnyGrowth, Growth
 from kiai.kernel.order import Shift
-from kiai.kernel.playbook import Playbook
 from kiai.kernel.powers.conditions import Stalled
 from kiai.kernel.powers.entries import Technique
 from kiai.kernel.powers.figures import refigure
@@ -67,7 +67,7 @@ class System(ABC, Generic[StateT, FighterT]):
     # What it is made of
 
     id: ClassVar[str]
-    game: ClassVar[str]
+    title: ClassVar[str]
     address: ClassVar[str]
 
     setup: ClassVar[type[BaseSetup[Any]]]
@@ -87,7 +87,7 @@ class System(ABC, Generic[StateT, FighterT]):
     def __init_subclass__(cls) -> None:
         """A verb is handed only a state, and reaches these rules through it."""
         super().__init_subclass__()
-        cls.state.game = cls.power_rules
+        cls.state.power_rules = cls.power_rules
 
     # What the commands and the parser read
 

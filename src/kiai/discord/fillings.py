@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from kiai.commands.filling import read_fields
+from kiai.commands.words import MAX_WORDS
 from kiai.discord.messages import (
     IN_A_MODAL,
     IN_A_ROW,
@@ -21,7 +23,7 @@ from kiai.discord.messages import (
     plain,
 )
 from kiai.errors import Refused
-from kiai.kernel.forms import (
+from kiai.kernel.offers import (
     AnyField,
     Flag,
     Number,
@@ -35,8 +37,6 @@ from kiai.kernel.forms import (
 )
 from kiai.names import label, listed
 from kiai.table.output.picks import Pick
-from kiai.table.parse.forms import read_fields
-from kiai.table.parse.words import MAX_WORDS
 
 WORDS = "own words"
 WITH_WORDS = "w="

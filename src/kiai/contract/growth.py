@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from kiai.kernel.dice import Dice, Sum
-from kiai.kernel.forms import AnyField
+from kiai.kernel.offers import AnyField
 from kiai.kernel.records import Record
 from kiai.kernel.sheets import BaseSheet, SheetT
 from kiai.names import counted

@@ -7,10 +7,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from kiai.encounter import values
+from kiai import values
 from kiai.encounter.walk import read_as
 from kiai.errors import Refused, blaming
-from kiai.kernel.forms import (
+from kiai.kernel.offers import (
     AnyField,
     Flag,
     Number,

@@ -8,8 +8,10 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from kiai.commands.words import MAX_LINE, split
 from kiai.errors import NoAnswer, Refused, blaming
-from kiai.kernel.forms import AnyField, Number, OneOf, Option, Text
+from kiai.journal.file import Lineage
+from kiai.kernel.offers import AnyField, Number, OneOf, Option, Text
 from kiai.kernel.records import MAX_NUMBER
 from kiai.names import counted
 from kiai.table.answering import play_on
@@ -17,12 +19,10 @@ from kiai.table.commands.command import Command, Context, Edit
 from kiai.table.dice import read_roll
 from kiai.table.history import amend
 from kiai.table.history.amend import Correction, Rewrite
-from kiai.table.history.journal import Lineage
 from kiai.table.history.timeline import SavedFight
 from kiai.table.output.replies import Reply
 from kiai.table.output.rolls import recent_rolls, rolls_of
 from kiai.table.output.story import first_words
-from kiai.table.parse.words import MAX_LINE, split
 
 MAX_UNDO = 100_000
 

@@ -9,14 +9,14 @@ from msgspec.structs import replace
 from kiai.discord import openings, standing
 from kiai.discord.channels import Channel, Channels
 from kiai.discord.chat import Chat
-from kiai.discord.forms import WORDS
+from kiai.discord.fillings import WORDS
 from kiai.discord.messages import LATE, Message, Modal, Press, plain
 from kiai.discord.panel import FACES, Panel
 from kiai.discord.seating import Seating, links_of
 from kiai.errors import AlreadyAnswered, KiaiError, Refused
 from kiai.host import sagas
-from kiai.host.fairness import Allowance, Lane
 from kiai.host.host import Access, Host
+from kiai.host.rate_limits import Allowance, Lane
 from kiai.host.sagas import saga_called
 from kiai.host.tokens import Link, Venue
 from kiai.library.folders import InSaga
@@ -33,7 +33,7 @@ class Caller(NamedTuple):
     channel: int
 
 
-class Desk:
+class Dispatcher:
     def __init__(self, host: Host, gms: frozenset[int]) -> None:
         self.host, self._gms, self.channels = host, gms, Channels(host.data)
         self.chat = Chat(host)
@@ -150,7 +150,7 @@ class Desk:
             channel = Channel(caller.channel, caller.user, fight, "", since)
             await host.look(host.gm_token(fight), lambda at: self._open(channel, was, at))
         self.changed.set()
-        host.ring_all()
+        host.notify_all()
         return await self.panel(caller, Press("panel"))
 
     async def _is_under_way(self, channel: Channel) -> bool:
@@ -185,7 +185,7 @@ class Desk:
             if (now := self.channels.find(channel.id)) and now.link == channel.link:
                 await asyncio.to_thread(self.channels.forget, now.id)
                 await asyncio.to_thread(self._revoke, now)
-        self.host.ring_all()
+        self.host.notify_all()
 
     async def leave(self, caller: Caller) -> Message:
         self._check_gm(caller)
@@ -206,7 +206,7 @@ class Desk:
             return Message(plain(*receipt.told, *receipt.notes) or ["Done."])
 
         message = await self.host.play(self.token(caller), give)
-        self.host.ring_all()
+        self.host.notify_all()
         return message
 
 

@@ -17,9 +17,9 @@ from msgspec.structs import replace
 
 from kiai import storing
 from kiai.errors import SaveError
+from kiai.journal import leftovers
+from kiai.journal.leftovers import address_of
 from kiai.kernel.events import Event
-from kiai.table.history import leftovers
-from kiai.table.history.leftovers import address_of
 from kiai.table.snapshot import Rolled
 
 SECONDS_TO_WAIT = 30
@@ -252,7 +252,7 @@ class Journal:
             raise self.damaged()
         return lineage
 
-    def turnings_back(self) -> int:
+    def count_of_rewinds(self) -> int:
         """How many entries are an undo, a redo or the start of an amendment."""
         query = "SELECT count(*) FROM entry WHERE revision AND parent IS NOT revision - 1"
         return int(self._one(query)[0])

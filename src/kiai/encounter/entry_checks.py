@@ -26,7 +26,7 @@ from kiai.kernel.state import EVERY_ROLL, BaseFighter, BaseState
 from kiai.names import keyword, listed, quoted, suggestion
 
 if TYPE_CHECKING:
-    from kiai.kernel.system import AnySystem
+    from kiai.contract.system import AnySystem
 
 _NAMING = {
     "add": "figures", "percent": "figures", "rolls": "rolls", "each_round": "meters",
@@ -37,17 +37,17 @@ _NAMING = {
 
 def vocabulary(system: "AnySystem", powers: Powers, what: str) -> list[str]:
     """The names that a key marked with `naming` may have."""
-    game, fighter = system.power_rules, system.fighter
+    power_rules, fighter = system.power_rules, system.fighter
     meters = ["health", *["energy"] * bool(fighter.energy_key)]
     match what:
         case "figures":
-            return [*meters, *numbers_of(system.sheet), *game.more_figures]
+            return [*meters, *numbers_of(system.sheet), *power_rules.more_figures]
         case "meters":
             return meters
         case "rolls":
             return [EVERY_ROLL, *system.rolls]
         case "skills":
-            return [*fighter.SKILLS, *game.more_skills]
+            return [*fighter.SKILLS, *power_rules.more_skills]
         case "verbs":
             return sorted({verb.word() for verb in system.verbs if not verb.passive})
     return powers.names(what.removesuffix("s"))
@@ -218,7 +218,7 @@ def _out_of_reach(
     grows = any(form.add or form.percent for form in forms.values())
     priced: list[Form | Technique] = [*forms.values(), *techniques]
     for entry in priced:
-        if reason := state.game.why_not_now(state, me, entry):
+        if reason := state.power_rules.why_not_now(state, me, entry):
             yield f"{name} cannot use {entry.name}. {reason}."
         is_first = isinstance(entry, Form) and len(forms) == 1
         if (entry.cost or 0) > most and (is_first or not grows):

@@ -9,10 +9,10 @@ from collections.abc import Hashable, Iterator
 from copy import copy
 from typing import Any, ClassVar, Generic, NamedTuple
 
-from kiai.kernel.memo import Memo
+from kiai.contract.memo import Memo
 from kiai.kernel.powers.conditions import ThrowOff, escapable
 from kiai.kernel.powers.entries import Form, Technique, quantity_of, skill_of, span_of
-from kiai.kernel.powers.figures import take_on
+from kiai.kernel.powers.figures import apply_effects
 from kiai.kernel.powers.forms import Transform, forms_of, in_form, why_not_reachable
 from kiai.kernel.powers.quantities import TURN, Quantity, Span
 from kiai.kernel.powers.teamwork import Call, Called, HoldBack, JoinIn, Lend, Shield, within_call
@@ -101,7 +101,7 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
             form for form in forms_of(state, me).values() if self._is_feasible(state, me, form)
         ]
         if len(forms) == 1 and not in_a_form and forms[0].is_pure_gain:
-            if not (me.why_barred(Transform) or state.game.why_not_now(state, me, forms[0])):
+            if not (me.why_barred(Transform) or state.power_rules.why_not_now(state, me, forms[0])):
                 return Transform(forms[0].name)
         ideas = [
             *self._uses(state, me, foe),
@@ -123,7 +123,7 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
     def _step(self, state: StateT, me: FighterT, idea: Idea) -> tuple[AnyVerb, float] | None:
         """What to do now for its sake, and the actions that it all takes."""
         entry = idea.entry
-        if state.game.why_not_now(state, me, entry):
+        if state.power_rules.why_not_now(state, me, entry):
             return None
         actions = {"free": 0.0, "action": 1.0, "greater": 2.0}[entry.pace]
         if (entry.cost or 0) > me.energy:
@@ -156,7 +156,7 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
         key = state.rules, effects, allies, *[self._likeness(state, f) for f in (me, *rivals)]
         if (gain := _GAINS.get(key)) is not None:
             return gain
-        take_on(state, changed := copy(me), effects)
+        apply_effects(state, changed := copy(me), effects)
         dealt = self._rate(state, changed, rivals[0]) - self._rate(state, me, rivals[0])
         spared = sum(self._rate(state, r, me) - self._rate(state, r, changed) for r in rivals)
         per_energy = self.energy_worth(me, self.blow(state, me, rivals[0]))
@@ -232,7 +232,9 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
         self, state: StateT, me: FighterT, foe: FighterT, usable: Usable, target: FighterT
     ) -> float:
         technique = usable.technique
-        harm = min(state.game.harm_to(state, me, technique, target)[0], likely_health(target))
+        harm = min(
+            state.power_rules.harm_to(state, me, technique, target)[0], likely_health(target)
+        )
         if technique.is_hostile:
             good = harm + self.worth_of_giving(state, me, technique, target)
         else:
@@ -301,7 +303,7 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
         """For a question that the system's tactician has no view on."""
         if isinstance(question, Incoming) and (technique := question.technique(state)):
             by, me = state.fighters[question.attacker], state.fighters[question.who]
-            harm = state.game.harm_to(state, by, technique, me)[0]
+            harm = state.power_rules.harm_to(state, by, technique, me)[0]
             return self.call_for_a_shield(state, question, harm) or question.default(state)
         default: AnyVerb = question.default(state)
         return default

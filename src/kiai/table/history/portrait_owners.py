@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from kiai.journal.file import NO_PORTRAIT
 from kiai.kernel.state import BaseFighter
-from kiai.table.history.journal import NO_PORTRAIT
 from kiai.table.history.timeline import SavedFight
 from kiai.table.seats import Viewer
 
@@ -14,7 +14,9 @@ def _owners(fight: SavedFight, fighter: BaseFighter) -> tuple[str, str]:
     return fight.snapshot().keys[character], f"sheet {fighter.sheet.name}"
 
 
-def hang(fight: SavedFight, fighter: BaseFighter, image: bytes | None, *, for_all: bool) -> None:
+def set_portrait(
+    fight: SavedFight, fighter: BaseFighter, image: bytes | None, *, for_all: bool
+) -> None:
     """With no image, they go back to an emblem."""
     own, shared = _owners(fight, fighter)
     fight.journal.keep_portrait(own, None if for_all else image or NO_PORTRAIT)
@@ -22,7 +24,7 @@ def hang(fight: SavedFight, fighter: BaseFighter, image: bytes | None, *, for_al
         fight.journal.keep_portrait(shared, image or NO_PORTRAIT)
 
 
-def hung(fight: SavedFight) -> Iterator[tuple[BaseFighter, int]]:
+def chosen_portraits(fight: SavedFight) -> Iterator[tuple[BaseFighter, int]]:
     digests = fight.journal.portraits()
     for fighter in fight.snapshot().state.fighters if digests else ():
         if found := [digests[each] for each in _owners(fight, fighter) if each in digests]:
@@ -34,10 +36,12 @@ def portraits(fight: SavedFight, viewer: Viewer) -> dict[str, int]:
     snapshot = fight.snapshot()
     seat = viewer.seat(snapshot)
     return {
-        snapshot.keys[each.id]: digest for each, digest in hung(fight) if digest and seat.sees(each)
+        snapshot.keys[each.id]: digest
+        for each, digest in chosen_portraits(fight)
+        if digest and seat.sees(each)
     }
 
 
 def portrait_of(fight: SavedFight, id: int) -> bytes | None:
-    digests = (digest for fighter, digest in hung(fight) if fighter.id == id)
+    digests = (digest for fighter, digest in chosen_portraits(fight) if fighter.id == id)
     return next(map(fight.journal.portrait, digests), None)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeAlias
 
+from kiai.contract.system import AnySystem
 from kiai.encounter.walk import Walk
-from kiai.kernel.system import AnySystem
 from kiai.names import keyword
 
 Tables: TypeAlias = dict[str, list[Any]]

@@ -6,16 +6,16 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from kiai.contract.growth import Career, Cost, Subject, names_in
 from kiai.errors import Refused
-from kiai.kernel.growth import Career, Cost, Subject, names_in
 from kiai.kernel.powers.figures import numbers_of
 from kiai.kernel.powers.sentences import describe
 from kiai.kernel.records import Record
 from kiai.names import keyword, label
-from kiai.saga.home import Home
+from kiai.saga.solo import SoloFight
 
 
-class Prospect(Struct, frozen=True):
+class Purchase(Struct, frozen=True):
     name: str
     """A key of the sheet, or something to learn."""
     about: str
@@ -24,40 +24,40 @@ class Prospect(Struct, frozen=True):
     """Why it cannot be had now."""
 
 
-def subjects(home: Home) -> Iterator[Subject]:
+def subjects(solo: SoloFight) -> Iterator[Subject]:
     """All that anyone may learn, which leaves out forms."""
-    powers = home.powers
-    yield from home.system.growth.subjects(home.state)
+    powers = solo.powers
+    yield from solo.system.growth.subjects(solo.state)
     for name in powers.names("technique"):
-        yield Subject(name, "techniques", describe(powers.find("technique", name), type(home.me)))
+        yield Subject(name, "techniques", describe(powers.find("technique", name), type(solo.me)))
 
 
-def knows(home: Home, subject: Subject) -> bool:
-    known = (*home.system.growth.knows(home.rested.sheet), *names_in(home.sheet.forms))
+def knows(solo: SoloFight, subject: Subject) -> bool:
+    known = (*solo.system.growth.knows(solo.rested.sheet), *names_in(solo.sheet.forms))
     return keyword(subject.name) in map(keyword, known)
 
 
-def why_unsuited(home: Home, subject: Subject) -> str:
+def why_unsuited(solo: SoloFight, subject: Subject) -> str:
     """As a technique of another race is."""
     table = {"techniques": "technique", "forms": "form"}.get(subject.key)
-    entry = table and home.powers.find(table, subject.name)
-    return home.state.game.why_unsuited(home.rested, entry) if entry else ""
+    entry = table and solo.powers.find(table, subject.name)
+    return solo.state.power_rules.why_unsuited(solo.rested, entry) if entry else ""
 
 
-def open_subjects(home: Home) -> list[Subject]:
+def open_subjects(solo: SoloFight) -> list[Subject]:
     """Those that suit them, and that they do not know yet."""
-    return [each for each in subjects(home) if not (knows(home, each) or why_unsuited(home, each))]
+    return [each for each in subjects(solo) if not (knows(solo, each) or why_unsuited(solo, each))]
 
 
-def drawbacks(home: Home, wanted: Iterable[Subject]) -> dict[str, list[str]]:
+def drawbacks(solo: SoloFight, wanted: Iterable[Subject]) -> dict[str, list[str]]:
     """By name, why each would be of no use to them as they now are.
 
     Each is tried alone, or a warning that they already have for another would go unsaid.
     """
-    found, bare = {}, dict[str, Home]()
+    found, bare = {}, dict[str, SoloFight]()
     for subject in wanted:
         if subject.key not in bare:
-            bare[subject.key] = home.having(now={}, **{subject.key: ()})
+            bare[subject.key] = solo.having(now={}, **{subject.key: ()})
         without = bare[subject.key]
         found[subject.name] = new_warnings(
             without, without.having(**{subject.key: (subject.name,)})
@@ -65,7 +65,7 @@ def drawbacks(home: Home, wanted: Iterable[Subject]) -> dict[str, list[str]]:
     return found
 
 
-def new_warnings(before: Home, after: Home) -> list[str]:
+def new_warnings(before: SoloFight, after: SoloFight) -> list[str]:
     return [each for each in after.warnings if each not in before.warnings]
 
 
@@ -75,32 +75,34 @@ def why_unpaid(career: Career[Any], cost: Cost, what: str) -> str:
     return f"{what} costs {cost}, and {career.sheet.name} has {Cost(held, cost.purse)}"
 
 
-def lesson(home: Home, career: Career[Any], prices: Record, subject: Subject) -> Prospect:
-    growth, is_form = home.system.growth, subject.key == "forms"
+def lesson(solo: SoloFight, career: Career[Any], prices: Record, subject: Subject) -> Purchase:
+    growth, is_form = solo.system.growth, subject.key == "forms"
     cost = Cost() if is_form else growth.tuition(prices)
     reason = (
-        (f"{home.sheet.name} has {subject.name} already" if knows(home, subject) else "")
-        or why_unsuited(home, subject)
-        or ("" if is_form else growth.why_no_more(home.sheet))
+        (f"{solo.sheet.name} has {subject.name} already" if knows(solo, subject) else "")
+        or why_unsuited(solo, subject)
+        or ("" if is_form else growth.why_no_more(solo.sheet))
         or why_unpaid(career, cost, subject.name)
     )
-    return Prospect(subject.name, subject.about, cost, reason)
+    return Purchase(subject.name, subject.about, cost, reason)
 
 
-def rise(home: Home, career: Career[Any], prices: Record, key: str, points: int = 1) -> Prospect:
-    growth, now = home.system.growth, home.sheet.figure(key) or 0
+def rise(
+    solo: SoloFight, career: Career[Any], prices: Record, key: str, points: int = 1
+) -> Purchase:
+    growth, now = solo.system.growth, solo.sheet.figure(key) or 0
     cost, most = (
         growth.price(key, now, now + points, prices),
-        numbers_of(type(home.sheet))[key].high,
+        numbers_of(type(solo.sheet))[key].high,
     )
     if now + points > most:
         reason = f"{label(key)} goes no higher than {most:,}"
     else:
         reason = why_unpaid(career, cost, f"Raising {label(key)} from {now:,} to {now + points:,}")
-    return Prospect(key, growth.about.get(key, ""), cost, reason)
+    return Purchase(key, growth.about.get(key, ""), cost, reason)
 
 
-def paid(career: Career[Any], prospect: Prospect) -> Career[Any]:
+def paid(career: Career[Any], prospect: Purchase) -> Career[Any]:
     if prospect.reason:
         raise Refused(f"{prospect.reason}.")
     return career.gaining(prospect.cost.purse, -prospect.cost.amount)

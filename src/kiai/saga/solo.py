@@ -7,22 +7,22 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from kiai.contract.system import AnySystem
+from kiai.encounter import entry_checks
+from kiai.encounter.own_tables import Tables
 from kiai.encounter.sheets import as_written
 from kiai.encounter.sides import PARTY
-from kiai.encounter.travelling import Tables
 from kiai.encounter.walk import read_as
 from kiai.kernel.arithmetic import clamp
 from kiai.kernel.dice import Dice, SeededDice
 from kiai.kernel.events import Event
 from kiai.kernel.fight import AnyFight, Fight
-from kiai.kernel.powers import checking
 from kiai.kernel.sheets import BaseSetup, BaseSheet, Meter
 from kiai.kernel.state import BaseFighter
-from kiai.kernel.system import AnySystem
 from kiai.table.inputs.edits import check_sheet
 
 
-class Home:
+class SoloFight:
     def __init__(
         self, system: AnySystem, setup: BaseSetup[Any], sheet: BaseSheet, dice: Dice | None = None
     ) -> None:
@@ -52,10 +52,10 @@ class Home:
     def warnings(self) -> list[str]:
         """Of what is on the sheet, and of no use to them however rested they are."""
         state = (self.having(now={}) if self.sheet.now else self).state
-        return [*self.system.warnings(state), *checking.warnings(self.system, state)]
+        return [*self.system.warnings(state), *entry_checks.warnings(self.system, state)]
 
-    def having(self, **changes: object) -> "Home":
-        return Home(self.system, self.setup, replace(self.sheet, **changes))
+    def having(self, **changes: object) -> "SoloFight":
+        return SoloFight(self.system, self.setup, replace(self.sheet, **changes))
 
     def wounded(self, meters: Mapping[str, int]) -> BaseSheet:
         """The sheet with its meters at those, as far as they go."""
@@ -63,11 +63,11 @@ class Home:
         changed = [key for key in me.METERS if getattr(me, key) != getattr(self.rested, key)]
         return replace(self.sheet, now={key: getattr(me, key) for key in changed})
 
-    def revised(self, sheet: BaseSheet, wounds_of: "Home | None" = None) -> BaseSheet:
+    def revised(self, sheet: BaseSheet, wounds_of: "SoloFight | None" = None) -> BaseSheet:
         """A changed sheet, checked and with all that follows. Its wounds stay as deep."""
         sheet = read_as(as_written(replace(sheet, now={})), self.system.sheet)
         check_sheet(self.fight, sheet)
-        after = Home(self.system, self.setup, self.system.growth.revised(self.sheet, sheet))
+        after = SoloFight(self.system, self.setup, self.system.growth.revised(self.sheet, sheet))
         hurt, meters = wounds_of or self, {}
         for key, meter in hurt.meters.items():
             now = meter.now + getattr(after.rested, key) - getattr(hurt.rested, key)

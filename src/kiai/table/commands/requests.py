@@ -6,10 +6,10 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from kiai.errors import Refused
-from kiai.kernel.forms import AnyField, Option
+from kiai.kernel.offers import AnyField, Option
 from kiai.table.apply import Input, play
+from kiai.table.commands.amending import undone_since
 from kiai.table.commands.command import Command, Context, Edit, Ids, who
-from kiai.table.commands.going_back import undone_since
 from kiai.table.history.moves import last_move
 from kiai.table.history.upgrading import LAST_MOVE
 from kiai.table.inputs.controls import AskToTakeBack, SettleRequests

@@ -17,7 +17,7 @@ from kiai.names import listed
 Group: TypeAlias = Literal["attack", "ki", "move", "other"]
 
 
-class Billing(Struct, frozen=True):
+class Caption(Struct, frozen=True):
     """One way of answering, in a few words."""
 
     name: str = ""
@@ -47,16 +47,16 @@ class Playbook(Generic[StateT, FighterT]):
         shared = "form" if issubclass(verb, Transform) else "what" if verb is Use else ""
         return self.naming.get(verb, shared)
 
-    def bill(self, state: StateT, me: FighterT, verb: AnyVerb) -> Billing:
+    def caption(self, state: StateT, me: FighterT, verb: AnyVerb) -> Caption:
         """Any target in `verb` is a stand-in."""
         match verb:
             case Transform():
                 form = forms_of(state, me)[verb.form]
-                return Billing(form.name, energy(me, form.cost), "a form", describe(form, type(me)))
+                return Caption(form.name, energy(me, form.cost), "a form", describe(form, type(me)))
             case Use():
                 usable = usables(state, me)[verb.what]
                 technique, is_aimed = usable.technique, usable.technique.aimed_at in ("ally", "foe")
-                return Billing(
+                return Caption(
                     technique.name,
                     _cost_of(me, usable),
                     _gist(technique),
@@ -65,13 +65,13 @@ class Playbook(Generic[StateT, FighterT]):
                     tuple(each.id for each in in_range(state, me, usable)) if is_aimed else (),
                 )
             case Lend():
-                return Billing(cost=energy(me, verb.amount))
+                return Caption(cost=energy(me, verb.amount))
             case JoinIn():
                 is_new = not state.asking(Called).threat(state).is_helping(state, me.id)
-                return Billing(cost=costs(energy(me, verb.amount), "your next action" * is_new))
+                return Caption(cost=costs(energy(me, verb.amount), "your next action" * is_new))
             case Shield():
-                return Billing(cost="your next action")
-        return Billing()
+                return Caption(cost="your next action")
+        return Caption()
 
 
 def energy(me: BaseFighter, amount: int | None) -> str:

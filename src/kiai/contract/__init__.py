@@ -1,0 +1,1 @@
+"""What a game supplies to the layers above the kernel."""
