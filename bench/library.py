@@ -15,7 +15,7 @@ from kiai.encounter.loading import from_tables
 from kiai.library import drafts
 from kiai.saga.creation import Choices
 from kiai.saga.saga import Saga
-from kiai.saga.state import THE_GM
+from kiai.saga.seats import THE_GM
 from kiai.systems import SYSTEMS
 
 _VISITS = 21

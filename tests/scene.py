@@ -10,6 +10,7 @@ from kiai.encounter.loading import from_text
 from kiai.errors import Refused
 from kiai.kernel.events import GM
 from kiai.kernel.fight import Fight
+from kiai.kernel.notebook import Notebook
 from kiai.kernel.views import view
 from kiai.table.parse.answers import read_answer
 
@@ -51,7 +52,8 @@ class Scene:
         encounter = from_text(text, "scene")
         self.script = Script()
         self.state = encounter.start()
-        self.fight = Fight(encounter.system, self.state, self.script, [])
+        self.notebook = Notebook()
+        self.fight = Fight(encounter.system, self.state, self.script, [], self.notebook)
         self._with_dice(dice, self.fight.advance)
 
     def _with_dice(self, dice, action):
@@ -88,6 +90,23 @@ class Scene:
     @property
     def told(self):
         return "\n".join(event.text for event in self.fight.events)
+
+    def facts(self, *kinds):
+        """The last line's facts of those kinds: "attack Joe Bo punch hit" or "damage Bo 3"."""
+        names = {key: self.state.piece(id).name for id, key in self.notebook.keys.items()}
+        found = (fact for event in self.fight.events for fact in event.facts_to_tell)
+        return [
+            " ".join(
+                str(word)
+                for word in (
+                    *(fact.kind, names.get(fact.actor), names.get(fact.target), fact.name),
+                    *({True: "hit", False: "miss"}.get(fact.hit), fact.figure),
+                )
+                if word is not None
+            )
+            for fact in found
+            if fact.kind in kinds
+        ]
 
     @property
     def view(self):

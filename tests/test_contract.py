@@ -13,12 +13,12 @@ from kiai.bots.random_bot import RandomBot
 from kiai.bots.unattended import play_out
 from kiai.contract.system import System
 from kiai.encounter.reference import calculate, rulings_page
-from kiai.encounter.walk import fields_of
 from kiai.errors import Refused
 from kiai.kernel.dice import SeededDice
 from kiai.kernel.fight import Fight
 from kiai.kernel.offers import Number, Target
 from kiai.kernel.powers.teamwork import JoinIn
+from kiai.kernel.schema import fields_of
 from kiai.kernel.steps import Question
 from kiai.systems import SYSTEMS
 from tests.fights import ENCOUNTERS, EXAMPLES, encounter, pauses, random_pauses, start

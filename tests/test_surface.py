@@ -11,10 +11,9 @@ from typer.main import get_command
 
 import kiai
 from kiai.cli import app
-from kiai.encounter.walk import fields_of
+from kiai.kernel.schema import fields_of
 from kiai.systems import SYSTEMS
-from kiai.table.output.help import topics_for
-from kiai.table.seats import THE_GM
+from kiai.table.commands.registry import commands_of
 from tests.cli.running import kiai as run
 from tests.web.conftest import running  # noqa: F401
 
@@ -249,9 +248,8 @@ def test_routes_and_their_keys(running):  # noqa: F811
 
 def test_the_lines_that_work_in_every_system():
     guide = (ROOT / "docs/reference/lines.md").read_text("utf-8")
-    assert set(LINES.split()) <= {
-        each.word.split()[0] for each in topics_for(SYSTEMS["zt"], THE_GM)
-    }
+    words = {each.word().split()[0] for each in commands_of(SYSTEMS["zt"]).commands}
+    assert set(LINES.split()) <= {*words, "odds"}
     assert [word for word in LINES.split() if not re.search(f"`{word}[ `]", guide)] == []
 
 

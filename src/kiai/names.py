@@ -158,3 +158,14 @@ def has_words(text: str, typed: str) -> bool:
 def _unaccented(text: str) -> str:
     letters = unicodedata.normalize("NFKD", keyword(text))
     return "".join(each for each in letters if not unicodedata.combining(each))
+
+
+_SPELT = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
+
+_COUNTS = dict.fromkeys(("a", "an"), "1") | {word: str(n) for n, word in enumerate(_SPELT, start=1)}
+
+
+def in_figures(word: str) -> str:
+    """Any word but a small count, such as "two", stays as it is."""
+    return _COUNTS.get(keyword(word), word)

@@ -16,7 +16,7 @@ from kiai.kernel import events
 from kiai.kernel import fight as kernel_fight
 from kiai.kernel.powers.figures import refigure
 from kiai.table.answering import UNFINISHED
-from kiai.table.history.store import Store
+from kiai.table.history.saved_fight import SavedFight
 from kiai.table.output.exports import events_of
 from tests.table.evening import head_of
 
@@ -35,7 +35,7 @@ def table(save, tmp_path):
 
 def in_memory(table):
     """A copy that is quick to play on."""
-    twin = Store(None)
+    twin = SavedFight.store(None)
     with table._store.reading() as fight:
         fight.journal._connection.backup(twin._place._connection)
     return Table(twin)
@@ -110,7 +110,7 @@ def test_it_replays_to_its_end_on_its_own_dice_whatever_the_wording(table, monke
 def test_the_saves_hold_every_released_input_verb_and_question(tmp_path):
     found = set()
     for save in SAVES:
-        with Store(Path(shutil.copy(save, tmp_path))).reading() as fight:
+        with SavedFight.store(Path(shutil.copy(save, tmp_path))).reading() as fight:
             system = fight.system.id
             for revision in range(1, fight.head.revision + 1):
                 input = fight.journal.entry(revision).input
@@ -140,7 +140,7 @@ def test_an_encounter_file_loads_whole(file):
 def test_a_form_in_an_old_zt_save_has_the_same_figures_once_it_is_an_effect(tmp_path):
     checked = 0
     for save in HERE.glob("1/*.kiai"):
-        with Store(Path(shutil.copy(save, tmp_path))).reading() as fight:
+        with SavedFight.store(Path(shutil.copy(save, tmp_path))).reading() as fight:
             for state in (fight.snapshot(each).state for each in range(fight.head.revision)):
                 for stored in (me for me in state.fighters if me.form):
                     refigure(state, afresh := copy(stored))

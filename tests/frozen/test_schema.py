@@ -25,6 +25,7 @@ UPGRADED = re.compile(
     r"moment\.controls\.(orders|next_orders|taking_back) has gone"
     r"|input <(answer|ask to defect|faces)>\.asked\.(time|clock) .*"
     r"|input <(order>\.line|add>\.tables|take back>\.\w+) .*"
+    r"|input <set( table)?>\.(text|to) .*|\w+ state\.(over|winner) has gone|.* <shaken> has gone"
     r"|combo state\.(own_)?abilities has gone"
 )
 

@@ -5,7 +5,7 @@ import pytest
 from kiai.encounter.loading import from_tables
 from kiai.errors import KiaiError
 from kiai.saga.saga import Saga
-from kiai.saga.state import THE_GM
+from kiai.saga.seats import THE_GM
 from kiai.systems import SYSTEMS
 from kiai.table.table import Table
 

@@ -10,7 +10,7 @@ from kiai.encounter.loading import from_tables
 from kiai.encounter.sheets import as_written
 from kiai.errors import Refused
 from kiai.saga.creation import Choices, Wizard
-from kiai.saga.state import THE_GM, SagaViewer
+from kiai.saga.seats import THE_GM, SagaViewer
 from kiai.sim.running import simulate
 from kiai.systems import SYSTEMS
 from tests.cli.running import kiai

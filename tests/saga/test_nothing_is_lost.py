@@ -8,7 +8,7 @@ import pytest
 from kiai.saga import archive
 from kiai.saga.creation import Choices
 from kiai.saga.saga import Saga
-from kiai.saga.state import THE_GM, SagaViewer
+from kiai.saga.seats import THE_GM, SagaViewer
 from tests.cli.running import kiai
 from tests.saga.campaign import Campaign, every_game
 

@@ -10,7 +10,7 @@ from unittest.mock import patch
 from urllib.parse import quote, urlencode
 
 from kiai.encounter.varying import tables_of
-from kiai.encounter.walk import fields_of
+from kiai.kernel.schema import fields_of
 from kiai.library import drafts
 from kiai.library.review import widgets_of
 from kiai.systems import SYSTEMS

@@ -13,7 +13,7 @@ from random import Random
 from kiai import KiaiError, Table, load
 from kiai.saga import archive
 from kiai.saga.saga import Saga
-from kiai.saga.state import THE_GM
+from kiai.saga.seats import THE_GM
 from tests.saga.campaign import PLAIN, Campaign
 from tests.stress.mangling import odd_text
 

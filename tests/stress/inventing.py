@@ -4,10 +4,11 @@ from msgspec import inspect
 
 from kiai.encounter.entry_checks import problems, vocabulary
 from kiai.encounter.loading import from_tables
-from kiai.encounter.walk import Walk, fields_of, read_as, type_info
+from kiai.encounter.walk import Walk, read_as
 from kiai.errors import EncounterError
 from kiai.kernel.powers.entries import Power, Signature
 from kiai.kernel.powers.library import SHEET_KEYS
+from kiai.kernel.schema import fields_of, type_info
 from kiai.kernel.sheets import BaseSheet
 from kiai.systems.combo.abilities import PUBLISHED
 
@@ -21,7 +22,7 @@ TEXTS = {
     "read_span": ["1 turn", "2 turns", "1d3 rounds", "the fight"],
     "read_pace": ["action", "action", "free"],
     "read_change_time": ["action", "free", "1 turn", "1d2 rounds"],
-    "read_lock": ["half health", "90% health", "round 2", "an ally falls", "always"],
+    "read_when": ["half health", "90% health", "round 2", "an ally falls", "always"],
     "read_color": ["gold", "#0af"],
 }
 

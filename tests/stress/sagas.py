@@ -9,7 +9,7 @@ import msgspec
 from kiai.errors import KiaiError
 from kiai.saga import archive
 from kiai.saga.saga import Saga
-from kiai.saga.state import THE_GM
+from kiai.saga.seats import THE_GM
 from tests.saga.campaign import PLAIN, Campaign
 from tests.stress.lines import brief_unattended_play
 from tests.stress.mangling import mangled

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import tomli_w
 from msgspec import inspect
 
-from kiai.encounter.walk import fields_of
+from kiai.kernel.schema import fields_of
 from kiai.kernel.sheets import BaseSheet
 from kiai.systems import SYSTEMS
 

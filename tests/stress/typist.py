@@ -2,10 +2,10 @@
 
 from msgspec import inspect
 
-from kiai.encounter.walk import fields_of
+from kiai.kernel.edits.slots import slots, table_slots
 from kiai.kernel.offers import Flag, Number, Place, SeveralOf, Text
 from kiai.kernel.powers.library import TABLES
-from kiai.table.inputs.setting import slots, table_slots
+from kiai.kernel.schema import fields_of
 from tests.stress.inventing import SIDES, Inventor
 from tests.stress.mangling import NUMBERS, mangled, odd_text, odd_value
 

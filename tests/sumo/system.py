@@ -5,7 +5,6 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta
 
 from kiai.contract.system import Calculation, Calculator, System
-from kiai.errors import Refused
 from kiai.kernel import facts
 from kiai.kernel.common_verbs import STORY_VERBS, Pass, target_option
 from kiai.kernel.dice import Sum, Test
@@ -193,9 +192,6 @@ class Sumo(System[Bout, Wrestler]):
 
     def refit(self, fight, piece, before):
         piece.footing = min(piece.footing, piece.max_footing)
-
-    def put(self, fight, piece, at):
-        raise Refused("Sumo has no map. Set a wrestler's footing instead.")
 
     def reorder(self, state, shift):
         state.order = state.order.shifted(shift)

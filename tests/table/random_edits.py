@@ -6,9 +6,9 @@ import msgspec
 
 from kiai.bots.random_bot import RandomBot
 from kiai.errors import KiaiError
+from kiai.kernel.edits.slots import slots, table_slots
 from kiai.table.answering import by_bot, play_on
 from kiai.table.apply import play
-from kiai.table.inputs.setting import slots, table_slots
 from kiai.table.seats import Viewer
 from kiai.table.snapshot import restore
 

@@ -7,12 +7,12 @@ from typing import Self
 from kiai import storing
 from kiai.cli.options import print_json
 from kiai.cli.render.screen import Screen
+from kiai.commands.registry import Topic
 from kiai.commands.words import split, take_name, unquoted
 from kiai.errors import KiaiError, Refused
 from kiai.names import keyword
 from kiai.portraits import picture_in, portrait_from
 from kiai.table.output.exports import Format, events_of, export
-from kiai.table.output.help import Topic
 from kiai.table.output.replies import Reply
 from kiai.table.output.report import Report
 from kiai.table.seats import THE_GM

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from kiai import values
-from kiai.encounter.walk import read_as
+from kiai.commands.amounts import is_dice, is_max
 from kiai.errors import Refused, blaming
 from kiai.kernel.offers import (
     AnyField,
@@ -22,9 +22,8 @@ from kiai.kernel.offers import (
     Target,
     Text,
 )
-from kiai.kernel.records import Position
+from kiai.kernel.records import MAX_NUMBER
 from kiai.names import keyword, suggestion
-from kiai.table.inputs.amounts import is_dice, is_max
 
 
 class Found(tuple[int, ...]):
@@ -76,7 +75,9 @@ def _read(field: AnyField, value: object) -> Any:
             return values.text(value, field.longest, required=field.required)
         case Place():
             numbers = re.findall(r"[^\s,()\[\]]+", value) if isinstance(value, str) else value
-            return read_as(list(numbers) if isinstance(numbers, tuple) else numbers, Position)
+            if not isinstance(numbers, list | tuple) or len(numbers) != 2:
+                raise Refused("It must be two numbers in brackets, as in [3, 0].")
+            return tuple(values.whole_number(each, -MAX_NUMBER, MAX_NUMBER) for each in numbers)
         case SeveralOf():
             items = value if isinstance(value, list | tuple) else [value]
             return tuple(_chosen(field, item) for item in items)

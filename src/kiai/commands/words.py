@@ -14,8 +14,6 @@ MAX_LINE = 2 * MAX_NOTE
 MAX_WORDS = 500
 LONGEST_NAME = 2 * MAX_NAME
 """As typed: with a number, quotes, or its accents as characters of their own."""
-_SPELT = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_COUNTS = dict.fromkeys(("a", "an"), "1") | {word: str(n) for n, word in enumerate(_SPELT, start=1)}
 _SPACED = re.compile(r"^[-+−] (?=d?\d)|\b\d*[dw]\d+(?: ?[-+−*] ?\d+(?:[dw]\d+)?\b)+", re.IGNORECASE)
 _QUOTES = STRAIGHT_QUOTES | str.maketrans("«»", '""')
 
@@ -63,11 +61,6 @@ def with_own_words(words: list[str], read: Callable[[list[str]], T]) -> tuple[T,
 
 def is_number(word: str) -> bool:
     return re.fullmatch(r"[-+−]?\d[\d,._]*", word) is not None
-
-
-def in_figures(word: str) -> str:
-    """Any word but a small count, such as "two", stays as it is."""
-    return _COUNTS.get(keyword(word), word)
 
 
 def closed_up(text: str) -> str:

@@ -1,6 +1,5 @@
 """How a game's characters are made, and how they grow between fights."""
 
-from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
@@ -8,13 +7,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from kiai.kernel.dice import Dice, Sum
-from kiai.kernel.offers import AnyField
 from kiai.kernel.records import Record
 from kiai.kernel.sheets import BaseSheet, SheetT
 from kiai.names import counted
 
 if TYPE_CHECKING:
-    from kiai.kernel.fight import AnyFight
+    from kiai.contract.pursuits import Pursuit
 
 XP = "XP"
 PricesT = TypeVar("PricesT", bound=Record)
@@ -90,30 +88,6 @@ class Subject(NamedTuple):
     about: str
 
 
-class Pursuit(Struct, frozen=True, tag_field="pursuit"):
-    """A saga's line that only one game has. Its tag is the word, and its docstring the help."""
-
-    usage: ClassVar[str] = ""
-    """What follows WHO."""
-    form: ClassVar[tuple[AnyField, ...]] = ()
-    for_players: ClassVar[bool] = False
-    dice: ClassVar[str] = ""
-    """What it rolls, in words."""
-
-    @classmethod
-    def read(cls, text: str) -> Mapping[str, object] | None:
-        """The fields in what follows WHO. None if it is not as `usage` has it."""
-        return None if text else {}
-
-    def forecast(self, career: Career[Any]) -> str:
-        """What it would bring, for a form to say beforehand."""
-        return ""
-
-    @abstractmethod
-    def pursue(self, fight: "AnyFight", career: Career[Any]) -> Career[Any]:
-        """The character is alone in `fight`, which rolls their dice and tells what happens."""
-
-
 class Growth(Generic[SheetT, PricesT]):
     """As it stands, it suits a game with no such rules: sheets come from files, and stay put."""
 
@@ -121,7 +95,7 @@ class Growth(Generic[SheetT, PricesT]):
     """A saga may change each, as it may a switch."""
     switches: ClassVar[Mapping[str, object]] = {}
     """Those with which a new saga starts."""
-    pursuits: ClassVar[tuple[type[Pursuit], ...]] = ()
+    pursuits: ClassVar[tuple[type["Pursuit"], ...]] = ()
     uses_xp: ClassVar[bool] = True
     unshown: ClassVar[tuple[str, ...]] = ()
     """Derived figures that say nothing of a character who is in a saga."""

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from kiai.discord.messages import Button, Message, Press, bold, cut, plain
+from kiai.kernel.ending import verdict
 from kiai.kernel.views import DuelView, PieceView, View
 from kiai.table.output.exports import in_messages
 from kiai.table.output.posts import state_of
@@ -30,7 +31,7 @@ def heading(view: View) -> str:
 
 
 def outcome(view: View) -> str:
-    return f"Victory for {bold(view.winner)}!" if view.winner else "The fight is over. Nobody wins."
+    return f"{verdict(view.winner and bold(view.winner))}!"
 
 
 def waiting_for(view: View) -> str:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import asdict
 
 from kiai.errors import KeyPath, Problem
+from kiai.kernel.modifiers import EVERY_ROLL
 from kiai.kernel.powers.entries import (
     METER_WORDS,
     NOTHING,
@@ -22,7 +23,8 @@ from kiai.kernel.powers.figures import numbers_of
 from kiai.kernel.powers.library import SHEET_KEYS, TABLES, Powers
 from kiai.kernel.records import Flaw, Record
 from kiai.kernel.sheets import BaseSetup, BaseSheet
-from kiai.kernel.state import EVERY_ROLL, BaseFighter, BaseState
+from kiai.kernel.state import BaseFighter, BaseState
+from kiai.kernel.when import AllyFalls
 from kiai.names import keyword, listed, quoted, suggestion
 
 if TYPE_CHECKING:
@@ -37,7 +39,7 @@ _NAMING = {
 
 def vocabulary(system: "AnySystem", powers: Powers, what: str) -> list[str]:
     """The names that a key marked with `naming` may have."""
-    power_rules, fighter = system.power_rules, system.fighter
+    power_rules, fighter = system.state.power_rules, system.fighter
     meters = ["health", *["energy"] * bool(fighter.energy_key)]
     match what:
         case "figures":
@@ -141,7 +143,7 @@ def _bad_times(system: "AnySystem", entry: Power | Signature) -> Iterator[Flaw]:
         if span and span.unit not in system.moments:
             units = listed((f"{moment}s" for moment in system.moments), "or")
             yield key, f"This game counts time in {units}."
-    if getattr(entry, "pace", "action") not in system.power_rules.paces:
+    if getattr(entry, "pace", "action") not in system.state.power_rules.paces:
         yield "takes", 'This game has no Greater Action. Choose from "action" or "free".'
 
 
@@ -213,7 +215,7 @@ def _out_of_reach(
     for form in forms.values():
         if keyword(form.name) not in reached:
             yield f"{name} can never reach {form.name}: it comes after {form.after}."
-        elif form.lock and form.lock.kind == "ally" and not state.allies(me):
+        elif form.lock == AllyFalls() and not state.allies(me):
             yield f"{form.name} waits for an ally to fall, and {name} has none."
     grows = any(form.add or form.percent for form in forms.values())
     priced: list[Form | Technique] = [*forms.values(), *techniques]

@@ -1,8 +1,7 @@
 """An encounter, read whole and checked."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from copy import copy
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
@@ -17,16 +16,16 @@ from kiai.encounter.party import Party
 from kiai.encounter.sheet_files import SheetFolder, system_called
 from kiai.encounter.sides import PARTY
 from kiai.encounter.starting import StartingPoint
-from kiai.encounter.walk import TOP, Walk, Where, type_info
+from kiai.encounter.walk import TOP, Walk, Where
 from kiai.errors import EncounterError, KeyPath, Problem, Refused
 from kiai.kernel.dice import SeededDice
-from kiai.kernel.fight import AnyFight, Fight
+from kiai.kernel.edits.presence import TOO_MANY, not_a_meter, start_meters
+from kiai.kernel.fight import Fight
 from kiai.kernel.records import MAX_PIECES
+from kiai.kernel.schema import type_info
 from kiai.kernel.sheets import BaseSetup
-from kiai.kernel.state import BaseFighter, BaseState
-from kiai.names import fold, keyword, quoted, suggestion
-
-TOO_MANY = f"A fight may have at most {MAX_PIECES} fighters, vehicles and objects."
+from kiai.kernel.state import BaseState
+from kiai.names import fold, keyword, suggestion
 
 
 class Encounter(StartingPoint):
@@ -129,7 +128,9 @@ def _read(
     fight = Fight(system, state, SeededDice(0))
     places = {sheet.name: index for index, sheet in enumerate(setup.fighter)}
     for fighter in state.fighters:
-        start_meters(walk, fight, fighter, places[fighter.sheet.name])
+        where = TOP.key("fighter").item(places[fighter.sheet.name], fighter.sheet.name).key("now")
+        for key, message in start_meters(fight, fighter):
+            walk.report(where.key(key), message)
     walk.refuse_if_flawed()
     return Encounter(system, setup, state)
 
@@ -166,11 +167,7 @@ def _unknown_meters(system: AnySystem, setup: BaseSetup[Any]) -> Iterator[Proble
     for index, sheet in enumerate(setup.fighter):
         for key in sheet.now:
             if key not in system.meters:
-                yield Problem(("fighter", index, "now"), _not_a_meter(key, system.meters))
-
-
-def _not_a_meter(key: str, meters: Iterable[str]) -> str:
-    return f"{quoted(key)} is not a meter. {suggestion(key, meters)}"
+                yield Problem(("fighter", index, "now"), not_a_meter(key, system.meters))
 
 
 def _with_sides_settled(setup: BaseSetup[Any], spellings: dict[str, str]) -> BaseSetup[Any]:
@@ -179,19 +176,3 @@ def _with_sides_settled(setup: BaseSetup[Any], spellings: dict[str, str]) -> Bas
         spellings.setdefault(fold(sheet.side or sheet.name), sheet.side or sheet.name)
     sheets = (replace(each, side=spellings[fold(each.side or each.name)]) for each in setup.fighter)
     return replace(setup, fighter=tuple(sheets))
-
-
-def start_meters(walk: Walk, fight: AnyFight, fighter: BaseFighter, index: int = 0) -> None:
-    """Apply a sheet's `now`: the wounds that a fighter brings into the fight."""
-    before = copy(fighter)
-    for key, value in fighter.sheet.now.items():
-        where = TOP.key("fighter").item(index, fighter.sheet.name).key("now")
-        if key not in fighter.METERS:
-            walk.report(where, _not_a_meter(key, fighter.METERS))
-        elif value > (most := fighter.meter(key).max):
-            walk.report(where.key(key), f"{value:,} is more than the maximum, {most:,}.")
-        elif not value and key == fighter.health_key:
-            walk.report(where.key(key), "A fighter cannot start with none.")
-        else:
-            setattr(fighter, key, value)
-    fight.system.refit(fight, fighter, before)

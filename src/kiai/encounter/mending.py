@@ -9,9 +9,10 @@ from kiai.contract.system import AnySystem
 from kiai.encounter import files
 from kiai.encounter.sheet_files import system_called
 from kiai.encounter.sheets import is_a_sheet
-from kiai.encounter.walk import TOP, Walk, Where, bare, fields_of, key_of
+from kiai.encounter.walk import TOP, Walk, Where, key_of
 from kiai.errors import Mendable, Problem, Refused
 from kiai.kernel.records import Record
+from kiai.kernel.schema import bare, fields_of
 from kiai.kernel.sheets import BaseSheet
 from kiai.names import quoted
 

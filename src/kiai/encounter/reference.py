@@ -7,8 +7,9 @@ from msgspec import inspect
 from msgspec.structs import astuple
 
 from kiai.contract.system import AnySystem, Calculation, Calculator
-from kiai.encounter.walk import fields_of, read_as
+from kiai.encounter.walk import read_as
 from kiai.kernel.rulings import ORIGINS, Ruling
+from kiai.kernel.schema import fields_of
 from kiai.names import Lookup, has_words, keyword, listed
 
 _A_STRUGGLE = [[energy, clash] for energy in ("beam", "ki") for clash in ("struggle", "clash")]

@@ -12,8 +12,9 @@ from kiai.encounter.loading import Encounter, from_tables
 from kiai.encounter.party import Party
 from kiai.encounter.sheets import as_written
 from kiai.encounter.varying import tables_of
-from kiai.encounter.walk import fields_of, read_as, whole_number_type
+from kiai.encounter.walk import read_as
 from kiai.kernel.records import MAX_NUMBER
+from kiai.kernel.schema import fields_of, whole_number_type
 from kiai.kernel.sheets import BaseSheet
 
 

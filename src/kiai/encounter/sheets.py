@@ -10,11 +10,12 @@ from msgspec.structs import replace
 from kiai.contract.system import AnySystem
 from kiai.encounter.own_tables import Tables, named_by, sheet_file, with_own
 from kiai.encounter.sheet_files import SheetFolder, system_called
-from kiai.encounter.walk import Walk, fields_of, read_as
+from kiai.encounter.walk import Walk, read_as
 from kiai.errors import EncounterError, Refused
 from kiai.kernel.powers.library import Powers
 from kiai.kernel.powers.quantities import Formula
 from kiai.kernel.records import Record
+from kiai.kernel.schema import fields_of
 from kiai.kernel.sheets import BaseSheet, SheetT
 from kiai.names import listed
 from kiai.systems import SYSTEMS

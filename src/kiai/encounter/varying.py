@@ -7,8 +7,8 @@ import msgspec
 
 from kiai.contract.system import AnySystem
 from kiai.encounter.loading import Encounter, from_tables
-from kiai.encounter.walk import fields_of, whole_number_type
 from kiai.errors import Refused
+from kiai.kernel.schema import fields_of, whole_number_type
 from kiai.names import keyword, matches, pick, suggestion
 
 

@@ -4,26 +4,20 @@ msgspec itself stops at the first error and minds case, which suits a save but n
 """
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache, wraps
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from msgspec import inspect
 
 from kiai import values
 from kiai.errors import KeyPath, KiaiError, Problem, Refused
-from kiai.kernel.powers.library import SHEET_KEYS
 from kiai.kernel.records import MAX_NOTE, MAX_PIECES, Record
+from kiai.kernel.schema import bare, choices_of, extra_of, fields_of, type_info, widest
 from kiai.kernel.sheets import BaseSheet
 from kiai.names import Lookup, keyword, suggestion
-
-T = TypeVar("T")
 
 MAX_PROBLEMS = 100
 MAX_ENTRIES = MAX_PIECES
 _BAD: Any = object()
-
-type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 
 class Where(NamedTuple):
@@ -242,33 +236,6 @@ class Merged(dict[str, Any]):
     """False if that file could not be read, so that nothing can be said to be missing."""
 
 
-def once_for_each_type(work: Callable[[inspect.Type], T]) -> Callable[[inspect.Type], T]:
-    """A type cannot be hashed. Each is kept beside its answer, so that its id stays its own."""
-    answers: dict[int, tuple[T, inspect.Type]] = {}
-
-    @wraps(work)
-    def remembered(kind: inspect.Type) -> T:
-        return (answers.get(id(kind)) or answers.setdefault(id(kind), (work(kind), kind)))[0]
-
-    return remembered
-
-
-@once_for_each_type
-def bare(kind: inspect.Type) -> inspect.Type:
-    """The type without its notes, and without the option of none."""
-    match kind:
-        case inspect.Metadata():
-            return bare(kind.type)
-        case inspect.UnionType():
-            return bare(_widest(kind))
-    return kind
-
-
-def _widest(kind: inspect.UnionType) -> inspect.Type:
-    """Of a name or a table, the table. Of a number or a text, the text."""
-    return [each for each in kind.types if not isinstance(each, inspect.NoneType)][-1]
-
-
 def _means_nothing(kind: inspect.UnionType) -> bool:
     """Whether the word "none" leaves it empty, rather than being one of its values."""
     given = kind.types[0]
@@ -279,42 +246,8 @@ def _means_nothing(kind: inspect.UnionType) -> bool:
 def _member_for(value: object, kind: inspect.UnionType) -> inspect.Type:
     first = kind.types[0]
     if isinstance(bare(first), inspect.IntType) and isinstance(value, str):
-        return first if re.fullmatch(r"[0-9][0-9, ]*", value) else _widest(kind)
-    return _widest(kind) if isinstance(value, dict) else first
-
-
-@once_for_each_type
-def extra_of(kind: inspect.Type) -> Mapping[str, Any]:
-    """The notes on a type, or on each of its items."""
-    match kind:
-        case inspect.Metadata():
-            return {**extra_of(kind.type), **(kind.extra or {})}
-        case inspect.UnionType():
-            return extra_of(kind.types[0])
-        case inspect.VarTupleType():
-            return extra_of(kind.item_type)
-    return {}
-
-
-def whole_number_type(kind: inspect.Type) -> inspect.IntType | None:
-    return plain if isinstance(plain := bare(kind), inspect.IntType) else None
-
-
-@once_for_each_type
-def choices_of(kind: inspect.Type) -> Sequence[str]:
-    """The values that it, or each of its items, can take, where they can be listed."""
-    match kind:
-        case inspect.Metadata(extra={"table": table}):
-            return list(table.entries)
-        case inspect.Metadata():
-            return choices_of(kind.type)
-        case inspect.UnionType():
-            return [choice for each in kind.types for choice in choices_of(each)]
-        case inspect.VarTupleType():
-            return choices_of(kind.item_type)
-        case inspect.LiteralType():
-            return [str(value) for value in kind.values]
-    return ["true", "false"] if isinstance(kind, inspect.BoolType) else []
+        return first if re.fullmatch(r"[0-9][0-9, ]*", value) else widest(kind)
+    return widest(kind) if isinstance(value, dict) else first
 
 
 def _is_text(kind: inspect.Type) -> bool:
@@ -338,12 +271,3 @@ def read_as(value: object, declared: Any, where: Where = TOP) -> Any:
     result = walk.read(value, type_info(declared), where)
     walk.refuse_if_flawed()
     return result
-
-
-@cache
-def fields_of(record: Any) -> dict[str, inspect.Field]:
-    """A record's fields, by their keys in a file."""
-    declared = type_info(record)
-    assert isinstance(declared, inspect.StructType)
-    fields = {f.encode_name: f for f in declared.fields if "internal" not in extra_of(f.type)}
-    return dict(sorted(fields.items(), key=lambda each: each[0] in SHEET_KEYS))

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from kiai.errors import NoSuchLink
 from kiai.host.tokens import GMsLink, Link, Tokens, Venue, ViaSaga
 from kiai.library.folders import InSaga, saga_folder, save_called
+from kiai.saga.episode import Episode
 from kiai.saga.saga import Saga
-from kiai.saga.state import Episode, SagaViewer
+from kiai.saga.seats import SagaViewer
 from kiai.table.seats import Viewer
 from kiai.table.table import Table
 

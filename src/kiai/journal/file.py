@@ -19,8 +19,8 @@ from kiai import storing
 from kiai.errors import SaveError
 from kiai.journal import leftovers
 from kiai.journal.leftovers import address_of
+from kiai.kernel.dice import Rolled
 from kiai.kernel.events import Event
-from kiai.table.snapshot import Rolled
 
 SECONDS_TO_WAIT = 30
 NEWER = "It was made by a newer Kiai. Update Kiai to open it."
@@ -102,7 +102,7 @@ class Journal:
         patience: float = SECONDS_TO_WAIT,
         rows: SharedReads | None = None,
     ) -> None:
-        self._path, self.label, self._patience, self._rows = path, label, patience, rows
+        self.path, self.label, self._patience, self._rows = path, label, patience, rows
         self._connected: sqlite3.Connection | None = None
 
     @property
@@ -111,12 +111,12 @@ class Journal:
         return self._connected
 
     def _connect(self) -> sqlite3.Connection:
-        if self._path and not os.path.isfile(self._path):  # noqa: PTH113 - `is_file` may raise
+        if self.path and not os.path.isfile(self.path):  # noqa: PTH113 - `is_file` may raise
             raise SaveError(self.label, f"There is no such {self.KIND}.")
-        if self._path:
-            leftovers.settle(self._path, self.label)
+        if self.path:
+            leftovers.settle(self.path, self.label)
         return sqlite3.connect(
-            address_of(self._path.absolute()) if self._path else ":memory:",
+            address_of(self.path.absolute()) if self.path else ":memory:",
             timeout=self._patience,
             isolation_level=None,
             check_same_thread=False,
@@ -155,7 +155,8 @@ class Journal:
             finally:
                 self._connection.rollback()
 
-    def create(self, system: str, seed: int) -> None:
+    def create(self, system: str, seed: int, first: Entry, state: object, version: int) -> None:
+        """Its entry 0 is given an identity."""
         self._connection.execute(f"PRAGMA application_id = {self.APPLICATION_ID}")
         self._connection.execute(f"PRAGMA user_version = {self.FORMAT_VERSION}")
         for statement in _TABLES:
@@ -163,6 +164,8 @@ class Journal:
         self._connection.execute(
             "INSERT INTO fight (system, seed) VALUES (?, ?)", (system, str(seed))
         )
+        first = replace(first, input=first.input | {"id": new_identity()})
+        self.append(Lineage(0, 0, None, None, None, 0, version), first, msgspec.json.encode(state))
 
     def close(self) -> None:
         if self._connected:
@@ -206,7 +209,7 @@ class Journal:
                 raise self._foreign() from None
             if name in ("", "SQLITE_ERROR") or name.startswith("SQLITE_CORRUPT"):
                 raise self.damaged() from None
-            if name == "SQLITE_FULL" or (self._path and storing.has_no_room(self._path.parent)):
+            if name == "SQLITE_FULL" or (self.path and storing.has_no_room(self.path.parent)):
                 trouble = storing.DISK_FULL
             if name.startswith("SQLITE_BUSY"):
                 trouble = BUSY

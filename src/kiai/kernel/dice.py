@@ -1,11 +1,13 @@
 """The one door through which dice reach a rule."""
 
 from collections.abc import Iterable, Sequence
-from typing import Protocol
+from typing import Literal, Protocol
+
+from msgspec import Struct
 
 from kiai.dice.roller import MAX_LISTED, Roller
 from kiai.kernel.events import Part, Working, faces_part, modifier_parts, total_parts
-from kiai.kernel.state import Modifier, total_of
+from kiai.kernel.modifiers import Modifier, total_of
 
 _MAX_TOLD = 12  # more faces than this would bury the sentence around them
 
@@ -91,3 +93,29 @@ class Sum(Working):
         yield from modifier_parts(self.modifiers)
         if self.times != 1 or any(each[0] for each in self.modifiers) or (few and self.count > 1):
             yield from total_parts(self.total)
+
+
+class Wanted(Struct, frozen=True, omit_defaults=True):
+    """A roll that a step asks for."""
+
+    who: int
+    purpose: str
+    count: int
+    sides: int
+    total_only: bool = False
+    marked: str = ""
+
+    @property
+    def dice(self) -> str:
+        return f"{self.count:,}d{self.sides}"
+
+
+class Rolled(Struct, frozen=True, omit_defaults=True):
+    """What a roll showed. A marked die comes first, and a big pool has no faces."""
+
+    wanted: Wanted
+    total: int
+    faces: tuple[int, ...] = ()
+    by: Literal["kiai", "hand", "gm"] = "kiai"
+    number: int = 0
+    """How many rolls this fighter had made for this purpose before."""

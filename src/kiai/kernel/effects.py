@@ -20,10 +20,16 @@ def describe(effect: Effect) -> str:
     return f"{effect.label} ({effect.amount:+} {effect.rolls})" if effect.amount else effect.label
 
 
+def distinct(effects: Iterable[Effect]) -> list[Effect]:
+    """Modifiers add up, but of a condition that is given twice only the longer counts."""
+    alike: dict[object, list[Effect]] = {}
+    for place, effect in enumerate(effects):
+        alike.setdefault(place if effect.amount else fold(effect.label), []).append(effect)
+    return [max(each[::-1], key=lambda e: (not e.until, e.left)) for each in alike.values()]
+
+
 def described(effects: Iterable[Effect]) -> list[str]:
-    """Modifiers add up, but a condition that is given twice is there once."""
-    shown = {place if e.amount else fold(e.label): describe(e) for place, e in enumerate(effects)}
-    return list(shown.values())
+    return [describe(each) for each in distinct(effects)]
 
 
 def time_left(effect: Effect) -> str:
@@ -31,12 +37,6 @@ def time_left(effect: Effect) -> str:
     if effect.whose is not None:
         return "until another's turn"
     return counted(effect.left, effect.until) if effect.left else f"this {effect.until}"
-
-
-def timers(effects: Iterable[Effect]) -> dict[str, str]:
-    """By description. Of several that are alike, it is the time of the longest."""
-    longest = {describe(e): e for e in sorted(effects, key=lambda e: (not e.until, e.left))}
-    return {words: time_left(effect) for words, effect in longest.items() if effect.until}
 
 
 def _are_steady(me: BaseFighter) -> bool:

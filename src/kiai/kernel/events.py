@@ -9,12 +9,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from kiai.kernel.facts import Fact
-from kiai.kernel.state import Modifier, Piece
+from kiai.kernel.modifiers import Modifier
+from kiai.kernel.state import Piece
 
 Style: TypeAlias = Literal[
     "text", "name", "dice", "total", "modifier", "success", "failure", "damage", "meter", "ruling"
 ]
 Kind: TypeAlias = Literal["heading", "action", "detail", "note", "narration"]
+
+
+Source: TypeAlias = Literal["gm", "action", "upkeep"]
 
 
 class Part(Struct, frozen=True, omit_defaults=True):
@@ -37,14 +41,17 @@ class Event(Struct, frozen=True, omit_defaults=True):
     """If set, only these sides and the GM may know that it happened."""
     facts: tuple[Fact, ...] | None = None
     """A save leaves them out where there are none. A seat is always given a tuple."""
+    cause: str = ""
+    source: Source = "gm"
+    """The kind of cause: an edit, a fighter's action, or what the rules do between actions."""
 
     @property
     def text(self) -> str:
         return "".join(part.text for part in self.parts)
 
     @property
-    def causes_first(self) -> list[Fact]:
-        """The facts to tell. An attack comes before its damage, even where one line tells both."""
+    def facts_to_tell(self) -> list[Fact]:
+        """An attack comes before its damage, even where one line tells both."""
         facts = (fact for fact in self.facts or () if not fact.resized)
         return sorted(facts, key=lambda fact: fact.kind != "attack")
 
@@ -69,6 +76,8 @@ class Seat(Struct, frozen=True):
                 event.kind,
                 tuple(part for part in map(self._read, event.parts) if part.text),
                 facts=tuple(filter(None, map(self._learn, event.facts or ()))),
+                cause=event.cause,
+                source=event.source,
             )
             for event in events
             if self.gm or event.sides is None or self.side in event.sides

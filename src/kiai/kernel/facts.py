@@ -43,6 +43,8 @@ class Fact(Struct, frozen=True, omit_defaults=True):
     to: Point | None = None
     color: str | None = None
     ranged: bool | None = None
+    cause: str | None = None
+    """The same for all that came of one action, edit or piece of upkeep."""
     secrecy: Secrecy | None = None
     """Only in a save. A seat is told the fact as it may know it, without this."""
 

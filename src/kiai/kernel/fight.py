@@ -1,6 +1,7 @@
 """A fight in motion: a state, its dice and its telling. This is what every step is handed."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from msgspec.structs import replace
@@ -8,17 +9,22 @@ from msgspec.structs import replace
 from kiai.errors import Refused
 from kiai.kernel import effects
 from kiai.kernel.dice import Dice, Sum
+from kiai.kernel.ending import Ending, by_standing, verdict
 from kiai.kernel.events import Event, Kind, Part, compose
-from kiai.kernel.facts import Deed, Fact, Says
+from kiai.kernel.facts import Deed, Says
+from kiai.kernel.hooks import Hooks
+from kiai.kernel.modifiers import Modifier
+from kiai.kernel.notebook import Notebook
 from kiai.kernel.powers import forms
 from kiai.kernel.powers.conditions import Stalled
+from kiai.kernel.powers.quantities import Formula
 from kiai.kernel.rulings import OWN
-from kiai.kernel.state import BaseFighter, Modifier, Piece, StateT
+from kiai.kernel.state import BaseFighter, Piece, StateT
 from kiai.kernel.steps import AnyVerb, Question, Step
-from kiai.kernel.witness import KeyOf, Witness, key_by_id
+from kiai.kernel.witness import Witness
 
 if TYPE_CHECKING:
-    from kiai.contract.system import System
+    from kiai.kernel.edits.edit import Edit
 
 F = TypeVar("F", bound=BaseFighter)
 
@@ -26,24 +32,26 @@ F = TypeVar("F", bound=BaseFighter)
 class Fight(Generic[StateT]):
     """With `events` left out nothing is told, and the very same steps run.
 
-    `key_of` and `untold` are for its `Witness`.
+    The `notebook` and the `secret` are for its `Witness`.
     """
 
     def __init__(
         self,
-        system: "System[StateT, Any]",
+        system: Hooks[StateT, Any],
         state: StateT,
         dice: Dice,
         events: list[Event] | None = None,
-        key_of: KeyOf = key_by_id,
-        untold: list[Fact] | None = None,
+        notebook: Notebook | None = None,
+        secret: str = "",
     ) -> None:
         self.system = system
         self.state = state
         self.dice = dice
         self.events = events
-        self._witness = None if events is None else Witness(system, state, events, key_of, untold)
-        self._sides_changed = True
+        self._witness = None
+        if events is not None:
+            self._witness = Witness(system, state, events, notebook or Notebook(), secret)
+        self._needs_judging = True
 
     # Driving a fight
 
@@ -51,21 +59,21 @@ class Fight(Generic[StateT]):
         """Run steps until one asks a question, which is returned, or the fight is over."""
         state = self.state
         stack, witness = state.stack, self._witness
-        while not state.over:
+        while state.ending is None:
             step = stack[-1]
             asks = step.asks(state)
-            # An action plays out before the end is called, so that two can fall together.
-            if self._sides_changed and (asks or len(stack) == 1):
-                self._end_if_decided()
-            elif asks:
+            if self._needs_judging and self._judge(is_at_rest=asks or len(stack) == 1):
+                continue
+            if asks:
                 question: Question[StateT] = step
                 return question
-            else:
-                stack.pop().run(self)
-                if witness:
-                    witness.step_ends()
-                if after_each:
-                    after_each()
+            if witness and len(stack) == 1:
+                witness.action_ends()
+            stack.pop().run(self)
+            if witness:
+                witness.step_ends()
+            if after_each:
+                after_each()
         return None
 
     def answer(self, verb: AnyVerb) -> Question[StateT] | None:
@@ -81,29 +89,57 @@ class Fight(Generic[StateT]):
 
     def play(self, verb: AnyVerb) -> Question[StateT] | None:
         """Play an answer that is known to be allowed, up to the next question."""
+        if self._witness:
+            self.answer_begins()
         self.state.stack.pop().answer(self, verb)
         if self._witness:
             self._witness.step_ends()
         return self.advance()
 
+    def answer_begins(self) -> None:
+        """A fighter's turn starts an action. A reaction is part of the one under way."""
+        question = self.state.question
+        if self._witness and (question.is_turn or not self._witness.is_in_an_action):
+            self._witness.action_begins(self.state.fighters[question.who])
+
     def step_ends(self) -> None:
-        """For whoever changes the state by other means than a step, as a GM's edit does."""
+        """For whoever runs a step by hand."""
         if self._witness:
             self._witness.step_ends()
 
-    def _end_if_decided(self) -> None:
-        self._sides_changed = False
-        sides = {fighter.side for fighter in self.state.fighters if not fighter.out}
-        if len(sides) < 2:
-            self.end(sides.pop() if sides else None)
+    def edit(self, edit: "Edit") -> None:
+        with self.by_the_gm():
+            edit.apply(self)
+            self._needs_judging = True
+            # A victory does not outlast the last of the victors.
+            if self.state.winner not in (None, *self.state.sides_standing):
+                self.end(Ending(None))
 
-    def end(self, winner: str | None) -> None:
+    def by_the_gm(self) -> AbstractContextManager[None]:
+        """What is told inside is no part of any action."""
+        return self._witness.aside() if self._witness else nullcontext()
+
+    def round_begins(self) -> None:
+        """A game calls it after the round's heading, and before it sets the order."""
+        self._needs_judging = True
+
+    def _judge(self, *, is_at_rest: bool) -> bool:
+        """Look at whatever waits, between two steps. Returns whether the fight has ended.
+
+        An action plays out before the end is called, so that two can fall together.
+        """
+        for fighter in self.state.fighters:
+            if fighter.has_locks:
+                forms.open_locks(self, fighter)
+        self._needs_judging = not is_at_rest
+        if is_at_rest and (ending := by_standing(self.state.sides_standing)):
+            self.end(ending)
+        return self.state.over
+
+    def end(self, ending: Ending) -> None:
         self.system.wind_up(self)
-        self.state.over, self.state.winner = True, winner
-        if winner is None:
-            self.heading("The fight is over, with no winner")
-        else:
-            self.heading("Victory for {}", winner)
+        self.state.ending = ending
+        self.heading("{}", verdict(ending.winner))
 
     # What steps do
 
@@ -124,18 +160,17 @@ class Fight(Generic[StateT]):
 
     def take_out(self, fighter: BaseFighter, why: str) -> None:
         fighter.out = why
-        self._sides_changed = True
+        self._needs_judging = True
         self.notice_changes(fighter)
         self.system.let_go(self, fighter)
         if fighter.effects or fighter.times_others:
             effects.fighter_goes_out(self, fighter)
-        for other in self.state.fighters:
-            if other.has_locks:
-                forms.open_locks(self, other)
 
-    def bring_back(self, fighter: BaseFighter) -> None:
-        fighter.out, fighter.owes = "", 0
-        self.admit(fighter)
+    def bring_back(self, piece: Piece) -> None:
+        piece.out = ""
+        if isinstance(piece, BaseFighter):
+            piece.owes = 0
+            self.admit(piece)
 
     def admit(self, fighter: BaseFighter) -> None:
         if self.state.round:  # an amendment may come before the first round, and its order
@@ -143,11 +178,11 @@ class Fight(Generic[StateT]):
 
     @property
     def is_decided(self) -> bool:
-        return len({fighter.side for fighter in self.state.fighters if not fighter.out}) < 2
+        return bool(by_standing(self.state.sides_standing))
 
     def change_side(self, fighter: BaseFighter, side: str) -> None:
         fighter.side = side
-        self._sides_changed = True
+        self._needs_judging = True
 
     def reveal(self, fighter: BaseFighter) -> None:
         if fighter.hidden:
@@ -168,7 +203,7 @@ class Fight(Generic[StateT]):
             if by is not target:
                 by.dealt += lost
             if target.has_locks:
-                self.push(forms.Shaken(target.id))
+                self._needs_judging = True
         if self._witness:
             self._witness.health_changes("damage", target, by, amount, lost)
         return lost
@@ -191,8 +226,6 @@ class Fight(Generic[StateT]):
 
     def begin_turn(self, fighter: BaseFighter) -> None:
         fighter.this_turn = ()
-        if fighter.has_locks:
-            forms.open_locks(self, fighter)
         if fighter.effects or fighter.times_others:
             effects.turn_begins(self, fighter)
 
@@ -212,6 +245,15 @@ class Fight(Generic[StateT]):
         """A roll of which only the total matters."""
         rolled, faces = self.dice.total(who.id, purpose, count, sides)
         return Sum(count, sides, rolled, faces, times, modifiers)
+
+    def roll_formula(
+        self, who: BaseFighter, purpose: str, formula: Formula, more: tuple[Modifier, ...] = ()
+    ) -> Sum:
+        if formula.plus:
+            more = ((formula.plus, "flat" if formula.dice else ""), *more)
+        if not formula.dice:
+            return Sum(0, formula.sides, 0, (), 1, more)
+        return self.roll(who, purpose, formula.dice, formula.sides, formula.times, more)
 
     def ranked(
         self, fighters: Sequence[F], score: Callable[[F], tuple[int, ...]], sides: int

@@ -1,6 +1,5 @@
 """A fighter's sheet and a whole encounter, in the parts that every system shares."""
 
-import itertools
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Generic, TypeVar
@@ -15,7 +14,6 @@ from kiai.kernel.records import (
     NOT_IN_A_FILE,
     Name,
     Note,
-    Point,
     Position,
     Reading,
     Record,
@@ -108,21 +106,3 @@ class BaseSetup(Record, Generic[SheetT], frozen=True, kw_only=True):
     def conflicts(self) -> Iterator[Problem]:
         """What is wrong between tables. It must bear with tables that have other problems."""
         return iter(())
-
-
-def around(centre: Point, spacing: int = 1) -> Iterator[Point]:
-    """The centre, then ever wider rings of places around it."""
-    for ring in itertools.count():
-        edge = [
-            (dx, dy)
-            for dx in range(-ring, ring + 1)
-            for dy in range(-ring, ring + 1)
-            if ring in (abs(dx), abs(dy))
-        ]
-        for dx, dy in sorted(edge, key=lambda step: (abs(step[0]) + abs(step[1]), abs(step[0]))):
-            yield centre[0] + dx * spacing, centre[1] + dy * spacing
-
-
-def box_around(*points: Point) -> tuple[Point, Point]:
-    xs, ys = zip(*points, strict=True)
-    return (min(xs), min(ys)), (max(xs), max(ys))

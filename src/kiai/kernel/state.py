@@ -4,42 +4,31 @@ A piece's fields hold only immutable values, so that a shallow copy of it shares
 """
 
 import re
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container
 from copy import copy
 from functools import lru_cache
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from kiai.kernel.ending import Ending
+from kiai.kernel.modifiers import DAMAGE, EVERY_ROLL, Modifier
 from kiai.kernel.powers.entries import Technique, Trait
 from kiai.kernel.powers.library import Powers
+from kiai.kernel.powers.rules import PowerRules
 from kiai.kernel.records import Point
 from kiai.kernel.sheets import Meter
 from kiai.names import fold
 
 if TYPE_CHECKING:
-    from kiai.kernel.powers.rules import PowerRules
     from kiai.kernel.steps import AnyQuestion, AnyVerb
-
-Modifier: TypeAlias = tuple[int, str]
-"""An amount added to a roll, and its label."""
-
-
-def total_of(modifiers: Iterable[Modifier]) -> int:
-    total = 0
-    for amount, _ in modifiers:  # for so few, a loop is twice as quick as `sum`
-        total += amount
-    return total
 
 
 REMOVED = "removed"
 """The `out` of a piece that has left the fight. It keeps its id, and its place in old lines."""
 
-EVERY_ROLL = "all"
-"""All but damage, which a modifier touches only if it says so."""
-DAMAGE = "damage"
 DEAD = "dead"
 MAX_EFFECTS = 50
 
@@ -267,9 +256,8 @@ StepT = TypeVar("StepT")
 class BaseState(Struct, Generic[FighterT], kw_only=True):
     """Fighters have the ids 0, 1, 2... and things -1, -2, -3... No id is ever used twice."""
 
-    if TYPE_CHECKING:  # msgspec would try to resolve the name
-        power_rules: ClassVar["PowerRules[Any, Any]"]
-        """Its system's `power_rules`."""
+    power_rules: ClassVar[PowerRules[Any, Any]] = PowerRules()
+    """A verb is handed only a state, and reaches its game's reach and costs through this."""
 
     title: str = ""
     rules: Any
@@ -280,8 +268,7 @@ class BaseState(Struct, Generic[FighterT], kw_only=True):
     stack: list[Any] = []
     """The pending steps, next one last. Rules see it only through the methods below."""
     round: int = 0
-    over: bool = False
-    winner: str | None = None
+    ending: Ending | None = None
     clashed: bool = False
     """Whether two beams have ever pushed at each other."""
 
@@ -291,6 +278,18 @@ class BaseState(Struct, Generic[FighterT], kw_only=True):
         twin.things = list(map(copy, self.things))
         twin.stack = self.stack.copy()
         return twin
+
+    @property
+    def over(self) -> bool:
+        return self.ending is not None
+
+    @property
+    def winner(self) -> str | None:
+        return self.ending.winner if self.ending else None
+
+    @property
+    def sides_standing(self) -> set[str]:
+        return {fighter.side for fighter in self.fighters if not fighter.out}
 
     def powers_of(self, me: BaseFighter) -> Powers:
         return self.powers.for_sheet(me.sheet)

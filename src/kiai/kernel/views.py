@@ -1,46 +1,23 @@
 """A fight as one seat may know it. A view is built up from that, never cut down from the state."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from kiai.kernel.effects import described, timers
+from kiai.kernel.board import Board, Duel, Posture
+from kiai.kernel.effects import describe, distinct, time_left
+from kiai.kernel.ending import Ending
 from kiai.kernel.events import Event, Seat
+from kiai.kernel.hooks import AnyHooks
 from kiai.kernel.powers.entries import color_of
 from kiai.kernel.records import Point
-from kiai.kernel.sheets import Meter, box_around
+from kiai.kernel.sheets import Meter
 from kiai.kernel.state import REMOVED, BaseFighter, BaseState, Piece
-from kiai.kernel.witness import KeyOf, key_by_id
-
-if TYPE_CHECKING:
-    from kiai.contract.system import AnySystem
 
 THE_GM = "GM"
 _ROUGHLY = {"unhurt": 1, "hurt": 0.75, "badly hurt": 0.35, "barely standing": 0.1, "down": 0}
-
-
-class Board(Struct, frozen=True):
-    """The kind of map. Hexes use axial coordinates."""
-
-    kind: Literal["square", "hex", "plane"]
-    unit: str
-    corners: tuple[Point, Point] | None = None
-
-    def including(self, points: Iterable[Point]) -> "Board":
-        """Someone hidden may be beyond its edge, for those who know of them."""
-        return replace(self, corners=self.corners and box_around(*self.corners, *points))
-
-
-class Duel(Struct, frozen=True):
-    """Two beams pushing at each other."""
-
-    fighters: tuple[int, int]
-    strengths: tuple[int, int]
-    unit: str
-    colors: tuple[str | None, str | None] = (None, None)
-    """As they are written on the sheets."""
 
 
 class DuelView(Struct, frozen=True):
@@ -50,14 +27,14 @@ class DuelView(Struct, frozen=True):
     colors: tuple[str | None, ...]
 
 
-class Posture(Struct, frozen=True):
-    """How a fighter looks from across the field."""
-
-    aloft: bool = False
-    charge: int = 0
-    """How far an attack has been built up."""
-    aboard: str = ""
-    """The name of the thing that carries them."""
+class ConditionView(Struct, frozen=True):
+    kind: Literal["state", "count", "condition", "modifier", "form"]
+    """A state is the game's own, such as "airborne", and a count a tally, such as actions left."""
+    name: str
+    text: str
+    """As `conditions` has it."""
+    lasts: str = ""
+    """The time that it has left, if it will end."""
 
 
 class PieceView(Struct, frozen=True):
@@ -77,8 +54,8 @@ class PieceView(Struct, frozen=True):
     """The same for those whom one `count` made."""
     form: str = ""
     posture: Posture = Posture()
-    timers: dict[str, str] = {}
-    """For each of the conditions that will end, the time that it has left."""
+    effects: tuple[ConditionView, ...] = ()
+    """A record for each of the `conditions`."""
 
     @property
     def share_of_health(self) -> float:
@@ -88,8 +65,7 @@ class PieceView(Struct, frozen=True):
 
     @property
     def timed_conditions(self) -> list[str]:
-        timers = self.timers
-        return [f"{each} ({timers[each]})" if each in timers else each for each in self.conditions]
+        return [f"{e.text} ({e.lasts})" if e.lasts else e.text for e in self.effects]
 
 
 class View(Struct, frozen=True):
@@ -100,6 +76,7 @@ class View(Struct, frozen=True):
     clock: str
     over: bool
     winner: str | None
+    ending: Ending | None
     waiting_on: str | None
     waits_for_gm: bool
     prompt: str
@@ -131,11 +108,11 @@ class Asking(Struct, frozen=True):
 
 
 def view(
-    system: "AnySystem",
+    system: AnyHooks,
     state: BaseState[Any],
     seat: Seat,
     asking: Asking | None = None,
-    key_of: KeyOf = key_by_id,
+    key_of: Callable[[Piece], str] = lambda piece: str(piece.id),
 ) -> View:
     """Unless `asking` says otherwise, the fight waits at the question on top of its stack."""
     board = system.board(state)
@@ -155,6 +132,7 @@ def view(
         clock=system.clock(state, seat) if state.round else "Before the first round",
         over=state.over,
         winner=state.winner,
+        ending=state.ending,
         **waiting._asdict(),
         order=tuple(_standing(system.order(state), seen)),
         next_up=next(_standing(upcoming, seen), None),
@@ -203,39 +181,48 @@ def _duels(duels: Iterable[Duel], seen: Mapping[int, PieceView]) -> Iterator[Due
 
 
 def _piece_view(
-    system: "AnySystem", state: BaseState[Any], piece: Piece, seat: Seat, key: str, *, placed: bool
+    system: AnyHooks, state: BaseState[Any], piece: Piece, seat: Seat, key: str, *, placed: bool
 ) -> PieceView:
     assert piece.out != REMOVED
     if seat.knows(piece.side) or not piece.side:
         known = list(piece.METERS)
     else:
         known = [piece.health_key] if seat.open_health else []
-    conditions = (
-        [piece.out]
-        if piece.out
-        else [*system.conditions(state, piece), *system.counts(state, piece)]
-    )
-    if piece.hidden:
-        conditions.append("hidden")
+    effects = tuple(_conditions(system, state, piece))
     view = PieceView(
         key=key,
         name=piece.name,
         side=piece.side,
         out=bool(piece.out),
         hidden=piece.hidden,
-        conditions=tuple(conditions),
+        conditions=tuple(each.text for each in effects),
         health=piece.health_word(),
         meters={key: piece.meter(key) for key in known},
         at=piece.at if placed else None,
         color=None,
+        effects=effects,
     )
     if piece.out or not isinstance(piece, BaseFighter):
         return view
     return replace(
         view,
-        conditions=(*conditions, *["surprised"] * piece.surprised, *described(piece.effects)),
         color=next(filter(None, (each.color for each in piece.effects)), None),
         form=piece.form,
         posture=system.posture(state, piece),
-        timers=timers(piece.effects),
     )
+
+
+def _conditions(system: AnyHooks, state: BaseState[Any], piece: Piece) -> Iterator[ConditionView]:
+    for name in [piece.out] if piece.out else system.conditions(state, piece):
+        yield ConditionView("state", name, name)
+    for name in () if piece.out else system.counts(state, piece):
+        yield ConditionView("count", name, name)
+    if piece.hidden:
+        yield ConditionView("state", "hidden", "hidden")
+    if isinstance(piece, BaseFighter) and not piece.out:
+        if piece.surprised:
+            yield ConditionView("state", "surprised", "surprised")
+        for each in distinct(piece.effects):
+            kind: Any = "form" if each.is_form else "modifier" if each.amount else "condition"
+            lasts = time_left(each) if each.until else ""
+            yield ConditionView(kind, each.label, describe(each), lasts)

@@ -4,45 +4,75 @@ A rule states only its deeds and its wounds. Every other fact is noticed, by com
 how it was when last seen, so that no rule can change health or place and forget to say so.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from msgspec.structs import replace
 
-from kiai.kernel.events import Event, secret_of
+from kiai.kernel.events import Event, Source, secret_of
 from kiai.kernel.facts import Deed, Fact, FactKind, Secrecy
+from kiai.kernel.hooks import AnyHooks
+from kiai.kernel.notebook import Notebook
 from kiai.kernel.records import Point
 from kiai.kernel.state import REMOVED, BaseFighter, BaseState, Piece
 
-if TYPE_CHECKING:
-    from kiai.contract.system import AnySystem
-
-KeyOf = Callable[[Piece], str]
-
-
-def key_by_id(piece: Piece) -> str:
-    """Good enough where only the GM is looking: a gap in the ids would betray the hidden."""
-    return str(piece.id)
-
 
 class Witness:
-    """`untold` holds the facts of steps that told nothing, until a line comes to carry them."""
-
     def __init__(
         self,
-        system: "AnySystem",
+        system: AnyHooks,
         state: BaseState[Any],
         events: list[Event],
-        key_of: KeyOf,
-        untold: list[Fact] | None,
+        notebook: Notebook,
+        secret: str,
     ) -> None:
-        self._system, self._state, self._events, self._key_of = system, state, events, key_of
-        self._untold = [] if untold is None else untold
+        self._system, self._state, self._events = system, state, events
+        self._notebook, self._secret = notebook, secret
+        self._source: Source = "action" if notebook.action else "upkeep"
+        self._cause = notebook.action
+        self._upkeep: dict[tuple[str, ...] | None, str] = {}
         self._seen = {piece.id: copy(piece) for piece in (*state.fighters, *state.things)}
         self._wounds: list[Fact] = []
         self._lines: list[tuple[int, Sequence[Piece]]] = []
         """The place of each of this step's events, and whom it names."""
+
+    def _key_of(self, piece: Piece) -> str:
+        return self._notebook.key_of(self._secret, piece)
+
+    @property
+    def is_in_an_action(self) -> bool:
+        return self._source == "action"
+
+    def action_begins(self, me: BaseFighter) -> None:
+        self._source = "action"
+        self._cause = self._notebook.new_cause(self._secret, self._key_of(me))
+        self._notebook.action = self._cause
+
+    def action_ends(self) -> None:
+        self._source = "upkeep"
+        self._notebook.action = ""
+        self._upkeep.clear()
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        under_way = self._source, self._cause
+        self._source, self._cause = "gm", ""
+        yield
+        self.step_ends()
+        self._source, self._cause = under_way
+        self._upkeep.clear()
+
+    def _cause_of(self, event: Event, named: Sequence[Piece]) -> str:
+        """Each line of upkeep is the cause of the details that follow it, and are as secret."""
+        cause = self._cause if self._source != "upkeep" else self._upkeep.get(event.sides)
+        if not cause or (self._source == "upkeep" and event.kind != "detail"):
+            subject = self._key_of(named[0]) if named else event.kind
+            subject += "" if event.sides is None else " in secret"
+            cause = self._notebook.new_cause(self._secret, f"{self._source} {subject}")
+        self._cause = self._upkeep[event.sides] = cause
+        return cause
 
     def health_changes(
         self, kind: Literal["damage", "heal"], target: Piece, by: Piece, told: int | None, real: int
@@ -61,13 +91,16 @@ class Witness:
             event = replace(event, sides=secret_of(filter(None, (deed.actor, deed.target))))
         facts = [self._stated(deed)] if deed else []
         if event.sides is None:
-            facts[:0], self._untold[:] = map(self._if_since_hidden, self._untold), []
-        facts, self._wounds = facts + self._wounds, []
+            facts[:0] = map(self._if_since_hidden, self._notebook.untold)
+            self._notebook.untold.clear()
+        facts += self._wounds
+        self._wounds.clear()
         shows_health = event.kind != "note" and any(part.health for part in event.parts)
         for piece in (piece for piece in named if _may_carry(event, piece)):
             facts += [new for new in self._changes(piece, told=shows_health) if new not in facts]
         self._lines.append((len(self._events), named))
-        self._events.append(replace(event, facts=tuple(facts) or None))
+        event = replace(event, cause=self._cause_of(event, named), source=self._source)
+        self._events.append(_with(event, facts) if facts else event)
 
     def add(self, deed: Deed) -> None:
         """To the line that has just been told."""
@@ -87,7 +120,8 @@ class Witness:
             _, place = max(lines)
             events[place] = _with(events[place], facts)
         else:
-            self._untold += facts
+            cause = self._notebook.action or None
+            self._notebook.untold += [replace(fact, cause=cause) for fact in facts]
 
     def step_ends(self) -> None:
         seen = self._seen
@@ -170,7 +204,8 @@ class Witness:
 
 
 def _with(event: Event, facts: Iterable[Fact]) -> Event:
-    return replace(event, facts=(*(event.facts or ()), *facts))
+    caused = (replace(fact, cause=fact.cause or event.cause) for fact in facts)
+    return replace(event, facts=(*(event.facts or ()), *caused))
 
 
 def _may_carry(event: Event, piece: Piece) -> bool:

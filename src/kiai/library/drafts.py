@@ -19,16 +19,17 @@ from kiai.encounter.own_tables import Tables, name_of
 from kiai.encounter.party import Party
 from kiai.encounter.sheet_files import SheetFolder, system_called
 from kiai.encounter.sides import FOES, PARTY, foes_first, which_side
-from kiai.encounter.walk import TOP, Walk, type_info
+from kiai.encounter.walk import TOP, Walk
 from kiai.errors import EncounterError, NoSuchLink, SaveError
 from kiai.journal.file import NEWER
 from kiai.kernel.powers.library import TABLES
 from kiai.kernel.records import MAX_PIECES
+from kiai.kernel.schema import type_info
 from kiai.library.fields import SHAPE, SIDELESS
 from kiai.library.folders import ENCOUNTERS, InSaga, child, saga_folder, subfolder
 from kiai.library.typed import Converter, Posted, PostedForm, Typed
+from kiai.saga.episode import Episode
 from kiai.saga.saga import Receipt, Saga
-from kiai.saga.state import Episode
 from kiai.systems import SYSTEMS
 
 VERSION = 2

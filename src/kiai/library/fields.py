@@ -10,9 +10,9 @@ from msgspec import NODEFAULT, Struct, inspect
 
 from kiai.contract.system import AnySystem
 from kiai.encounter.entry_checks import vocabulary
-from kiai.encounter.walk import bare, choices_of, extra_of, fields_of, once_for_each_type
 from kiai.kernel.powers.entries import Power
 from kiai.kernel.powers.library import SHEET_KEYS, TABLES, Powers
+from kiai.kernel.schema import bare, choices_of, extra_of, fields_of, once_for_each_type
 from kiai.names import keyword
 
 WidgetKind = Literal[

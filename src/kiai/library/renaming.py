@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from msgspec import inspect
 
 from kiai.contract.system import AnySystem
-from kiai.encounter.walk import extra_of, type_info
 from kiai.errors import KeyPath
 from kiai.kernel.powers.library import SHEET_KEYS
+from kiai.kernel.schema import extra_of, type_info
 from kiai.library.drafts import Draft
 from kiai.library.fields import ALONE, SHAPE, fields_in, item_of, kind_of
 from kiai.library.review import every_widget

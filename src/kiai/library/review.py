@@ -11,10 +11,11 @@ from msgspec import Struct
 from kiai.encounter.checking import check
 from kiai.encounter.loading import Encounter
 from kiai.encounter.own_tables import with_tables
-from kiai.encounter.walk import Walk, key_of, read_as, type_info
+from kiai.encounter.walk import Walk, key_of, read_as
 from kiai.errors import EncounterError, KiaiError, Problem
 from kiai.kernel.powers.library import TABLES, Powers
 from kiai.kernel.powers.sentences import describe
+from kiai.kernel.schema import type_info
 from kiai.kernel.sheets import BaseSheet
 from kiai.kernel.state import Piece
 from kiai.library.drafts import Draft

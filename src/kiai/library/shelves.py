@@ -9,6 +9,7 @@ from typing import ClassVar, NamedTuple
 from kiai.contract.system import AnySystem
 from kiai.encounter.sheet_files import system_called
 from kiai.errors import SaveError
+from kiai.kernel.ending import verdict
 from kiai.library import characters, drafts
 from kiai.library.folders import CHARACTERS, ENCOUNTERS, FIGHTS, SAGAS
 from kiai.names import counted
@@ -84,7 +85,7 @@ class FightShelf(Shelf):
         if not view.over:
             status = f"{view.clock}, waiting for {view.waiting_on}"
         else:
-            status = f"Won by {view.winner}" if view.winner else "Over, with no winner"
+            status = verdict(view.winner)
         people = tuple(each.name for each in view.fighters)
         return Summary(view.title or path.stem, SYSTEMS[view.system], people, status, (), identity)
 

@@ -13,10 +13,11 @@ from typing import Any
 from msgspec import inspect
 
 from kiai.contract.system import AnySystem
-from kiai.encounter.walk import MAX_ENTRIES, Walk, as_list, bare, extra_of, key_of
+from kiai.encounter.walk import MAX_ENTRIES, Walk, as_list, key_of
 from kiai.errors import Refused
 from kiai.kernel.powers.entries import NOTHING
 from kiai.kernel.records import Record
+from kiai.kernel.schema import bare, extra_of
 from kiai.library.fields import (
     ALONE,
     SHAPE,

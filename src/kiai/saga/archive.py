@@ -16,10 +16,11 @@ from kiai import storing
 from kiai.errors import SaveError
 from kiai.journal.file import BUSY, Journal
 from kiai.names import quoted
-from kiai.saga.journal import ENCOUNTERS, EPISODES, JOURNAL, SavedSaga, connected, episode_path
+from kiai.saga.episode import STEM
+from kiai.saga.journal import ENCOUNTERS, EPISODES, JOURNAL, SavedSaga, episode_path
 from kiai.saga.reader import SagaReader
-from kiai.saga.state import STEM, THE_GM
-from kiai.table.history.timeline import SavedFight
+from kiai.saga.seats import THE_GM
+from kiai.table.history.saved_fight import SavedFight
 
 MAX_BYTES = 250_000_000
 """Of the file, and of all that is in it."""
@@ -53,7 +54,7 @@ def export(folder: Path, file: Path) -> list[str]:
     """
     with storing.whole(file, overwrite=False) as part, tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch)
-        with connected(folder, str(folder)) as journal:
+        with SavedSaga.store(folder).journal() as journal:
             journal.copy_to(copy / JOURNAL)
         notes = _copy_episodes(folder, copy)
         files = {_name(each, copy): each for each in copy.rglob("*") if each.is_file()}
@@ -71,7 +72,7 @@ def export(folder: Path, file: Path) -> list[str]:
 def left_out(folder: Path) -> list[str]:
     """What `export` would say."""
     with tempfile.TemporaryDirectory() as scratch:
-        with connected(folder, str(folder)) as journal:
+        with SavedSaga.store(folder).journal() as journal:
             journal.copy_to(Path(scratch, JOURNAL))
         return _copy_episodes(folder, Path(scratch))
 
@@ -103,8 +104,8 @@ def _name(path: Path, folder: Path) -> str:
 
 def _episodes(folder: Path, label: str) -> dict[str, str]:
     """Each that could be brought back, with its title if it is part of the saga as it stands."""
-    with connected(folder, label) as journal:
-        saga, stems = SavedSaga(journal, folder), dict[str, str]()
+    with SavedSaga.store(folder, label).reading() as saga:
+        stems: dict[str, str] = {}
         for revision in range(saga.head.revision + 1):
             stems |= {each.stem: "" for each in saga.state(revision).episodes[-1:]}
         return stems | {each.stem: each.title for each in saga.state().told_episodes}
@@ -192,10 +193,10 @@ def _check_episode(folder: Path, stem: str) -> None:
 
 
 def _check(folder: Path) -> None:
-    with connected(folder, JOURNAL) as journal:
+    with SavedSaga.store(folder, JOURNAL).journal() as journal:
         journal.check_whole()
     for stem in _episodes(folder, JOURNAL):
         if episode_path(folder, stem).exists():
             _check_episode(folder, stem)
-    with connected(folder, JOURNAL) as journal:
-        SagaReader(SavedSaga(journal, folder)).view(THE_GM)
+    with SavedSaga.store(folder, JOURNAL).reading() as saga:
+        SagaReader(saga).view(THE_GM)

@@ -3,13 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from kiai.contract.pursuits import ROLLED
 from kiai.dice.rolling import check_faces
 from kiai.errors import Refused, blaming
 from kiai.kernel.dice import SeededDice
 from kiai.values import whole_number
-
-ROLLED = "rolled"
-"""The word that comes before real dice in a line, and their field."""
 
 
 class LineDice:

@@ -2,22 +2,23 @@
 
 import contextlib
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
 from datetime import date
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 import msgspec
 from msgspec.structs import replace
 
 from kiai.contract.system import AnySystem
 from kiai.errors import SaveError
-from kiai.journal.file import NEWER, SECONDS_TO_WAIT, Entry, Journal, Lineage, new_identity
+from kiai.journal.file import NEWER, SECONDS_TO_WAIT, Entry, Journal
+from kiai.journal.store import Store
+from kiai.journal.timeline import Timeline
 from kiai.kernel.events import Event
-from kiai.saga.state import AnyMember, AnyState, Episode, SagaState
-from kiai.table.history.store import Store
-from kiai.table.history.timeline import Timeline
+from kiai.saga.episode import Episode
+from kiai.saga.state import AnyMember, AnyState, SagaState
+from kiai.table.history.saved_fight import SavedFight
 from kiai.table.output.brief import in_short
 
 JOURNAL, EPISODES, ENCOUNTERS = "journal.sqlite", "episodes", "encounters"
@@ -29,7 +30,6 @@ SECONDS_FOR_AN_EPISODE = 2
 class SagaJournal(Journal):
     KIND: ClassVar[str] = "saga"
     APPLICATION_ID: ClassVar[int] = int.from_bytes(b"KISA")
-    FORMAT_VERSION: ClassVar[int] = 2
 
 
 def state_type(system: AnySystem) -> Any:
@@ -68,13 +68,22 @@ class _Input(msgspec.Struct, omit_defaults=True):
     on: str = ""
     by: str | None = None
     retracts: int | None = None
-    id: str = ""
 
 
 class SavedSaga(Timeline):
-    def __init__(self, journal: Journal, folder: Path) -> None:
-        super().__init__(journal)
-        self.folder = folder
+    JOURNAL = SagaJournal
+
+    @classmethod
+    def store(cls, folder: Path, label: str = "", patience: float = SECONDS_TO_WAIT) -> Store[Self]:
+        return Store(cls, folder / JOURNAL, label or str(folder), patience)
+
+    @property
+    def folder(self) -> Path:
+        assert self.journal.path
+        return self.journal.path.parent
+
+    def fight_of(self, episode: Episode, patience: float = SECONDS_TO_WAIT) -> Store[SavedFight]:
+        return SavedFight.store(episode_path(self.folder, episode.stem), patience)
 
     def state(self, revision: int | None = None) -> AnyState:
         lineage = self.head if revision is None else self.journal.lineage(revision)
@@ -91,10 +100,7 @@ class SavedSaga(Timeline):
 
     def lines(self, start: int | None = None) -> Iterator[PlayedLine]:
         """The story backwards, from `start` or from the head."""
-        revision: int | None = (self.head if start is None else self.journal.lineage(start)).shows
-        while revision is not None:
-            yield (line := self.line(revision))
-            revision = line.parent
+        return (self.line(each.revision) for each in self.backwards(start))
 
     def line(self, revision: int) -> PlayedLine:
         entry, parent = self.journal.entry(revision), self.journal.lineage(revision).parent
@@ -106,7 +112,7 @@ class SavedSaga(Timeline):
 
     def title_of(self, episode: Episode) -> str:
         """Until it is recorded, that is whatever its fight is now called."""
-        save = Store(episode_path(self.folder, episode.stem), SECONDS_FOR_AN_EPISODE)
+        save = self.fight_of(episode, SECONDS_FOR_AN_EPISODE)
         with contextlib.suppress(SaveError), save.reading() as fight:
             return fight.snapshot().state.title or episode.title
         return episode.title
@@ -142,10 +148,7 @@ class SavedSaga(Timeline):
         by: str | None = None,
         retracts: int | None = None,
     ) -> None:
-        revision, last = self.head.revision + 1, self.head.shows
-        self.head = Lineage(revision, revision, last, last, None, revision, STATE_VERSION)
-        entry = _entry(word, events, line, by, retracts)
-        self.journal.append(self.head, entry, msgspec.json.encode(state))
+        self.add(_entry(word, events, line, by, retracts), state, STATE_VERSION)
 
 
 def episode_path(folder: Path, stem: str) -> Path:
@@ -159,9 +162,7 @@ def _entry(
     by: str | None = None,
     retracts: int | None = None,
 ) -> Entry:
-    input = _Input(
-        word, date.today().isoformat(), by, retracts, new_identity() if word == "new" else ""
-    )
+    input = _Input(word, date.today().isoformat(), by, retracts)
     return Entry(msgspec.to_builtins(input), line, events=list(events))
 
 
@@ -169,14 +170,5 @@ def begin(
     folder: Path, label: str, system: AnySystem, seed: int, state: AnyState, events: Sequence[Event]
 ) -> None:
     (folder / JOURNAL).touch()
-    with closing(SagaJournal(folder / JOURNAL, label)) as journal, journal.writing():
-        journal.create(system.id, seed)
-        first = Lineage(0, 0, None, None, None, 0, STATE_VERSION)
-        journal.append(first, _entry("new", events), msgspec.json.encode(state))
-
-
-@contextmanager
-def connected(folder: Path, label: str, patience: float = SECONDS_TO_WAIT) -> Iterator[Journal]:
-    with closing(SagaJournal(folder / JOURNAL, label, patience)) as journal:
-        journal.check_format()
-        yield journal
+    with SavedSaga.store(folder, label).journal(is_new=True) as journal, journal.writing():
+        journal.create(system.id, seed, _entry("new", events), state, STATE_VERSION)

@@ -1,7 +1,8 @@
 """Whom a saga's line can name."""
 
 from kiai.names import fold
-from kiai.saga.state import AnyMember, AnyState, SagaViewer
+from kiai.saga.seats import SagaViewer
+from kiai.saga.state import AnyMember, AnyState
 from kiai.table.seats import Named
 
 THE_PARTY = ("party", "the party", "everyone", "all")

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from kiai.commands.registry import Topic
+from kiai.contract.pursuits import Pursuit
 from kiai.encounter.checking import powers_of
 from kiai.encounter.own_tables import Tables
 from kiai.encounter.party import Party
@@ -18,21 +20,20 @@ from kiai.kernel.events import GM, Event, Seat
 from kiai.kernel.offers import Offer
 from kiai.names import fold, pick
 from kiai.saga import purchases
-from kiai.saga.commands import registry
 from kiai.saga.commands.command import SagaContext, no_files
-from kiai.saga.commands.growing import Pursue
+from kiai.saga.commands.registry import command_called, saga_commands
 from kiai.saga.commands.settings import settings_of
 from kiai.saga.creation import Wizard
+from kiai.saga.episode import Episode
 from kiai.saga.journal import SECONDS_FOR_AN_EPISODE, SavedSaga, episode_path
 from kiai.saga.lineup import is_out, party_of
 from kiai.saga.naming import why_not_named
 from kiai.saga.recording import recording
+from kiai.saga.seats import THE_GM, SagaViewer
 from kiai.saga.solo import SoloFight, tables_in
-from kiai.saga.state import THE_GM, AnyMember, Episode, Member, SagaViewer
-from kiai.saga.views import CharacterView, Dossier, Ending, EpisodeView, SagaView
-from kiai.table.history.store import Store
+from kiai.saga.state import AnyMember, Member
+from kiai.saga.views import CharacterView, Dossier, EpisodeView, OpenEpisode, SagaView
 from kiai.table.output.brief import in_short
-from kiai.table.output.help import Topic
 from kiai.table.seats import NO_FIGHTER, OTHER_SEATS, Viewer
 
 _LINES_OF_NOTICE = 30
@@ -104,13 +105,10 @@ class SagaReader:
         saga, found = self._saga, list[str]()
         for revision in range(self.revision, max(0, self.revision - _LINES_OF_NOTICE), -1):
             if not viewer.gm and (line := saga.line(revision)).by == viewer.player:
-                if self._is_in_the_story(revision):
+                if saga.is_in_the_story(revision):
                     break
                 found.append(" ".join(in_short(e).text for e in _seat(viewer).hears(line.events)))
         return found
-
-    def _is_in_the_story(self, revision: int) -> bool:
-        return self._saga.journal.parting(revision, self._saga.head.shows)[0] == revision
 
     def player(self, name: str) -> SagaViewer:
         if fold(name) in OTHER_SEATS.keys() - set(map(fold, self.names)):
@@ -138,24 +136,21 @@ class SagaReader:
         )
 
     def offers(self, viewer: SagaViewer) -> tuple[Offer, ...]:
-        return registry.offers(SagaContext(self._saga, viewer, no_files))
+        return saga_commands(self.system).offers(SagaContext(self._saga, viewer, no_files))
 
     def forecasts(self, viewer: SagaViewer, name: str, fields: Mapping[str, object]) -> list[str]:
         """What one of the game's own lines would bring to each whom it is for."""
         at = SagaContext(self._saga, viewer, no_files)
-        if not isinstance(command := registry.command_called(at, name).filled(at, fields), Pursue):
+        if not isinstance(command := command_called(at, name).filled(at, fields), Pursuit):
             return []
         members = (self._state.members[id] for id in command.who)
-        return [
-            f"{m.name}: {said}" for m in members if (said := command.pursuit.forecast(m.career))
-        ]
+        return [f"{m.name}: {said}" for m in members if (said := command.forecast(m.career))]
 
     def has_joined(self, viewer: SagaViewer) -> bool:
         return any(map(viewer.runs, self._state.members))
 
     def help(self, viewer: SagaViewer) -> list[Topic]:
-        commands = registry.commands_for(SagaContext(self._saga, viewer, no_files))
-        return [Topic(each.word(), registry.usage(each), each.help()) for each in commands]
+        return saga_commands(self.system).topics(SagaContext(self._saga, viewer, no_files))
 
     # Characters
 
@@ -250,19 +245,19 @@ class SagaReader:
         return tuple(fighter for id, fighter in episode.cast.items() if viewer.runs(members[id]))
 
     @cached_property
-    def ending(self) -> Ending | None:
+    def ending(self) -> OpenEpisode | None:
         if not (episode := self.open_episode):
             return None
         ending: dict[str, Any] = {}
         try:
-            with Store(self.save_of(episode), SECONDS_FOR_AN_EPISODE).reading() as fight:
+            with self._saga.fight_of(episode, SECONDS_FOR_AN_EPISODE).reading() as fight:
                 end = fight.snapshot().state
                 ending = {"seen": fight.head.revision, "over": end.over, "winner": end.winner}
                 if end.over:
                     ending["aftermaths"] = recording(self._saga, episode, fight).aftermaths
         except KiaiError as error:
             ending["trouble"] = error.trouble if isinstance(error, SaveError) else str(error)
-        return Ending(episode.title, episode.stem, **ending)
+        return OpenEpisode(episode.title, episode.stem, **ending)
 
     def chronicle(self, viewer: SagaViewer, most: int, start: int | None = None) -> Chronicle:
         """Back from `start`, or from the latest entry."""

@@ -10,22 +10,24 @@ from kiai.contract.growth import names_in
 from kiai.contract.system import AnySystem
 from kiai.encounter.own_tables import Tables, named_by
 from kiai.encounter.sheets import as_written, self_contained, tables_from
-from kiai.encounter.walk import fields_of
 from kiai.errors import Refused, SaveError
 from kiai.kernel.arithmetic import clamp
+from kiai.kernel.edits.presence import Remove
+from kiai.kernel.edits.setting import Set
+from kiai.kernel.edits.slots import in_words, slots_of
 from kiai.kernel.powers.figures import numbers_of
 from kiai.kernel.powers.library import Powers
 from kiai.kernel.records import MAX_NUMBER
+from kiai.kernel.schema import fields_of
 from kiai.kernel.sheets import BaseSheet
 from kiai.kernel.state import DEAD, REMOVED
 from kiai.names import keyword, label, listed
+from kiai.saga.episode import Episode, Overruling
 from kiai.saga.journal import SavedSaga
 from kiai.saga.naming import why_not_named
 from kiai.saga.solo import SoloFight
-from kiai.saga.state import AnyMember, AnyState, Episode, Overruling
-from kiai.table.history.timeline import SavedFight
-from kiai.table.inputs.edits import Remove
-from kiai.table.inputs.setting import Set, in_words, slots_of
+from kiai.saga.state import AnyMember, AnyState
+from kiai.table.history.saved_fight import SavedFight
 from kiai.table.output.survivors import Leaver, leavers
 
 
@@ -91,13 +93,11 @@ def _unheard_of(system: AnySystem, state: AnyState, powers: Powers) -> Tables:
 
 def _before_removal(fight: SavedFight, fighter: int) -> str:
     """Why they were out, if they were. Clearing a body off the board does not undo the death."""
-    at = fight.journal.lineage(fight.head.shows)
-    while at.parent is not None:
+    for at in (each for each in fight.backwards() if each.revision):
         input = fight.input(at.revision)
         if isinstance(input, Remove) and fighter in input.ids:
             out: str = fight.snapshot(at.parent).state.fighters[fighter].out
             return out
-        at = fight.journal.lineage(at.parent)
     return REMOVED
 
 

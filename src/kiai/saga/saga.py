@@ -10,6 +10,7 @@ from typing import Self
 from msgspec import Struct
 
 from kiai import storing, values
+from kiai.commands.keyed import changes_in
 from kiai.commands.words import split
 from kiai.contract.system import AnySystem
 from kiai.encounter.loading import Encounter
@@ -22,15 +23,15 @@ from kiai.kernel.events import Event, Part
 from kiai.kernel.records import MAX_NUMBER, MAX_TITLE
 from kiai.names import keyword, listed, pick
 from kiai.saga import journal
-from kiai.saga.commands import episodes, joining, registry, settings
+from kiai.saga.commands import episodes, joining, settings
 from kiai.saga.commands.command import SagaCommand, SagaContext, SheetFiles, no_files
+from kiai.saga.commands.registry import command_called
 from kiai.saga.creation import Choices
 from kiai.saga.journal import SavedSaga
 from kiai.saga.reader import SagaReader, told_to
-from kiai.saga.state import THE_GM, AnyState, SagaState, SagaViewer
-from kiai.table.commands.setting import changes_in
+from kiai.saga.seats import THE_GM, SagaViewer
+from kiai.saga.state import AnyState, SagaState
 from kiai.table.history import portrait_owners
-from kiai.table.history.store import Store
 from kiai.table.table import Table
 
 
@@ -47,7 +48,8 @@ class Saga:
     """
 
     def __init__(self, folder: Path, patience: float = SECONDS_TO_WAIT) -> None:
-        self.folder, self._patience = folder, patience
+        self.folder = folder
+        self._store = SavedSaga.store(folder, patience=patience)
 
     @classmethod
     def new(
@@ -78,12 +80,12 @@ class Saga:
 
     @contextmanager
     def reading(self) -> Iterator[SagaReader]:
-        with journal.connected(self.folder, str(self.folder), self._patience) as connection:
-            yield SagaReader(SavedSaga(connection, self.folder))
+        with self._store.reading() as saga:
+            yield SagaReader(saga)
 
     @property
     def identity(self) -> str:
-        with journal.connected(self.folder, str(self.folder), self._patience) as connection:
+        with self._store.journal() as connection:
             return connection.identity()
 
     @property
@@ -91,17 +93,9 @@ class Saga:
         with self.reading() as saga:
             return saga.system
 
-    @contextmanager
-    def _writing(self) -> Iterator[SavedSaga]:
-        with (
-            journal.connected(self.folder, str(self.folder), self._patience) as connection,
-            connection.writing(),
-        ):
-            yield SavedSaga(connection, self.folder)
-
     def rename(self, title: str) -> None:
         """Outside the story, so that no undo takes it back."""
-        with self._writing() as saga:
+        with self._store.writing() as saga:
             saga.journal.retitle(title)
 
     def _give(
@@ -111,11 +105,14 @@ class Saga:
         files: SheetFiles = no_files,
         line: str = "",
     ) -> tuple[Receipt, SagaContext]:
-        with self._writing() as saga:
+        with self._store.writing() as saga:
             at = SagaContext(saga, viewer, files)
             command = make(at)
             with blaming(command.at_fault):
-                command.commit(at, line)
+                command.run(at)
+            if saga.head == at.began_at:  # an undo has made its own entries
+                by = viewer.player if command.for_players and at.retracts is None else None
+                saga.append(command.word(), at.state, at.events, line, by=by, retracts=at.retracts)
         return Receipt(told_to(viewer, at.events), tuple(at.notes)), at
 
     def do(self, line: str, viewer: SagaViewer = THE_GM, files: SheetFiles = no_files) -> Receipt:
@@ -124,8 +121,11 @@ class Saga:
         if keyword(words[0]) in ("help", "?"):
             with self.reading() as saga:
                 return Receipt(notes=tuple(f"{t.usage}: {t.help}" for t in saga.help(viewer)))
-        line = " ".join(words)
-        return self._give(lambda at: registry.read_line(at, words), viewer, files, line)[0]
+
+        def make(at: SagaContext) -> SagaCommand:
+            return command_called(at, words[0]).from_line(at, words[1:])
+
+        return self._give(make, viewer, files, " ".join(words))[0]
 
     def command(
         self,
@@ -140,7 +140,7 @@ class Saga:
         def make(at: SagaContext) -> SagaCommand:
             if revision not in (None, at.saga.head.revision):
                 raise AlreadyAnswered("The saga has moved on. Look again: nothing has changed.")
-            return registry.command_called(at, name).filled(at, fields)
+            return command_called(at, name).filled(at, fields)
 
         with naming_fields():
             return self._give(make, viewer, files)[0]
@@ -168,13 +168,13 @@ class Saga:
 
     def set_portrait(self, name: str, image: bytes | None, viewer: SagaViewer = THE_GM) -> None:
         """In the open episode too. It is no line, and so is not undone."""
-        with self._writing() as saga:
+        with self._store.writing() as saga:
             state = saga.state()
             own = [(each.name, each.id) for each in state.members if viewer.runs(each)]
             id = pick(name, own, "character of yours")
             saga.journal.keep_portrait(state.members[id].key, image or NO_PORTRAIT)
             if (episode := state.open_episode) and id in episode.cast:
-                with Store(journal.episode_path(self.folder, episode.stem)).writing() as fight:
+                with saga.fight_of(episode).writing() as fight:
                     fighter = fight.snapshot().state.fighters[episode.cast[id]]
                     portrait_owners.set_portrait(fight, fighter, image, for_all=True)
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from kiai.contract.system import AnySystem
 from kiai.encounter import entry_checks
 from kiai.encounter.own_tables import Tables
+from kiai.encounter.setting import check_sheet
 from kiai.encounter.sheets import as_written
 from kiai.encounter.sides import PARTY
 from kiai.encounter.walk import read_as
@@ -19,7 +20,6 @@ from kiai.kernel.events import Event
 from kiai.kernel.fight import AnyFight, Fight
 from kiai.kernel.sheets import BaseSetup, BaseSheet, Meter
 from kiai.kernel.state import BaseFighter
-from kiai.table.inputs.edits import check_sheet
 
 
 class SoloFight:
@@ -66,7 +66,7 @@ class SoloFight:
     def revised(self, sheet: BaseSheet, wounds_of: "SoloFight | None" = None) -> BaseSheet:
         """A changed sheet, checked and with all that follows. Its wounds stay as deep."""
         sheet = read_as(as_written(replace(sheet, now={})), self.system.sheet)
-        check_sheet(self.fight, sheet)
+        check_sheet(self.system, self.state, sheet)
         after = SoloFight(self.system, self.setup, self.system.growth.revised(self.sheet, sheet))
         hurt, meters = wounds_of or self, {}
         for key, meter in hurt.meters.items():

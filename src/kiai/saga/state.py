@@ -1,17 +1,15 @@
 """All that a saga holds between two lines. It is stored as it is declared here."""
 
-from typing import Annotated, Any, Generic, Literal, TypeAlias, TypeVar
+from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 from msgspec.structs import replace
 
 from kiai.contract.growth import XP, Career, PricesT
 from kiai.kernel.sheets import BaseSetup, SheetT
+from kiai.saga.episode import Episode
 
 SetupT = TypeVar("SetupT", bound=BaseSetup[Any])
-
-STEM = r"[0-9]+(?:-[a-z0-9]+)*"
-"""Of an episode's file. It can lead nowhere outside the saga's folder."""
 
 
 class Member(Struct, Generic[SheetT], frozen=True, omit_defaults=True):
@@ -55,29 +53,6 @@ class Applicant(Struct, Generic[SheetT], frozen=True):
     """The one that they will have as a member."""
 
 
-class Overruling(Struct, frozen=True):
-    """The GM has `set` a key of a member's sheet while they were in the open episode."""
-
-    member: int
-    key: str
-    revision: int
-    """The saga's, with it."""
-    fight: int
-    """The episode's entry at that moment."""
-
-
-class Episode(Struct, frozen=True, omit_defaults=True):
-    title: str
-    stem: Annotated[str, Meta(pattern=rf"\A{STEM}\Z")]
-    cast: dict[int, int]
-    """For each member who is in it, their fighter."""
-    source: str = ""
-    """The prepared fight from which it started, if it was one in the saga's folder."""
-    status: Literal["open", "recorded", "discarded"] = "open"
-    winner: str | None = None
-    overrulings: tuple[Overruling, ...] = ()
-
-
 class SagaState(Struct, Generic[SheetT, SetupT, PricesT], frozen=True):
     setup: SetupT
     """An encounter with nobody in it: the saga's title, its switches and its own tables."""
@@ -117,19 +92,3 @@ class SagaState(Struct, Generic[SheetT, SetupT, PricesT], frozen=True):
 
 AnyMember: TypeAlias = Member[Any]
 AnyState: TypeAlias = SagaState[Any, Any, Any]
-
-
-class SagaViewer(Struct, frozen=True):
-    """The GM, or a player, who may have no character yet."""
-
-    player: str | None = None
-
-    @property
-    def gm(self) -> bool:
-        return self.player is None
-
-    def runs(self, member: AnyMember | Applicant[Any]) -> bool:
-        return self.gm or member.player == self.player
-
-
-THE_GM = SagaViewer()

@@ -70,7 +70,7 @@ class Dossier(Struct, frozen=True):
         return {key: value for key, value in self.view.sheet.items() if type(value) is int}
 
 
-class Ending(Struct, frozen=True):
+class OpenEpisode(Struct, frozen=True):
     """The open episode, and what recording it would do."""
 
     title: str

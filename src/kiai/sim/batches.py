@@ -17,7 +17,7 @@ from kiai.kernel.fight import Fight
 from kiai.kernel.state import BaseState
 from kiai.kernel.steps import AnyVerb
 
-Ending: TypeAlias = tuple[bool, str | None, int]
+Finish: TypeAlias = tuple[bool, str | None, int]
 """Whether a fight was finished, who won it, and in which round."""
 
 
@@ -26,8 +26,8 @@ class Tally(Struct):
 
     fights: int = 0
     decisions: int = 0
-    endings: Counter[Ending] = field(default_factory=Counter)
-    first: dict[Ending, int] = {}
+    endings: Counter[Finish] = field(default_factory=Counter)
+    first: dict[Finish, int] = {}
     """The number of the first fight to end in each way."""
     dealt: Counter[int] = field(default_factory=Counter)
     taken: Counter[int] = field(default_factory=Counter)

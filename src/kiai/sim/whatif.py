@@ -10,9 +10,9 @@ from kiai.encounter.loading import Encounter
 from kiai.encounter.scaling import Adjustment
 from kiai.encounter.starting import StartingPoint
 from kiai.encounter.varying import Figure, find_figure, with_figure, with_switch
-from kiai.encounter.walk import fields_of
 from kiai.errors import Refused
 from kiai.kernel.records import MAX_NUMBER
+from kiai.kernel.schema import fields_of
 from kiai.names import Lookup
 from kiai.sim.results import Results
 from kiai.values import whole_number

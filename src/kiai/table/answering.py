@@ -1,5 +1,6 @@
 """An answer by hand, by a bot or by a standing order, and playing on until a person is needed."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 import msgspec
@@ -7,12 +8,15 @@ from msgspec.structs import replace
 
 from kiai.bots.unattended import Bot, decision_cap
 from kiai.contract.system import AnySystem
+from kiai.errors import Refused
 from kiai.kernel.common_verbs import Defect, Defecting
 from kiai.kernel.steps import AnyVerb
 from kiai.table import standing_orders
 from kiai.table.apply import Answer, Asked, AskToDefect, Faces, Input, play
-from kiai.table.history.timeline import SavedFight
+from kiai.table.dice import marked_first, rolled_by_hand
+from kiai.table.history.saved_fight import SavedFight
 from kiai.table.snapshot import Snapshot
+from kiai.values import whole_number
 
 UNFINISHED = "Unfinished: the limit on unattended play has been reached. The fight is still open."
 
@@ -20,7 +24,28 @@ UNFINISHED = "Unfinished: the limit on unattended play has been reached. The fig
 def by_hand(system: AnySystem, snapshot: Snapshot, verb: AnyVerb, *, gm: bool) -> Input:
     if isinstance(verb, Defect) and not gm:
         return AskToDefect(Asked.at(system, snapshot), verb.side)
-    return _answer(system, snapshot, verb)
+    state, playbook = snapshot.state, system.playbook
+    if not state.question.is_turn or state.question.why_not(state, verb):
+        return _answer(system, snapshot, verb)
+    group = playbook.caption(state, snapshot.asked, verb).group or playbook.group_of(type(verb))
+    return replace(_answer(system, snapshot, verb), is_an_attack=group == "attack")
+
+
+def roll_by_hand(
+    system: AnySystem, snapshot: Snapshot, verb: str, fields: Mapping[str, object]
+) -> Faces:
+    """`faces` has any marked die first or, where only that is asked for, is that die alone."""
+    assert snapshot.pause
+    wanted = snapshot.wanted
+    assert wanted
+    faces, total = fields.get("faces", []), fields.get("total")
+    if verb != "roll" or not isinstance(faces, list) or fields.keys() - {"faces", "total"}:
+        raise Refused(f'The fight is waiting for {wanted.dice}: "roll", with "faces" or "total".')
+    numbers = list(map(whole_number, faces))
+    if snapshot.pause.unmarked and len(numbers) == 1:
+        numbers = list(marked_first(snapshot.pause.unmarked, numbers[0]))
+    stated = None if total in ("", None) else whole_number(total)
+    return Faces(Asked.at(system, snapshot), rolled_by_hand(wanted, numbers, stated))
 
 
 def _answer(

@@ -2,9 +2,9 @@
 
 from abc import abstractmethod
 from collections.abc import Collection, Iterable
-from functools import partial
+from contextlib import nullcontext
 from itertools import takewhile
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, TypeAlias
 
 import msgspec
 from msgspec import Struct
@@ -13,20 +13,22 @@ from msgspec.structs import replace
 from kiai.contract.system import AnySystem
 from kiai.errors import Refused
 from kiai.kernel.common_verbs import Defect, Defecting
+from kiai.kernel.dice import Rolled, Wanted
+from kiai.kernel.edits.course import Decree
+from kiai.kernel.edits.edit import Edit
+from kiai.kernel.edits.presence import Add
 from kiai.kernel.events import Event, Part, faces_part, wording
 from kiai.kernel.fight import AnyFight, Fight
-from kiai.kernel.state import BaseState
+from kiai.kernel.state import BaseFighter, BaseState
 from kiai.kernel.steps import AnyVerb
 from kiai.table import standing_orders
 from kiai.table.dice import RollWanted, TableDice, same_dice
-from kiai.table.snapshot import Controls, Pause, Rolled, Snapshot, Wanted
+from kiai.table.snapshot import Controls, Pause, Snapshot
 
 
-class Input(Struct, frozen=True, tag_field="do", omit_defaults=True):
-    """A line, resolved: everyone by id. Its tag is stored in saves and must never change."""
+class TableInput(Struct, frozen=True, tag_field="do", omit_defaults=True):
+    """A line that needs the table as well as the fight. Its tag is stored in saves."""
 
-    answers: ClassVar[bool] = False
-    """Whether it closes the open question, so that the next is a new one even if it is alike."""
     reconsiders: ClassVar[bool] = False
     """Whether it bears on how standing orders meet the open question."""
 
@@ -35,9 +37,11 @@ class Input(Struct, frozen=True, tag_field="do", omit_defaults=True):
         """Change the snapshot, or refuse."""
 
 
-class Start(Input, frozen=True, tag="start"):
-    answers: ClassVar[bool] = True
+Input: TypeAlias = TableInput | Edit
+"""A line as a save stores it: resolved, with everyone by id."""
 
+
+class Start(TableInput, frozen=True, tag="start"):
     def apply(self, fight: AnyFight, snapshot: Snapshot) -> None:
         """The first steps run by themselves."""
 
@@ -60,9 +64,7 @@ class Asked(Struct, frozen=True, omit_defaults=True):
         return cls(who=step.who, step=step.tag(), is_turn=step.is_turn, time=time)
 
 
-class Response(Input, frozen=True):
-    answers: ClassVar[bool] = True
-
+class Response(TableInput, frozen=True):
     asked: Asked
 
     def speak(self, fight: AnyFight, snapshot: Snapshot, words: str) -> None:
@@ -79,28 +81,27 @@ class Answer(Response, frozen=True, tag="answer"):
     words: str = ""
     next_order: str = ""
     """The one that it uses up."""
+    is_an_attack: bool = False
+    """Whether it is one that a player might wish to make again."""
 
     def apply(self, fight: AnyFight, snapshot: Snapshot) -> None:
         verb = _verb(fight.state, self.verb)
         if verb is None:
             raise Refused(f'"{self.verb["verb"]}" does not answer this question.')
         fight.check(verb)
+        fight.answer_begins()
         if self.by == "order":
             fight.confide("{0} follows a standing order.", snapshot.asked)
         self.speak(fight, snapshot, self.words)
         if not snapshot.for_gm:
-            snapshot.controls = self._controls_after(fight, snapshot, verb)
+            snapshot.controls = self._controls_after(snapshot.controls, snapshot.asked)
         snapshot.pause = Pause(self.verb)
 
-    def _controls_after(self, fight: AnyFight, snapshot: Snapshot, verb: AnyVerb) -> Controls:
-        me, playbook = snapshot.asked, fight.system.playbook
-        controls = snapshot.controls.attended(me, by_hand=self.by == "hand")
+    def _controls_after(self, controls: Controls, me: BaseFighter) -> Controls:
+        controls = controls.attended(me, by_hand=self.by == "hand")
         controls = controls.having_used(me, self.next_order)
-        if self.by == "hand" and fight.state.question.is_turn:
-            group = playbook.caption(fight.state, me, verb).group or playbook.group_of(type(verb))
-            if group == "attack":
-                attacks = controls.last_attacks | {me.character: self.verb}
-                return replace(controls, last_attacks=attacks)
+        if self.is_an_attack:
+            return replace(controls, last_attacks=controls.last_attacks | {me.character: self.verb})
         return controls
 
 
@@ -112,6 +113,7 @@ class AskToDefect(Response, frozen=True, tag="ask to defect"):
 
     def apply(self, fight: AnyFight, snapshot: Snapshot) -> None:
         fight.check(Defect(self.side))
+        fight.answer_begins()
         self.speak(fight, snapshot, self.words)
         fight.confide("{0} asks the GM to change sides.", snapshot.asked, kind="note")
         fight.push(Defecting(snapshot.asked.id, self.side))
@@ -141,6 +143,21 @@ class Faces(Response, frozen=True, tag="faces"):
             snapshot.pause = replace(pause, unmarked=rolled.faces)
 
 
+def closes_the_question(input: Input) -> bool:
+    """The next question is then a new one, even if it is alike."""
+    return isinstance(input, Start | Response)
+
+
+def apply(input: Input, fight: AnyFight, snapshot: Snapshot) -> None:
+    if isinstance(input, Decree) and snapshot.wanted:
+        raise Refused("Finish the roll first.")
+    if isinstance(input, Edit):
+        fight.edit(input)
+    else:
+        with nullcontext() if closes_the_question(input) else fight.by_the_gm():
+            input.apply(fight, snapshot)
+
+
 def _verb(state: BaseState[Any], stored: dict[str, Any]) -> AnyVerb | None:
     kind = state.question.verb(stored["verb"])
     return msgspec.convert(stored, kind) if kind else None
@@ -168,18 +185,18 @@ def play(
     snapshot, events = before.copy(), list[Event]()
     snapshot.give_keys(seed)
     dice = TableDice(seed, snapshot, kept, spoken_for)
-    key_of = partial(snapshot.key_of, seed, batch=getattr(input, "batch", ""))
-    fight = Fight(system, snapshot.state, dice, events, key_of, snapshot.untold)
-    input.apply(fight, snapshot)
+    secret = f"{seed}{input.batch}" if isinstance(input, Add) else str(seed)
+    fight = Fight(system, snapshot.state, dice, events, snapshot, secret)
+    apply(input, fight, snapshot)
     dice.by_hand = by_hand and bool(snapshot.controls.real_dice)
     after = _Run(fight, snapshot, dice, events).to_next_pause(tells_ahead=tells_ahead)
     after.give_keys(seed)
-    if by_hand and (input.answers or input.reconsiders or not after.waits_as(before)):
+    reconsiders = isinstance(input, TableInput) and input.reconsiders
+    if by_hand and (closes_the_question(input) or reconsiders or not after.waits_as(before)):
         for order, reason in standing_orders.consult(after).passed_over.items():
             told = '{0}\'s standing order "{1}" is passed over. {2}'
-            events.append(
-                replace(wording(told, after.asked, order, reason), sides=(after.asked.side,))
-            )
+            note = wording(told, after.asked, order, reason)
+            events.append(replace(note, sides=(after.asked.side,), source="upkeep"))
     return Outcome(input, after, events, dice.rolls)
 
 

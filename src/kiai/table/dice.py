@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from kiai.dice.rolling import check_faces
 from kiai.errors import Refused
-from kiai.kernel.dice import BY_THE_GM, SeededDice
+from kiai.kernel.dice import BY_THE_GM, Rolled, SeededDice, Wanted
 from kiai.kernel.state import BaseState
 from kiai.names import counted
-from kiai.table.snapshot import Rolled, Snapshot, Wanted
+from kiai.table.snapshot import Snapshot
 from kiai.values import whole_number
 
 BIG_POOL = 12
@@ -122,13 +122,7 @@ def read_roll(wanted: Wanted, words: Sequence[str]) -> tuple[Rolled, bool]:
     "4 3 6 = 13" has a total to agree with.
     """
     text, *stated = re.split(r"=|\btotal\b", " ".join(words).lower(), maxsplit=1)
-    rolled, settled = _read_faces(wanted, text if text.strip() or not stated else stated.pop())
-    if stated and (total := whole_number(stated[0])) != rolled.total:
-        raise Refused(f"Those dice make {rolled.total:,}, not {total:,}. Mend one or the other.")
-    return rolled, settled
-
-
-def _read_faces(wanted: Wanted, text: str) -> tuple[Rolled, bool]:
+    text = text if text.strip() or not stated else stated.pop()
     mark = None
     if wanted.marked:
         named = re.search(rf"\b{wanted.marked}\b\D{{0,20}}(\d++)\W*+$", text)
@@ -138,18 +132,26 @@ def _read_faces(wanted: Wanted, text: str) -> tuple[Rolled, bool]:
     if wanted.total_only and wanted.count > 3 and re.fullmatch(r"\d{1,3}(,\d{3})+", text):
         text = text.replace(",", "")
     numbers = [whole_number(word) for word in re.split(r"[\s,+()\[\]]+", text) if word]
-    if len(numbers) == 1 < wanted.count and wanted.total_only:
-        if not wanted.count <= numbers[0] <= wanted.count * wanted.sides:
-            most = wanted.count * wanted.sides
-            raise Refused(f"{wanted.dice} makes {wanted.count:,} to {most:,}, not {numbers[0]:,}.")
-        return Rolled(wanted, numbers[0], by="hand"), True
-    if len(numbers) != wanted.count:
-        total = ", or their total" if wanted.total_only and wanted.count > 1 else ""
-        raise Refused(f"Type {counted(wanted.count, 'face')} for {wanted.dice}{total}.")
-    check_faces(numbers, wanted.sides)
-    faces = tuple(numbers) if mark is None else marked_first(numbers, mark)
-    settled = not wanted.marked or mark is not None or len(set(faces)) == 1
-    return Rolled(wanted, sum(faces), faces, by="hand"), settled
+    rolled = rolled_by_hand(wanted, numbers, whole_number(stated[0]) if stated else None)
+    if mark is not None:
+        return replace(rolled, faces=marked_first(rolled.faces, mark)), True
+    return rolled, not wanted.marked or len(set(rolled.faces)) == 1
+
+
+def rolled_by_hand(wanted: Wanted, numbers: Sequence[int], stated: int | None) -> Rolled:
+    """The numbers are faces or, where only that matters, a total. Any `stated` one must agree."""
+    numbers = numbers or ([] if stated is None else [stated])
+    is_a_total = len(numbers) == 1 < wanted.count and wanted.total_only
+    total, most = sum(numbers), wanted.count * wanted.sides
+    if is_a_total and not wanted.count <= total <= most:
+        raise Refused(f"{wanted.dice} makes {wanted.count:,} to {most:,}, not {total:,}.")
+    if not is_a_total and len(numbers) != wanted.count:
+        alone = ", or their total" if wanted.total_only and wanted.count > 1 else ""
+        raise Refused(f"Type {counted(wanted.count, 'face')} for {wanted.dice}{alone}.")
+    check_faces(faces := () if is_a_total else tuple(numbers), wanted.sides)
+    if stated not in (None, total):
+        raise Refused(f"Those dice make {total:,}, not {stated:,}. Mend one or the other.")
+    return Rolled(wanted, total, faces, by="hand")
 
 
 def marked_first(faces: Sequence[int], mark: int) -> tuple[int, ...]:

@@ -1,22 +1,25 @@
 """A fight as it stands at one moment, for front ends. Nothing here hands out a state."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from kiai.bots.outlook import Outlook
+from kiai.commands.registry import Topic
 from kiai.encounter.starting import StartingPoint
 from kiai.errors import NoSuchLink
 from kiai.journal.file import SharedReads
 from kiai.kernel.state import REMOVED
 from kiai.kernel.views import View
 from kiai.names import pick
-from kiai.table.commands.command import Context
+from kiai.table.commands.command import TableContext
+from kiai.table.commands.registry import commands_of
 from kiai.table.from_here import FromHere
 from kiai.table.history import portrait_owners
 from kiai.table.history.moves import before_last_post
-from kiai.table.history.timeline import SavedFight
+from kiai.table.history.saved_fight import SavedFight
 from kiai.table.output import odds
 from kiai.table.output.brief import briefly
+from kiai.table.output.help import ODDS, Help, help_on
 from kiai.table.output.picks import Picker
 from kiai.table.output.posts import post
 from kiai.table.output.recap import Recap, has_risen_since_the_end, recap
@@ -51,8 +54,8 @@ class Reader:
         self.system = fight.system
         self.revision, self.question = fight.head.revision, fight.head.question
 
-    def _context(self, viewer: Viewer) -> Context:
-        return Context(self._fight, self._fight.snapshot(), viewer, read_line)
+    def _context(self, viewer: Viewer) -> TableContext:
+        return TableContext(self._fight, self._fight.snapshot(), viewer, read_line)
 
     def view(self, viewer: Viewer, commands: Collection[str] | None = None) -> Report:
         """With offers for only those `commands`, if any are named."""
@@ -141,6 +144,12 @@ class Reader:
 
     def has_risen_since_the_end(self, viewer: Viewer) -> bool:
         return has_risen_since_the_end(self._fight, viewer)
+
+    def help(self, word: str, viewer: Viewer, also: Iterable[Topic] = ()) -> Help:
+        """On one word or on all, with `also` as the front end's own lines."""
+        question = self.view(viewer).question
+        topics = [ODDS, *commands_of(self.system).topics(self._context(viewer)), *also]
+        return help_on(word, self.system, question.offers if question else (), topics)
 
     def crews(self, viewer: Viewer) -> dict[frozenset[str], str]:
         """Each set of fighters that a command can name at once, and what it calls them."""

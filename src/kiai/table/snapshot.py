@@ -1,7 +1,5 @@
 """All that a table holds between two lines: the fight's state, and how it is being played."""
 
-import hmac
-from itertools import count
 from typing import Any, Literal, TypeAlias
 
 import msgspec
@@ -9,38 +7,13 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from kiai.contract.system import AnySystem
+from kiai.kernel.dice import Rolled, Wanted
 from kiai.kernel.events import Event
-from kiai.kernel.facts import Fact
-from kiai.kernel.state import BaseFighter, BaseState, Piece
+from kiai.kernel.notebook import Notebook
+from kiai.kernel.state import BaseFighter, BaseState
 from kiai.table.orders import Order
 
 RealDice: TypeAlias = Literal["real", "all"]
-
-
-class Wanted(Struct, frozen=True, omit_defaults=True):
-    """A roll that a step asks for."""
-
-    who: int
-    purpose: str
-    count: int
-    sides: int
-    total_only: bool = False
-    marked: str = ""
-
-    @property
-    def dice(self) -> str:
-        return f"{self.count:,}d{self.sides}"
-
-
-class Rolled(Struct, frozen=True, omit_defaults=True):
-    """What a roll showed. A marked die comes first, and a big pool has no faces."""
-
-    wanted: Wanted
-    total: int
-    faces: tuple[int, ...] = ()
-    by: Literal["kiai", "hand", "gm"] = "kiai"
-    number: int = 0
-    """How many rolls this fighter had made for this purpose before."""
 
 
 class Pause(Struct, frozen=True, omit_defaults=True):
@@ -113,16 +86,12 @@ class Controls(Struct, frozen=True, omit_defaults=True):
         return fighter.character in self.bots
 
 
-class Snapshot(Struct):
+class Snapshot(Notebook):
     state: BaseState[Any]
     controls: Controls = Controls()
     counters: dict[str, int] = {}
     """How many rolls each fighter has made for each purpose. With the seed, it fixes the next."""
     pause: Pause | None = None
-    keys: dict[int, str] = {}
-    """What viewers know each piece by."""
-    untold: list[Fact] = []
-    """Such as the run-up of a tackle that is still to be answered."""
 
     def copy(self) -> "Snapshot":
         return replace(
@@ -131,20 +100,13 @@ class Snapshot(Struct):
             counters=self.counters.copy(),
             keys=self.keys.copy(),
             untold=self.untold.copy(),
+            causes=self.causes.copy(),
         )
-
-    def key_of(self, seed: int, piece: Piece, batch: str = "") -> str:
-        """It is made from the piece's first name, so that it depends on no other piece."""
-        if piece.id not in self.keys:
-            names = (f"{piece.name} {piece.hidden} {number}{batch}".encode() for number in count())
-            keys = (hmac.digest(str(seed).encode(), name, "sha256")[:5].hex() for name in names)
-            self.keys[piece.id] = next(key for key in keys if key not in self.keys.values())
-        return self.keys[piece.id]
 
     def give_keys(self, seed: int) -> None:
         if len(self.keys) < len(self.state.fighters) + len(self.state.things):
             for piece in (*self.state.fighters, *self.state.things):
-                self.key_of(seed, piece)
+                self.key_of(str(seed), piece)
 
     @property
     def wanted(self) -> Wanted | None:
@@ -174,13 +136,11 @@ class Snapshot(Struct):
         return mine == theirs
 
 
-class StoredSnapshot(Struct):
+class StoredSnapshot(Notebook):
     state: dict[str, Any]
     controls: Controls
     counters: dict[str, int]
     pause: Pause | None
-    keys: dict[int, str] = {}
-    untold: list[Fact] = []
 
 
 def restore(system: AnySystem, stored: dict[str, Any], version: int) -> Snapshot:

@@ -11,20 +11,23 @@ from typing import Self
 from kiai import values
 from kiai.bots.outlook import Outlook
 from kiai.bots.teams import line_up, team
+from kiai.commands.registry import Topic, check_allowed
 from kiai.commands.words import MAX_WORDS, split, take_name
 from kiai.contract.system import AnySystem
 from kiai.encounter.loading import Encounter
 from kiai.errors import AlreadyAnswered, Refused, blaming, naming_fields
 from kiai.journal.file import SECONDS_TO_WAIT, SharedReads
+from kiai.journal.store import Store
 from kiai.names import fold, keyword, pick
-from kiai.table.answering import by_hand, play_on
-from kiai.table.commands import registry
+from kiai.table.answering import by_hand, play_on, roll_by_hand
+from kiai.table.apply import Input
 from kiai.table.commands.amending import Amend, PutBefore
-from kiai.table.commands.command import Answering, Command, Context
+from kiai.table.commands.command import Answering, TableCommand, TableContext
+from kiai.table.commands.registry import commands_of
 from kiai.table.history import portrait_owners
-from kiai.table.history.store import Store
+from kiai.table.history.saved_fight import SavedFight
 from kiai.table.output import odds, survivors
-from kiai.table.output.help import Help, Topic, help_on, topics_for
+from kiai.table.output.help import Help
 from kiai.table.output.replies import Reply
 from kiai.table.output.report import Report
 from kiai.table.output.story import Story
@@ -46,7 +49,7 @@ from kiai.table.snapshot import Controls, Snapshot
 class Table:
     """Every accepted line is stored before the call returns, and a refused one changes nothing."""
 
-    def __init__(self, store: Store, folder: Path | None = None) -> None:
+    def __init__(self, store: Store[SavedFight], folder: Path | None = None) -> None:
         self._store = store
         self.sheets = folder
         """The folder from which the GM's `add` may read a sheet file."""
@@ -66,18 +69,18 @@ class Table:
         ids = [id for name in real_dice for id in take_pieces(split(name), snapshot, THE_GM)]
         snapshot.controls = Controls(real_dice={id: "real" for id in ids if id >= 0})
         file = None if path is None else Path(path)
-        return cls(Store.new(file, encounter.system, seed, snapshot), file and file.parent)
+        return cls(SavedFight.new(file, encounter.system, seed, snapshot), file and file.parent)
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> Self:
-        table = cls(Store(Path(path)), Path(path).parent)
+        table = cls(SavedFight.store(Path(path)), Path(path).parent)
         table.view()
         return table
 
     @classmethod
     def at(cls, path: Path, patience: float = SECONDS_TO_WAIT) -> Self:
         """A save that is not touched until it is used."""
-        return cls(Store(path, patience))
+        return cls(SavedFight.store(path, patience))
 
     def with_sheets(self, folder: Path) -> Self:
         """The same fight, for a GM who may add the characters in that folder."""
@@ -147,10 +150,8 @@ class Table:
         return odds.of_form(*self._now(), viewer, verb, fields)
 
     def help(self, word: str, viewer: Viewer, also: Iterable[Topic] = ()) -> Help:
-        """On one word or on all, with `also` as the front end's own lines."""
-        system, question = self.system, self.view(viewer).question
-        topics = [*topics_for(system, viewer), *also]
-        return help_on(word, system, question.offers if question else (), topics)
+        with self.reading() as reader:
+            return reader.help(word, viewer, also)
 
     def survivors(self) -> str:
         """Those still standing, wounds included, as the text of a new encounter file."""
@@ -165,11 +166,11 @@ class Table:
     # Playing
 
     @contextmanager
-    def _playing(self, viewer: Viewer, typed: str = "") -> Iterator[Context]:
+    def _playing(self, viewer: Viewer, typed: str = "") -> Iterator[TableContext]:
         if not (viewer.gm or viewer.characters):
             raise Refused(NO_FIGHTER)
         with self._store.writing() as fight:
-            yield Context(fight, fight.snapshot(), viewer, lines.read_line, self.sheets, typed)
+            yield TableContext(fight, fight.snapshot(), viewer, lines.read_line, self.sheets, typed)
 
     def do(self, line: str, viewer: Viewer = THE_GM, question: int | None = None) -> Reply:
         """One line, as typed at the prompt. Given a `question`, it may answer no other."""
@@ -185,7 +186,8 @@ class Table:
             at, words = lines.addressed(at, words)
             if not (found := lines.find_command(at, words)) or found[0].answers:
                 _check_question(at, question)
-            return lines.read_line(at, words).run(at)
+            lines.read_line(at, words).run(at)
+            return at.reply()
 
     def answer(
         self,
@@ -196,16 +198,22 @@ class Table:
         *,
         words: str = "",
     ) -> Reply:
-        """Answer with one of the form's verbs. A field that is left out takes its default."""
+        """Answer with one of the form's verbs, or with "roll" where real dice are wanted.
+
+        A field that is left out takes its default.
+        """
         with blaming("words"):
             words = values.text(words, MAX_WORDS, required=False)
         with self._playing(viewer) as at:
             _check_question(at, question)
             check_turn(at.snapshot, viewer)
-            if wanted := at.snapshot.wanted:
-                raise Refused(f"The fight is waiting for {wanted.dice}, not for an answer.")
-            chosen = read_form(at.state, verb, fields, gm=viewer.gm)
-            return Answering(by_hand(at.system, at.snapshot, chosen, gm=viewer.gm), words).run(at)
+            if at.snapshot.wanted:
+                input: Input = roll_by_hand(at.system, at.snapshot, verb, fields)
+            else:
+                chosen = read_form(at.state, verb, fields, gm=viewer.gm)
+                input = by_hand(at.system, at.snapshot, chosen, gm=viewer.gm)
+            Answering(input, words).run(at)
+            return at.reply()
 
     def command(
         self,
@@ -223,20 +231,20 @@ class Table:
         is proposed as an amendment, to go in ahead of that entry.
         """
         with naming_fields(), self._playing(viewer) as at:
-            kind = registry.command_called(at, name)
+            kind = commands_of(at.system).called(at, name)
             if revision not in (None, at.fight.head.revision):
                 raise AlreadyAnswered("The fight has moved on. Look again: nothing has changed.")
             if kind.answers:
                 _check_question(at, question)
             if before is not None:
-                registry.check_allowed(Amend, viewer)
-                command: Command = PutBefore(before, kind, fields or {})
-            elif reason := kind.barred(at):
-                raise Refused(f"{reason}.")
+                check_allowed(Amend, at)
+                command: TableCommand = PutBefore(before, kind, fields or {})
             else:
+                kind.check_possible(at)
                 command = kind.filled(at, fields or {})
             with blaming(kind.at_fault):
-                return command.run(at)
+                command.run(at)
+            return at.reply()
 
     def set_portrait(self, name: str, image: bytes | None, viewer: Viewer = THE_GM) -> str:
         """`image` is from `portrait_from`. The GM's is for all who share that fighter's sheet.
@@ -266,6 +274,6 @@ class Table:
             return Reply(since, play_on(fight, bot, "auto all"))
 
 
-def _check_question(at: Context, question: int | None) -> None:
+def _check_question(at: TableContext, question: int | None) -> None:
     if question is not None and question != at.fight.head.question:
         raise AlreadyAnswered("That question is already answered. Nothing has changed.")

@@ -51,7 +51,7 @@ def _eventful(entries: Sequence[Told], view: View, side: str) -> list[int]:
     fighters = {each.key: each for each in view.fighters}
 
     def gains(told: Told) -> Iterator[float]:
-        for fact in (fact for event in told.events for fact in event.causes_first):
+        for fact in (fact for event in told.events for fact in event.facts_to_tell):
             if fact.kind in _WORTH and (who := fighters.get(fact.target or fact.actor or "")):
                 most = next(iter(who.meters.values())).max or 1
                 worth = _WORTH[fact.kind] * (1 if fact.amount is None else fact.amount / most)

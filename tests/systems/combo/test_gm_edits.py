@@ -59,7 +59,7 @@ def test_one_added_before_the_first_round_is_ranked_with_everyone():
 def test_the_gm_too_must_use_a_free_space_on_the_board(at, reason):
     fight = scene(ann(), bob())
     with pytest.raises(Refused, match=reason):
-        fight.fight.system.put(fight.fight, fight["Ann"], at)
+        fight.fight.system.place(fight.fight, fight["Ann"], at)
 
 
 def test_the_figures_follow_an_edited_sheet():

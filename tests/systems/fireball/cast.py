@@ -1,8 +1,9 @@
 """Plain fighters, and a scene in which they act in the order given."""
 
-from kiai.encounter.walk import Walk, type_info
+from kiai.encounter.walk import Walk
 from kiai.kernel.events import Seat
 from kiai.kernel.fight import Fight
+from kiai.kernel.schema import type_info
 from kiai.kernel.state import REMOVED
 from tests.scene import Scene
 

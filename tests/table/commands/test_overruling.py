@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from kiai.errors import KiaiError
-from kiai.table.inputs.setting import slots
+from kiai.kernel.edits.slots import slots
 from tests.fights import EXAMPLES, encounter
 from tests.table.evening import Evening, combo, duel, fireball, zt
 

@@ -15,7 +15,7 @@ from kiai.errors import KiaiError, SaveError
 from kiai.journal.file import Entry, Journal
 from kiai.journal.leftovers import address_of
 from kiai.systems.zt.rules import rolls
-from kiai.table.history.store import Store
+from kiai.table.history.saved_fight import SavedFight
 from tests.table.evening import Evening, duel
 
 
@@ -186,7 +186,7 @@ def test_a_long_line_keeps_no_reader_out(save):
         for number in range(1, 400):
             links = fight.head._replace(revision=fight.head.revision + number)
             fight.journal.append(links, Entry({}), random.Random(number).randbytes(10_000))
-        assert Table(Store(save, patience=0)).view().revision == fight.head.revision
+        assert Table(SavedFight.store(save, patience=0)).view().revision == fight.head.revision
 
 
 def test_a_byte_that_is_not_text_in_the_schema_is_damage(save):

@@ -45,7 +45,7 @@ def calc(
 def _command_for(kind: type["Calculator"], name: str) -> typer.Typer:
     """A command with an option for each of the calculator's fields."""
     from kiai.encounter.reference import calculate
-    from kiai.encounter.walk import fields_of
+    from kiai.kernel.schema import fields_of
 
     fields = fields_of(kind)
 

@@ -20,7 +20,7 @@ from kiai.names import printable
 
 if TYPE_CHECKING:
     from kiai.saga.saga import Receipt, Saga
-    from kiai.saga.state import SagaViewer
+    from kiai.saga.seats import SagaViewer
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -40,7 +40,7 @@ AsPlayer = Annotated[
 
 def _open(folder: str, name: str | None = None) -> "tuple[Saga, SagaViewer]":
     from kiai.saga.saga import Saga
-    from kiai.saga.state import THE_GM
+    from kiai.saga.seats import THE_GM
 
     with (saga := Saga(Path(folder))).reading() as reader:
         return saga, THE_GM if name is None else reader.player(name)
@@ -74,7 +74,7 @@ def new(
     Example: kiai saga new long-road --system zt --title "The Long Road"
     """
     from kiai.saga.saga import Saga
-    from kiai.saga.state import THE_GM
+    from kiai.saga.seats import THE_GM
     from kiai.systems import SYSTEMS
 
     chosen = pairs(rules, "--rule", "lethal=true")

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from kiai.cli.render.screen import Screen
+from kiai.kernel.ending import verdict
 from kiai.names import label, listed
 from kiai.saga.reader import SagaReader
-from kiai.saga.state import SagaViewer
+from kiai.saga.seats import SagaViewer
 from kiai.saga.views import Dossier
 
 _LATEST = 10
@@ -55,7 +56,7 @@ def _sheet(each: Dossier) -> Iterator[str]:
 
 def _episodes(saga: SagaReader, viewer: SagaViewer) -> Iterator[str]:
     for number, episode in list(enumerate(saga.episodes, start=1))[-_LATEST:]:
-        result = f"won by {episode.winner}" if episode.winner else "a draw"
+        result = verdict(episode.winner)
         if episode is saga.open_episode and (ending := saga.ending):
             result = ending.trouble or (
                 'over, and waiting for "record"' if ending.over else "under way"

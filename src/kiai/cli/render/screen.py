@@ -10,6 +10,7 @@ from rich.text import Text
 
 from kiai.cli.render.board import draw_board, draw_duel, markers
 from kiai.encounter.checking import Checked
+from kiai.kernel.ending import verdict
 from kiai.kernel.events import Event
 from kiai.kernel.offers import Number, Offer, Option
 from kiai.kernel.sheets import Meter
@@ -157,7 +158,7 @@ class Screen:
 
     def question(self, view: Report) -> None:
         if view.over:
-            result = f"{view.winner} won." if view.winner else "Nobody won."
+            result = f"{verdict(view.winner)}."
             self.lines([f"The fight is over. {result}"], "bold")
             return
         self.lines([view.prompt], "bold")

@@ -10,7 +10,6 @@ from kiai.kernel.offers import AnyField, OneOf, Option
 from kiai.kernel.powers.entries import Condition, span_of
 from kiai.kernel.powers.figures import set_effects
 from kiai.kernel.powers.quantities import TURN, Quantity, Span
-from kiai.kernel.powers.rules import roll_formula
 from kiai.kernel.powers.telling import origin_of
 from kiai.kernel.state import MAX_EFFECTS, BaseFighter, BaseState, Effect
 from kiai.kernel.steps import AnyVerb, Question, Verb
@@ -24,7 +23,7 @@ def timed(fight: "AnyFight", me: BaseFighter, effect: Effect, span: Span | None)
     """`me` rolls any dice for how long it lasts."""
     if span is None:
         return effect
-    left = max(1, roll_formula(fight, me, "duration", span.length).total)
+    left = max(1, fight.roll_formula(me, "duration", span.length).total)
     return replace(effect, until=span.unit, left=left, through=span.unit == TURN)
 
 
@@ -68,7 +67,7 @@ def lift(fight: "AnyFight", target: BaseFighter, names: Iterable[str]) -> None:
 def heal(fight: "AnyFight", target: BaseFighter, quantity: Quantity, by: BaseFighter) -> None:
     """It raises one who is out, but not dead."""
     key = target.health_key
-    roll = None if quantity == "all" else roll_formula(fight, by, "healing", quantity)
+    roll = None if quantity == "all" else fight.roll_formula(by, "healing", quantity)
     if target.health >= target.meter(key).max:
         fight.detail(f"{{0}} has no wound to heal.{{0:{key}}}", target)
     elif roll is None:
@@ -89,7 +88,7 @@ def restore(fight: "AnyFight", target: BaseFighter, quantity: Quantity, by: Base
         target.gain_energy(target.room_for_energy)
         fight.detail("{0} has all their {1} back." + shown, target, target.ENERGY)
     else:
-        roll = roll_formula(fight, by, "restoring", quantity)
+        roll = fight.roll_formula(by, "restoring", quantity)
         target.gain_energy(roll.total)
         fight.detail("{0} regains up to {1} {2}." + shown, target, roll, target.ENERGY)
 

@@ -12,14 +12,12 @@ from msgspec.structs import fields, replace
 
 from kiai.kernel.powers.quantities import (
     Formula,
-    Lock,
     Quantity,
     Span,
     Takes,
     read_change_time,
     read_color,
     read_formula,
-    read_lock,
     read_pace,
     read_quantity,
     read_span,
@@ -36,6 +34,7 @@ from kiai.kernel.records import (
     naming,
     read_by,
 )
+from kiai.kernel.when import When, read_when
 from kiai.names import keyword
 
 NOTHING = "none"
@@ -166,7 +165,7 @@ class Form(Condition, frozen=True, kw_only=True):
     cost: Amount | None = None
     takes: Annotated[Name, read_by(read_change_time, "action, free or 2 rounds")] | None = None
     after: Annotated[Name, naming("forms")] | None = None
-    when: Annotated[Name, read_by(read_lock, "half health, round 3")] | None = None
+    when: Annotated[Name, read_by(read_when, "half health, round 3")] | None = None
     heals: _Healing | None = None
     lasts: _Lasts | None = None
     shout: _Shout | None = None
@@ -183,8 +182,8 @@ class Form(Condition, frozen=True, kw_only=True):
         return "action" if self.time else read_pace(self.takes or "action")
 
     @cached_property
-    def lock(self) -> Lock | None:
-        return read_lock(self.when) if self.when else None
+    def lock(self) -> When | None:
+        return read_when(self.when) if self.when else None
 
     @cached_property
     def is_pure_gain(self) -> bool:

@@ -8,11 +8,11 @@ from kiai.kernel.offers import AnyField, OneOf, Option
 from kiai.kernel.powers.conditions import heal, how_long, timed
 from kiai.kernel.powers.entries import Form, Trait, color_of, quantity_of, span_of
 from kiai.kernel.powers.figures import numbers_of, set_effects
-from kiai.kernel.powers.quantities import Lock, Takes
+from kiai.kernel.powers.quantities import Takes
 from kiai.kernel.powers.sentences import describe
 from kiai.kernel.powers.telling import origin_of, price, shout, why_too_dear
 from kiai.kernel.state import BaseFighter, BaseState, Effect
-from kiai.kernel.steps import Step, Verb
+from kiai.kernel.steps import Verb
 from kiai.names import keyword, label
 
 if TYPE_CHECKING:
@@ -25,29 +25,14 @@ def forms_of(state: BaseState[Any], me: BaseFighter) -> dict[str, Form]:
     return state.powers.kit(me.sheet).forms
 
 
-def _is_met(state: BaseState[Any], me: BaseFighter, lock: Lock) -> bool:
-    match lock.kind:
-        case "health":
-            health = me.meter(me.health_key)
-            return 100 * health.now <= lock.number * health.max
-        case "round":
-            return state.round >= lock.number
-        case "ally":
-            allies = (
-                f for f in state.fighters if f.side == me.side and f.character != me.character
-            )
-            return any(ally.has_fallen for ally in allies)
-    return False
-
-
 def is_open(state: BaseState[Any], me: BaseFighter, form: Form) -> bool:
-    return not form.lock or form.name in me.unlocked or _is_met(state, me, form.lock)
+    return not form.lock or form.name in me.unlocked or form.lock.holds(state, me)
 
 
 def open_locks(fight: "AnyFight", me: BaseFighter) -> None:
     """Once open, a form stays open."""
     for form in () if me.out else forms_of(fight.state, me).values():
-        if form.lock and form.name not in me.unlocked and _is_met(fight.state, me, form.lock):
+        if form.lock and form.name not in me.unlocked and form.lock.holds(fight.state, me):
             me.unlocked += (form.name,)
             way = f", by way of {form.after}" if _needs_another_first(me, form) else ""
             fight.confide("{0} can now reach {1}{2}.", me, form.name, way)
@@ -55,15 +40,6 @@ def open_locks(fight: "AnyFight", me: BaseFighter) -> None:
 
 def _needs_another_first(me: BaseFighter, form: Form) -> bool:
     return bool(form.comes_after) and form.comes_after != keyword(me.form)
-
-
-class Shaken(Step[Any], frozen=True, tag="shaken"):
-    """A fighter who has forms has been wounded, which may open one."""
-
-    who: int
-
-    def run(self, fight: "AnyFight") -> None:
-        open_locks(fight, fight.state.fighters[self.who])
 
 
 def why_not_reachable(state: BaseState[Any], me: BaseFighter, form: Form) -> str:

@@ -1,4 +1,4 @@
-"""The short texts in an entry: "4d6x10", "all", "1d6+1 phases", "half health"."""
+"""The short texts in an entry: "4d6x10", "all", "1d6+1 phases"."""
 
 import re
 from functools import lru_cache
@@ -10,12 +10,10 @@ from kiai.dice.expression import Chain, Constant, Node, Pool
 from kiai.dice.notation import parse
 from kiai.errors import DiceError, Refused
 from kiai.kernel.records import MAX_NUMBER, Amount, Positive, Record
-from kiai.names import counted, keyword, quoted
+from kiai.names import counted, in_figures, keyword, quoted
 
 TURN = "turn"
 MAX_SIDES = 1_000
-_SPELT = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-COUNTS = {"a": "1"} | {word: str(count) for count, word in enumerate(_SPELT, start=1)}
 
 
 class Formula(Record, frozen=True, kw_only=True):
@@ -108,7 +106,7 @@ def read_span(typed: str) -> Span | None:
     unit = keyword(unit).removesuffix("s")
     if not (count and unit.isalpha()):
         raise Refused(f'{quoted(typed)} is not a time. Write it like "2 turns" or "1d6+1 rounds".')
-    if not (length := read_formula(COUNTS.get(keyword(count), count))).most:
+    if not (length := read_formula(in_figures(count))).most:
         raise Refused("A time is at least 1.")
     return Span(length, TURN if unit == "action" else unit)
 
@@ -136,48 +134,6 @@ def read_change_time(typed: str) -> Takes | Span:
         hint = 'Choose from "action", "free" or a time such as "2 rounds".'
         raise Refused(f"{quoted(typed)} is not allowed. {hint}")
     return span
-
-
-class Lock(NamedTuple):
-    """What a form waits for."""
-
-    kind: Literal["health", "round", "ally", "gm"]
-    number: int = 0
-
-    def __str__(self) -> str:
-        return {
-            "health": "half health" if self.number == 50 else f"{self.number}% health",
-            "round": f"round {self.number:,}",
-            "ally": "an ally falls",
-            "gm": "the GM says",
-        }[self.kind]
-
-
-_SHARES = {"half": 50, "quarter": 25, "third": 33}
-_HEALTH = re.compile(
-    r"(?:at |below |under )?(?:a |one )?(?:(half|quarter|third)|([0-9]{1,3}) ?(?:%|percent))"
-    r"(?: of)?(?: health| hp| hits)?"
-)
-
-
-@lru_cache(maxsize=256)
-def read_lock(typed: str) -> Lock | None:
-    text = re.sub(r"^(when|once|until) |\.$", "", keyword(typed))
-    if (share := _HEALTH.fullmatch(text)) and 0 < int(share[2] or 1) < 100:
-        return Lock("health", _SHARES.get(share[1]) or int(share[2]))
-    if round := re.fullmatch(r"(?:from |in |on )?round (\w{1,6})", text):
-        if (number := COUNTS.get(round[1], round[1])).isdecimal():
-            return Lock("round", int(number))
-    if re.fullmatch(r"(an? )?(ally|friend) (falls|is out|goes down)", text):
-        return Lock("ally")
-    if re.fullmatch(r"(the )?gm( says( so)?)?", text):
-        return Lock("gm")
-    if text == "always":
-        return None
-    raise Refused(
-        f'{quoted(typed)} is not allowed. Write "half health", "25% health", "round 3", '
-        '"an ally falls", "the GM says" or "always".'
-    )
 
 
 def read_color(typed: str) -> str:

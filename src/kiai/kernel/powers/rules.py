@@ -2,25 +2,18 @@
 that has no map and no armor.
 """
 
-from typing import TYPE_CHECKING, Any, ClassVar, Generic
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
-from kiai.kernel.dice import Sum
+from kiai.kernel.modifiers import DAMAGE
 from kiai.kernel.powers.entries import Form, Technique
-from kiai.kernel.powers.quantities import Formula, Takes
-from kiai.kernel.state import DAMAGE, FighterT, Modifier, StateT
+from kiai.kernel.powers.quantities import Takes
 
 if TYPE_CHECKING:
     from kiai.kernel.fight import Fight
+    from kiai.kernel.state import BaseFighter, BaseState
 
-
-def roll_formula(
-    fight: "Fight[Any]", me: Any, purpose: str, formula: Formula, more: tuple[Modifier, ...] = ()
-) -> Sum:
-    if formula.plus:
-        more = ((formula.plus, "flat" if formula.dice else ""), *more)
-    if not formula.dice:
-        return Sum(0, formula.sides, 0, (), 1, more)
-    return fight.roll(me, purpose, formula.dice, formula.sides, formula.times, more)
+StateT = TypeVar("StateT", bound="BaseState[Any]")
+FighterT = TypeVar("FighterT", bound="BaseFighter")
 
 
 class PowerRules(Generic[StateT, FighterT]):
@@ -86,7 +79,7 @@ class PowerRules(Generic[StateT, FighterT]):
         self, fight: "Fight[StateT]", me: FighterT, target: FighterT, technique: Any
     ) -> None:
         """Damage, through the usual protection."""
-        roll = roll_formula(fight, me, DAMAGE, technique.harm, me.modifiers(DAMAGE))
+        roll = fight.roll_formula(me, DAMAGE, technique.harm, me.modifiers(DAMAGE))
         fight.detail("Damage: {}.", roll)
         self.suffer(fight, target, max(0, roll.total), me)
 

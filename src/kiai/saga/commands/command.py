@@ -1,32 +1,34 @@
-"""What a saga's command is: a form, the line that fills it, and what it does to the saga."""
+"""What a saga's commands are given, and the kinds of them."""
 
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Iterable
-from typing import Any, ClassVar, TypeAlias
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any, ClassVar, Literal, TypeAlias
 
 from msgspec.structs import replace
 
+from kiai.commands.command import Command, Ids
 from kiai.commands.filling import Found
-from kiai.commands.words import is_number, leading_name, take_name
+from kiai.commands.reading import Words
+from kiai.commands.words import leading_name, take_name
+from kiai.contract.pursuits import Downtime, Pursuit
 from kiai.encounter.sheets import borrowed_tables, self_contained
-from kiai.errors import Refused
+from kiai.errors import Refused, blaming
+from kiai.kernel.edits.edit import Edit
 from kiai.kernel.events import Event, Kind, Part
-from kiai.kernel.offers import AnyField, Number, Option, Target, Text
+from kiai.kernel.offers import AnyField, Number, Option, Target
 from kiai.kernel.records import MAX_NUMBER
 from kiai.names import keyword
 from kiai.saga.dice import LineDice
 from kiai.saga.journal import SavedSaga
 from kiai.saga.naming import THE_PARTY, nameable
+from kiai.saga.purchases import new_warnings
+from kiai.saga.seats import THE_GM, SagaViewer
 from kiai.saga.solo import SoloFight
-from kiai.saga.state import THE_GM, AnyMember, SagaViewer
-from kiai.table.apply import Input
-from kiai.table.commands.command import Ids
-from kiai.table.commands.declared import Declared
+from kiai.saga.state import AnyMember, AnyState
 from kiai.table.output.survivors import leavers
-from kiai.table.parse.line import Given, Words
 from kiai.table.seats import Named
-from kiai.table.snapshot import Snapshot
 
 SheetFiles: TypeAlias = Callable[[str], dict[str, Any]]
 """Finds the tables of a file that a line names, as far as this front end lets it."""
@@ -36,16 +38,38 @@ def no_files(name: str) -> dict[str, Any]:
     raise Refused("No file can be read from here.")
 
 
-class SagaContext:
+class SagaContext(Downtime):
     """Who gives a command, and the saga as the command leaves it."""
+
+    NO_CHARACTER = "You have no character in this saga yet."
 
     def __init__(self, saga: SavedSaga, viewer: SagaViewer, files: SheetFiles) -> None:
         self.saga, self.viewer, self.files = saga, viewer, files
         self.system, self.state = saga.system, saga.state()
         self.dice = LineDice()
         self.events: list[Event] = []
-        self.notes: list[str] = []
-        """For whoever gave the command, and not for the chronicle."""
+        self.notes = []
+        self.began_at = saga.head
+        self.retracts: int | None = None
+        """The revision of the line that a player takes back with the command."""
+
+    @property
+    def gm(self) -> bool:
+        return self.viewer.gm
+
+    @property
+    def plays(self) -> bool:
+        return bool(self.named)
+
+    @property
+    def history(self) -> SavedSaga:
+        return self.saga
+
+    def note_rewind(self, done: Literal["Undone", "Redone"]) -> None:
+        ends = sorted((self.began_at.shows, self.saga.head.shows))
+        lines = map(self.saga.line, self.saga.journal.parting(*ends)[1])
+        self.notes += [f"{done}: {each.gist}" for each in lines]
+        self.notes += balances(self.state, self.saga.state())
 
     def tell(self, text: str, kind: Kind = "action", *, secret: bool = False) -> None:
         self.events.append(Event(kind, (Part(text),), () if secret else None))
@@ -68,11 +92,13 @@ class SagaContext:
         self.put(replace(scene(solo), rolls=member.rolls + self.dice.were_rolled))
         self.events += [replace(event, facts=None) for event in solo.events]
 
-    def edit(self, member: AnyMember, input: Input, *, of_a_meter: bool = False) -> None:
+    def edit(
+        self, member: AnyMember, edit_for: Callable[[SoloFight], Edit], *, of_a_meter: bool = False
+    ) -> None:
         """As the GM would in a fight."""
 
         def scene(solo: SoloFight) -> AnyMember:
-            input.apply(solo.fight, Snapshot(solo.state))
+            solo.fight.edit(edit_for(solo))
             sheet, before = leavers(self.system, solo.state)[0].sheet, self.solo(member)
             if of_a_meter:
                 return member.with_sheet(before.wounded(sheet.now))
@@ -84,25 +110,54 @@ class SagaContext:
     def named(self) -> Named:
         return nameable(self.state, self.viewer)
 
+    def who_field(self) -> Target:
+        return who_among(self.named)
 
-def take_who(words: Words, at: SagaContext, named: Named | None = None) -> Found:
-    what = "character" if named or at.viewer.gm else "character of yours called"
-    anyone = nameable(at.state, THE_GM)
-    if not (named or at.viewer.gm or at.named[1:] or leading_name(words.words, anyone)[1]):
-        return Found(at.named[0][1])
-    named = named or at.named
-    if not named:
-        raise Refused('Nobody is in the party yet. "add FILE" takes a character from a sheet.')
-    names = [name for name, _ in named]
-    return words.several(lambda left: take_name(left, named, what), names)
+    def take_who(self, words: Words, among: Named | None = None) -> Found:
+        """A player who has one character need not name them."""
+        anyone = nameable(self.state, THE_GM)
+        if not (among or self.gm or self.named[1:] or leading_name(words.left, anyone)[1]):
+            return Found(self.named[0][1])
+        if not (named := among or self.named):
+            raise Refused('Nobody is in the party yet. "add FILE" takes a character from a sheet.')
+        what = "character" if among or self.gm else "character of yours called"
+        return words.several(lambda left: take_name(left, named, what), [n for n, _ in named])
+
+    def members(self, ids: Ids, why_not: Callable[[AnyMember], str]) -> Iterator[AnyMember]:
+        """Any to whom a command does not apply is passed over, with a word."""
+        reasons = [why_not(self.state.members[id]) for id in ids]
+        if all(reasons):
+            raise Refused(" ".join(f"{reason}." for reason in reasons))
+        self.notes += [f"{reason}." for reason in reasons if reason]
+        return (self.state.members[id] for id, why in zip(ids, reasons, strict=True) if not why)
+
+    def pursue(self, pursuit: Pursuit) -> None:
+        def scene(member: AnyMember, solo: SoloFight) -> AnyMember:
+            career = pursuit.pursue(solo.fight, member.career)
+            with blaming("who"):
+                return replace(member, career=career).with_sheet(solo.revised(career.sheet))
+
+        self.dice = LineDice(pursuit.rolled)
+        for member in self.members(pursuit.who, why_dead):
+            self.play(member, partial(scene, member))
+            if pursuit.rolled and self.dice.were_rolled:
+                self.tell("Rolled with real dice.", "detail")
+            self.warn_of_gains(member)
+        if self.dice.left:
+            self.notes.append(f"These faces were not needed: {' '.join(map(str, self.dice.left))}.")
+
+    def warn_of_gains(self, was: AnyMember) -> None:
+        """Warn of anything that they have just gained, and cannot use."""
+        found = new_warnings(self.solo(was), self.solo(self.state.members[was.id]))
+        self.notes += [f"Warning: {each}" for each in found]
 
 
 def take_xp(words: Words) -> str:
     """As in "50", "50xp" or "with 50 XP". Nothing if the words have run out."""
     words.skip("with", "for")
-    amount = re.sub(r"(?i)(?<=\d)(xp)?[,:.]?$", "", words.words.pop(0)) if words.words else ""
-    if words.words and keyword(words.words[0]).rstrip(",:.") == "xp":
-        del words.words[0]
+    amount = re.sub(r"(?i)(?<=\d)(xp)?[,:.]?$", "", words.left.pop(0)) if words.left else ""
+    if words.left and keyword(words.left[0]).rstrip(",:.") == "xp":
+        del words.left[0]
     return amount
 
 
@@ -110,43 +165,17 @@ def xp_field(*, optional: bool = False) -> Number:
     return Number("xp", "XP", 0, MAX_NUMBER, optional=optional)
 
 
-class SagaCommand(Declared[SagaContext], frozen=True):
-    usage: ClassVar[str] = ""
-    """What follows its word in a line."""
-
-    @classmethod
-    def read(cls, at: SagaContext, words: Words) -> Given:
-        """Unless it says otherwise, a line is its fields in order."""
-        given: Given = {}
-        for field in cls.fields(at):
-            if isinstance(field, Target):
-                given[field.name] = take_who(words, at)
-            elif isinstance(field, Text):
-                given[field.name] = words.rest()
-            elif words.words and (is_number(words.words[0]) or not given):
-                given[field.name] = words.words.pop(0)
-        return given
-
-    @abstractmethod
-    def run(self, at: SagaContext) -> None: ...
-
-    def commit(self, at: SagaContext, line: str) -> None:
-        self.run(at)
-        by = at.viewer.player if self.for_players else None
-        at.saga.append(self.word(), at.state, at.events, line, by=by)
+SagaCommand: TypeAlias = Command[SagaContext]
 
 
 class ForMembers(SagaCommand, frozen=True):
-    """Of several, any to whom it does not apply is passed over, with a word."""
-
-    usage: ClassVar[str] = "WHO"
     at_fault: ClassVar[str] = "who"
 
     who: Ids
 
     @classmethod
     def fields(cls, at: SagaContext) -> Iterable[AnyField]:
-        yield who_among(at.named)
+        yield at.who_field()
 
     def why_not(self, at: SagaContext, member: AnyMember) -> str:
         return ""
@@ -155,14 +184,8 @@ class ForMembers(SagaCommand, frozen=True):
     def run_for(self, at: SagaContext, member: AnyMember) -> None: ...
 
     def run(self, at: SagaContext) -> None:
-        reasons = [self.why_not(at, at.state.members[id]) for id in self.who]
-        if all(reasons):
-            raise Refused(" ".join(f"{reason}." for reason in reasons))
-        for id, reason in zip(self.who, reasons, strict=True):
-            if reason:
-                at.notes.append(f"{reason}.")
-            else:
-                self.run_for(at, at.state.members[id])
+        for member in at.members(self.who, partial(self.why_not, at)):
+            self.run_for(at, member)
 
 
 def who_among(named: Named) -> Target:
@@ -172,3 +195,10 @@ def who_among(named: Named) -> Target:
 
 def why_dead(member: AnyMember) -> str:
     return f'{member.name} is dead, and waits for "revive"' if member.dead else ""
+
+
+def balances(before: AnyState, now: AnyState) -> Iterator[str]:
+    """Of each member whose XP differs."""
+    had = {each.key: each.xp for each in before.members}
+    changed = (each for each in now.members if had.get(each.key, each.xp) != each.xp)
+    return (f"{each.name} now has {each.xp:,} XP." for each in changed)

@@ -7,21 +7,23 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from kiai import storing
+from kiai.commands.reading import Given, Words
 from kiai.encounter.loading import Encounter
 from kiai.encounter.party import Party
 from kiai.errors import AlreadyAnswered, Refused
+from kiai.kernel.ending import verdict
 from kiai.kernel.offers import AnyField, Number, OneOf, Option
 from kiai.kernel.records import MAX_NUMBER
 from kiai.names import listed, slug
 from kiai.saga.commands.command import SagaCommand, SagaContext, take_xp, xp_field
 from kiai.saga.commands.growing import award
-from kiai.saga.journal import EPISODES, episode_path
+from kiai.saga.episode import Episode
+from kiai.saga.journal import EPISODES
 from kiai.saga.lineup import party_of, ready
 from kiai.saga.recording import recording
-from kiai.saga.state import AnyState, Episode
+from kiai.saga.state import AnyState
 from kiai.table.history import portrait_owners
-from kiai.table.history.store import Store
-from kiai.table.parse.line import Given, Words
+from kiai.table.history.saved_fight import SavedFight
 from kiai.table.table import Table
 
 MAX_EPISODES = 2_000
@@ -59,7 +61,7 @@ class Begin(SagaCommand, frozen=True, tag="fight"):
         self.made.enter_context(storing.deleted_on_failure(path))
         images = {id: at.saga.portrait_of(state.members[id]) for id in cast}
         if portraits := {id: image for id, image in images.items() if image is not None}:
-            with Store(path).writing() as fight:
+            with SavedFight.store(path).writing() as fight:
                 for id, image in portraits.items():
                     portrait_owners.set_portrait(
                         fight, fight.snapshot().state.fighters[cast[id]], image, for_all=True
@@ -79,7 +81,6 @@ def _why_no_other(state: AnyState) -> str:
 class BringBack(SagaCommand, frozen=True, tag="reopen"):
     """Bring back a discarded or undone episode, as it was played. By default, the last."""
 
-    usage: ClassVar[str] = "[EPISODE]"
     at_fault: ClassVar[str] = "episode"
 
     episode: str | None = None
@@ -89,22 +90,9 @@ class BringBack(SagaCommand, frozen=True, tag="reopen"):
         return _why_no_other(at.state)
 
     @classmethod
-    def _episode(cls, at: SagaContext) -> OneOf:
-        left_out = at.saga.episodes_left_out()
-        return OneOf(
-            "episode",
-            "episode",
-            tuple(Option(e.stem, f"{e.title} ({e.stem})") for e in left_out),
-            optional=True,
-        )
-
-    @classmethod
     def fields(cls, at: SagaContext) -> Iterable[AnyField]:
-        yield cls._episode(at)
-
-    @classmethod
-    def read(cls, at: SagaContext, words: Words) -> Given:
-        return {"episode": words.option(cls._episode(at))} if words.words else {}
+        options = (Option(e.stem, f"{e.title} ({e.stem})") for e in at.saga.episodes_left_out())
+        yield OneOf("episode", "episode", tuple(options), optional=True)
 
     def run(self, at: SagaContext) -> None:
         meant = (each for each in at.saga.episodes_left_out() if self.episode in (None, each.stem))
@@ -132,7 +120,7 @@ class Discard(SagaCommand, frozen=True, tag="discard"):
 class RecordEpisode(Discard, frozen=True, tag="record"):
     """Take the finished episode in, and award any XP to each who fought in it."""
 
-    usage: ClassVar[str] = "[XP]"
+    usage: ClassVar[str | None] = "[XP]"
 
     xp: int = 0
     seen: int | None = None
@@ -148,7 +136,7 @@ class RecordEpisode(Discard, frozen=True, tag="record"):
 
     def run(self, at: SagaContext) -> None:
         episode = at.state.episodes[-1]
-        with Store(episode_path(at.saga.folder, episode.stem)).reading() as fight:
+        with at.saga.fight_of(episode).reading() as fight:
             if self.seen not in (None, fight.head.revision):
                 raise AlreadyAnswered("The fight has changed. Look again: nothing is recorded.")
             if not fight.snapshot().state.over:
@@ -158,10 +146,7 @@ class RecordEpisode(Discard, frozen=True, tag="record"):
                 if (image := portrait_owners.portrait_of(fight, fighter)) is not None:
                     at.saga.journal.keep_portrait(at.state.members[id].key, image)
         episode = at.state.episodes[-1]
-        winner = episode.winner
-        at.tell(
-            f'"{episode.title}" is recorded: {f"victory for {winner}" if winner else "a draw"}.'
-        )
+        at.tell(f'"{episode.title}" is recorded. {verdict(episode.winner)}.')
         for each in aftermaths:
             at.tell(f"{each.name}: {' '.join(each.changes)}", "detail")
         for id in episode.cast if self.xp else ():

@@ -5,15 +5,16 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
+from kiai.commands.reading import Given, Words
 from kiai.errors import Refused, blaming
+from kiai.kernel.edits.gifts import giving, on_offer
 from kiai.kernel.offers import AnyField, Number, OneOf, Option
 from kiai.kernel.records import MAX_NUMBER
 from kiai.names import keyword
-from kiai.saga.commands.command import ForMembers, SagaContext, take_who, who_among
+from kiai.saga.commands.command import ForMembers, SagaContext, who_among
 from kiai.saga.naming import THE_PARTY, nameable
-from kiai.saga.state import THE_GM, AnyMember
-from kiai.table.commands.powers import giving, on_offer
-from kiai.table.parse.line import Given, Words
+from kiai.saga.seats import THE_GM
+from kiai.saga.state import AnyMember
 from kiai.table.seats import Named
 
 
@@ -46,7 +47,7 @@ def _what(at: SagaContext) -> OneOf:
 class GiveThing(ForMembers, frozen=True, tag="give"):
     """Hand over something that you carry. The GM gives any form, technique or item, at no cost."""
 
-    usage: ClassVar[str] = "WHO [N] ITEM"
+    usage: ClassVar[str | None] = "WHO [N] ITEM"
     for_players: ClassVar[bool] = True
 
     what: str
@@ -59,7 +60,7 @@ class GiveThing(ForMembers, frozen=True, tag="give"):
 
     @classmethod
     def read(cls, at: SagaContext, words: Words) -> Given:
-        ids = take_who(words, at, _receivers(at))
+        ids = at.take_who(words, _receivers(at))
         return {"who": ids, "count": words.count(), "what": words.option(_what(at))}
 
     def run(self, at: SagaContext) -> None:
@@ -75,7 +76,8 @@ class GiveThing(ForMembers, frozen=True, tag="give"):
 
     def run_for(self, at: SagaContext, member: AnyMember) -> None:
         if at.viewer.gm:
-            at.edit(member, giving(_on_offer(at)[self.what], (0,), self.what, self.count))
+            gift = giving(_on_offer(at)[self.what], (0,), self.what, self.count)
+            at.edit(member, lambda _: gift)
             return
         assert isinstance(self.count, int)
         owned = [each for each in _carried(at) if each[2].name == self.what]

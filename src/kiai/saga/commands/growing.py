@@ -1,27 +1,24 @@
 """XP, and what a character does with it."""
 
-import re
-from collections.abc import Iterable, Mapping
-from typing import Any, ClassVar, Self
+from collections.abc import Iterable
+from typing import Any, ClassVar
 
-import msgspec
 from msgspec.structs import replace
 
+from kiai.commands.reading import HEALTH, Given, Words
 from kiai.commands.words import is_number, leading_name, unquoted
-from kiai.contract.growth import XP, Cost, Pursuit, Subject
+from kiai.contract.growth import XP, Cost, Subject
 from kiai.encounter.walk import key_of
-from kiai.errors import AlreadyAnswered, Refused, blaming
+from kiai.errors import AlreadyAnswered, Refused
 from kiai.kernel.offers import AnyField, Number, OneOf, Option, Text
 from kiai.kernel.powers.figures import numbers_of
 from kiai.kernel.records import MAX_NUMBER, MAX_READING
 from kiai.names import keyword, label, listed, matches, pick
 from kiai.saga import purchases
-from kiai.saga.commands.command import ForMembers, SagaContext, take_who, take_xp, why_dead
-from kiai.saga.dice import ROLLED, LineDice
+from kiai.saga.commands.command import ForMembers, SagaContext, take_xp
 from kiai.saga.purchases import Purchase
 from kiai.saga.solo import SoloFight
 from kiai.saga.state import AnyMember
-from kiai.table.parse.line import HEALTH, Given, Words
 
 
 def award(at: SagaContext, member: AnyMember, amount: int, why: str = "") -> None:
@@ -37,7 +34,7 @@ def award(at: SagaContext, member: AnyMember, amount: int, why: str = "") -> Non
 class Award(ForMembers, frozen=True, tag="xp"):
     """Award XP to each, or with a minus take it back."""
 
-    usage: ClassVar[str] = "WHO N [WHY]"
+    usage: ClassVar[str | None] = "WHO N [WHY]"
     aliases: ClassVar[tuple[str, ...]] = ("award",)
     at_fault: ClassVar[str] = "xp"
 
@@ -52,8 +49,8 @@ class Award(ForMembers, frozen=True, tag="xp"):
 
     @classmethod
     def read(cls, at: SagaContext, words: Words) -> Given:
-        ids, xp = take_who(words, at), take_xp(words)
-        after_a_name = words.words[leading_name(words.words, at.named)[1] :]
+        ids, xp = at.take_who(words), take_xp(words)
+        after_a_name = words.left[leading_name(words.left, at.named)[1] :]
         if after_a_name and is_number(after_a_name[0]):
             raise Refused('A line awards one amount. Start a reason with a word, such as "for".')
         return {"who": ids, "xp": xp, "why": unquoted(words.rest())}
@@ -87,7 +84,7 @@ def _buy(
 class Raise(ForMembers, frozen=True, tag="raise"):
     """Buy points of a figure."""
 
-    usage: ClassVar[str] = "WHO KEY [N]"
+    usage: ClassVar[str | None] = "WHO KEY [N]"
     for_players: ClassVar[bool] = True
     at_fault: ClassVar[str] = "figure"
 
@@ -107,7 +104,7 @@ class Raise(ForMembers, frozen=True, tag="raise"):
 
     @classmethod
     def read(cls, at: SagaContext, words: Words) -> Given:
-        ids, left = take_who(words, at), words.words
+        ids, left = at.take_who(words), words.left
         left[:] = [word for word in left if keyword(word) not in ("point", "points", "of")]
         place = 0 if left and is_number(left[0]) else -1
         points = left.pop(place) if len(left) > 1 and is_number(left[place]) else ""
@@ -138,7 +135,7 @@ class Raise(ForMembers, frozen=True, tag="raise"):
 class Learn(ForMembers, frozen=True, tag="learn"):
     """Learn a technique, power or ability, within the game's limit. A form needs the GM."""
 
-    usage: ClassVar[str] = "WHO NAME"
+    usage: ClassVar[str | None] = "WHO NAME"
     for_players: ClassVar[bool] = True
     at_fault: ClassVar[str] = "name"
 
@@ -173,75 +170,4 @@ class Learn(ForMembers, frozen=True, tag="learn"):
         lesson = purchases.lesson(solo, member.career, at.state.prices, subject)
         sheet = solo.revised(purchases.having_learnt(member.sheet, subject))
         _buy(at, member, lesson, self.quoted, sheet, f"learns {subject.name}")
-        _warn(at, member)
-
-
-def _warn(at: SagaContext, was: AnyMember) -> None:
-    """Of anything that they have just gained, and cannot use."""
-    found = purchases.new_warnings(at.solo(was), at.solo(at.state.members[was.id]))
-    at.notes += [f"Warning: {each}" for each in found]
-
-
-class Pursue(ForMembers, frozen=True):
-    """One of the game's own lines."""
-
-    kind: ClassVar[type[Pursuit]]
-
-    pursuit: Pursuit
-    rolled: str
-
-    @classmethod
-    def fields(cls, at: SagaContext) -> Iterable[AnyField]:
-        yield from (*super().fields(at), *cls.kind.form)
-        yield from [Text(ROLLED, f"real dice ({cls.kind.dice})")] * bool(cls.kind.dice)
-
-    @classmethod
-    def read(cls, at: SagaContext, words: Words) -> Given:
-        given: Given = {"who": take_who(words, at)}
-        text = words.rest()
-        if cls.kind.dice and (found := re.fullmatch(rf"(?i)(.*?),? {ROLLED} (\W*\d.*)", text)):
-            text, given[ROLLED] = found.groups()
-        if (fields := cls.kind.read(text)) is None:
-            raise Refused(f'Write it as "{cls.word()} {cls.usage}".')
-        return given | dict(fields)
-
-    @classmethod
-    def filled(cls, at: SagaContext, given: Mapping[str, object]) -> Self:
-        values = cls.values_of(at, given)
-        who, rolled = values.pop("who"), values.pop(ROLLED, "")
-        return cls(who, cls.kind(**values), rolled)
-
-    def why_not(self, at: SagaContext, member: AnyMember) -> str:
-        return why_dead(member)
-
-    def run(self, at: SagaContext) -> None:
-        at.dice = LineDice(self.rolled)
-        super().run(at)
-        if at.dice.left:
-            at.notes.append(f"These faces were not needed: {' '.join(map(str, at.dice.left))}.")
-
-    def run_for(self, at: SagaContext, member: AnyMember) -> None:
-        def scene(solo: SoloFight) -> AnyMember:
-            career = self.pursuit.pursue(solo.fight, member.career)
-            with blaming("who"):
-                return replace(member, career=career).with_sheet(solo.revised(career.sheet))
-
-        at.play(member, scene)
-        if self.rolled and at.dice.were_rolled:
-            at.tell("Rolled with real dice.", "detail")
-        _warn(at, member)
-
-
-def command_for(kind: type[Pursuit]) -> type[Pursue]:
-    usage = " ".join(filter(None, ["WHO", kind.usage, f"[{ROLLED} FACES]" * bool(kind.dice)]))
-    namespace = {"__doc__": kind.__doc__, "kind": kind, "usage": usage}
-    made = msgspec.defstruct(
-        kind.__name__,
-        (),
-        bases=(Pursue,),
-        namespace=namespace | {"for_players": kind.for_players, "at_fault": ""},
-        frozen=True,
-        tag=kind.__struct_config__.tag,
-    )
-    assert issubclass(made, Pursue)
-    return made
+        at.warn_of_gains(member)

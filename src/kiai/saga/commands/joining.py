@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
+from kiai.commands.reading import Given, Words
 from kiai.commands.words import take_name, unquoted
 from kiai.contract.growth import XP
 from kiai.encounter.loading import from_tables
@@ -20,7 +21,6 @@ from kiai.saga.commands.command import SagaCommand, SagaContext, take_xp, xp_fie
 from kiai.saga.naming import why_not_named
 from kiai.saga.solo import SoloFight, between_fights, tables_in
 from kiai.saga.state import Applicant, Member
-from kiai.table.parse.line import Given, Words
 
 MAX_MEMBERS = 100
 
@@ -55,7 +55,6 @@ def _check_newcomer(at: SagaContext, name: str) -> None:
 class Enlist(SagaCommand, frozen=True, tag="add"):
     """Take a character into the party, from a sheet file."""
 
-    usage: ClassVar[str] = "FILE"
     at_fault: ClassVar[str] = "file"
 
     file: str
@@ -100,7 +99,7 @@ class Propose(SagaCommand, frozen=True, tag="propose"):
 class TurnDown(SagaCommand, frozen=True, tag="decline"):
     """Turn down a character whom a player has made. The player may make another."""
 
-    usage: ClassVar[str] = "NAME"
+    usage: ClassVar[str | None] = "NAME"
 
     name: str
 
@@ -116,7 +115,7 @@ class TurnDown(SagaCommand, frozen=True, tag="decline"):
     @classmethod
     def read(cls, at: SagaContext, words: Words) -> Given:
         named = [(each.sheet.name, each.sheet.name) for each in at.state.applicants]
-        return {"name": take_name(words.words, named, "character who is waiting")}
+        return {"name": take_name(words.left, named, "character who is waiting")}
 
     def _take(self, at: SagaContext) -> Applicant[Any]:
         [applicant] = [each for each in at.state.applicants if each.sheet.name == self.name]
@@ -132,7 +131,7 @@ class TurnDown(SagaCommand, frozen=True, tag="decline"):
 class Admit(TurnDown, frozen=True, tag="accept"):
     """Let in a character whom a player has made, with any starting award."""
 
-    usage: ClassVar[str] = "NAME [XP]"
+    usage: ClassVar[str | None] = "NAME [XP]"
 
     xp: int = 0
 

@@ -5,17 +5,19 @@ from typing import ClassVar, Literal
 
 from msgspec.structs import replace
 
+from kiai.commands.reading import Given, Words
 from kiai.commands.words import MAX_LINE
 from kiai.contract.system import AnySystem
+from kiai.encounter.setting import setting_edits, take_figure
 from kiai.errors import Refused, blaming
+from kiai.kernel.edits.setting import Set
+from kiai.kernel.edits.slots import Slot, slots_of
 from kiai.kernel.offers import AnyField, OneOf, Option, Text
-from kiai.saga.commands.command import ForMembers, SagaContext, take_who, why_dead
-from kiai.saga.journal import episode_path
+from kiai.saga.commands.command import ForMembers, SagaContext, why_dead
+from kiai.saga.episode import Overruling
 from kiai.saga.naming import why_not_named
-from kiai.saga.state import AnyMember, Overruling
-from kiai.table.history.store import Store
-from kiai.table.inputs.setting import Set, Slot, slots_of
-from kiai.table.parse.line import Given, Words
+from kiai.saga.solo import SoloFight
+from kiai.saga.state import AnyMember
 
 
 def _mind_the_episode(at: SagaContext, member: AnyMember) -> None:
@@ -86,7 +88,7 @@ def _lasting_slots(system: AnySystem) -> Mapping[str, Slot]:
 class SetOnSheet(ForMembers, frozen=True, tag="set"):
     """Set a meter, a name or any figure of the sheet, at no cost. "max" and "+30" work too."""
 
-    usage: ClassVar[str] = "WHO KEY VALUE"
+    usage: ClassVar[str | None] = "WHO KEY VALUE"
     at_fault: ClassVar[str] = "value"
 
     figure: str
@@ -101,9 +103,9 @@ class SetOnSheet(ForMembers, frozen=True, tag="set"):
 
     @classmethod
     def read(cls, at: SagaContext, words: Words) -> Given:
-        system, ids = at.system, take_who(words, at)
+        system, ids = at.system, at.take_who(words)
         name, health = at.state.members[ids[0]].name, system.fighter.health_key
-        figure = words.figure(system, _lasting_slots(system), health, name)
+        figure = take_figure(words, system, _lasting_slots(system), health, name)
         return {"who": ids, "figure": figure, "value": words.rest()}
 
     def why_not(self, at: SagaContext, member: AnyMember) -> str:
@@ -111,7 +113,7 @@ class SetOnSheet(ForMembers, frozen=True, tag="set"):
 
     def run_for(self, at: SagaContext, member: AnyMember) -> None:
         is_meter = self.figure in at.system.meters
-        at.edit(member, Set((0,), self.figure, self.value, exact=True), of_a_meter=is_meter)
+        at.edit(member, self._edit, of_a_meter=is_meter)
         with blaming("value"):
             if reason := why_not_named(at.state, at.state.members[member.id].name, member):
                 raise Refused(f"{reason}.")
@@ -121,9 +123,12 @@ class SetOnSheet(ForMembers, frozen=True, tag="set"):
             self._overrule_the_episode(at, member)
             at.notes.append("It counts from the next episode, unless the open one sets it again.")
 
+    def _edit(self, solo: SoloFight) -> Set:
+        return setting_edits(solo.system, solo.state, [0], self.figure, self.value)[0]
+
     def _overrule_the_episode(self, at: SagaContext, member: AnyMember) -> None:
         *earlier, episode = at.state.episodes
-        with Store(episode_path(at.saga.folder, episode.stem)).reading() as fight:
+        with at.saga.fight_of(episode).reading() as fight:
             made = Overruling(
                 member.id, self.figure, at.saga.head.revision + 1, fight.head.revision
             )

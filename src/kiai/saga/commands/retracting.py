@@ -6,15 +6,14 @@ from typing import ClassVar, NamedTuple
 
 from msgspec.structs import replace
 
+from kiai.commands.command import Ids
 from kiai.errors import Refused
 from kiai.kernel.offers import AnyField
-from kiai.saga.commands.chronicle import balances, signed
-from kiai.saga.commands.command import SagaCommand, SagaContext, take_who, who_among
+from kiai.saga.commands.chronicle import signed
+from kiai.saga.commands.command import SagaCommand, SagaContext, balances, who_among
 from kiai.saga.commands.episodes import Begin, BringBack
 from kiai.saga.journal import PlayedLine
 from kiai.saga.state import AnyMember
-from kiai.table.commands.command import Ids
-from kiai.table.parse.line import Given, Words
 
 _MOST_LINES_AGO = 100
 
@@ -57,7 +56,6 @@ def _latest(at: SagaContext, who: Ids | None = None) -> Retraction | None:
 class Retract(SagaCommand, frozen=True, tag="retract"):
     """Take back your own last purchase, gift or note. The GM can undo that in turn."""
 
-    usage: ClassVar[str] = "[WHO]"
     for_players: ClassVar[bool] = True
     at_fault: ClassVar[str] = "who"
 
@@ -66,10 +64,6 @@ class Retract(SagaCommand, frozen=True, tag="retract"):
     @classmethod
     def fields(cls, at: SagaContext) -> Iterable[AnyField]:
         yield replace(who_among(at.named), optional=True)
-
-    @classmethod
-    def read(cls, at: SagaContext, words: Words) -> Given:
-        return {"who": take_who(words, at)} if words.words else {}
 
     @classmethod
     def barred(cls, at: SagaContext) -> str:
@@ -87,12 +81,7 @@ class Retract(SagaCommand, frozen=True, tag="retract"):
             at.put(before)
         at.tell(signed(at, f'A "{last.line.word}" is taken back.'), "note")
         at.notes += [f"Taken back: {last.line.gist}", *balances(was, at.state)]
-
-    def commit(self, at: SagaContext, line: str) -> None:
-        last = _latest(at, self.who)
-        self.run(at)
-        assert last
-        at.saga.append(self.word(), at.state, at.events, line, retracts=last.line.revision)
+        at.retracts = last.line.revision
 
 
 def _why_not(at: SagaContext, who: Ids | None) -> str:

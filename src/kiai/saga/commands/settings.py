@@ -1,31 +1,31 @@
 """The saga's own title, rules and tables."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, ClassVar, Self
+from collections.abc import Iterable
+from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
+from kiai.commands.keyed import SetKeys
 from kiai.commands.words import unquoted
 from kiai.encounter.loading import from_tables
 from kiai.encounter.own_tables import Tables, as_tables, name_of, with_tables
+from kiai.encounter.setting import read_value
 from kiai.encounter.sheets import as_written
 from kiai.encounter.walk import Walk
 from kiai.errors import EncounterError, Refused, blaming
+from kiai.kernel.edits.slots import Slot, in_words, record_slots
 from kiai.kernel.offers import AnyField, Text
 from kiai.kernel.records import MAX_TITLE, Record
 from kiai.names import listed
 from kiai.saga.commands.command import SagaCommand, SagaContext
 from kiai.saga.solo import SoloFight, tables_in, with_own_tables
 from kiai.saga.state import AnyState
-from kiai.table.commands.setting import changes_in, field_for
-from kiai.table.inputs.setting import Slot, in_words, read_value, record_slots
-from kiai.table.parse.line import Given, Words
 
 
 class Title(SagaCommand, frozen=True, tag="title"):
     """Rename the saga."""
 
-    usage: ClassVar[str] = "TEXT"
+    usage: ClassVar[str | None] = "TEXT"
 
     title: str
 
@@ -43,7 +43,9 @@ class Title(SagaCommand, frozen=True, tag="title"):
 def settings_of(state: AnyState) -> dict[str, tuple[Slot, Record]]:
     """Each switch and price, with the record that it is in."""
     records = state.setup.rules, state.prices
-    return {key: (slot, each) for each in records for key, slot in record_slots(type(each))}
+    return {
+        key: (slot, each) for each in records for key, slot in record_slots(each.__class__).items()
+    }
 
 
 def with_setting(state: AnyState, key: str, text: str) -> AnyState:
@@ -61,25 +63,14 @@ def setting_in_words(state: AnyState, key: str) -> str:
     return f"{key} set to {in_words(value)}"
 
 
-class Rule(SagaCommand, frozen=True, tag="rule"):
+class Rule(SetKeys[SagaContext], frozen=True, tag="rule"):
     """Change a switch or a price, from the next episode on."""
 
-    usage: ClassVar[str] = "KEY VALUE"
-
-    changes: dict[str, str]
+    owner: ClassVar[str] = "The saga"
 
     @classmethod
-    def fields(cls, at: SagaContext) -> Iterable[AnyField]:
-        return (field_for(key, *each) for key, each in settings_of(at.state).items())
-
-    @classmethod
-    def read(cls, at: SagaContext, words: Words) -> Given:
-        key = words.key(settings_of(at.state), "The saga")
-        return {key: words.rest()}
-
-    @classmethod
-    def filled(cls, at: SagaContext, given: Mapping[str, object]) -> Self:
-        return cls(changes_in(given, settings_of(at.state), "The saga"))
+    def slots(cls, at: SagaContext) -> dict[str, tuple[Slot, Record]]:
+        return settings_of(at.state)
 
     def run(self, at: SagaContext) -> None:
         for key, text in self.changes.items():
@@ -128,7 +119,6 @@ class Redefine(SagaCommand, frozen=True, tag="redefine"):
 class Define(SagaCommand, frozen=True, tag="define"):
     """Give the saga the techniques, forms and other tables in a file, over any of the same name."""
 
-    usage: ClassVar[str] = "FILE"
     at_fault: ClassVar[str] = "file"
 
     file: str

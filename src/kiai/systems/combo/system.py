@@ -5,14 +5,13 @@ from typing import Any, ClassVar
 
 from kiai.contract.system import Pace, System, Threat
 from kiai.errors import Refused
+from kiai.kernel.board import Board, Posture, box_around, move
 from kiai.kernel.dice import Test
 from kiai.kernel.events import Seat
 from kiai.kernel.order import Shift, inserted
 from kiai.kernel.powers.teamwork import Called
 from kiai.kernel.powers.techniques import Incoming
 from kiai.kernel.records import Point
-from kiai.kernel.sheets import box_around
-from kiai.kernel.views import Board, Posture
 from kiai.names import counted, keyword
 from kiai.systems.combo import abilities, tactics
 from kiai.systems.combo.analysis import warnings
@@ -32,6 +31,10 @@ from kiai.systems.combo.state import Fight, Fighter, State
 SPACES_BETWEEN_SIDES = 3
 
 
+class ComboState(State):
+    power_rules = ComboRules()
+
+
 class Combo(System[State, Fighter]):
     id = "combo"
     title = "Tommy's DBZ RPG"
@@ -40,14 +43,13 @@ class Combo(System[State, Fighter]):
     setup = Setup
     sheet = Sheet
     switches = Switches
-    state = State
+    state = ComboState
     steps = (
         Turns, Turn, engaging.Engaged, engaging.Escaped, engaging.Invite, engaging.Bystander,
         exchange.FightingTest, exchange.Mastery, exchange.Clash, Targeted, Called, Incoming,
     )  # fmt: skip
     calculators = CALCULATORS
     migrations = (abilities_join_the_powers,)
-    power_rules = ComboRules()
     growth = ComboGrowth()
     playbook = ComboPlaybook()
 
@@ -67,12 +69,12 @@ class Combo(System[State, Fighter]):
     }
 
     def start(self, setup: Setup) -> State:
-        state = State(rules=setup.rules, stack=[Turns()])
+        state = ComboState(rules=setup.rules, stack=[Turns()])
         self.add_all(state, setup)
         # Whoever was given a space of their own has it, even if a group was placed first.
         placed = [me for me in state.fighters if me.sheet.at and (me.sheet.count or 1) == 1]
         for me in placed:
-            me.at = me.sheet.at or me.at
+            move(state, me, me.sheet.at or me.at)
         for me in sorted(state.fighters, key=lambda me: me in placed):
             grid.settle(state, me, me.at)
         if grid.has_grid(state):
@@ -107,7 +109,7 @@ class Combo(System[State, Fighter]):
         if not piece.out:
             grid.settle(state, piece, piece.at)
 
-    def put(self, fight: Fight, piece: Fighter, at: Point) -> None:
+    def place(self, fight: Fight, piece: Fighter, at: Point) -> None:
         state = fight.state
         if not grid.has_grid(state):
             raise Refused("There is no grid: everyone is within reach.")
@@ -115,7 +117,7 @@ class Combo(System[State, Fighter]):
             raise Refused(f"{_off_board(state, at)}.")
         if other := grid.occupants(state, piece).get(at):
             raise Refused(f"{other.name} is at {grid.shown(at)}, and a space holds one.")
-        piece.at = at
+        move(state, piece, at)
 
     def reorder(self, state: State, shift: Shift) -> None:
         state.ranking, state.order = shift.applied(state.ranking), state.order.shifted(shift)

@@ -1,12 +1,13 @@
 """Between fights: gaining a level, and inventing a special."""
 
 import re
-from collections.abc import Mapping
 from typing import ClassVar
 
 from msgspec.structs import replace
 
-from kiai.contract.growth import Career, Pursuit, names_in
+from kiai.commands.reading import Given
+from kiai.contract.growth import Career, names_in
+from kiai.contract.pursuits import Pursuit
 from kiai.errors import Refused, blaming
 from kiai.kernel.events import faces_part, outcome
 from kiai.kernel.offers import AnyField, Text
@@ -35,6 +36,8 @@ _LESS = {
 
 class Level(Pursuit, frozen=True, tag="level"):
     """Gain a level: a power to learn, points to raise, and fresh tries to invent."""
+
+    usage: ClassVar[str | None] = "WHO"
 
     def pursue(self, fight: Fight, career: Career[Sheet]) -> Career[Sheet]:
         sheet, birth = career.sheet, birth_of(career.sheet)
@@ -66,8 +69,8 @@ class Invent(Pursuit, frozen=True, tag="invent"):
     later level adds 10.
     """
 
-    usage: ClassVar[str] = "NAME DAMAGE"
-    form: ClassVar[tuple[AnyField, ...]] = (
+    usage: ClassVar[str | None] = "WHO NAME DAMAGE [rolled FACES]"
+    own_fields: ClassVar[tuple[AnyField, ...]] = (
         Text("name", "name", longest=MAX_NAME, required=True),
         Text("damage", "damage", required=True, suggestions=tuple(map(str, _LESS))),
     )
@@ -78,7 +81,7 @@ class Invent(Pursuit, frozen=True, tag="invent"):
     damage: str
 
     @classmethod
-    def read(cls, text: str) -> Mapping[str, object] | None:
+    def read_own(cls, text: str) -> Given | None:
         found = re.fullmatch(r"[\"“]?(.+?)[\"”]?,? (\d*d\d.*?)\.?", text, re.IGNORECASE)
         return found and {"name": found[1], "damage": found[2]}
 

@@ -13,6 +13,7 @@ from msgspec import Meta, convert, field
 from msgspec.structs import asdict, replace
 
 from kiai.errors import Problem
+from kiai.kernel.modifiers import Modifier, total_of
 from kiai.kernel.powers import entries
 from kiai.kernel.powers.entries import Signature
 from kiai.kernel.powers.library import Powers
@@ -34,7 +35,6 @@ from kiai.kernel.records import (
 )
 from kiai.kernel.rulings import load_table
 from kiai.kernel.sheets import BaseSetup, BaseSheet
-from kiai.kernel.state import Modifier, total_of
 from kiai.names import Lookup, counted, keyword, quoted, suggestion
 
 FLIGHT = "Flight"

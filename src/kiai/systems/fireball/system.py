@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from kiai.contract.system import Pace, System, Threat
 from kiai.errors import Refused
+from kiai.kernel.board import Duel, Posture
 from kiai.kernel.dice import Test
 from kiai.kernel.events import Seat
 from kiai.kernel.order import Shift
@@ -12,7 +13,6 @@ from kiai.kernel.powers.figures import refigure
 from kiai.kernel.powers.teamwork import Called
 from kiai.kernel.powers.techniques import Incoming
 from kiai.kernel.records import Point, Repeats
-from kiai.kernel.views import Duel, Posture
 from kiai.names import counted
 from kiai.systems.fireball import tactics
 from kiai.systems.fireball.analysis import threats
@@ -29,6 +29,10 @@ from kiai.systems.fireball.state import Fight, Fighter, State
 _NO_MAP = "There is no map: Fireball tracks only who is in the air"
 
 
+class FireballState(State):
+    power_rules = FireballRules()
+
+
 class Fireball(System[State, Fighter]):
     id = "fireball"
     title = "Dragon Ball RPG"
@@ -37,13 +41,12 @@ class Fireball(System[State, Fighter]):
     setup = Setup
     sheet = Sheet
     switches = Switches
-    state = State
+    state = FireballState
     steps = (
         turns.Passes, turns.Action, attacks.CheapShot, attacks.Swing, attacks.Defense, KiBattle,
         Called, Incoming,
     )  # fmt: skip
     calculators = CALCULATORS
-    power_rules = FireballRules()
     growth = FireballGrowth()
     playbook = FireballPlaybook()
 
@@ -57,7 +60,7 @@ class Fireball(System[State, Fighter]):
     refusals: ClassVar[Mapping[str, str]] = dict.fromkeys(("move", "run", "go"), _NO_MAP)
 
     def start(self, setup: Setup) -> State:
-        state = State(rules=setup.rules, stack=[turns.Passes()])
+        state = FireballState(rules=setup.rules, stack=[turns.Passes()])
         self.add_all(state, setup)
         return state
 
@@ -81,7 +84,7 @@ class Fireball(System[State, Fighter]):
         if piece.charge and piece.charge.special not in piece.sheet.specials:
             piece.charge = None
 
-    def put(self, fight: Fight, piece: Fighter, at: Point) -> None:
+    def place(self, fight: Fight, piece: Fighter, at: Point) -> None:
         raise Refused(f"{_NO_MAP}.")
 
     def reorder(self, state: State, shift: Shift) -> None:

@@ -7,13 +7,13 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from kiai.contract.system import Pace, System, Threat
+from kiai.kernel.board import Board, Duel, Posture, move
 from kiai.kernel.dice import Test
 from kiai.kernel.events import Seat
 from kiai.kernel.order import Shift
 from kiai.kernel.powers.teamwork import Called
 from kiai.kernel.powers.techniques import Incoming
 from kiai.kernel.records import Amount, Point
-from kiai.kernel.views import Board, Duel, Posture
 from kiai.systems.zt import tactics
 from kiai.systems.zt.analysis import threats
 from kiai.systems.zt.analysis.figures import conditions, figures, warnings
@@ -38,6 +38,10 @@ from kiai.systems.zt.sheets import Covered, Setup, Sheet, Switches
 from kiai.systems.zt.state import Fight, Fighter, State, Thing, Vehicle
 
 
+class ZTState(State):
+    power_rules = ZTRules()
+
+
 class ZT(System[State, Fighter]):
     id = "zt"
     title = "Dragonball ZT RPG"
@@ -46,7 +50,7 @@ class ZT(System[State, Fighter]):
     setup = Setup
     sheet = Sheet
     switches = Switches
-    state = State
+    state = ZTState
     steps = (
         turns.NewPhase, turns.Passes, turns.EndRound, Action, KeepFlying, Attack, BlastAttack,
         GrabAttack, Grabbed, TackleAttack, ThrownAttack, damage.Strikes, Stricken, FailedStunt,
@@ -54,7 +58,6 @@ class ZT(System[State, Fighter]):
     )  # fmt: skip
     calculators = CALCULATORS
     migrations = (forms_become_effects,)
-    power_rules = ZTRules()
     growth = ZTGrowth()
     playbook = ZTPlaybook()
 
@@ -97,7 +100,7 @@ class ZT(System[State, Fighter]):
     )
 
     def start(self, setup: Setup) -> State:
-        state = State(rules=setup.rules, scene=setup.scene, stack=[turns.NewPhase()])
+        state = ZTState(rules=setup.rules, scene=setup.scene, stack=[turns.NewPhase()])
         for sheet in setup.scene.objects:
             placing.place_object(state, sheet, (placing.METRES_BETWEEN_SIDES // 2, 0))
         self.add_all(state, setup)
@@ -156,14 +159,14 @@ class ZT(System[State, Fighter]):
             piece.down = piece.airborne = False
             claim_vehicle(state, piece)
 
-    def put(self, fight: Fight, piece: Fighter | Thing, at: Point) -> None:
+    def place(self, fight: Fight, piece: Fighter | Thing, at: Point) -> None:
         state = fight.state
         piece.aloft = None
         if isinstance(piece, Vehicle) and piece.held_by is None:
             place_vehicle(state, piece, at)
         elif isinstance(piece, Thing):
             damage.abandon(state, piece)
-            piece.at = at
+            move(state, piece, at)
         else:
             damage.end_holds(fight, piece)
             if piece.vehicle is not None:

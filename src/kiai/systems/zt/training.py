@@ -1,15 +1,15 @@
 """Training between fights: for years, or for weeks under heavy gravity."""
 
 import re
-from collections.abc import Mapping
 from typing import ClassVar
 
-from kiai.contract.growth import XP, Career, Pursuit
+from kiai.commands.reading import Given
+from kiai.contract.growth import XP, Career
+from kiai.contract.pursuits import Pursuit
 from kiai.errors import Refused, blaming
 from kiai.kernel.events import outcome
 from kiai.kernel.offers import AnyField, Number, OneOf, Option
-from kiai.kernel.powers.quantities import COUNTS
-from kiai.names import counted
+from kiai.names import counted, in_figures
 from kiai.systems.zt.rules.rolls import roll_at
 from kiai.systems.zt.sheets import Sheet
 from kiai.systems.zt.state import Fight
@@ -35,8 +35,8 @@ class Train(Pursuit, frozen=True, tag="train"):
     it needs a Body roll. At your own it earns half, and below it nothing.
     """
 
-    usage: ClassVar[str] = "N years|N weeks at G"
-    form: ClassVar[tuple[AnyField, ...]] = (
+    usage: ClassVar[str | None] = "WHO N years|N weeks at G [rolled FACES]"
+    own_fields: ClassVar[tuple[AnyField, ...]] = (
         Number("length", "how long", 1, 1_000),
         OneOf("unit", "unit", (Option("weeks", "weeks"), Option("years", "years"))),
         Number("gravity", "gravity", 1, MOST_GRAVITY, optional=True),
@@ -48,11 +48,11 @@ class Train(Pursuit, frozen=True, tag="train"):
     gravity: int | None = None
 
     @classmethod
-    def read(cls, text: str) -> Mapping[str, object] | None:
+    def read_own(cls, text: str) -> Given | None:
         if not (found := _LINE.fullmatch(text)):
             return None
         length, unit, gravity = found.groups()
-        return {"length": COUNTS.get(length.lower(), length), "unit": f"{unit}s", GRAVITY: gravity}
+        return {"length": in_figures(length), "unit": f"{unit}s", GRAVITY: gravity}
 
     def forecast(self, career: Career[Sheet]) -> str:
         if self.unit == "years":

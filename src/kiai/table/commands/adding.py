@@ -3,34 +3,40 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from pathlib import PurePath
 from typing import Any, ClassVar
 
 import msgspec
 from msgspec import inspect
 from msgspec.structs import replace
 
-from kiai.commands.words import MAX_LINE
+from kiai.commands.amounts import is_dice
+from kiai.commands.command import Ids
+from kiai.commands.filling import Found
+from kiai.commands.reading import Given, Words
+from kiai.commands.words import MAX_LINE, closed_up, unquoted
 from kiai.contract.system import AnySystem
+from kiai.encounter.files import OTHER_KINDS_OF_FILE
 from kiai.encounter.foes import foe_called, foes_of
-from kiai.encounter.loading import TOO_MANY
+from kiai.encounter.setting import raw_value
 from kiai.encounter.sheet_files import SheetFolder
 from kiai.encounter.sides import foes_first, makes_a_third_side, which_side
-from kiai.encounter.walk import Walk, fields_of, key_of, read_as, whole_number_type
+from kiai.encounter.walk import Walk, key_of, read_as
 from kiai.errors import Refused, blaming
+from kiai.kernel.edits.presence import TOO_MANY, Add
 from kiai.kernel.offers import AnyField, Flag, Number, Target, Text
 from kiai.kernel.records import MAX_NAME, MAX_PIECES
+from kiai.kernel.schema import fields_of, whole_number_type
 from kiai.kernel.state import REMOVED, BaseFighter, BaseState
-from kiai.names import fold, pick, quoted, suggestion
+from kiai.names import fold, in_figures, keyword, pick, quoted, suggestion
 from kiai.table.apply import Input
-from kiai.table.commands.command import Context, Edit, Ids, options_for
-from kiai.table.inputs import edits
-from kiai.table.inputs.amounts import is_dice
-from kiai.table.inputs.setting import raw_value
+from kiai.table.commands.command import StoryCommand, TableContext, options_for
 
 
-class AddFighters(Edit, frozen=True, tag="add"):
+class AddCommand(StoryCommand, frozen=True, tag="add"):
     """Add fighters: more of a kind, a ready-made foe, a sheet file, or a newcomer with its keys."""
 
+    usage: ClassVar[str | None] = "[N] NAME [like=FIGHTER] [KEY=VALUE]..."
     at_fault: ClassVar[str] = "figures"
 
     count: int | str | None = None
@@ -42,7 +48,7 @@ class AddFighters(Edit, frozen=True, tag="add"):
     figures: str = ""
 
     @classmethod
-    def fields(cls, at: Context) -> Iterable[AnyField]:
+    def fields(cls, at: TableContext) -> Iterable[AnyField]:
         kinds: dict[str, Ids] = {}
         for fighter in at.state.fighters:
             kinds[fighter.sheet.name] = (*kinds.get(fighter.sheet.name, ()), fighter.id)
@@ -54,7 +60,26 @@ class AddFighters(Edit, frozen=True, tag="add"):
         yield Flag("hidden", "hidden")
         yield Text("figures", "other figures", longest=MAX_LINE)
 
-    def inputs(self, at: Context) -> Sequence[Input]:
+    @classmethod
+    def read(cls, at: TableContext, words: Words) -> Given:
+        left, given = words.left, Given()
+        if "=" not in (typed := " ".join(left)) and left[1:] and not _is_known(at, typed):
+            first, *rest = closed_up(typed).split()
+            left[:] = ["1" if keyword(first) == "another" else in_figures(first), *rest]
+        if len(left) > 1 and (left[0].isdecimal() or ("=" not in left[1] and is_dice(left[0]))):
+            given["count"] = left.pop(0)
+            words.skip("more")
+        text = words.rest()
+        first, *pairs = split_pairs(text)
+        name, given["figures"] = unquoted(first.rstrip(",;:")), text.removeprefix(first)
+        if _is_a_file(name):
+            return given | {"sheet": name}
+        is_new = {"like", "sheet"} & set(map(keyword, pairs[::2]))
+        if not is_new and (models := models_called(at.state, name)):
+            return given | {"like": Found(models)}
+        return given | {"name": name}
+
+    def inputs(self, at: TableContext) -> Sequence[Input]:
         system, table = at.system, self._table(at)
         numbers = {key: whole_number_type(f.type) for key, f in fields_of(system.sheet).items()}
         dice = {key: text for key, text in table.items() if numbers.get(key) and is_dice(str(text))}
@@ -74,9 +99,9 @@ class AddFighters(Edit, frozen=True, tag="add"):
             with blaming("side"):
                 raise Refused(f"{which_side(sides)} Add it to the line, as in side={sides[0]}.")
         batch = f" {turns}" if (turns := at.fight.journal.count_of_rewinds()) else ""
-        return [edits.Add(msgspec.to_builtins(sheet), len(at.state.fighters), dice, batch)]
+        return [Add(msgspec.to_builtins(sheet), len(at.state.fighters), dice, batch)]
 
-    def _table(self, at: Context) -> dict[str, Any]:
+    def _table(self, at: TableContext) -> dict[str, Any]:
         """The newcomer as an encounter file would have them."""
         state, own = at.state, ("count", "sheet", "name", "side", "hidden")
         table = {key: getattr(self, key) for key in own if getattr(self, key)}
@@ -151,3 +176,12 @@ def split_pairs(text: str) -> list[str]:
             parts += [text[start : token.start()].strip(), token[1]]
             start = token.end()
     return [*parts, text[start:].strip()]
+
+
+def _is_known(at: TableContext, name: str) -> bool:
+    """The "Two" of "Two Face" is no count."""
+    return _is_a_file(name) or bool(models_called(at.state, name) or foe_called(at.system, name))
+
+
+def _is_a_file(name: str) -> bool:
+    return PurePath(name).suffix.lower() in (".toml", *OTHER_KINDS_OF_FILE)

@@ -1,75 +1,32 @@
-"""The GM's commands that look into the story, take it back or rewrite it."""
+"""The GM's commands that look into the story, or rewrite it."""
 
+import dataclasses
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from typing import ClassVar, Literal
 
 import msgspec
-from msgspec import Struct
-from msgspec.structs import replace
 
+from kiai.commands.reading import Given, Words
 from kiai.commands.words import MAX_LINE, split
 from kiai.errors import NoAnswer, Refused, blaming
-from kiai.journal.file import Lineage
 from kiai.kernel.offers import AnyField, Number, OneOf, Option, Text
 from kiai.kernel.records import MAX_NUMBER
-from kiai.names import counted
+from kiai.names import counted, keyword
 from kiai.table.answering import play_on
-from kiai.table.commands.command import Command, Context, Edit
+from kiai.table.commands.command import StoryCommand, TableCommand, TableContext
 from kiai.table.dice import read_roll
 from kiai.table.history import amend
-from kiai.table.history.amend import Correction, Rewrite
-from kiai.table.history.timeline import SavedFight
-from kiai.table.output.replies import Reply
+from kiai.table.history.amend import Rewrite
+from kiai.table.inputs.stored import Correction, Proposal
 from kiai.table.output.rolls import recent_rolls, rolls_of
-from kiai.table.output.story import first_words
-
-MAX_UNDO = 100_000
-
-
-class Undo(Command, frozen=True, tag="undo"):
-    """Take back one whole line, or several."""
-
-    at_fault: ClassVar[str] = "count"
-
-    count: int = 1
-
-    @classmethod
-    def fields(cls, at: Context) -> Iterable[AnyField]:
-        yield Number("count", "how many", 1, MAX_UNDO, 1)
-
-    def run(self, at: Context) -> Reply:
-        fight, was = at.fight, at.fight.head
-        repeat(fight.undo, self.count, "undo")
-        return undone_since(fight, was)
-
-
-def undone_since(fight: SavedFight, was: Lineage) -> Reply:
-    first = first_words(fight, fight.journal.parting(fight.head.shows, was.shows)[1])
-    return Reply(was.revision, (f"Undone, starting with: {first}",) if first else ())
-
-
-class Redo(Undo, frozen=True, tag="redo"):
-    """Play again what was undone."""
-
-    def run(self, at: Context) -> Reply:
-        since = at.fight.head.revision
-        repeat(at.fight.redo, self.count, "redo")
-        return Reply(since)
-
-
-def repeat(step: Callable[[], bool], count: int, word: str) -> None:
-    for done in range(count):
-        if not step():
-            left = f"only {counted(done, 'line')}" if done else "nothing"
-            raise Refused(f"There {'are' if done > 1 else 'is'} {left} to {word}.")
 
 
 def _entry(*, optional: bool = False) -> Number:
     return Number("entry", "entry", 1, MAX_NUMBER, optional=optional)
 
 
-class ListRolls(Command, frozen=True, tag="rolls"):
+class ListRolls(TableCommand, frozen=True, tag="rolls"):
     """List an entry's rolls or the latest ones, each with its number."""
 
     at_fault: ClassVar[str] = "entry"
@@ -77,49 +34,43 @@ class ListRolls(Command, frozen=True, tag="rolls"):
     entry: int = 0
 
     @classmethod
-    def fields(cls, at: Context) -> Iterable[AnyField]:
+    def fields(cls, at: TableContext) -> Iterable[AnyField]:
         yield _entry(optional=True)
 
-    def run(self, at: Context) -> Reply:
+    def run(self, at: TableContext) -> None:
         fight = at.fight
         if self.entry:
             amend.in_story(fight, self.entry)
-        rolls = tuple(rolls_of(fight, self.entry) if self.entry else recent_rolls(fight))
-        notes = tuple(map(str, rolls)) or ("No dice were rolled.",)
-        return Reply(fight.head.revision, notes, rolls=rolls)
+        at.rolls = tuple(rolls_of(fight, self.entry) if self.entry else recent_rolls(fight))
+        at.notes += [*map(str, at.rolls)] or ["No dice were rolled."]
 
 
-class Proposal(Struct, frozen=True):
-    """The correction that the GM has been shown, and has yet to accept."""
-
-    shown_at: int
-    correction: Correction
-    typed: str
-
-
-class Correcting(Command, frozen=True):
+class Correcting(TableCommand, frozen=True):
     """It only shows what would change, until that is accepted."""
 
     entry: int
 
     @abstractmethod
-    def rewrite(self, at: Context) -> Rewrite: ...
+    def rewrite(self, at: TableContext) -> Rewrite: ...
 
-    def run(self, at: Context) -> Reply:
+    def run(self, at: TableContext) -> None:
         with blaming("entry"):
             amend.in_story(at.fight, self.entry)
-        rewrite, since = self.rewrite(at), at.fight.head.revision
-        proposal = Proposal(since, rewrite.correction, at.typed)
+        rewrite = self.rewrite(at)
+        proposal = Proposal(at.fight.head.revision, rewrite.correction, at.typed)
         at.fight.journal.propose(msgspec.json.encode(proposal).decode())
-        return Reply(since, amendment=rewrite.preview())
+        at.amendment = rewrite.preview()
 
 
 def _with_edit(
-    at: Context, entry: int, how: Literal["instead", "before"], read: Callable[[Context], Command]
+    at: TableContext,
+    entry: int,
+    how: Literal["instead", "before"],
+    read: Callable[[TableContext], TableCommand],
 ) -> Rewrite:
     """The edit is read as the fight then stood."""
-    then = replace(at, snapshot=amend.snapshot_before(at.fight, entry))
-    if not isinstance(edit := read(then), Edit):
+    then = dataclasses.replace(at, snapshot=amend.snapshot_before(at.fight, entry))
+    if not isinstance(edit := read(then), StoryCommand):
         raise Refused(
             f'"{edit.word()}" is not an edit or an answer, so it cannot go into the story.'
         )
@@ -130,19 +81,30 @@ def _with_edit(
 class Amend(Correcting, frozen=True, tag="amend"):
     """Show what correcting an entry, adding one before it or dropping an edit would change."""
 
+    usage: ClassVar[str | None] = "REVISION LINE|before LINE|drop"
     at_fault: ClassVar[str] = "line"
 
     how: Literal["instead", "before", "drop"] = "instead"
     line: str = ""
 
     @classmethod
-    def fields(cls, at: Context) -> Iterable[AnyField]:
+    def fields(cls, at: TableContext) -> Iterable[AnyField]:
         ways = tuple(Option(word, word) for word in ("instead", "before", "drop"))
         yield _entry()
         yield OneOf("how", "way", ways, "instead")
         yield Text("line", "line", longest=MAX_LINE)
 
-    def rewrite(self, at: Context) -> Rewrite:
+    @classmethod
+    def read(cls, at: TableContext, words: Words) -> Given:
+        if len(words.left) < 2:
+            raise Refused(_WHICH_ENTRY)
+        entry, how = words.left.pop(0).strip("#[]"), keyword(words.left[0])
+        if how == ("before" if words.left[1:] else "drop"):
+            del words.left[0]
+            return {"entry": entry, "how": how, "line": words.rest()}
+        return {"entry": entry, "line": words.rest()}
+
+    def rewrite(self, at: TableContext) -> Rewrite:
         """An attack is told in the defender's entry, so the line may be for an earlier one."""
         if self.how == "drop":
             return Rewrite(at.fight, Correction(self.entry, "drop"))
@@ -160,28 +122,37 @@ class Amend(Correcting, frozen=True, tag="amend"):
 class PutBefore(Correcting, frozen=True):
     """Any edit's form, sent for an earlier place in the story."""
 
-    edit: type[Command]
+    edit: type[TableCommand]
     given: Mapping[str, object]
 
-    def rewrite(self, at: Context) -> Rewrite:
+    def rewrite(self, at: TableContext) -> Rewrite:
         return _with_edit(at, self.entry, "before", lambda then: self.edit.filled(then, self.given))
 
 
 class ReplaceRoll(Correcting, frozen=True, tag="replace"):
     """Show what other faces for a roll would change."""
 
+    usage: ClassVar[str | None] = "ROLL FACES"
     at_fault: ClassVar[str] = "faces"
 
     faces: str
     roll: int = 0
 
     @classmethod
-    def fields(cls, at: Context) -> Iterable[AnyField]:
+    def fields(cls, at: TableContext) -> Iterable[AnyField]:
         yield _entry()
         yield Number("roll", "roll", 0, MAX_NUMBER, 0)
         yield Text("faces", "faces", longest=MAX_LINE, required=True)
 
-    def rewrite(self, at: Context) -> Rewrite:
+    @classmethod
+    def read(cls, at: TableContext, words: Words) -> Given:
+        if len(words.left) < 2:
+            raise Refused(_WHICH_ENTRY)
+        entry, _, roll = words.left.pop(0).partition(".")
+        words.skip("with")
+        return {"entry": entry.strip("#[]"), "roll": roll, "faces": words.rest()}
+
+    def rewrite(self, at: TableContext) -> Rewrite:
         rolls = at.fight.journal.entry(self.entry).rolls
         number = self.roll or int(len(rolls) == 1)
         with blaming("roll"):
@@ -194,38 +165,40 @@ class ReplaceRoll(Correcting, frozen=True, tag="replace"):
         return Rewrite(at.fight, Correction(self.entry, "roll", roll=number, rolled=rolled))
 
 
-class Accept(Command, frozen=True, tag="amend accept"):
+class Accept(TableCommand, frozen=True, tag="amend accept"):
     """Make the amendment that was last shown."""
 
     aliases: ClassVar[tuple[str, ...]] = ("replace accept",)
 
-    def run(self, at: Context) -> Reply:
-        fight, since = at.fight, at.fight.head.revision
-        proposal = _proposal(at)
-        if proposal.shown_at != since:
+    def run(self, at: TableContext) -> None:
+        fight = at.fight
+        if not (proposal := fight.proposal()):
+            raise Refused('There is no amendment to accept. "amend REVISION LINE" shows one.')
+        if proposal.shown_at != fight.head.revision:
             again = f': "{proposal.typed}"' if proposal.typed else ""
             raise Refused(f"The fight has moved on. Look at it again first{again}.")
-        Rewrite(fight, proposal.correction).accept(proposal.typed)
+        if proposal.correction:
+            rewrite = Rewrite(fight, proposal.correction)
+        else:
+            command = at.read(at, split(proposal.typed))
+            assert isinstance(command, Correcting)
+            rewrite = command.rewrite(at)
+        rewrite.accept(proposal.typed)
         fight.journal.propose(None)
-        return Reply(since, play_on(fight))
+        at.notes += play_on(fight)
 
 
-def _proposal(at: Context) -> Proposal:
-    """The first release stored the revision and the GM's line."""
-    if not (stored := at.fight.journal.proposal()):
-        raise Refused('There is no amendment to accept. "amend REVISION LINE" shows one.')
-    shown_at, _, typed = stored.partition(" ")
-    if shown_at.isdecimal() and isinstance(command := at.read(at, split(typed)), Correcting):
-        return Proposal(int(shown_at), command.rewrite(at).correction, typed)
-    with at.fight.journal.decoding():
-        return msgspec.json.decode(stored, type=Proposal)
-
-
-class Cancel(Command, frozen=True, tag="amend cancel"):
+class Cancel(TableCommand, frozen=True, tag="amend cancel"):
     """Forget the amendment that was last shown."""
 
     aliases: ClassVar[tuple[str, ...]] = ("replace cancel",)
 
-    def run(self, at: Context) -> Reply:
+    def run(self, at: TableContext) -> None:
         at.fight.journal.propose(None)
-        return Reply(at.fight.head.revision, ("Nothing has changed.",))
+        at.notes.append("Nothing has changed.")
+
+
+_WHICH_ENTRY = (
+    'Say which entry and how: "amend 41 LINE", "amend 41 before LINE", "amend 41 drop" or '
+    '"replace 41.2 FACES". "log" and "rolls" show the numbers.'
+)

@@ -6,31 +6,33 @@ from typing import ClassVar, Literal
 
 import msgspec
 
+from kiai.commands.command import Ids
+from kiai.commands.reading import Given, Words
 from kiai.commands.words import MAX_WORDS, leading_phrase
 from kiai.contract.system import AnySystem
 from kiai.errors import Refused
+from kiai.kernel.edits.edit import fighters_among
 from kiai.kernel.offers import AnyField, OneOf, Option, Text
+from kiai.names import keyword
 from kiai.table import standing_orders
 from kiai.table.answering import by_bot, play_on
 from kiai.table.apply import Input
-from kiai.table.commands.command import Answering, Command, Context, Edit, Ids, who
+from kiai.table.commands.command import Answering, StoryCommand, TableCommand, TableContext, who
 from kiai.table.inputs import controls
-from kiai.table.inputs.edits import fighters_among
-from kiai.table.output.replies import Reply
 from kiai.table.seats import check_turn, why_not_asked
 
 
-class _ForOwnFighters(Edit, frozen=True, kw_only=True):
+class _ForOwnFighters(StoryCommand, frozen=True, kw_only=True):
     for_players: ClassVar[bool] = True
     at_fault: ClassVar[str] = "who"
 
     who: Ids | None = None
 
     @classmethod
-    def fields(cls, at: Context) -> Iterable[AnyField]:
+    def fields(cls, at: TableContext) -> Iterable[AnyField]:
         yield who(at.fighters, optional=True)
 
-    def ids(self, at: Context) -> Ids:
+    def ids(self, at: TableContext) -> Ids:
         """Those named, or else a player's own, or for the GM whoever is being asked."""
         if self.who:
             return tuple(each.id for each in fighters_among(at.state, self.who))
@@ -44,20 +46,21 @@ class _ForOwnFighters(Edit, frozen=True, kw_only=True):
 class ToBot(_ForOwnFighters, frozen=True, tag="bot"):
     """Hand a fighter, group or side to the tactician."""
 
-    def inputs(self, at: Context) -> Sequence[Input]:
+    def inputs(self, at: TableContext) -> Sequence[Input]:
         return [controls.HandOver(self.ids(at), to_bot=True)]
 
 
 class ToHuman(_ForOwnFighters, frozen=True, tag="human"):
     """Take them back from the tactician."""
 
-    def inputs(self, at: Context) -> Sequence[Input]:
+    def inputs(self, at: TableContext) -> Sequence[Input]:
         return [controls.HandOver(self.ids(at), to_bot=False)]
 
 
 class ChooseDice(_ForOwnFighters, frozen=True, tag="dice"):
     """Roll real dice, or let Kiai roll. With "all", big damage pools are real too."""
 
+    usage: ClassVar[str | None] = "[WHO] real|all|auto"
     KINDS: ClassVar[tuple[Option, ...]] = (
         Option("real", "Real dice"),
         Option("all", "Real dice, big pools too"),
@@ -67,11 +70,20 @@ class ChooseDice(_ForOwnFighters, frozen=True, tag="dice"):
     kind: Literal["real", "all", "auto"]
 
     @classmethod
-    def fields(cls, at: Context) -> Iterable[AnyField]:
+    def fields(cls, at: TableContext) -> Iterable[AnyField]:
         yield from super().fields(at)
         yield OneOf("kind", "kind of dice", cls.KINDS)
 
-    def inputs(self, at: Context) -> Sequence[Input]:
+    @classmethod
+    def read(cls, at: TableContext, words: Words) -> Given:
+        left, kinds = words.left, [option.value for option in cls.KINDS]
+        if left and keyword(left[-1]) not in kinds:
+            left.append(left.pop(0))
+        if not left or keyword(left[-1]) not in kinds:
+            raise Refused('End the line with "real", "all" (big pools too) or "auto".')
+        return {"kind": left.pop(), "who": at.take_who(words) if left else None}
+
+    def inputs(self, at: TableContext) -> Sequence[Input]:
         return [controls.UseDice(self.ids(at), None if self.kind == "auto" else self.kind)]
 
 
@@ -83,17 +95,25 @@ def _first_words(system: AnySystem) -> tuple[str, ...]:
 class Always(_ForOwnFighters, frozen=True, tag="always"):
     """A standing order, such as "always evade" or "always spend up to 40 ki"."""
 
+    usage: ClassVar[str | None] = "[WHO] ANSWER"
     at_fault: ClassVar[str] = "order"
     once: ClassVar[bool] = False
 
     order: str
 
     @classmethod
-    def fields(cls, at: Context) -> Iterable[AnyField]:
+    def fields(cls, at: TableContext) -> Iterable[AnyField]:
         yield from super().fields(at)
         yield Text("order", "order", required=True, suggestions=_first_words(at.system))
 
-    def inputs(self, at: Context) -> Sequence[Input]:
+    @classmethod
+    def read(cls, at: TableContext, words: Words) -> Given:
+        words.skip("always")
+        names_nobody = not words.left or standing_orders.verbs_of_order(at.system, words.left)
+        ids = None if names_nobody else at.take_who(words)
+        return {"who": ids, "order": words.rest()}
+
+    def inputs(self, at: TableContext) -> Sequence[Input]:
         ids, words = self.ids(at), self.order.split()
         if leading_phrase(words, CancelOrders.word()) == len(words):
             return [controls.GiveOrder(ids)]
@@ -118,22 +138,23 @@ class Next(Always, frozen=True, tag="next"):
 class CancelOrders(_ForOwnFighters, frozen=True, tag="cancel orders"):
     """Drop all standing orders."""
 
-    def inputs(self, at: Context) -> Sequence[Input]:
+    def inputs(self, at: TableContext) -> Sequence[Input]:
         return [controls.GiveOrder(self.ids(at))]
 
 
-class Open(Edit, frozen=True, tag="open"):
+class Open(StoryCommand, frozen=True, tag="open"):
     """Let players see their opponents' health in figures, or the odds of their own attacks."""
 
+    usage: ClassVar[str | None] = "health|odds"
     opens: ClassVar[bool] = True
 
     what: Literal["health", "odds"]
 
     @classmethod
-    def fields(cls, at: Context) -> Iterable[AnyField]:
+    def fields(cls, at: TableContext) -> Iterable[AnyField]:
         yield OneOf("what", "secret", (Option("health", "health"), Option("odds", "odds")))
 
-    def inputs(self, at: Context) -> Sequence[Input]:
+    def inputs(self, at: TableContext) -> Sequence[Input]:
         return [controls.Disclose(self.what, self.opens)]
 
 
@@ -143,7 +164,7 @@ class Close(Open, frozen=True, tag="close"):
     opens: ClassVar[bool] = False
 
 
-class Auto(Edit, frozen=True, tag="auto"):
+class Auto(StoryCommand, frozen=True, tag="auto"):
     """The tactician answers the open question, or Kiai makes the roll."""
 
     for_players: ClassVar[bool] = True
@@ -152,27 +173,27 @@ class Auto(Edit, frozen=True, tag="auto"):
     words: str = ""
 
     @classmethod
-    def barred(cls, at: Context) -> str:
+    def barred(cls, at: TableContext) -> str:
         return why_not_asked(at.snapshot, at.viewer)
 
     @classmethod
-    def fields(cls, at: Context) -> Iterable[AnyField]:
+    def fields(cls, at: TableContext) -> Iterable[AnyField]:
         yield Text("words", "your own words", longest=MAX_WORDS)
 
-    def inputs(self, at: Context) -> Sequence[Input]:
+    def inputs(self, at: TableContext) -> Sequence[Input]:
         check_turn(at.snapshot, at.viewer)
         return Answering(by_bot(at.system, at.snapshot, at.system.tactician), self.words).inputs(at)
 
 
-class AutoAll(Command, frozen=True, tag="auto all"):
+class AutoAll(TableCommand, frozen=True, tag="auto all"):
     """The tactician plays everyone, to the end."""
 
     answers: ClassVar[bool] = True
 
     @classmethod
-    def barred(cls, at: Context) -> str:
+    def barred(cls, at: TableContext) -> str:
         return why_not_asked(at.snapshot, at.viewer)
 
-    def run(self, at: Context) -> Reply:
+    def run(self, at: TableContext) -> None:
         check_turn(at.snapshot, at.viewer)
-        return Reply(at.fight.head.revision, play_on(at.fight, at.system.tactician, at.typed))
+        at.notes += play_on(at.fight, at.system.tactician, at.typed)

@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
+from kiai.commands.command import Ids
 from kiai.errors import Refused
+from kiai.kernel.edits.edit import fighters_among
 from kiai.kernel.offers import AnyField
 from kiai.kernel.state import REMOVED
-from kiai.table.commands.command import Command, Context, Ids, who
-from kiai.table.inputs.edits import fighters_among
+from kiai.table.commands.command import TableCommand, TableContext, who
 from kiai.table.output.recap import recap
-from kiai.table.output.replies import Reply
 from kiai.table.output.sheets import sheet_view
 
 
-class ShowSheet(Command, frozen=True, tag="sheet"):
+class ShowSheet(TableCommand, frozen=True, tag="sheet"):
     """Your own sheet: figures, techniques, items left, and conditions with their time left."""
 
     for_players: ClassVar[bool] = True
@@ -21,10 +21,10 @@ class ShowSheet(Command, frozen=True, tag="sheet"):
     who: Ids | None = None
 
     @classmethod
-    def fields(cls, at: Context) -> Iterable[AnyField]:
+    def fields(cls, at: TableContext) -> Iterable[AnyField]:
         yield who(at.fighters, optional=True)
 
-    def run(self, at: Context) -> Reply:
+    def run(self, at: TableContext) -> None:
         if self.who:
             fighters = fighters_among(at.state, self.who)
         elif at.viewer.gm:
@@ -34,13 +34,13 @@ class ShowSheet(Command, frozen=True, tag="sheet"):
         if not fighters:
             raise Refused("Whose sheet?")
         sheets = (sheet_view(at.system, at.state, each) for each in fighters)
-        return Reply(at.fight.head.revision, tuple(line for s in sheets for line in s.lines()))
+        at.notes += (line for sheet in sheets for line in sheet.lines())
 
 
-class ShowRecap(Command, frozen=True, tag="recap"):
+class ShowRecap(TableCommand, frozen=True, tag="recap"):
     """The fight so far: the biggest blow, each fall and form, and what each dealt and took."""
 
     for_players: ClassVar[bool] = True
 
-    def run(self, at: Context) -> Reply:
-        return Reply(at.fight.head.revision, tuple(recap(at.fight, at.viewer).lines()))
+    def run(self, at: TableContext) -> None:
+        at.notes += recap(at.fight, at.viewer).lines()

@@ -5,31 +5,29 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
+from kiai.commands.command import Ids
 from kiai.errors import Refused
 from kiai.kernel.offers import AnyField, Option
 from kiai.table.apply import Input, play
-from kiai.table.commands.amending import undone_since
-from kiai.table.commands.command import Command, Context, Edit, Ids, who
+from kiai.table.commands.command import StoryCommand, TableCommand, TableContext, who
 from kiai.table.history.moves import last_move
 from kiai.table.history.upgrading import LAST_MOVE
 from kiai.table.inputs.controls import AskToTakeBack, SettleRequests
-from kiai.table.output.replies import Reply
 from kiai.table.snapshot import Request
 
 
-class TakeBack(Edit, frozen=True, tag="take back"):
+class TakeBack(StoryCommand, frozen=True, tag="take back"):
     """Ask the GM to undo your last move, and all that has come after it."""
 
     aliases: ClassVar[tuple[str, ...]] = ("takeback",)
     for_players: ClassVar[bool] = True
 
     @classmethod
-    def barred(cls, at: Context) -> str:
+    def barred(cls, at: TableContext) -> str:
         return 'It is for a player. The GM has "undo"' if at.viewer.gm else ""
 
-    def inputs(self, at: Context) -> Sequence[Input]:
-        if reason := self.barred(at):
-            raise Refused(f"{reason}.")
+    def inputs(self, at: TableContext) -> Sequence[Input]:
+        self.check_possible(at)
         if not (request := last_move(at.fight, at.viewer.characters)):
             raise Refused("You have made no move yet.")
         if request in at.snapshot.controls.requests:
@@ -37,22 +35,22 @@ class TakeBack(Edit, frozen=True, tag="take back"):
         return [AskToTakeBack(request)]
 
 
-class _Settling(Command, frozen=True):
+class _Settling(TableCommand, frozen=True):
     """To that player's request, or else to the earliest."""
 
     at_fault: ClassVar[str] = "who"
     who: Ids | None = None
 
     @classmethod
-    def barred(cls, at: Context) -> str:
+    def barred(cls, at: TableContext) -> str:
         return "" if at.snapshot.controls.requests else "Nobody has asked to take a move back"
 
     @classmethod
-    def fields(cls, at: Context) -> Iterable[AnyField]:
+    def fields(cls, at: TableContext) -> Iterable[AnyField]:
         askers = (at.state.fighters[each.character] for each in at.snapshot.controls.requests)
         yield who((Option((each.id,), each.name) for each in askers), optional=True)
 
-    def requests(self, at: Context) -> tuple[Request, list[Request]]:
+    def requests(self, at: TableContext) -> tuple[Request, list[Request]]:
         """The one that is answered, and the others."""
         every = at.snapshot.controls.requests
         if not (meant := [each for each in every if not self.who or each.character in self.who]):
@@ -63,7 +61,7 @@ class _Settling(Command, frozen=True):
 class AllowTakingBack(_Settling, frozen=True, tag="allow take back"):
     """Undo the move that a player has asked to take back, and all that has come after it."""
 
-    def run(self, at: Context) -> Reply:
+    def run(self, at: TableContext) -> None:
         fight, was = at.fight, at.fight.head
         request, others = self.requests(at)
         if request.move == LAST_MOVE:
@@ -72,19 +70,18 @@ class AllowTakingBack(_Settling, frozen=True, tag="allow take back"):
             raise Refused("That move has been amended since. Let it stand, or undo it yourself.")
         while fight.head.shows >= request.move and fight.undo():
             pass
-        reply = undone_since(fight, was)
+        at.note_rewind("Undone")
         waiting = tuple(each for each in others if each.move <= fight.head.shows)
         if others or fight.snapshot().controls.requests:
             undone = tuple(each for each in others if each not in waiting)
             fight.begin_line()
             settled = SettleRequests(waiting, undone=undone)
             fight.append(play(at.system, fight.seed, fight.snapshot(), settled), at.typed)
-        return reply
 
 
-class RefuseTakingBack(_Settling, Edit, frozen=True, tag="refuse take back"):
+class RefuseTakingBack(_Settling, StoryCommand, frozen=True, tag="refuse take back"):
     """Let the move stand."""
 
-    def inputs(self, at: Context) -> Sequence[Input]:
+    def inputs(self, at: TableContext) -> Sequence[Input]:
         request, others = self.requests(at)
         return [SettleRequests(tuple(others), refused=(request,))]

@@ -1,28 +1,15 @@
 """Going back into the story: a correction to one entry, and the replay of all that follows it."""
 
-from typing import Any, Literal
-
-from msgspec import Struct
 from msgspec.structs import replace
 
 from kiai.errors import Refused
 from kiai.kernel.events import wording
-from kiai.table.apply import Response, Start
+from kiai.table.apply import Response, Start, closes_the_question
 from kiai.table.history.replay import Former, replay, with_roll_replaced
-from kiai.table.history.timeline import SavedFight
-from kiai.table.inputs.stored import stored_input
+from kiai.table.history.saved_fight import SavedFight
+from kiai.table.inputs.stored import Correction, stored_input
 from kiai.table.output.amendments import Amendment, compare
-from kiai.table.snapshot import Rolled, Snapshot
-
-
-class Correction(Struct, frozen=True, omit_defaults=True):
-    """Inputs to put in place of an entry or before it, or other faces for one of its rolls."""
-
-    entry: int
-    how: Literal["instead", "before", "drop", "roll"]
-    inputs: tuple[dict[str, Any], ...] = ()
-    roll: int = 0
-    rolled: Rolled | None = None
+from kiai.table.snapshot import Snapshot
 
 
 def in_story(fight: SavedFight, revision: int) -> list[int]:
@@ -83,7 +70,7 @@ class Rewrite:
         if correction.rolled:
             return [with_roll_replaced(entry, correction.roll, correction.rolled)]
         if correction.how == "drop":
-            if entry.input.answers:
+            if closes_the_question(entry.input):
                 raise Refused(
                     "Only a GM's edit can be dropped. An answer can be replaced by another."
                 )
@@ -95,7 +82,7 @@ class Rewrite:
                 raise Refused('The start has no line to replace: "amend 1 before LINE" adds one.')
         elif correction.how == "before":
             return [*new, last, entry]
-        elif isinstance(entry.input, Response) and not last.input.answers:
+        elif isinstance(entry.input, Response) and not closes_the_question(last.input):
             raise Refused(
                 f'Entry {entry.revision} is an answer. To put an edit first, say "before".'
             )

@@ -5,16 +5,16 @@ from collections.abc import Collection, Iterator
 from kiai.kernel.common_verbs import Defect, Defecting
 from kiai.kernel.powers.conditions import Stalled
 from kiai.table.apply import Answer, AskToDefect, Faces, Response
-from kiai.table.history.timeline import SavedFight
+from kiai.table.history.saved_fight import SavedFight
 from kiai.table.inputs.controls import GiveOrder
 from kiai.table.snapshot import Request
 
 
 def _own(fight: SavedFight, characters: Collection[int]) -> Iterator[tuple[int, object | None]]:
     """Each entry, the latest first, with its input if their player gave it."""
-    fighters, at = fight.snapshot().state.fighters, fight.journal.lineage(fight.head.shows)
+    fighters = fight.snapshot().state.fighters
     theirs = {f.id for f in fighters if f.character in characters or f.partner in characters}
-    while at.parent is not None:
+    for at in (each for each in fight.backwards() if each.revision):
         match input := fight.input(at.revision):
             case Answer(by="order") | Faces(rolled=None):
                 is_theirs = False
@@ -29,7 +29,6 @@ def _own(fight: SavedFight, characters: Collection[int]) -> Iterator[tuple[int, 
             case _:
                 is_theirs = isinstance(input, GiveOrder) and bool(theirs.intersection(input.ids))
         yield at.revision, input if is_theirs else None
-        at = fight.journal.lineage(at.parent)
 
 
 def last_move(fight: SavedFight, characters: Collection[int]) -> Request | None:

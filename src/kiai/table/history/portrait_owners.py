@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kiai.journal.file import NO_PORTRAIT
 from kiai.kernel.state import BaseFighter
-from kiai.table.history.timeline import SavedFight
+from kiai.table.history.saved_fight import SavedFight
 from kiai.table.seats import Viewer
 
 

@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from kiai.contract.system import AnySystem
 from kiai.errors import Refused
+from kiai.kernel.dice import Rolled
 from kiai.kernel.events import GM
 from kiai.table.apply import Asked, Input, Outcome, Response, play
 from kiai.table.dice import key_of
 from kiai.table.output.views import table_view
-from kiai.table.snapshot import Rolled, Snapshot
+from kiai.table.snapshot import Snapshot
 
 
 class Former(NamedTuple):

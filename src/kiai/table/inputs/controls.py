@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from kiai.errors import Refused
 from kiai.kernel.fight import AnyFight
 from kiai.kernel.state import BaseFighter
-from kiai.table.apply import Input
+from kiai.table.apply import TableInput
 from kiai.table.orders import Order
 from kiai.table.snapshot import RealDice, Request, Snapshot
 
@@ -18,7 +18,7 @@ def _fighters(fight: AnyFight, ids: tuple[int, ...]) -> list[BaseFighter]:
     return [fight.state.fighters[id] for id in ids]
 
 
-class HandOver(Input, frozen=True, tag="hand over"):
+class HandOver(TableInput, frozen=True, tag="hand over"):
     ids: tuple[int, ...]
     to_bot: bool
 
@@ -31,7 +31,7 @@ class HandOver(Input, frozen=True, tag="hand over"):
             fight.note("{} is now played by {}.", fighter, "Kiai" if self.to_bot else "hand")
 
 
-class UseDice(Input, frozen=True, tag="use dice"):
+class UseDice(TableInput, frozen=True, tag="use dice"):
     ids: tuple[int, ...]
     kind: RealDice | None
 
@@ -46,7 +46,7 @@ class UseDice(Input, frozen=True, tag="use dice"):
         snapshot.controls = replace(snapshot.controls, real_dice=real_dice)
 
 
-class Disclose(Input, frozen=True, tag="disclose"):
+class Disclose(TableInput, frozen=True, tag="disclose"):
     what: Literal["health", "odds"]
     open: bool
 
@@ -56,7 +56,7 @@ class Disclose(Input, frozen=True, tag="disclose"):
         fight.note("Players {} see {}.", "now" if self.open else "no longer", what)
 
 
-class GiveOrder(Input, frozen=True, tag="order"):
+class GiveOrder(TableInput, frozen=True, tag="order"):
     """A standing order. With none, they are all cancelled."""
 
     reconsiders: ClassVar[bool] = True
@@ -89,7 +89,7 @@ class GiveOrder(Input, frozen=True, tag="order"):
         snapshot.controls = replace(snapshot.controls, orders=orders, next_orders=queues)
 
 
-class AskToTakeBack(Input, frozen=True, tag="take back"):
+class AskToTakeBack(TableInput, frozen=True, tag="take back"):
     """It takes the place of any earlier request for that character."""
 
     request: Request
@@ -102,7 +102,7 @@ class AskToTakeBack(Input, frozen=True, tag="take back"):
         snapshot.controls = replace(snapshot.controls, requests=(*others, request))
 
 
-class SettleRequests(Input, frozen=True, tag="settle requests"):
+class SettleRequests(TableInput, frozen=True, tag="settle requests"):
     """The GM's answer to requests to take a move back."""
 
     waiting: tuple[Request, ...] = ()
@@ -120,3 +120,13 @@ class SettleRequests(Input, frozen=True, tag="settle requests"):
             for each in (each for each in requests if each.character < len(fighters)):
                 fight.confide(told, fighters[each.character], each.verb, kind="note")
         snapshot.controls = replace(snapshot.controls, requests=self.waiting)
+
+
+class Retitle(TableInput, frozen=True, tag="title"):
+    title: str
+    revision: int = 0
+
+    def apply(self, fight: AnyFight, snapshot: Snapshot) -> None:
+        snapshot.controls = replace(snapshot.controls, titled_at=self.revision)
+        fight.state.title = self.title
+        fight.note('The fight is now called "{}".', self.title)

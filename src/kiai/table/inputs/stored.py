@@ -2,23 +2,48 @@
 
 from functools import reduce
 from operator import or_
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
+from msgspec import Struct
 
+from kiai.kernel.dice import Rolled
+from kiai.kernel.edits.course import Decree, End, Narrate, PlaceEdit, Reopen, Reorder
+from kiai.kernel.edits.effects import Affect, Clear
+from kiai.kernel.edits.gifts import Give, Unlock
+from kiai.kernel.edits.presence import Add, Hide, Remove, Revive
+from kiai.kernel.edits.setting import Set, SetTable
 from kiai.table.apply import Answer, AskToDefect, Faces, Input, Start
-from kiai.table.inputs import controls, edits, powers, setting
+from kiai.table.inputs import controls
 
 INPUTS: Any = reduce(
     or_,
     (
         Start, Answer, AskToDefect, Faces, controls.HandOver, controls.UseDice, controls.Disclose,
-        controls.GiveOrder, edits.Affect, edits.Clear, edits.Add, edits.Remove, edits.Hide,
-        edits.Revive, edits.Put, edits.Narrate, edits.End, edits.Reopen, setting.Set,
-        setting.SetTable, edits.Reorder, edits.Decree, powers.Give, powers.Unlock, edits.Retitle,
-        controls.AskToTakeBack, controls.SettleRequests,
+        controls.GiveOrder, controls.Retitle, controls.AskToTakeBack, controls.SettleRequests,
+        Affect, Clear, Add, Remove, Hide, Revive, PlaceEdit, Narrate, End, Reopen, Set, SetTable,
+        Reorder, Decree, Give, Unlock,
     ),
 )  # fmt: skip
+
+
+class Correction(Struct, frozen=True, omit_defaults=True):
+    """Inputs to put in place of an entry or before it, or other faces for one of its rolls."""
+
+    entry: int
+    how: Literal["instead", "before", "drop", "roll"]
+    inputs: tuple[dict[str, Any], ...] = ()
+    roll: int = 0
+    rolled: Rolled | None = None
+
+
+class Proposal(Struct, frozen=True):
+    """The amendment that the GM has been shown, and has yet to accept."""
+
+    shown_at: int
+    correction: Correction | None
+    """With none, the line must be read again."""
+    typed: str
 
 
 def stored_input(stored: dict[str, Any]) -> Input:

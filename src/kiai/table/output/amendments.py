@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from kiai.contract.system import AnySystem
+from kiai.kernel.ending import verdict
 from kiai.kernel.events import GM, Event
 from kiai.kernel.views import PieceView
 from kiai.table.history.replay import Replay
@@ -58,9 +59,8 @@ def _differences(system: AnySystem, old: Snapshot, new: Snapshot) -> Iterator[st
         elif changes := list(_changes(before[name], after[name], labels)):
             yield f"{name}: {'; '.join(changes)}"
     same_time = system.time(old.state) == system.time(new.state)
-    if not same_time or (was.over, was.winner) != (now.over, now.winner):
-        result = f"victory for {now.winner}" if now.winner else "over, with no winner"
-        yield f"The fight: {result if now.over else now.clock}"
+    if not same_time or was.ending != now.ending:
+        yield f"The fight: {verdict(now.winner) if now.over else now.clock}"
 
 
 def _changes(was: PieceView, now: PieceView, labels: dict[str, str]) -> Iterator[str]:

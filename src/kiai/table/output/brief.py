@@ -4,19 +4,19 @@ It is made from what the viewer has heard, so it can hold no secret.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
 
 from msgspec.structs import replace
 
-from kiai.kernel.events import Event, Kind, Part
+from kiai.kernel.events import Event, Part
 from kiai.kernel.facts import Fact
-from kiai.table.history.timeline import SavedFight
+from kiai.table.history.saved_fight import SavedFight
 from kiai.table.output.story import Story, names_at
 from kiai.table.seats import Viewer
 
-_TOUCHES = "heal", "condition", "recover"
-_AS_TOLD = {"say", "help", "revert", "join", "leave", "reveal", "rise"}
-"""A line with one of these facts is already as short as it could be."""
 _DEEDS = {"attack", "transform", "use", "charge", "aim"}
+_AS_TOLD = {"say", "help", "revert", "join", "leave", "reveal", "rise", "fall"}
+"""A line with one of these facts is already as short as it could be."""
 _FULL_STOP = Part(".")
 
 
@@ -24,14 +24,10 @@ def briefly(fight: SavedFight, viewer: Viewer, story: Story) -> Story:
     """It has the same entries. One that was all upkeep has no events."""
     entries = []
     for told in story.entries:
-        input = fight.journal.entry(told.revision).input
-        # The first release's answers have no time, and its events no facts.
-        if input["do"] == "start" or "time" in input.get("asked", ()):
-            name_of = names_at(fight, viewer, told.revision)
-            events = _Brief(name_of, is_an_action=input["do"] != "start").of(told.events)
-        else:
-            events = list(map(in_short, told.events))
-        entries.append(replace(told, events=events))
+        brief = _Brief(names_at(fight, viewer, told.revision))
+        for _, events in groupby(told.events, key=lambda event: (event.cause, event.source)):
+            brief.take(list(events))
+        entries.append(replace(told, events=brief.lines))
     return replace(story, entries=entries)
 
 
@@ -42,129 +38,119 @@ def in_short(event: Event) -> Event:
 
 
 def _kinds(event: Event) -> set[str]:
-    return {fact.kind for fact in event.causes_first}
+    return {fact.kind for fact in event.facts_to_tell}
 
 
 class _Brief:
-    """Of one entry."""
+    def __init__(self, name_of: Callable[[str], str]) -> None:
+        self._name_of = name_of
+        self.lines: list[Event] = []
+        self._first = 0
+        """The place of the first line of the cause that is being told."""
+        self._past: list[Fact] = []
+        self._ahead: list[Fact] = []
 
-    def __init__(self, name_of: Callable[[str], str], *, is_an_action: bool) -> None:
-        self._name_of, self._lines = name_of, list[Event]()
-        self._wants_a_lead = is_an_action
-        self._aimed_at: set[str | None] = set()
-        """Those whose healing and conditions are the action's doing, and not upkeep."""
-        self._cause: tuple[Part, ...] = ()
-        """The last piece of upkeep, which is told after all if harm comes of it."""
-
-    @property
-    def _last_fact(self) -> Fact | None:
-        return self._lines[-1].facts[-1] if self._lines and self._lines[-1].facts else None
-
-    @property
-    def _has_just_used(self) -> bool:
-        return bool(self._lines) and "use" in _kinds(self._lines[-1])
-
-    def of(self, events: Sequence[Event]) -> list[Event]:
-        ahead = [fact for event in events for fact in event.causes_first]
-        for event in events:
-            facts, ahead = event.causes_first, ahead[len(event.causes_first) :]
-            self._take(event, facts, ahead)
-        if self._wants_a_lead and (pushes := [e for e in events if "clash" in _kinds(e)]):
-            self._lines.insert(0, replace(in_short(pushes[-1]), kind="action"))
-        return self._lines
-
-    def _take(self, event: Event, facts: list[Fact], ahead: list[Fact]) -> None:
-        kinds = _kinds(event)
-        is_a_deed = event.kind == "action" and any(part.style == "name" for part in event.parts)
-        is_lead = is_a_deed and self._wants_a_lead and "say" not in kinds
-        # Such as a form's strain, whose cause is in no fact.
-        tells_its_own_harm = is_a_deed and "damage" in kinds and not kinds & _DEEDS
-        is_said_by_facts = kinds & {*_DEEDS, "damage", "heal"} and not tells_its_own_harm
-        is_as_told = (
-            event.kind in ("heading", "narration")
-            or kinds & {*_AS_TOLD, "fall"}
-            or (event.kind == "action" and "clash" in kinds)
-            or is_lead
-            or tells_its_own_harm
-        )
-        if event.kind in ("heading", "action"):
-            self._cause = ()
-            if not is_a_deed and kinds <= {"recover", "condition"}:
-                self._aimed_at.clear()  # as when a round ends
-        if event.kind == "heading" or is_lead:
-            self._wants_a_lead = False
-        if is_as_told and not is_said_by_facts:
-            self._tell_as_told(replace(in_short(event), kind=_level(event)))
+    def take(self, events: Sequence[Event]) -> None:
+        """Tell the events of one cause."""
+        if events[0].source == "gm":
+            self.lines += map(in_short, events)
             return
-        if is_a_deed and kinds <= {"move", "recover"}:
-            self._cause = (*in_short(event).parts, Part(" "))
-        for place, fact in enumerate(facts):
-            self._tell(fact, [*facts[place + 1 :], *ahead])
+        self._first = len(self.lines)
+        self._past = []
+        self._ahead = [fact for event in events for fact in event.facts_to_tell]
+        for event in events:
+            is_as_told = not _kinds(event) & _DEEDS and self._is_told_as_it_is(event, events)
+            if is_as_told:
+                self._add_as_told(event)
+            for fact in event.facts_to_tell:
+                self._past.append(self._ahead.pop(0))
+                if not is_as_told:
+                    self._tell(fact)
 
-    def _tell(self, fact: Fact, ahead: list[Fact]) -> None:
+    def _is_told_as_it_is(self, event: Event, whole: Sequence[Event]) -> bool:
+        kinds = _kinds(event)
+        if event.kind == "detail" and kinds & {"damage", "heal"}:
+            return False
+        if event.kind in ("heading", "narration") or kinds & _AS_TOLD:
+            return True
+        if event.kind != "action":
+            is_a_push = "clash" in kinds and not any(each.kind == "action" for each in whole)
+            return is_a_push and event is whole[-1]
+        if event.source == "action":
+            return "roll" not in kinds
+        later = {kind for each in whole[1:] for kind in _kinds(each)}
+        does_harm = kinds <= {"move", "recover"} and later & {"damage", "condition"}
+        return bool(does_harm or kinds & {"damage", "clash"})
+
+    def _has(self, *kinds: str, target: str | None = None) -> bool:
+        """Whether such a fact has come so far."""
+        return any(f.kind in kinds and target in (None, f.target) for f in self._past)
+
+    def _tell(self, fact: Fact) -> None:
         actor, target, name = self._who(fact.actor), self._who(fact.target), fact.name or ""
         match fact.kind:
             case "attack":
-                self._attack(fact, ahead)
-            case "aim" if fact.ranged and not any(f.kind == "attack" for f in ahead):
+                self._attack(fact)
+            case "aim" if fact.ranged and not any(f.kind == "attack" for f in self._ahead):
                 self._begin(fact, actor, f" fires {name} at ", target, ".")
             case "damage":
                 self._damage(fact)
-            case "use" if not any(f.kind == "attack" and f.name == name for f in ahead):
-                self._aimed_at |= {f.target for f in ahead if f.kind in _TOUCHES}
+            case "use" if not any(f.kind == "attack" and f.name == name for f in self._ahead):
                 on = (" on ", target) if fact.target not in (None, fact.actor) else ()
                 self._begin(fact, actor, f" uses {name}", *on, ".")
             case "charge":
                 verb = " fails to charge" if fact.hit is False else " charges"
                 self._begin(fact, actor, f"{verb} {name}." if name else " powers up.")
             case "transform":
-                self._aimed_at.add(fact.actor)
                 self._begin(fact, actor, f" transforms: {name}!")
             case "revert":
                 self._begin(fact, actor, f" is no longer in {name}.")
-            case "heal" if fact.actor and fact.target in self._aimed_at:
+            case "heal" if fact.actor and self._has("use", "transform"):
                 gain = f" is healed for {fact.blow:,}." if fact.blow else " is healed."
                 self._go_on(fact, target, gain)
-            case "condition" if self._cause:
-                self._begin(fact, *self._cause, target, f" is {name}.")
-            case "condition" if fact.target in self._aimed_at:
+            case "condition" if self._is_a_result(fact):
                 self._go_on(fact, target, f" is {name}.")
-            case "recover" if fact.target in self._aimed_at and self._has_just_used:
+            case "recover" if self._has("use") and not self._has("attack", "rise"):
                 self._go_on(fact, target, f" is no longer {name}.")
             case "fall":
                 self._go_on(fact, target, " goes down!")
             case "rise":
                 self._go_on(fact, target, " is back up!")
 
-    def _attack(self, fact: Fact, ahead: list[Fact]) -> None:
-        self._aimed_at.add(fact.target)
+    def _is_a_result(self, condition: Fact) -> bool:
+        """Whether it has been done to them. An attacker's own "charging" has not."""
+        if self._has("use", "transform") or self._has("attack", target=condition.target):
+            return True
+        is_upkeep = len(self.lines) > self._first and self.lines[self._first].source == "upkeep"
+        return is_upkeep and not self._has("attack", "damage")
+
+    def _attack(self, fact: Fact) -> None:
         name = fact.name or "something unseen"
         is_own = fact.actor in (None, fact.target)
         what = [name[0].upper() + name[1:]] if is_own else [self._who(fact.actor), f"'s {name}"]
-        was_met = next((f.kind for f in ahead if f.kind in ("attack", "clash")), "") == "clash"
-        verb = " hits " if fact.hit else " is met by " if was_met else " misses "
+        then = next((f.kind for f in self._ahead if f.kind in ("attack", "clash")), "")
+        verb = " hits " if fact.hit else " is met by " if then == "clash" else " misses "
         self._begin(fact, *what, verb, self._who(fact.target), ".")
 
     def _damage(self, fact: Fact) -> None:
         amount = Part("damage" if fact.figure is None else f"{fact.figure:,}", "damage")
-        words = self._who(fact.target), " takes ", "no damage" if fact.figure == 0 else amount, "."
-        last = self._last_fact
-        if self._cause:
-            self._begin(fact, *self._cause, *words)
-        elif (place := self._hit_that_did(fact)) is not None:
-            line = self._lines[place]
+        if (place := self._line_of_the_hit(fact)) is not None:
+            line = self.lines[place]
             end = line.parts.index(_FULL_STOP)
             harm = (" for ", amount) if fact.figure != 0 else (", to no effect",)
             opening = replace(line, parts=line.parts[:end])
-            self._lines[place] = _with(opening, fact, (*harm, *line.parts[end:]))
+            self.lines[place] = _with(opening, fact, (*harm, *line.parts[end:]))
         elif fact.figure != 0:
-            goes_on = fact.target in self._aimed_at or (last and last.kind == "clash")
-            (self._go_on if goes_on else self._begin)(fact, *words)
+            is_anothers = self._has("attack") and not self._has("attack", target=fact.target)
+            tell = self._begin if is_anothers else self._go_on
+            tell(fact, self._who(fact.target), " takes ", amount, ".")
+        elif len(self.lines) > self._first and not self._has("attack"):
+            self._go_on(fact, self._who(fact.target), " takes no damage.")
 
-    def _hit_that_did(self, damage: Fact) -> int | None:
-        """The place of its line. Other attacks may be told between a hit and its damage."""
-        for place, line in reversed([*enumerate(self._lines)]):
-            for fact in reversed(line.facts or ()):
+    def _line_of_the_hit(self, damage: Fact) -> int | None:
+        """One action may have several hits. A second harm from one is told by itself."""
+        for place in reversed(range(self._first, len(self.lines))):
+            for fact in reversed(self.lines[place].facts or ()):
                 if fact.target == damage.target and fact.kind in ("attack", "damage"):
                     return place if fact.hit and damage.actor in (None, fact.actor) else None
         return None
@@ -173,36 +159,29 @@ class _Brief:
         return Part(self._name_of(key), "name") if key else Part("Someone")
 
     def _begin(self, fact: Fact, *words: Part | str) -> None:
-        self._wants_a_lead, self._cause = False, ()
-        self._add(_with(Event("action", ()), fact, words))
+        self._add(_with(Event("action", (), cause=fact.cause or "", source="action"), fact, words))
 
     def _add(self, line: Event) -> None:
         """What is done in reply goes before the attack, so as not to part that from its damage."""
-        last = self._last_fact
+        last = self.lines[-1].facts[-1] if self.lines and self.lines[-1].facts else None
         cuts_in = _kinds(line) & {"say", "charge"} and last and last.kind == "attack" and last.hit
-        self._lines.insert(len(self._lines) - bool(cuts_in), line)
+        self.lines.insert(-1 if cuts_in else len(self.lines), line)
 
-    def _tell_as_told(self, line: Event) -> None:
+    def _add_as_told(self, event: Event) -> None:
         """A form that is lost in a fall shares its line, so that a fight's last is the fall."""
-        if "revert" in _kinds(line) and self._lines and "fall" in _kinds(self._lines[-1]):
-            fall = self._lines.pop()
-            parts, facts = (*fall.parts, Part(" "), *line.parts), fall.facts or ()
-            line = replace(fall, parts=parts, facts=(*facts, *(line.facts or ())))
+        line = replace(in_short(event), kind="action" if event.kind == "detail" else event.kind)
+        if "revert" in _kinds(line) and self.lines and "fall" in _kinds(self.lines[-1]):
+            fall = self.lines.pop()
+            parts = (*fall.parts, Part(" "), *line.parts)
+            line = replace(fall, parts=parts, facts=(*(fall.facts or ()), *(line.facts or ())))
         self._add(line)
 
     def _go_on(self, fact: Fact, *words: Part | str) -> None:
-        if (
-            self._lines
-            and self._lines[-1].kind == "action"
-            and "say" not in _kinds(self._lines[-1])
-        ):
-            self._lines.append(_with(self._lines.pop(), fact, (" ", *words)))
+        last = self.lines[-1] if len(self.lines) > self._first else None
+        if last and last.kind == "action" and "say" not in _kinds(last):
+            self.lines[-1] = _with(last, fact, (" ", *words))
         else:
             self._begin(fact, *words)
-
-
-def _level(event: Event) -> Kind:
-    return "action" if event.kind == "detail" else event.kind
 
 
 def _with(line: Event, fact: Fact, words: Iterable[Part | str]) -> Event:

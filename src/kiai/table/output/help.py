@@ -3,22 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from kiai.commands.registry import Topic
 from kiai.contract.system import AnySystem
 from kiai.errors import Refused
 from kiai.kernel.offers import Offer
 from kiai.names import keyword, suggestion
-from kiai.table.commands.registry import commands_for
-from kiai.table.parse import answers, commands
-from kiai.table.seats import Viewer
-
-
-class Topic(NamedTuple):
-    """A line that does not depend on the open question."""
-
-    word: str
-    usage: str
-    help: str
-
+from kiai.table.parse import answers
 
 ODDS = Topic(
     "odds",
@@ -36,11 +26,6 @@ class Help(NamedTuple):
         verbs = [(answers.usage(o), o.help) for o in self.offers if in_full or not o.reason]
         lines = [(topic.usage, topic.help) for topic in self.topics]
         return tuple(f"{use}: {help}" for use, help in verbs + lines)
-
-
-def topics_for(system: AnySystem, viewer: Viewer) -> list[Topic]:
-    allowed = commands_for(system, viewer)
-    return [ODDS, *(Topic(each.word(), commands.usage(each), each.help()) for each in allowed)]
 
 
 def help_on(word: str, system: AnySystem, offers: Sequence[Offer], topics: Sequence[Topic]) -> Help:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 
 from kiai.bots.outlook import TRIALS, Outlook, outlook
+from kiai.commands.amounts import is_dice
 from kiai.contract.system import AnySystem
 from kiai.errors import Refused
 from kiai.kernel.offers import Target
@@ -12,7 +13,6 @@ from kiai.names import counted, keyword
 from kiai.sim import reports
 from kiai.sim.running import Simulator, Stopped, Trial
 from kiai.table.from_here import FromHere
-from kiai.table.inputs.amounts import is_dice
 from kiai.table.parse.answers import read_answer, read_form
 from kiai.table.seats import Viewer, check_turn
 from kiai.table.snapshot import Snapshot

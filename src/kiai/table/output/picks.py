@@ -23,7 +23,7 @@ from kiai.kernel.offers import (
 )
 from kiai.kernel.steps import AnyVerb
 from kiai.names import label
-from kiai.table.history.timeline import SavedFight
+from kiai.table.history.saved_fight import SavedFight
 from kiai.table.seats import Viewer
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from kiai.kernel.ending import verdict
 from kiai.kernel.events import Event, Kind, Part
 from kiai.kernel.views import PieceView, View
 from kiai.names import listed
@@ -24,7 +25,7 @@ def _standing(view: Report) -> Iterator[Event]:
     for piece in view.in_order:
         yield _line("action", Part(piece.name, "name"), f": {', '.join(state_of(view, piece))}")
     if view.over:
-        yield _line("note", f"Victory for {view.winner}." if view.winner else "Nobody won.")
+        yield _line("note", f"{verdict(view.winner)}.")
         return
     waited_for = Part("the GM") if view.waits_for_gm else Part(view.waiting_on or "", "name")
     yield _line(

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from kiai.kernel.ending import verdict
 from kiai.kernel.facts import Fact
-from kiai.table.history.timeline import SavedFight
+from kiai.table.history.saved_fight import SavedFight
+from kiai.table.history.upgrading import last_without_facts
 from kiai.table.output.story import names_at, story
 from kiai.table.output.views import table_view
 from kiai.table.seats import Viewer
@@ -42,15 +44,17 @@ class Recap(Struct, frozen=True):
 
 def recap(fight: SavedFight, viewer: Viewer) -> Recap:
     dealt, taken, names = _untold_totals(fight, viewer)
-    when, attack, most, biggest, milestones = "", None, 0, None, []
+    when, most, biggest, milestones = "", 0, None, []
+    ways: dict[tuple[str | None, str | None], str | None] = {}
     for told in story(fight, viewer, 0).entries:
         name_of = names_at(fight, viewer, told.revision)
         for event in told.events:
             if event.kind == "heading":
-                when, attack = event.text, None
-            for fact in event.causes_first:
+                when = event.text
+            for fact in event.facts_to_tell:
                 names |= {key: name_of(key) for key in (fact.actor, fact.target) if key}
-                attack = fact if fact.kind in ("attack", "clash", "use") else attack
+                if fact.kind in ("attack", "clash", "use"):
+                    ways[fact.cause, fact.actor] = fact.name
                 if text := _milestone(fact, names):
                     milestones.append(Milestone(told.revision, when, text))
                 if fact.kind == "damage" and fact.blow and fact.target:
@@ -59,7 +63,8 @@ def recap(fight: SavedFight, viewer: Viewer) -> Recap:
                         dealt[fact.actor] += fact.blow
                         if fact.blow > most:
                             most = fact.blow
-                            biggest = Milestone(told.revision, when, _blow(fact, attack, names))
+                            words = _blow(fact, ways.get((fact.cause, fact.actor)), names)
+                            biggest = Milestone(told.revision, when, words)
     keys = sorted(dealt | taken, key=lambda key: -dealt[key])
     shares = [Share(key, names[key], dealt[key], taken[key]) for key in keys]
     return Recap(_result(fight, viewer), biggest, milestones, shares)
@@ -70,7 +75,8 @@ def _untold_totals(
 ) -> tuple[Counter[str], Counter[str], dict[str, str]]:
     """What each dealt and took, and their names, in the entries that have no facts."""
     now = fight.snapshot()
-    then, seat = fight.snapshot(fight.last_without_facts()), viewer.seat(now)
+    then = fight.snapshot(last_without_facts(fight.journal, fight.head.shows))
+    seat = viewer.seat(now)
     seen = {then.keys[f.id]: f for f in then.state.fighters if seat.sees(now.state.piece(f.id))}
     dealt = Counter({key: each.dealt for key, each in seen.items()})
     taken = Counter({key: each.taken for key, each in seen.items()})
@@ -99,7 +105,7 @@ def _result(fight: SavedFight, viewer: Viewer) -> str:
         )
     if has_risen_since_the_end(fight, viewer):
         return "The fight had ended, but someone is back on their feet."
-    return f"Victory for {view.winner}." if view.winner else "Nobody won."
+    return f"{verdict(view.winner)}."
 
 
 def _milestone(fact: Fact, names: dict[str, str]) -> str:
@@ -112,8 +118,8 @@ def _milestone(fact: Fact, names: dict[str, str]) -> str:
     return f"{names[fact.target]} is back up." if fact.kind == "rise" and fact.target else ""
 
 
-def _blow(damage: Fact, attack: Fact | None, names: dict[str, str]) -> str:
+def _blow(damage: Fact, attack: str | None, names: dict[str, str]) -> str:
     assert damage.actor
     assert damage.target
-    way = f", by {attack.name}" if attack and attack.actor == damage.actor and attack.name else ""
+    way = f", by {attack}" if attack else ""
     return f"{names[damage.actor]} did {damage.blow:,} to {names[damage.target]}{way}."

@@ -9,9 +9,9 @@ from kiai.commands.filling import by_name
 from kiai.kernel.offers import Offer
 from kiai.kernel.state import BaseFighter
 from kiai.kernel.views import View
-from kiai.table.commands import registry
-from kiai.table.commands.command import Context
-from kiai.table.history.timeline import SavedFight
+from kiai.table.commands.command import TableContext
+from kiai.table.commands.registry import commands_of
+from kiai.table.history.saved_fight import SavedFight
 from kiai.table.output.views import table_view
 from kiai.table.seats import Viewer
 from kiai.table.snapshot import Controls, RealDice
@@ -74,7 +74,7 @@ class Report(View, frozen=True):
     """Those of the fighters whom the viewer runs."""
 
 
-def report(at: Context, commands: Collection[str] | None = None) -> Report:
+def report(at: TableContext, commands: Collection[str] | None = None) -> Report:
     fight, viewer = at.fight, at.viewer
     snapshot, head = fight.snapshot(), fight.head
     controls, seen = snapshot.controls, table_view(fight.system, snapshot, viewer.seat(snapshot))
@@ -98,7 +98,7 @@ def report(at: Context, commands: Collection[str] | None = None) -> Report:
         **asdict(seen),
         revision=head.revision,
         question=_form(fight, viewer) if viewer.may_answer(snapshot) else None,
-        commands=registry.offers(at, commands),
+        commands=commands_of(fight.system).offers(at, commands),
         played=played,
         open_health=controls.open_health,
         open_odds=controls.open_odds,

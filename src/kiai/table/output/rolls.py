@@ -1,10 +1,11 @@
 """The rolls of the story, each under the numbers by which it can be replaced."""
 
+from itertools import takewhile
+
 from msgspec import Struct
 
-from kiai.kernel.dice import BY_THE_GM
-from kiai.table.history.timeline import SavedFight
-from kiai.table.snapshot import Rolled
+from kiai.kernel.dice import BY_THE_GM, Rolled
+from kiai.table.history.saved_fight import SavedFight
 
 _RECENT = 8
 _BY = {"kiai": "", "hand": " (real dice)", "gm": " (replaced)"}
@@ -25,10 +26,9 @@ def rolls_of(fight: SavedFight, revision: int) -> list[ListedRoll]:
 
 
 def recent_rolls(fight: SavedFight) -> list[ListedRoll]:
-    revision, found = fight.head.shows, list[ListedRoll]()
-    while revision and len(found) < _RECENT:
-        found[:0] = rolls_of(fight, revision)
-        revision = fight.journal.lineage(revision).parent or 0
+    found: list[ListedRoll] = []
+    for entry in takewhile(lambda _: len(found) < _RECENT, fight.backwards()):
+        found[:0] = rolls_of(fight, entry.revision)
     return found
 
 

@@ -10,7 +10,7 @@ from kiai.errors import Refused
 from kiai.journal.file import Entry
 from kiai.kernel.common_verbs import Allow, Defect
 from kiai.kernel.events import GM, Event, Seat
-from kiai.table.history.timeline import SavedFight
+from kiai.table.history.saved_fight import SavedFight
 from kiai.table.seats import Viewer
 from kiai.table.snapshot import Snapshot
 

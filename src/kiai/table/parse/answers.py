@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
 
+from kiai.commands.amounts import is_max
 from kiai.commands.filling import read_fields
 from kiai.commands.words import is_number, leading_name, leading_phrase, unquoted
 from kiai.contract.system import AnySystem
@@ -29,7 +30,6 @@ from kiai.kernel.offers import (
 from kiai.kernel.state import BaseFighter, BaseState
 from kiai.kernel.steps import AnyVerb
 from kiai.names import STRAIGHT_QUOTES, fold, keyword, listed, matches, pick, suggestion
-from kiai.table.inputs.amounts import is_max
 from kiai.values import whole_number, yes_or_no
 
 _FILLERS = {"at", "to", "toward", "towards", "with", "for", "and", "on", "against", "vs", "behind"}

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from kiai.commands.keyed import SetKeys
 from kiai.commands.words import leading_name, leading_phrase
-from kiai.encounter.walk import choices_of
+from kiai.kernel.edits.slots import slots
 from kiai.kernel.offers import AnyField, Flag, Offer, OneOf, SeveralOf, Target, Text, is_required
+from kiai.kernel.schema import choices_of
 from kiai.names import fold, keyword, matches
-from kiai.table.commands import registry
 from kiai.table.commands.amending import Amend
-from kiai.table.commands.command import Command, Context
+from kiai.table.commands.command import TableCommand, TableContext
 from kiai.table.commands.effects import AddCondition, AddModifier
-from kiai.table.commands.setting import SetFigure, SetKeys
-from kiai.table.inputs.setting import slots
+from kiai.table.commands.registry import commands_of
+from kiai.table.commands.setting import SetCommand
 from kiai.table.output.odds import VICTORY
 from kiai.table.parse.lines import find_command
 
@@ -35,10 +36,10 @@ def completions(
     return found
 
 
-def next_words(at: Context, verbs: Sequence[Offer], words: list[str]) -> list[str]:
+def next_words(at: TableContext, verbs: Sequence[Offer], words: list[str]) -> list[str]:
     """`verbs` are those with which the viewer may answer now."""
     colon = next((n for n, word in enumerate(words, start=1) if word.endswith(":")), 0)
-    commands = registry.commands_for(at.system, at.viewer)
+    commands = commands_of(at.system).allowed(at)
     if not (words := words[colon:]):
         return [*(offer.verb for offer in verbs), *(each.word() for each in commands), "odds"]
     if keyword(words[0]) == "odds":
@@ -55,12 +56,12 @@ def next_words(at: Context, verbs: Sequence[Offer], words: list[str]) -> list[st
     return _after(at, command, rest) if command and command in commands else []
 
 
-def _after(at: Context, command: type[Command], words: list[str]) -> list[str]:
+def _after(at: TableContext, command: type[TableCommand], words: list[str]) -> list[str]:
     fields = list(command.fields(at))
     if issubclass(command, SetKeys):
         keyed = [field for field in fields if leading_phrase(words, field.name)]
         return _words_for(keyed[:1]) if words else [field.name for field in fields]
-    if command is SetFigure and words:
+    if command is SetCommand and words:
         return _figure_or_value(at, words)
     if command in (AddModifier, AddCondition) and (later := _of_an_effect(at, command, words)):
         return later
@@ -72,7 +73,7 @@ def _after(at: Context, command: type[Command], words: list[str]) -> list[str]:
     return _words_for(fields[:first])
 
 
-def _of_an_effect(at: Context, command: type[Command], words: list[str]) -> list[str]:
+def _of_an_effect(at: TableContext, command: type[TableCommand], words: list[str]) -> list[str]:
     """After the fighter, and the amount or the name."""
     count = leading_name(words, [(option.label, None) for option in at.anyone])[1]
     if not count or not (said := [keyword(word) for word in words[count:]]):
@@ -98,7 +99,7 @@ def _words_for(fields: Iterable[AnyField]) -> list[str]:
     return words
 
 
-def _figure_or_value(at: Context, words: list[str]) -> list[str]:
+def _figure_or_value(at: TableContext, words: list[str]) -> list[str]:
     named = [(option.label, option.value) for option in at.anyone]
     typed, count = leading_name(words, named)
     if not count:

@@ -5,15 +5,17 @@ import re
 from typing import Any
 
 from kiai import values
+from kiai.commands.amounts import is_dice
 from kiai.commands.filling import Found
-from kiai.commands.words import closed_up, in_figures, is_number, unquoted
+from kiai.commands.reading import Given, Words
+from kiai.commands.words import closed_up, is_number, unquoted
 from kiai.errors import Refused
+from kiai.kernel.edits.edit import fighters_among
+from kiai.kernel.modifiers import EVERY_ROLL
 from kiai.kernel.powers.quantities import TURN
-from kiai.kernel.state import EVERY_ROLL, BaseState
-from kiai.names import STRAIGHT_QUOTES, keyword, listed, matches, pick
-from kiai.table.inputs.amounts import is_dice
-from kiai.table.inputs.edits import fighters_among
-from kiai.table.parse.line import Given, Line
+from kiai.kernel.state import BaseState
+from kiai.names import STRAIGHT_QUOTES, in_figures, keyword, listed, matches, pick
+from kiai.table.commands.command import TableContext
 
 _FOR = re.compile(
     r",?(?:^|\s)\(?(?P<for>for (?:the next )?)?(?P<count>\S+) (?P<unit>\w+)[).!]*$", re.IGNORECASE
@@ -36,16 +38,16 @@ _BY_A_TURN = re.compile(r"\b(?:until|till?) (?:the )?(.+?)(?:['’]s\b.*)?[.!]*$
 _QUOTES = "If that is part of the name, put the name in quotes."
 
 
-def read_condition(line: Line) -> Given:
-    ids = line.pieces()
-    name, lasts = _take_duration(line, closed_up(line.rest()))
+def read_condition(at: TableContext, line: Words) -> Given:
+    ids = at.take_who(line)
+    name, lasts = _take_duration(at, closed_up(line.rest()))
     if not (name := unquoted(name)):
         raise Refused('Name the condition, as in "condition joe poisoned for 2 rounds".')
     return {"who": ids, "name": name, **lasts}
 
 
-def read_modifier(line: Line) -> Given:
-    ids, words, kinds = line.pieces(), line.words, (*line.at.system.rolls, EVERY_ROLL)
+def read_modifier(at: TableContext, line: Words) -> Given:
+    ids, words, kinds = at.take_who(line), line.left, (*at.system.rolls, EVERY_ROLL)
     words[:] = closed_up(" ".join(words)).split()
     if not words or not (is_number(words[0]) or is_dice(words[0])):
         raise Refused('Give the amount, as in "modifier joe +2 high ground".')
@@ -58,11 +60,11 @@ def read_modifier(line: Line) -> Given:
     if roll:
         del words[: 1 + (len(words) > 1 and keyword(words[1]) in ("roll", "rolls"))]
     text, later = _take_roll(line.rest(), kinds)
-    name, lasts = _take_duration(line, text)
+    name, lasts = _take_duration(at, text)
     name, earlier = _take_roll(name, kinds)
     rolls = [kind for kind in (roll, later, earlier) if kind]
     if name == unquoted(name):
-        _check_name(line, ids, name, rolls)
+        _check_name(at, ids, name, rolls)
     return {
         "who": ids,
         "amount": amount,
@@ -85,8 +87,8 @@ def _take_roll(text: str, kinds: tuple[str, ...]) -> tuple[str, str]:
     return text, ""
 
 
-def _check_name(line: Line, ids: Found, name: str, rolls: list[str]) -> None:
-    kinds, words = (*line.at.system.rolls, EVERY_ROLL), name.split()
+def _check_name(at: TableContext, ids: Found, name: str, rolls: list[str]) -> None:
+    kinds, words = (*at.system.rolls, EVERY_ROLL), name.split()
     joined = [b for a, b in itertools.pairwise(words) if keyword(a) in ("and", "&", "or", "to")]
     if _AN_AMOUNT.search(name) or len(rolls) > 1 or any(_kind(word, kinds) for word in joined):
         raise Refused(
@@ -94,7 +96,7 @@ def _check_name(line: Line, ids: Found, name: str, rolls: list[str]) -> None:
         )
     if rolls and len(words) == 1 and _kind(name, kinds) and name not in rolls:
         raise Refused(f"A modifier has one kind of roll: give each a line. {_QUOTES}")
-    skills = fighters_among(line.at.state, ids)[0].SKILLS
+    skills = fighters_among(at.state, ids)[0].SKILLS
     if not rolls and keyword(name) in map(keyword, skills):
         raise Refused(
             f'"{name}" is a skill, and a modifier goes to a kind of roll. Put "to" and '
@@ -102,22 +104,22 @@ def _check_name(line: Line, ids: Found, name: str, rolls: list[str]) -> None:
         )
 
 
-def _take_duration(line: Line, text: str) -> tuple[str, Given]:
+def _take_duration(at: TableContext, text: str) -> tuple[str, Given]:
     text = re.sub(r"(?i)(\b(?:until|till?) .*\bnext) action\b", r"\1 turn", text)
     text = re.sub(r"(?i)(\b(?:until|till?) .+?) (?:next )?acts[.!]*$", r"\1 next turn", text)
-    name, lasts = _split_duration(line, _duration_last(line, _FOR_GOOD.sub("", text)))
-    fighters = [(each.name, each) for each in line.at.state.standing()]
+    name, lasts = _split_duration(at, _duration_last(at, _FOR_GOOD.sub("", text)))
+    fighters = [(each.name, each) for each in at.state.standing()]
     if name == unquoted(name) and (vague := _BY_A_TURN.search(name)):
         if found := matches(vague[1], fighters):
             raise Refused(f'Say how long as in "until {found[0][0]}\'s next turn". {_QUOTES}')
-    if lasts and _split_duration(line, name)[1]:
+    if lasts and _split_duration(at, name)[1]:
         raise Refused("Say how long it lasts in one way, not in two.")
     return name.strip(), lasts
 
 
-def _duration_last(line: Line, text: str) -> str:
+def _duration_last(at: TableContext, text: str) -> str:
     """As in "for 2 rounds, high ground". What is in quotes is a name."""
-    units = "|".join(line.at.system.moments)
+    units = "|".join(at.system.moments)
     span = rf"(?i)(?:^|,? )(for (?:the next )?\S+ (?:{units})s?)[,:]? (?!until |till? )"
     found = re.search(span, text)
     if not found or text[: found.start()].translate(STRAIGHT_QUOTES).count('"') % 2:
@@ -125,11 +127,11 @@ def _duration_last(line: Line, text: str) -> str:
     return f"{text[: found.start()]} {text[found.end() :]} {found[1]}".strip()
 
 
-def _split_duration(line: Line, text: str) -> tuple[str, Given]:
+def _split_duration(at: TableContext, text: str) -> tuple[str, Given]:
     """What reads as a duration never becomes part of a name, which would last for ever."""
-    moments = line.at.system.moments
+    moments = at.system.moments
     if (until := _UNTIL.search(text)) and keyword(until["unit"]) in moments:
-        return text[: until.start()], _until(until, line.at.state)
+        return text[: until.start()], _until(until, at.state)
     if bare := _FOR_HOW_MANY.search(text):
         units = listed((f"{moment}s" for moment in moments), "or")
         raise Refused(f"For {bare[1]} what: {units}?")

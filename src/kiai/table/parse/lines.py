@@ -1,9 +1,10 @@
 """From a typed line to the command or the answer that it stands for."""
 
+import dataclasses
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
+from kiai.commands.keyed import SetKeys
+from kiai.commands.registry import check_allowed
 from kiai.commands.words import (
     LONGEST_NAME,
     is_number,
@@ -14,22 +15,21 @@ from kiai.commands.words import (
 from kiai.contract.system import AnySystem
 from kiai.errors import NoAnswer, Refused
 from kiai.kernel.common_verbs import Defecting
+from kiai.kernel.dice import Rolled
 from kiai.kernel.powers.forms import forms_of
 from kiai.kernel.powers.techniques import usables
 from kiai.kernel.state import REMOVED, BaseFighter
 from kiai.names import fold, keyword, matches, pick, quoted, suggestion
 from kiai.table.answering import by_hand
 from kiai.table.apply import Asked, Faces, Input
-from kiai.table.commands import registry
-from kiai.table.commands.command import Answering, Command, Context
+from kiai.table.commands.command import Answering, TableCommand, TableContext
 from kiai.table.commands.controls import Always, Auto
 from kiai.table.commands.edits import SystemsOwn
-from kiai.table.commands.setting import SetKeys
+from kiai.table.commands.registry import commands_of
 from kiai.table.dice import marked_first, read_roll
 from kiai.table.parse.answers import as_an_order, find_offer, leading_verb, read_answer
-from kiai.table.parse.commands import read_command
 from kiai.table.seats import Viewer, check_turn, why_not_asked
-from kiai.table.snapshot import Rolled, Snapshot
+from kiai.table.snapshot import Snapshot
 from kiai.values import whole_number
 
 _SHORT_ORDER = "spend up to"  # a standing order, unless it answers the open question
@@ -38,18 +38,18 @@ _ALSO_ANSWERS = ("roll", "rolled", "total", *(verb.word() for verb in Defecting.
 _Named = Sequence[tuple[str, BaseFighter]]
 
 
-def read_line(at: Context, words: list[str]) -> Command:
+def read_line(at: TableContext, words: list[str]) -> TableCommand:
     if found := find_command(at, words):
         command, rest = found
-        registry.check_allowed(command, at.viewer)
-        return read_command(at, command, rest)
+        check_allowed(command, at)
+        return command.from_line(at, rest)
     if why_not_asked(at.snapshot, at.viewer):
         _check_known(at, words)
     check_turn(at.snapshot, at.viewer)
     return Answering(*with_own_words(words, lambda answer: _read_answer(at, answer)))
 
 
-def _check_known(at: Context, words: list[str]) -> None:
+def _check_known(at: TableContext, words: list[str]) -> None:
     """A line that could answer no question is a slip, whoever's turn it is."""
     system, said = at.system, keyword(words[0])
     if leading_verb(system, as_an_order(system, words)) or said in _ALSO_ANSWERS:
@@ -58,47 +58,40 @@ def _check_known(at: Context, words: list[str]) -> None:
     if said in map(keyword, system.refusals) or any(map(str.isdigit, said)):
         return
     if not any(keyword(name).startswith(said) for name in own):
-        commands = (each.word() for each in registry.commands_for(system, at.viewer))
+        commands = (each.word() for each in commands_of(system).allowed(at))
         known = [*(verb.word() for verb in system.verbs), *commands, *_OTHER_LINES]
         raise Refused(f"Kiai has no line {quoted(words[0])}. {suggestion(said, known)}")
 
 
-def _own_moves(at: Context, me: BaseFighter) -> list[str]:
+def _own_moves(at: TableContext, me: BaseFighter) -> list[str]:
     attacks = (each.name for each in at.system.attacks_on(at.state, me))
     return [*attacks, *forms_of(at.state, me), *usables(at.state, me)]
 
 
-def _read_answer(at: Context, words: list[str]) -> Input:
+def _read_answer(at: TableContext, words: list[str]) -> Input:
     system, snapshot, viewer = at.system, at.snapshot, at.viewer
     if leading_phrase(words, Auto.word()) == len(words):
         return Auto().inputs(at)[0]
     if snapshot.wanted:
         return _read_dice(system, snapshot, words)
-    others = (*(each.word() for each in registry.commands_of(system)), *_OTHER_LINES)
+    others = (*(each.word() for each in commands_of(system).commands), *_OTHER_LINES)
     also = [each for each in others if each != keyword(words[0])]
     verb = read_answer(system, snapshot.state, words, gm=viewer.gm, also=also)
     return by_hand(system, snapshot, verb, gm=viewer.gm or at.relayed)
 
 
-def find_command(at: Context, words: list[str]) -> tuple[type[Command], list[str]] | None:
+def find_command(at: TableContext, words: list[str]) -> tuple[type[TableCommand], list[str]] | None:
     """The command that starts the line, and the words after it. None if it is an answer."""
     if count := leading_phrase(words, _SHORT_ORDER):
         return None if _is_a_verb(at, words, count) else (Always, words)
-    found = [
-        (count, command)
-        for command in registry.commands_of(at.system)
-        for name in (command.word(), *command.aliases)
-        if (count := leading_phrase(words, name)) and _goes_by(at, command, name, words[count:])
-    ]
-    if not found:
-        return None
-    count, command = max(found, key=lambda match: match[0])
-    if count == len(words) and _is_a_verb(at, words, count):
-        return None
-    return command, words[count:]
+    for count, name, command in commands_of(at.system).starting(words):
+        if _goes_by(at, command, name, words[count:]):
+            is_an_answer = count == len(words) and _is_a_verb(at, words, count)
+            return None if is_an_answer else (command, words[count:])
+    return None
 
 
-def _goes_by(at: Context, command: type[Command], name: str, rest: list[str]) -> bool:
+def _goes_by(at: TableContext, command: type[TableCommand], name: str, rest: list[str]) -> bool:
     """Whether one of its names means the command here, and not a technique or a fighter."""
     if command.answers:
         return not rest
@@ -111,7 +104,7 @@ def _goes_by(at: Context, command: type[Command], name: str, rest: list[str]) ->
     return True
 
 
-def _is_a_verb(at: Context, words: list[str], count: int) -> bool:
+def _is_a_verb(at: TableContext, words: list[str], count: int) -> bool:
     """Whether the first `count` words are a verb with which the viewer may answer now."""
     if why_not_asked(at.snapshot, at.viewer) or at.snapshot.wanted:
         return False
@@ -134,7 +127,7 @@ def _read_dice(system: AnySystem, snapshot: Snapshot, words: list[str]) -> Faces
     return Faces(asked, *read_roll(wanted, words))
 
 
-def addressed(at: Context, words: list[str]) -> tuple[Context, list[str]]:
+def addressed(at: TableContext, words: list[str]) -> tuple[TableContext, list[str]]:
     """A line such as "Joe: evade" is taken as that fighter's player's, and so waits its turn."""
     seat = at.viewer.seat(at.snapshot)
     fighters = [(f.name, f) for f in at.state.fighters if seat.sees(f) and f.out != REMOVED]
@@ -147,7 +140,7 @@ def addressed(at: Context, words: list[str]) -> tuple[Context, list[str]]:
     if not at.viewer.runs(at.state, fighter):
         raise Refused(f"{fighter.name} is not your fighter.")
     player = Viewer(characters=(fighter.character,), side=fighter.side)
-    return replace(at, viewer=player, relayed=at.viewer.gm), rest
+    return dataclasses.replace(at, viewer=player, relayed=at.viewer.gm), rest
 
 
 def _before_a_colon(words: list[str], fighters: _Named) -> tuple[str, list[str]] | None:
@@ -159,7 +152,9 @@ def _before_a_colon(words: list[str], fighters: _Named) -> tuple[str, list[str]]
     return found[-1] if found else None  # the last, since a name may have a colon of its own
 
 
-def _before_a_verb(at: Context, words: list[str], fighters: _Named) -> tuple[str, list[str]] | None:
+def _before_a_verb(
+    at: TableContext, words: list[str], fighters: _Named
+) -> tuple[str, list[str]] | None:
     """As in "Joe punches Bo". A line that means something without the name is left alone."""
     system, snapshot = at.system, at.snapshot
     typed, count = leading_name(words, fighters)

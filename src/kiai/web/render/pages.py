@@ -13,6 +13,7 @@ from markupsafe import Markup
 from kiai import portraits
 from kiai.commands.words import MAX_WORDS
 from kiai.encounter.reference import about_switch
+from kiai.kernel.ending import verdict
 from kiai.kernel.offers import is_required, suggested
 from kiai.names import counted, label, listed, printable
 from kiai.table.output.brief import in_short
@@ -32,6 +33,7 @@ TEMPLATES.filters |= {
     "label": lru_cache(maxsize=1_024)(label),
     "about_switch": cache(about_switch),
     "counted": counted,
+    "verdict": verdict,
     "listed": listed,
     "printable": printable,
     "zip": zip,

@@ -16,8 +16,8 @@ from kiai.library import drafts
 from kiai.library.folders import InSaga
 from kiai.library.review import Review, review
 from kiai.names import listed
+from kiai.saga.episode import Episode
 from kiai.saga.reader import Chronicle, SagaReader
-from kiai.saga.state import Episode
 from kiai.saga.views import Dossier
 from kiai.web import addresses
 from kiai.web.render.emblems import emblems_of

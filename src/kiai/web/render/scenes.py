@@ -8,9 +8,10 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
+from kiai.kernel.board import Board
 from kiai.kernel.facts import Fact
 from kiai.kernel.records import Point
-from kiai.kernel.views import Board, DuelView, PieceView, View
+from kiai.kernel.views import DuelView, PieceView, View
 from kiai.table.output.story import Told
 from kiai.web.render.emblems import Emblem, emblems_of
 
@@ -90,4 +91,4 @@ def scene(view: View, face_of: FaceOf) -> Tableau:
 def beats(entries: Iterable[Told]) -> list[Fact]:
     """Only the last few, since a stage that is behind skips ahead."""
     events = (event for told in entries for event in told.events)
-    return [f for event in events for f in event.causes_first if f.kind in _SHOWN][-_MOST_BEATS:]
+    return [f for event in events for f in event.facts_to_tell if f.kind in _SHOWN][-_MOST_BEATS:]

@@ -16,12 +16,13 @@ from kiai.encounter.own_tables import name_of
 from kiai.encounter.sheets import as_encounter
 from kiai.encounter.sides import PARTY, makes_a_third_side
 from kiai.encounter.varying import numeric_keys
-from kiai.encounter.walk import MAX_ENTRIES, fields_of
+from kiai.encounter.walk import MAX_ENTRIES
 from kiai.errors import KeyPath, KiaiError, Refused
 from kiai.host import forecasts
 from kiai.host.host import Host
 from kiai.host.jobs import Jobs, is_of
 from kiai.kernel.powers.library import TABLES
+from kiai.kernel.schema import fields_of
 from kiai.library import characters, drafts
 from kiai.library.drafts import Draft, TablesDraft
 from kiai.library.editing import CHANGED_ELSEWHERE, Editor, editor_of

@@ -11,10 +11,10 @@ from kiai.contract.system import AnySystem
 from kiai.dice.notation import MAX_LENGTH
 from kiai.dice.rolling import roll
 from kiai.encounter import reference
-from kiai.encounter.walk import type_info
 from kiai.errors import NoSuchLink
 from kiai.kernel.records import MAX_NOTE
 from kiai.kernel.rulings import ORIGINS
+from kiai.kernel.schema import type_info
 from kiai.library.fields import widgets
 from kiai.names import has_words, keyword
 from kiai.systems import SYSTEMS

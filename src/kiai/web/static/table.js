@@ -169,7 +169,7 @@ on("submit", "[data-command]", (form, event) => {
 
 on("click", "button[data-command]", (button) => give(button, button.form));
 
-on("click", "[data-face]", (button) => play("line", { line: button.dataset.face, question: questionId() }));
+on("click", "[data-face]", (button) => play("answer", { question: questionId(), verb: "roll", fields: { faces: [button.dataset.face] } }));
 
 let typedAt = null;
 on("input", "#typed input", (input) => {
@@ -192,10 +192,8 @@ on("submit", "[data-dice]", (form, event) => {
     $(".error", form).textContent = faces.length ? "Fill in every die." : "Fill in the total.";
     return empty.focus();
   }
-  const mark = form.dataset.dice ? ` ${form.dataset.dice} ${faces[0]}` : "";
-  const total = form.total?.value ? ` = ${form.total.value}` : "";
-  const line = `roll ${byTotal ? form.total.value : faces.join(" ") + mark + total}`;
-  play("line", { line, question: questionId() }, form);
+  const fields = { faces: byTotal ? [] : faces, total: form.total?.value };
+  play("answer", { question: questionId(), verb: "roll", fields }, form);
 });
 
 // Once no further digit could belong to this die, the next one is ready for its own.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from kiai.kernel.events import Part, Working, modifier_parts, total_parts
-from kiai.kernel.state import Modifier, total_of
+from kiai.kernel.modifiers import Modifier, total_of
 from kiai.systems.combo.state import Fight, Fighter
 
 

@@ -7,11 +7,11 @@ from typing import ClassVar
 from kiai.kernel import facts
 from kiai.kernel.common_verbs import target_option
 from kiai.kernel.events import hit_or_miss
+from kiai.kernel.modifiers import Modifier
 from kiai.kernel.offers import AnyField, Number, Target
 from kiai.kernel.powers.conditions import afflict
 from kiai.kernel.powers.entries import color_of
 from kiai.kernel.powers.techniques import Aiming
-from kiai.kernel.state import Modifier
 from kiai.names import counted
 from kiai.systems.combo.abilities import MAX_CHARGES, Ability
 from kiai.systems.combo.rules.damage import Damage, fall_if_beaten, wound

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from kiai.kernel import facts
 from kiai.kernel.events import Event, Part, wording
+from kiai.kernel.modifiers import Modifier
 from kiai.kernel.powers.conditions import afflict
-from kiai.kernel.state import Modifier
 from kiai.kernel.steps import AnyVerb, Question, Step
 from kiai.systems.combo.abilities import (
     HARD_KNOCKS,
@@ -102,7 +102,8 @@ class FightingTest(Step[State], frozen=True, tag="fighting test"):
     def run(self, fight: Fight) -> None:
         everyone, tests = participants(fight.state), under_way(fight.state).tests
         if everyone and tests > 1:
-            fight.tell("Test {} of {}.", self.number, tests)
+            first = next(iter(everyone.values()))
+            fight.tell("Test {} of {}.", self.number, tests, deed=facts.Rolls(first))
         fight.push(Clash(self.number))
         for me in reversed(everyone.values()):
             if MARTIAL_ARTS_MASTER in me.abilities:

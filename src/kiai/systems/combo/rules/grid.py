@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from kiai.kernel.board import around, box_around, move
 from kiai.kernel.records import Point
-from kiai.kernel.sheets import around, box_around
 from kiai.systems.combo.sheets import Grid
 from kiai.systems.combo.state import Fighter, State
 
@@ -70,10 +70,10 @@ def settle(state: State, me: Fighter, near: Point) -> None:
 
     Nobody in sight gives way to someone hidden, which would betray them.
     """
-    me.at = near
+    move(state, me, near)
     taken, board = occupants(state, me), board_for(state, me)
     barred = {at for at, other in taken.items() if me.hidden or not other.hidden}
-    me.at = next(at for at in around(near) if at not in barred and within(board, at))
+    move(state, me, next(at for at in around(near) if at not in barred and within(board, at)))
     if lurker := taken.get(me.at):
         settle(state, lurker, lurker.at)
 

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
+from kiai.kernel.board import move
 from kiai.kernel.offers import AnyField, Option, Place
 from kiai.kernel.records import Point
 from kiai.names import counted
@@ -99,7 +100,8 @@ def move_to(fight: Fight, me: Fighter, to: Point) -> None:
         elif at == to or _blocks(taken[at], me):
             found = taken[at]
             break
-    spaces, me.at = distance(state, me.at, end), end
+    spaces = distance(state, me.at, end)
+    move(state, me, end)
     fight.tell("{} moves {}, to {}.", me, counted(spaces, "space"), shown(end))
     if found:
         _bump(fight, me, found)
@@ -109,7 +111,7 @@ def teleport_to(fight: Fight, me: Fighter, to: Point) -> None:
     if found := occupants(fight.state, me).get(to):
         _bump(fight, me, found)
     else:
-        me.at = to
+        move(fight.state, me, to)
         fight.tell("{} vanishes, and appears at {}.", me, shown(to))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from kiai.kernel import facts
+from kiai.kernel.board import move
 from kiai.kernel.offers import AnyField, Number
 from kiai.kernel.powers.figures import refigure
 from kiai.kernel.records import MAX_PIECES
@@ -123,7 +124,8 @@ class Rejoin(Verb, frozen=True, tag="rejoin"):
                 body.take_body(None)
                 state.ranking = tuple(id for id in state.ranking if id != body.id)
         whole.take_body(None)
-        whole.out, whole.at = "", me.at
+        whole.out = ""
+        move(state, whole, me.at)
         whole.side, whole.hidden = me.side, me.hidden
         whole.hp, whole.ep = min(hp, whole.max_hp), min(ep, whole.max_ep)
         fight.tell("{0} becomes one again.{0:hp}{0:ep}", whole, ruling="rejoin")

@@ -2,8 +2,9 @@
 
 from typing import Any, ClassVar
 
+from kiai.kernel.board import move
 from kiai.kernel.powers.quantities import Takes
-from kiai.kernel.powers.rules import PowerRules, roll_formula
+from kiai.kernel.powers.rules import PowerRules
 from kiai.systems.combo.rules.grid import distance
 from kiai.systems.combo.rules.movement import Move
 from kiai.systems.combo.rules.turns import LESSER_ACTIONS, NOT_THE_WHOLE_TURN, Turn
@@ -30,7 +31,9 @@ class ComboRules(PowerRules[State, Fighter]):
         return ally.why_barred(Move) or _why_too_far(state, me, ally, ally.speed, "their move")
 
     def step_in(self, state: State, ally: Fighter, me: Fighter) -> None:
-        ally.at, me.at = me.at, ally.at
+        vacated = ally.at
+        move(state, ally, me.at)
+        move(state, me, vacated)
 
     def why_not_now(self, state: State, me: Fighter, entry: Any) -> str:
         turn = state.next_step(Turn)
@@ -39,7 +42,7 @@ class ComboRules(PowerRules[State, Fighter]):
 
     def strike(self, fight: Fight, me: Fighter, target: Fighter, technique: Any) -> None:
         modifiers = (*me.modifiers("damage"), (-target.tough, "Tough"))
-        roll = roll_formula(fight, me, "damage", technique.harm, modifiers)
+        roll = fight.roll_formula(me, "damage", technique.harm, modifiers)
         fight.detail("Damage: {}.", roll)
         self.suffer(fight, target, max(0, roll.total), me)
 

@@ -52,9 +52,10 @@ class Turns(Step[State], frozen=True, tag="turns"):
 
 def _new_round(fight: Fight) -> None:
     state = fight.state
-    standing = state.standing()
     state.round += 1
     fight.heading("Round {}", state.round)
+    fight.round_begins()
+    standing = state.standing()
     if not state.ranking:
         state.ranking = tuple(me.id for me in fight.ranked(standing, quickness, 6))
     order = state.ranking

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from kiai.kernel import facts
 from kiai.kernel.events import Event, Part, hit_or_miss, wording
+from kiai.kernel.modifiers import Modifier
 from kiai.kernel.offers import AnyField, Flag, Number, OneOf, Option
 from kiai.kernel.powers.entries import color_of
 from kiai.kernel.powers.quantities import Formula
 from kiai.kernel.powers.teamwork import Call, Threatened
-from kiai.kernel.state import Modifier
 from kiai.kernel.steps import AnyVerb, Question, Step
 from kiai.names import counted
 from kiai.systems.fireball.rules import battles

@@ -6,10 +6,10 @@ from typing import ClassVar
 
 from kiai.kernel import facts
 from kiai.kernel.common_verbs import target_option
+from kiai.kernel.modifiers import Modifier
 from kiai.kernel.offers import AnyField, Number, Target
 from kiai.kernel.powers.quantities import Formula
 from kiai.kernel.records import MAX_NUMBER
-from kiai.kernel.state import Modifier
 from kiai.systems.fireball.rules.attacks import TELEPORT_COST, launch, teleport, teleport_field
 from kiai.systems.fireball.rules.rolls import price
 from kiai.systems.fireball.rules.strikes import Attack

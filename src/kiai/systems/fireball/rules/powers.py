@@ -5,9 +5,9 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
+from kiai.kernel.modifiers import Modifier, total_of
 from kiai.kernel.powers.quantities import Formula
 from kiai.kernel.powers.rules import PowerRules
-from kiai.kernel.state import Modifier, total_of
 from kiai.names import keyword
 from kiai.systems.fireball.rules.attacks import launch
 from kiai.systems.fireball.rules.charges import lose_charge

@@ -6,10 +6,10 @@ from typing import Any
 
 from kiai.kernel.dice import Sum, Test
 from kiai.kernel.events import Part, faces_part, modifier_parts, total_parts
+from kiai.kernel.modifiers import Modifier, total_of
 from kiai.kernel.powers.conditions import afflict
 from kiai.kernel.powers.quantities import Formula
-from kiai.kernel.powers.rules import roll_formula
-from kiai.kernel.state import DEAD, Modifier, total_of
+from kiai.kernel.state import DEAD
 from kiai.systems.fireball.state import Fight, Fighter
 
 
@@ -36,7 +36,7 @@ def roll_damage(
 ) -> Sum:
     if me.effects:
         modifiers += me.modifiers("damage")
-    return roll_formula(fight, me, "damage", damage, modifiers)
+    return fight.roll_formula(me, "damage", damage, modifiers)
 
 
 @lru_cache(maxsize=256)

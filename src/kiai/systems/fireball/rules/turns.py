@@ -183,11 +183,13 @@ def _new_pass(fight: Fight) -> bool:
 
 def _new_round(fight: Fight) -> None:
     state = fight.state
-    standing = state.standing()
-    state.round, state.pass_number = state.round + 1, 1
+    state.round += 1
+    state.pass_number = 1
     for me in state.fighters:
         me.acted_in = 0
     fight.heading("Round {}", state.round)
+    fight.round_begins()
+    standing = state.standing()
     for me in standing:
         roll = _roll_initiative(fight, me)
         if fight.events is not None:

@@ -4,8 +4,8 @@ from typing import Any
 
 from kiai.contract.appraiser import Appraiser
 from kiai.kernel.arithmetic import clamp
+from kiai.kernel.modifiers import total_of
 from kiai.kernel.powers.entries import skill_of
-from kiai.kernel.state import total_of
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.fireball.analysis.estimates import mean, share_that_lands
 from kiai.systems.fireball.rules.attacks import SPECIAL_DODGE, Dodge

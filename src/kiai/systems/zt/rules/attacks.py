@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from kiai.kernel import facts
 from kiai.kernel.events import Event, Part, Working, hit_or_miss, wording
 from kiai.kernel.facts import Deed
+from kiai.kernel.modifiers import Modifier, total_of
 from kiai.kernel.powers.teamwork import Call, Threatened
-from kiai.kernel.state import Modifier, total_of
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.zt.rules.cover import cover, shelter
 from kiai.systems.zt.rules.damage import Blow, batter, hurt, in_dice, lose_points, past_armor

@@ -9,10 +9,10 @@ from kiai.kernel import facts
 from kiai.kernel.arithmetic import divide_up
 from kiai.kernel.events import Part, hit_or_miss
 from kiai.kernel.facts import Deed
+from kiai.kernel.modifiers import total_of
 from kiai.kernel.offers import AnyField, Number, Offer
 from kiai.kernel.powers.entries import color_of
 from kiai.kernel.powers.telling import announce
-from kiai.kernel.state import total_of
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.zt.rules.attacks import Attack
 from kiai.systems.zt.rules.damage import (
@@ -92,8 +92,10 @@ class BlastAttack(Attack, frozen=True, kw_only=True, tag="blast attack"):
             *(me, blast.name, verb.ki, dv, _VERDICTS[verdict]),
             ruling="counterblast",
         )
-        if verdict in ("fizzles", "too late"):
+        if verdict == "fizzles":
             fight.also(facts.Charges(me, name=blast.name, hit=False))
+        elif verdict == "too late":
+            fight.tell("{} is too slow with {}.", me, blast.name)
         ki = 0 if verdict == "fizzles" else after_backfire(fight, me, roll, verb.ki)
         match verdict:
             case "fizzles" | "too late":

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from kiai.kernel import facts
 from kiai.kernel.arithmetic import divide_up
+from kiai.kernel.modifiers import Modifier
 from kiai.kernel.offers import AnyField, Number, SeveralOf
 from kiai.kernel.powers.entries import color_of
 from kiai.kernel.powers.telling import announce
-from kiai.kernel.state import Modifier
 from kiai.systems.zt.rules.attacks import Attack
 from kiai.systems.zt.rules.beams import BlastAttack
 from kiai.systems.zt.rules.cover import fully_covered

@@ -6,12 +6,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from kiai.kernel import facts
+from kiai.kernel.modifiers import total_of
 from kiai.kernel.powers.conditions import afflict, impose
 from kiai.kernel.powers.entries import Trait
 from kiai.kernel.powers.figures import set_effects
 from kiai.kernel.powers.quantities import Formula
-from kiai.kernel.powers.rules import roll_formula
-from kiai.kernel.state import DEAD, Effect, total_of
+from kiai.kernel.state import DEAD, Effect
 from kiai.kernel.steps import Step
 from kiai.names import counted
 from kiai.systems.zt import tables
@@ -151,7 +151,7 @@ def _roll(
 ) -> Damage:
     modifiers = attacker.modifiers("damage") if attacker is not target else ()
     if shape:
-        roll = roll_formula(fight, attacker, "damage", replace(shape, dice=dice), modifiers)
+        roll = fight.roll_formula(attacker, "damage", replace(shape, dice=dice), modifiers)
         return Damage(dice, max(0, roll.total), roll)
     if not fight.state.rules.flat_damage:
         roll = fight.roll(attacker, "damage", dice, modifiers=modifiers)

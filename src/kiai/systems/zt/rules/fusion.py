@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from msgspec.structs import replace
 
 from kiai.kernel import facts
+from kiai.kernel.board import move
 from kiai.kernel.events import Event, outcome, wording
 from kiai.kernel.offers import AnyField, Option, Target
 from kiai.kernel.powers.entries import Trait
@@ -171,9 +172,9 @@ def part(fight: Fight, me: Fighter) -> None:
         each.spent += me.spent[shared:]
         each.pool = each.max_pool * me.pool // (me.max_pool or 1)
         each.well = each.max_pool * me.well // (me.max_pool or 1)
-        each.at, each.behind, each.side, each.hidden, each.out = (
-            me.at,
-            None,
+        move(fight.state, each, me.at)
+        each.behind = None
+        each.side, each.hidden, each.out = (
             me.side,
             me.hidden,
             fate,

@@ -6,6 +6,7 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from kiai.kernel import facts
+from kiai.kernel.board import move
 from kiai.kernel.events import Event, wording
 from kiai.kernel.offers import AnyField, OneOf, Option, Target
 from kiai.kernel.steps import AnyVerb, Question
@@ -78,7 +79,8 @@ class Grab(Verb, frozen=True, tag="grab"):
         me.grabbed_at = True
         close_in(fight, me, target)
         if isinstance(target, Thing):
-            me.holding, target.held_by, target.at = target.id, me.id, me.at
+            me.holding, target.held_by = target.id, me.id
+            move(state, target, me.at)
             leave_cover_of(state, target)
             fight.tell("{} picks up {}.", me, target)
             return

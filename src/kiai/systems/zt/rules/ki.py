@@ -6,9 +6,9 @@ from typing import ClassVar
 from kiai.kernel import facts
 from kiai.kernel.arithmetic import divide_nearest, divide_up
 from kiai.kernel.events import outcome
+from kiai.kernel.modifiers import Modifier
 from kiai.kernel.offers import AnyField, Number
 from kiai.kernel.powers.entries import color_of
-from kiai.kernel.state import Modifier
 from kiai.systems.zt.rules.damage import Blow, Strikes, in_dice
 from kiai.systems.zt.rules.rolls import AT, roll_at
 from kiai.systems.zt.sheets import PLAIN_BLAST, Blast, BuiltIn

@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
+from kiai.kernel.board import around, move
 from kiai.kernel.records import MAX_PIECES, Point
-from kiai.kernel.sheets import around
 from kiai.names import fold
 from kiai.systems.zt.rules.space import METRES_IN_A_MOVE, distance, heading
 from kiai.systems.zt.rules.vehicles import seat
@@ -16,10 +16,11 @@ METRES_BETWEEN_SIDES = 10
 def enlist(state: State, sheet: Sheet, name: str, side: str) -> Fighter:
     me = Fighter(id=len(state.fighters), name=name, side=side, hidden=sheet.hidden, sheet=sheet)
     if sheet.at is not None and (sheet.count or 1) == 1:
-        me.at = sheet.at
+        move(state, me, sheet.at)
     else:
         centre = sheet.at or state.rallying_point(me, METRES_BETWEEN_SIDES)
-        me.at = _free_place(centre, frozenset([fighter.at for fighter in state.landmarks(me)]))
+        taken = frozenset([fighter.at for fighter in state.landmarks(me)])
+        move(state, me, _free_place(centre, taken))
     me.refresh()
     me.hits, me.well = me.max_hits, me.max_well
     me.gear = sheet.weapons

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
+from kiai.kernel.modifiers import Modifier
 from kiai.kernel.offers import AnyField
 from kiai.kernel.powers.forms import Revert
-from kiai.kernel.state import Modifier
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.zt.rules.boosts import Flare, Fly, Land, Mach, SuperReflex, SuperStrength
 from kiai.systems.zt.rules.fear import Reveal, Say

@@ -7,7 +7,7 @@ from itertools import product
 
 from kiai.kernel.dice import Test
 from kiai.kernel.events import Part, faces_part, modifier_parts, outcome, total_parts
-from kiai.kernel.state import Modifier, total_of
+from kiai.kernel.modifiers import Modifier, total_of
 from kiai.names import listed
 from kiai.systems.zt.state import Fight, Fighter, State
 

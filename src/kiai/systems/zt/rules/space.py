@@ -4,6 +4,7 @@ from functools import lru_cache
 from math import dist, isqrt
 
 from kiai.kernel.arithmetic import divide_nearest
+from kiai.kernel.board import move
 from kiai.kernel.offers import Option
 from kiai.kernel.records import Point
 from kiai.systems.zt.state import Fighter, State, Thing
@@ -108,6 +109,7 @@ def why_untouchable(
 
 def relocate(state: State, me: Fighter, to: Point) -> None:
     """Put a fighter elsewhere, out of any cover, with whatever they carry."""
-    me.at, me.behind = to, None
+    move(state, me, to)
+    me.behind = None
     if me.holding is not None and me.holding < 0:
-        state.thing(me.holding).at = to
+        move(state, state.thing(me.holding), to)

@@ -7,6 +7,7 @@ from typing import ClassVar
 from msgspec import Struct
 
 from kiai.kernel.arithmetic import divide_nearest
+from kiai.kernel.board import move
 from kiai.kernel.offers import AnyField, Number, Place, Target
 from kiai.kernel.records import MAX_NUMBER, Point
 from kiai.names import counted
@@ -87,7 +88,7 @@ class Arc(Struct, frozen=True):
 def come_down(fight: Fight, thrown: Fighter | Thing) -> None:
     assert thrown.aloft
     aloft, thrown.aloft = thrown.aloft, None
-    thrown.at = aloft.at
+    move(fight.state, thrown, aloft.at)
     where = f" at ({aloft.at[0]}, {aloft.at[1]})" if fight.state.rules.positions else ""
     if isinstance(thrown, Thing):
         fight.tell("{} lands{}.", thrown, where)
@@ -202,7 +203,7 @@ class ThrownAttack(Attack, frozen=True, kw_only=True, tag="thrown attack"):
         if self.arc.thrown is None or (thrown := state.target(self.arc.thrown)).out:
             return
         if isinstance(thrown, Thing):
-            thrown.at = beside
+            move(state, thrown, beside)
             return
         relocate(state, thrown, beside)
         hurt(fight, thrown, Blow(self.blow.dice, self.attacker, knockback=False))

@@ -33,6 +33,8 @@ class NewPhase(Step[State], frozen=True, tag="new phase"):
         if state.phase == 1:
             _announce_switches(fight)
         fight.push(Passes(1))
+        if new_round:
+            fight.round_begins()
         pieces: list[Fighter | Thing] = [*state.fighters, *state.things]
         for thrown in pieces:
             if thrown.aloft and thrown.aloft.lands <= state.phase:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from kiai.kernel import facts
+from kiai.kernel.board import move
 from kiai.kernel.events import Event, outcome, wording
 from kiai.kernel.offers import AnyField, Number, OneOf, Option, Target
 from kiai.kernel.records import MAX_NUMBER, Point
@@ -23,7 +24,8 @@ from kiai.systems.zt.state import Fight, Fighter, State, Thing, Vehicle, Verb
 def seat(state: State, me: Fighter, vehicle: Vehicle, *, as_pilot: bool) -> None:
     if vehicle.pilot == me.id:
         vehicle.pilot, vehicle.speed = None, 0
-    me.vehicle, me.at, me.behind = vehicle.id, vehicle.at, None
+    me.vehicle, me.behind = vehicle.id, None
+    move(state, me, vehicle.at)
     land(me)
     if as_pilot:
         vehicle.pilot = me.id
@@ -39,10 +41,10 @@ def claim_vehicle(state: State, me: Fighter) -> None:
 
 
 def place_vehicle(state: State, vehicle: Vehicle, at: Point) -> None:
-    vehicle.at = at
+    move(state, vehicle, at)
     leave_cover_of(state, vehicle)
     for rider in state.riders(vehicle):
-        rider.at = at
+        move(state, rider, at)
 
 
 def _why_not_aboard(me: Fighter) -> str:

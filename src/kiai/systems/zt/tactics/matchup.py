@@ -4,8 +4,8 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from kiai.kernel.modifiers import total_of
 from kiai.kernel.sheets import Handle
-from kiai.kernel.state import total_of
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.zt.analysis.estimates import Guard, guard_of
 from kiai.systems.zt.entries import Gear

@@ -1,23 +1,21 @@
-"""The GM's edits that hand out a form, a technique or an item, or open a locked form."""
+"""Handing out a form, a technique or an item, and opening a locked form."""
 
 from copy import copy
 from typing import Any
 
 from msgspec.structs import replace
 
-from kiai.errors import Refused
+from kiai.errors import Refused, blaming
 from kiai.kernel.arithmetic import clamp
+from kiai.kernel.edits.edit import Edit, fighters_among, roll_for_gm
 from kiai.kernel.fight import AnyFight
+from kiai.kernel.hooks import AnyHooks
 from kiai.kernel.powers.figures import refigure
 from kiai.kernel.powers.forms import forms_of
-from kiai.kernel.powers.library import SHEET_KEYS
+from kiai.kernel.powers.library import SHEET_KEYS, Powers
 from kiai.kernel.records import MAX_NUMBER, MAX_PIECES
 from kiai.kernel.state import BaseFighter, BaseState
 from kiai.names import keyword
-from kiai.table.apply import Input
-from kiai.table.inputs import amounts
-from kiai.table.inputs.edits import fighters_among
-from kiai.table.snapshot import Snapshot
 
 
 def as_a_gift(state: BaseState[Any], me: BaseFighter, table: str, given: Any) -> Any:
@@ -28,7 +26,7 @@ def as_a_gift(state: BaseState[Any], me: BaseFighter, table: str, given: Any) ->
     return state.power_rules.for_anyone(type(entry)(name=entry.name))
 
 
-class Give(Input, frozen=True, tag="give"):
+class Give(Edit, frozen=True, tag="give"):
     ids: tuple[int, ...]
     key: str
     """Of the sheet."""
@@ -37,11 +35,11 @@ class Give(Input, frozen=True, tag="give"):
     dice: str = ""
     """In place of the count. One roll serves for all."""
 
-    def apply(self, fight: AnyFight, snapshot: Snapshot) -> None:
+    def apply(self, fight: AnyFight) -> None:
         is_built_in = self.key == "techniques" and self.name in fight.system.sheet.BUILT_IN
         if not (is_built_in or fight.state.powers.find(SHEET_KEYS[self.key], self.name)):
             raise Refused(f"There is no {SHEET_KEYS[self.key]} {self.name} by then.")
-        count = clamp(amounts.roll(fight, self.dice), 1, MAX_NUMBER) if self.dice else self.count
+        count = clamp(roll_for_gm(fight, self.dice), 1, MAX_NUMBER) if self.dice else self.count
         for fighter in fighters_among(fight.state, self.ids):
             before = copy(fighter)
             if len(getattr(fighter.written, self.key)) >= MAX_PIECES:
@@ -73,14 +71,31 @@ class Give(Input, frozen=True, tag="give"):
             refigure(fight.state, me, replace(me.written, items=(*me.written.items, item)))
 
 
-class Unlock(Input, frozen=True, tag="unlock"):
+class Unlock(Edit, frozen=True, tag="unlock"):
     ids: tuple[int, ...]
     form: str
 
-    def apply(self, fight: AnyFight, snapshot: Snapshot) -> None:
+    def apply(self, fight: AnyFight) -> None:
         fighters = fighters_among(fight.state, self.ids)
         if not (knowing := [f for f in fighters if self.form in forms_of(fight.state, f)]):
             raise Refused(f"{fighters[0].name} has no form {self.form}.")
         for fighter in knowing:
             fighter.unlocked += (self.form,) * (self.form not in fighter.unlocked)
             fight.confide("The GM unlocks {1} for {0}.", fighter, self.form, kind="note")
+
+
+def on_offer(system: AnyHooks, known: Powers) -> dict[str, str]:
+    """Each name, and the key of the sheet that it goes under."""
+    found = dict.fromkeys(system.sheet.BUILT_IN, "techniques")
+    for key, table in SHEET_KEYS.items():
+        found |= dict.fromkeys(known.names(table), key)
+    return found
+
+
+def giving(key: str, ids: tuple[int, ...], what: str, count: int | str) -> Give:
+    with blaming("count"):
+        if count != 1 and key != "items":
+            raise Refused(f"Only an item is counted, and {what} is not one.")
+    if isinstance(count, str):
+        return Give(ids, key, what, dice=count)
+    return Give(ids, key, what, count)

@@ -1,0 +1,133 @@
+"""What the kernel asks of a game. `contract.System` adds what the layers above ask."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, get_args, get_type_hints
+
+from kiai.errors import Refused
+from kiai.kernel.board import Board, Duel, Posture
+from kiai.kernel.dice import Test
+from kiai.kernel.events import Seat
+from kiai.kernel.order import Shift
+from kiai.kernel.powers.entries import Technique
+from kiai.kernel.powers.figures import refigure
+from kiai.kernel.records import Point
+from kiai.kernel.rulings import Ruling
+from kiai.kernel.sheets import BaseSheet
+from kiai.kernel.state import FighterT, StateT
+from kiai.kernel.steps import AnyVerb, Question, Step
+
+if TYPE_CHECKING:
+    from kiai.kernel.fight import Fight
+
+
+class Hooks(ABC, Generic[StateT, FighterT]):
+    id: ClassVar[str]
+    sheet: ClassVar[type[BaseSheet]]
+    steps: ClassVar[tuple[type[Step[Any]], ...]]
+    settable: ClassVar[Mapping[str, Any]]
+    """The fields of a fighter that a GM may set, beside meters and the sheet, and their types."""
+    limits: ClassVar[Mapping[str, str]] = {}
+    """For a figure that `refit` may not leave as the GM sets it, the rule that says so."""
+    edits: ClassVar[tuple[type[AnyVerb], ...]] = ()
+    """What the GM can do to a fighter at any moment, in this game alone. They have no fields."""
+
+    @cached_property
+    def verbs(self) -> tuple[type[AnyVerb], ...]:
+        questions = (step for step in self.steps if issubclass(step, Question))
+        return tuple(dict.fromkeys(verb for question in questions for verb in question.verbs))
+
+    @cached_property
+    def item(self) -> type[Technique]:
+        item: type[Technique] = get_args(get_type_hints(self.sheet)["items"])[0]
+        return item
+
+    @property
+    @abstractmethod
+    def rulings(self) -> Mapping[str, Ruling]: ...
+
+    # What a fight calls
+
+    @abstractmethod
+    def let_go(self, fight: "Fight[StateT]", fighter: FighterT) -> None:
+        """Undo whatever ties a fighter who has just gone out to the others."""
+
+    def wind_up(self, fight: "Fight[StateT]") -> None:
+        """Undo whatever cannot outlast the fight, as it ends."""
+
+    def uncover(self, state: StateT, fighter: FighterT) -> None:
+        """Show whatever was kept back because the fighter was hidden."""
+
+    @abstractmethod
+    def admit(self, fight: "Fight[StateT]", fighter: FighterT) -> None:
+        """Fit a fighter who arrives or revives in mid-fight into the order."""
+
+    @abstractmethod
+    def skill_test(self, fight: "Fight[StateT]", fighter: FighterT, skill: str) -> Test:
+        """The system's plain roll with one of the fighter's `SKILLS`."""
+
+    # What an edit calls
+
+    @abstractmethod
+    def enlist(self, state: StateT, sheet: Any, name: str, side: str) -> FighterT:
+        """Make a fighter, find them a place and append them to the state."""
+
+    def add_fighters(self, state: StateT, sheet: BaseSheet, names: Iterable[str]) -> list[FighterT]:
+        """Enlist one fighter from the sheet for each name."""
+        fighters = [self.enlist(state, sheet, name, sheet.side or sheet.name) for name in names]
+        for fighter in fighters:
+            fighter.hidden, fighter.surprised = sheet.hidden, sheet.surprised
+            fighter.gear += tuple(map(state.powers_of(fighter).stocked, sheet.items))
+            if sheet.forms:
+                refigure(state, fighter)
+        return fighters
+
+    def sheet_problem(self, state: StateT, sheet: Any) -> str:
+        """Why a sheet that is right by itself does not suit this fight."""
+        return ""
+
+    @abstractmethod
+    def refit(self, fight: "Fight[StateT]", piece: Any, before: Any) -> None:
+        """After a GM's edit, make the piece well formed again. `before` is it unedited."""
+
+    @abstractmethod
+    def reorder(self, state: StateT, shift: Shift) -> None:
+        """Change the order by the GM's word, until the rules next set it."""
+
+    def place(self, fight: "Fight[StateT]", piece: Any, at: Point) -> None:
+        """Move a piece by the GM's word, or refuse if the board has no such place."""
+        raise Refused("There is no map.")
+
+    # What a view and the witness call
+
+    @abstractmethod
+    def clock(self, state: StateT, seat: Seat) -> str: ...
+
+    @abstractmethod
+    def order(self, state: StateT) -> Sequence[int]: ...
+
+    def upcoming(self, state: StateT) -> Iterable[int]:
+        """Those whose turns come next, soonest first."""
+        return ()
+
+    @abstractmethod
+    def conditions(self, state: StateT, piece: Any) -> Iterable[str]:
+        """What anyone who sees the piece can tell about it."""
+
+    def counts(self, state: StateT, piece: Any) -> Iterable[str]:
+        """Tallies that are shown beside its conditions, such as the actions that it has left."""
+        return ()
+
+    def posture(self, state: StateT, fighter: FighterT) -> Posture:
+        """Only what their `conditions` tell."""
+        return Posture()
+
+    def board(self, state: StateT) -> Board | None:
+        return None
+
+    def duels(self, state: StateT) -> Iterable[Duel]:
+        return ()
+
+
+AnyHooks = Hooks[Any, Any]

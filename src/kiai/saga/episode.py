@@ -1,0 +1,31 @@
+"""One fight of a saga, as the saga knows it."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+STEM = r"[0-9]+(?:-[a-z0-9]+)*"
+"""Of an episode's file. It can lead nowhere outside the saga's folder."""
+
+
+class Overruling(Struct, frozen=True):
+    """The GM has `set` a key of a member's sheet while they were in the open episode."""
+
+    member: int
+    key: str
+    revision: int
+    """The saga's, with it."""
+    fight: int
+    """The episode's entry at that moment."""
+
+
+class Episode(Struct, frozen=True, omit_defaults=True):
+    title: str
+    stem: Annotated[str, Meta(pattern=rf"\A{STEM}\Z")]
+    cast: dict[int, int]
+    """For each member who is in it, their fighter."""
+    source: str = ""
+    """The prepared fight from which it started, if it was one in the saga's folder."""
+    status: Literal["open", "recorded", "discarded"] = "open"
+    winner: str | None = None
+    overrulings: tuple[Overruling, ...] = ()

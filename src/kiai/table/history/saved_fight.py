@@ -1,0 +1,117 @@
+"""A journal read as a fight."""
+
+from contextlib import nullcontext
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+from msgspec.structs import replace
+
+from kiai import storing
+from kiai.contract.system import AnySystem
+from kiai.errors import SaveError
+from kiai.journal.file import NEWER, SECONDS_TO_WAIT, Entry
+from kiai.journal.store import Store
+from kiai.journal.timeline import Timeline
+from kiai.kernel.offers import Choice
+from kiai.table.apply import Input, Outcome, Start, closes_the_question, play
+from kiai.table.history import upgrading
+from kiai.table.inputs.stored import Proposal, stored_input
+from kiai.table.snapshot import Snapshot
+
+
+@lru_cache(maxsize=64)
+def _restored(system: AnySystem, seed: int, stored: bytes, version: int) -> Snapshot:
+    return upgrading.snapshot_from(system, seed, msgspec.json.decode(stored, type=dict), version)
+
+
+@lru_cache(maxsize=64)
+def _choice_in(system: AnySystem, seed: int, stored: bytes, version: int) -> Choice:
+    state = _restored(system, seed, stored, version).state
+    return state.question.choice(state)
+
+
+class SavedFight(Timeline):
+    FIRST_TO_SHOW = 1  # entry 0 is the fight before any die
+
+    _latest: tuple[int, Snapshot] | None = None
+
+    @classmethod
+    def store(cls, path: Path | None, patience: float = SECONDS_TO_WAIT) -> Store[Self]:
+        return Store(cls, path, str(path or "The fight"), patience)
+
+    @classmethod
+    def new(cls, path: Path | None, system: AnySystem, seed: int, start: Snapshot) -> Store[Self]:
+        with storing.whole(path, overwrite=False) if path else nullcontext() as part:
+            store = Store(cls, part, str(path or "The fight"))
+            with store.journal(is_new=True) as journal, journal.writing():
+                start.give_keys(seed)
+                journal.create(
+                    system.id, seed, Entry({"do": "set up"}), start, system.state_version
+                )
+                cls(journal).append(play(system, seed, start, Start()))
+        return cls.store(path) if path else store
+
+    def entry(self, revision: int) -> Entry:
+        return upgrading.entry_from(self.journal.entry(revision), revision)
+
+    def proposal(self) -> Proposal | None:
+        if not (stored := self.journal.proposal()):
+            return None
+        with self.journal.decoding():
+            proposal = upgrading.proposal_from(stored)
+        if not (correction := proposal.correction):
+            return proposal
+        inputs = tuple(self._upgraded(each, correction.entry) for each in correction.inputs)
+        return replace(proposal, correction=replace(correction, inputs=inputs))
+
+    def _upgraded(self, input: dict[str, Any], revision: int) -> dict[str, Any]:
+        def before() -> Snapshot:
+            return self.snapshot(self.journal.lineage(revision).parent or 0)
+
+        return upgrading.input_from(self.system, input, before)
+
+    def input(self, revision: int) -> Input:
+        with self.journal.decoding():
+            return stored_input(self._upgraded(self.journal.entry(revision).input, revision))
+
+    def snapshot(self, revision: int | None = None) -> Snapshot:
+        """It must not be changed: play on a copy."""
+        lineage = self.head if revision is None else self.journal.lineage(revision)
+        if self._latest and self._latest[0] == lineage.revision:
+            return self._latest[1]
+        if lineage.state_version > self.system.state_version:
+            raise SaveError(self.journal.label, NEWER)
+        with self.journal.decoding():
+            snapshot = _restored(
+                self.system,
+                self.seed,
+                self.journal.snapshot(lineage.revision),
+                lineage.state_version,
+            )
+        if title := self.journal.title_since(snapshot.controls.titled_at):
+            snapshot = snapshot.copy()
+            snapshot.state.title = title
+        if revision is None:
+            self._latest = lineage.revision, snapshot
+        return snapshot
+
+    def choice(self) -> Choice:
+        """The open question's form. Everyone who may answer it wants the same."""
+        stored = self.journal.snapshot(self.head.revision)
+        return _choice_in(self.system, self.seed, stored, self.head.state_version)
+
+    def append(self, played: Outcome, line: str = "", *, parent: int | None = None) -> None:
+        """The story goes on from the head, or else from `parent`."""
+        is_same_question = (
+            parent is None
+            and not closes_the_question(played.input)
+            and played.snapshot.waits_as(self.snapshot())
+        )
+        entry = Entry(msgspec.to_builtins(played.input), line, played.rolls, played.events)
+        version = self.system.state_version
+        self.add(
+            entry, played.snapshot, version, parent=parent, keeps_the_question=is_same_question
+        )
+        self._latest = self.head.revision, played.snapshot
