@@ -13,7 +13,7 @@ from typing import Any
 import httpx
 
 from bench.encounters import mirrors
-from bench.server import Served, revisions, served, warlord
+from bench.server import Served, gm_token, revisions, served, warlord
 from bench.timing import Rows, shown
 from kiai import Table
 
@@ -65,7 +65,7 @@ async def _played_out(server: Served) -> AsyncIterator[None]:
     name = f"crowd-{time.monotonic_ns()}"
     Table.new(mirrors("combo", 100)["Tien"], server.data / "fights" / f"{name}.kiai", seed=1)
     async with server.client() as http:
-        address = f"/api/{server.link.rpartition('/')[2]}~{name}/line"
+        address = f"/api/{gm_token(server, name)}/line"
         enough = asyncio.Event()
 
         async def again_and_again() -> None:

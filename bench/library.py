@@ -36,7 +36,7 @@ def _saga(data: Path, episodes: int) -> None:
         saga.propose(choices, THE_GM)
     foes = {"system": "zt", "title": "The ford", "fighter": [{"sheet": "Road Thug"}]}
     for _ in range(episodes):
-        source = drafts.create(data, foes, "road").rpartition(":")[2]
+        source = drafts.create(data, foes, "road").name
         save = saga.start(lambda party: from_tables(foes, "", party=party), source=source)
         Table.at(save).do("end party")
         saga.do("record 10")

@@ -15,7 +15,7 @@ from functools import partial
 
 from bench.encounters import mirrors
 from bench.isolation import compare, slowdowns
-from bench.server import Served, served, warlord
+from bench.server import Served, gm_token, served, warlord
 from bench.stage import PHONE, chromium
 from bench.timing import Rows, shown
 from kiai import Table, load
@@ -53,7 +53,7 @@ async def _costs(
     """Of each move, to the player of whoever has that place in the order."""
     with Table.new(encounter, server.data / "fights" / "far.kiai", seed=1) as table:
         own = table.player(table.view().order[place]).characters[0]
-    gm, meter, costs = f"{server.link.rpartition('/')[2]}~far", _Meter(inside), []
+    gm, meter, costs = gm_token(server, "far"), _Meter(inside), []
     relay = await asyncio.start_server(meter.relay, "127.0.0.1", outside)
     async with server.client() as http, chromium() as browser:
         seats = await http.post(f"/t/{gm}/seats", data={"fighter": own})
@@ -75,8 +75,8 @@ async def _costs(
 
 def wire() -> Rows:
     fights = {
-        "`warlord`, to the first player": (load("warlord"), 0, 5),
-        "`warlord`, to the second": (load("warlord"), 1, 5),
+        "`warlord`, to the first player": (load("warlord"), 0, 10),
+        "`warlord`, to the second": (load("warlord"), 1, 10),
     }
     for system in ("zt", "combo", "fireball"):
         fights[f"200 {system} fighters"] = next(iter(mirrors(system, 100, 1).values())), 0, 30

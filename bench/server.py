@@ -11,6 +11,10 @@ from typing import NamedTuple
 
 import httpx
 
+from kiai.host.sagas import identity_of
+from kiai.host.tokens import Tokens, Venue
+from kiai.library.folders import Location
+
 
 class Served(NamedTuple):
     link: str
@@ -20,6 +24,14 @@ class Served(NamedTuple):
     def client(self) -> httpx.AsyncClient:
         address = self.link.partition("/gm/")[0]
         return httpx.AsyncClient(base_url=address, trust_env=False, timeout=120)
+
+
+def gm_token(server: Served, name: str) -> str:
+    """For a save that has been put in the server's folder."""
+    where = Location(name)
+    return Tokens(server.data / "links.json").gm_token(
+        Venue(where, identity_of(server.data, where))
+    )
 
 
 @contextlib.contextmanager
@@ -57,13 +69,13 @@ async def move(http: httpx.AsyncClient, gm: str) -> int:
 
 async def revisions(http: httpx.AsyncClient, token: str) -> AsyncIterator[int]:
     """Each that reaches a page with this token."""
-    asked = {"since": 0, "edition": "", "browser": token, "kept": ""}
+    asked = {"since": 0, "edition": "", "browser": token}
     while True:
         try:
             answer = await http.get(f"/t/{token}/panels", params=asked)
         except (httpx.ReadError, httpx.RemoteProtocolError):  # an idle connection has just closed
             continue
         if answer.is_success and (news := answer.json()):
-            asked |= {key: news[key] for key in ("edition", "drawn", "kept")}
+            asked |= {key: news[key] for key in ("edition", "drawn")}
             asked["since"] = news["revision"]
             yield news["revision"]

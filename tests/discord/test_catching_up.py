@@ -9,6 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from kiai.encounter.loading import bundled
+from kiai.library.folders import Location
 from kiai.table.seats import Viewer
 from kiai.table.table import Table
 from tests.discord.guild import labels_of, text_of
@@ -226,7 +227,7 @@ async def test_the_status_stays_put_under_another_bots_message_and_once_the_figh
 
 
 async def test_a_deleted_channel_is_forgotten_with_its_seats(duel, monkeypatch):
-    name = duel.host.venue(duel.dispatcher.channels[duel.channel.id].fight)
+    name = duel.host.venue(Location.read(duel.dispatcher.channels[duel.channel.id].fight))
     await duel.bot.get_channel(duel.channel.id).delete()
     duel.table.do("pass")
     async with left_to_itself(duel, monkeypatch):

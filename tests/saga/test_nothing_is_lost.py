@@ -141,3 +141,24 @@ def test_an_export_imports_however_a_desktop_has_handled_it(saga, tmp_path, how)
     ).code
     with Saga(tmp_path / "copy").reading() as reader:
         assert reader.view(THE_GM) == saga.view()
+
+
+def test_a_figure_set_while_an_episode_was_discarded_stands_when_it_is_reopened(saga):
+    saga.fight("set rook combat 30", "end party")
+    saga.type("discard", "set rook combat 30", "reopen", "record")
+    assert saga["Rook"].sheet["combat"] == 30
+
+
+def test_an_episode_that_is_recorded_after_a_later_one_raises_nobody(saga):
+    saga.fight("set rook health -5", "end party")
+    saga.type("discard")
+    saga.fight("set rook health 0", "end")
+    saga.type("record", "reopen", "record")
+    assert saga.health("Rook").now == 0
+
+
+def test_a_maximum_that_rose_in_an_episode_is_not_recorded_as_spent(saga):
+    before = saga.view().characters[0].meters["well"].now
+    saga.fight("set rook combat 60", "end party")
+    saga.type("set rook combat 40", "record")
+    assert saga.view().characters[0].meters["well"].now == before

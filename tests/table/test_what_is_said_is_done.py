@@ -86,7 +86,7 @@ def test_a_foe_who_would_make_a_third_side_is_asked_about():
 
 def test_figures_may_have_commas_between_them():
     table = duel()
-    table.type("add Troll, Mental=6, Physical=14,combat=10; move=5")
+    table.type("add Troll, Mental=6, Physical=14,combat=10; move=5, side=Bo")
     assert table.state.fighters[2].sheet.physical == 14
 
 
@@ -112,3 +112,21 @@ def test_the_emblem_can_be_chosen_over_the_gms_portrait():
     table.set_portrait("Joe", None, table.player("Joe"))
     with table.reading() as fight:
         assert fight.portraits(THE_GM) == {}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'blasts "Drill Beam, deadly"',
+        'blasts "Drill Beam deadly 1"',
+        "items 2 Senzu Beans",
+        'items "Senzu Bean, 3"',
+        'weapons "Axe, 5d6"',
+    ],
+)
+def test_a_count_or_a_key_never_becomes_a_name(line):
+    assert "would be taken for a name" in duel().refusal(f"set joe {line}")
+
+
+def test_a_newcomer_with_no_side_is_asked_for_one():
+    assert "Which side" in duel().refusal("add Troll mental=6 physical=14 combat=5 move=4")

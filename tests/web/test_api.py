@@ -86,6 +86,7 @@ def test_a_command_is_given_from_its_offer_and_a_refusal_names_its_field(running
     given = {"command": "set", "fields": {"who": who, "figure": "hits", "value": "-30"}}
     played = running.http.post(f"/api/{gm}/command", json=given).json()
     [fact] = played["history"]["entries"][0]["events"][0]["facts"]
+    assert fact.pop("cause")
     assert fact == {"kind": "damage", "target": played["view"]["fighters"][1]["key"], "amount": 30}
     given["fields"]["value"] = "lots"
     refused = running.http.post(f"/api/{gm}/command", json=given)

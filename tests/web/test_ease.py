@@ -84,7 +84,7 @@ def test_real_dice_are_typed_in_one_go_even_after_a_break(running, visit, duel):
     phone.get_by_label("Wild").press_sequentially("2")
     phone.keyboard.type("5\n")
     expect(phone.locator("#real-dice .error")).to_have_text("Fill in every die.")
-    phone.route("**/line?*", lambda route: route.abort(), times=1)
+    phone.route("**/answer?*", lambda route: route.abort(), times=1)
     phone.keyboard.type("3\n")
     expect(phone.locator("#real-dice .error")).to_contain_text("cannot be reached")
     phone.evaluate("document.dispatchEvent(new Event('visibilitychange'))")

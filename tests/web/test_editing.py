@@ -6,7 +6,7 @@ import tomllib
 import pytest
 from playwright.sync_api import expect
 
-from tests.table.evening import encounter_text, zt
+from tests.table.evening import Evening, encounter_text, zt
 from tests.web.forms import submitted
 from tests.web.test_builder import Builder
 
@@ -143,3 +143,41 @@ def test_one_press_opens_an_upload_mended(running, visit):
 def test_an_uploaded_sheet_is_a_character_whose_name_is_asked_for(running):
     builder = Builder(running, 'system = "zt"\nmental = 5\nphysical = 5\ncombat = 5\nmove = 5')
     assert list(builder.post()["errors"]) == ["fighter.0.name"]
+
+
+def test_a_second_device_edits_the_fighter_that_it_shows_though_the_first_renames_them(builder):
+    second = builder.http.get(builder.url).text
+    builder.post(**{"fighter.0.name": "Anna"})
+    builder.http.post(builder.url, data=submitted(second, **{"fighter.0.mental": "9"}))
+    assert [each["name"] for each in tables(builder)["fighter"] if each["mental"] == 9] == ["Anna"]
+
+
+def test_typing_never_runs_on_into_a_fighter_who_has_moved_up(running, visit):
+    builder = Builder(running, encounter_text("zt", zt("Ann"), zt("Bo"), zt("Cy")))
+    page, before = visit(builder.url), tables(builder)["fighter"][2]
+    page.locator('[id="fighter.1"] > summary').click()
+    builder.post("remove/fighter/0")
+    page.locator('[name="fighter.1.physical"]').fill("1")
+    expect(page.locator("#toast")).to_contain_text("has changed")
+    page.keyboard.type("2")
+    expect(page.locator("#verdict")).to_contain_text("Saved")
+    assert tables(builder)["fighter"][1] == before
+
+
+def test_after_a_lost_reply_the_builder_shows_what_is_stored(builder, visit):
+    page = visit(builder.url)
+    page.route("**/remove/**", lambda route: (route.fetch(), route.abort()), times=1)
+    page.locator('[value="remove/fighter/0"]').click()
+    expect(page.locator(".fighter-sheet h3")).to_have_text(["Bo"])
+
+
+def test_a_later_stage_follows_a_form_that_is_renamed_on_a_sheet():
+    forms = [
+        {"name": "Gold", "like": "Super Saiyan", "cost": 0},
+        {"name": "Super Saiyan 2", "cost": 0},
+    ]
+    table = Evening.of("zt", zt("Ann", 50, forms=forms), zt("Bo"))
+    table.type(
+        "unlock ann super saiyan 2", "always bo pass", "transform gold", "transform super saiyan 2"
+    )
+    assert table["Ann"].form == "Super Saiyan 2"

@@ -125,26 +125,6 @@ def test_on_a_bad_line_no_move_is_lost_or_doubled(running, visit, line, duel):
     assert (re.findall(r"Take (\d)", told), told.count("powers up")) == (list("0123"), 4)
 
 
-def test_a_turn_comes_abridged_and_the_rest_follows_the_first_tap_that_needs_it(
-    running, visit, line, duel
-):
-    phone = visit(f"{line.url}/t/{running.seat(duel, 'Bo')}", phone=True)
-    running.line(duel, "pass")
-    expect(phone.locator("#verbs")).to_be_visible()
-    assert phone.locator("#verbs-other, #asides p").count() == 0
-    tap(phone, "Other", "Say…")
-    phone.get_by_label("Words", exact=True).fill("Not yet")
-    running.line(duel, "narrate One.")
-    caught_up(3, phone)
-    expect(phone.get_by_label("Words", exact=True)).to_have_value("Not yet")
-
-    running.line(duel, "pass")
-    caught_up(4, phone)
-    running.line(duel, "pass")
-    phone.locator("#asides").get_by_text("Not possible").click()
-    expect(phone.get_by_text("Bo is not down.")).to_be_visible()
-
-
 @pytest.mark.parametrize("fault", ["dropped", "a page of its own"])
 def test_a_page_says_that_it_is_behind_until_it_has_caught_up(running, visit, line, duel, fault):
     phone = visit(f"{line.url}/t/{running.seat(duel, 'Bo')}", phone=True)

@@ -11,6 +11,7 @@ import pytest
 from kiai import load
 from kiai.errors import Refused, TooMuchAtOnce
 from kiai.host.tokens import Venue
+from kiai.library.folders import Location
 from kiai.web import limits
 from kiai.web.app import routes_of
 from kiai.web.entrances import PublicAddress
@@ -83,7 +84,7 @@ def test_no_token_of_the_gms_opens_any_route_whatever_the_headers(running, gm, p
         gm,
         f"{own}~{fight}",
         running.eyes(gm, 0),
-        host.tokens.gm_token(Venue("saga:saga", "")),
+        host.tokens.gm_token(Venue(Location(saga="saga"), "")),
     )
     before, wrong = files_in(running.data), http.get("/t/wrong").content
     tried = [route for token in tokens for route in every_route(running, token)]
@@ -137,24 +138,6 @@ def test_a_post_is_taken_from_the_public_origin_alone(running, gm, public):
         assert (
             http.post(line, json={"line": "pass"}, headers={"origin": origin}).status_code == status
         )
-
-
-def test_a_page_is_sent_only_the_lines_that_it_lacks_and_they_make_the_whole_panel(running, public):
-    gm = running.host.gm_token(running.host.start(load("warlord")))
-    http, address = public(), f"/t/{running.seat(gm, 'Warlord')}/panels"
-    asked, kept, shown, sent, whole = {"since": 0, "kept": ""}, {}, {}, 0, 0
-    for _ in range(25):
-        news = http.get(address, params=asked).json()
-        for name, patch in news["panels"].items():
-            runs = ([item] if isinstance(item, str) else kept[name][slice(*item)] for item in patch)
-            shown[name] = "\n".join(line for run in runs for line in run)
-            sent, whole = sent + len(json.dumps(patch)), whole + len(shown[name])
-        kept |= {name: shown[name].split("\n") for name in news["keep"]}
-        assert shown == http.get(f"{address}?since=0").json()["panels"]
-        asked = {key: news[key] for key in ("edition", "drawn", "kept")}
-        asked["since"] = news["revision"]
-        running.line(gm, "auto")
-    assert sent < whole / 2
 
 
 def test_updates_and_events_are_compressed(running, public):

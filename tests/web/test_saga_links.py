@@ -5,6 +5,7 @@ import tomllib
 import pytest
 
 from kiai.library import drafts
+from kiai.library.folders import Location
 from tests.saga.campaign import Campaign
 from tests.web.forms import submitted
 
@@ -19,7 +20,7 @@ def saga(running):
 
 @pytest.fixture
 def gm(running, saga):
-    return running.host.gm_token("saga:saga")
+    return running.host.gm_token(Location(saga="saga"))
 
 
 @pytest.fixture
@@ -53,7 +54,7 @@ def test_nothing_that_a_player_receives_depends_on_the_fight_being_prepared(runn
 
     before = received()
     secret = {"system": "zt", "title": "Ambush", "fighter": [{"sheet": "Viceroy Umbel"}]}
-    name = drafts.create(running.data, secret, "saga").rpartition(":")[2]
+    name = drafts.create(running.data, secret, "saga").name
     simulating = running.http.get(f"{running.server.gm_link}/build/saga:saga:{name}/dial")
     assert (simulating.status_code, received()) == (200, before)
     assert not any(running.host.tokens.gm.encode() in each for each in before)

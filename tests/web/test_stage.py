@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from kiai import load
+from kiai.library.folders import Location
 from kiai.web.render.emblems import emblems_of
 from kiai.web.render.scenes import faces, scene
 from tests.cli.running import kiai
@@ -228,7 +229,7 @@ def test_a_replay_plays_by_itself_and_holds_only_what_its_viewer_knows(running, 
 def test_a_save_without_facts_still_shows(running, visit):
     running.host.fights.mkdir(exist_ok=True)
     save = shutil.copy(ROOT / "tests/frozen/1/fireball-ki-battle.kiai", running.host.fights)
-    page = visit(f"/t/{running.host.gm_token('fireball-ki-battle')}")
+    page = visit(f"/t/{running.host.gm_token(Location('fireball-ki-battle'))}")
     expect(page.locator(".duel")).to_be_visible()
     expect(page.locator("#latest .line")).not_to_be_empty()
     page, _ = replay_of(visit, running, kiai("log", save, "--format", "html").out)

@@ -11,6 +11,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from kiai import storing
+from kiai.library.folders import Location
 from kiai.library.shelves import SHELVES
 from kiai.portraits import portrait_from
 from tests.fights import encounter
@@ -26,7 +27,7 @@ def new_saga(running, *names):
 
 def test_a_sagas_links_open_no_other_of_its_name_and_follow_it_back_from_the_trash(running):
     first = new_saga(running, "Rook")
-    tokens = running.invite(first, "Rook"), running.host.gm_token("saga:saga")
+    tokens = running.invite(first, "Rook"), running.host.gm_token(Location(saga="saga"))
 
     def seen():
         answers = (running.http.get(f"/api/{token}/saga") for token in tokens)
@@ -213,10 +214,23 @@ def test_an_undone_episode_sends_phones_home_and_is_brought_back(running, visit)
     expect(reading.locator("#story")).to_contain_text("It was played.")
     page, asked = visit(f"{running.server.gm_link}/saga/saga"), []
     page.on("dialog", lambda dialog: asked.append(dialog.message))
-    page.get_by_role("button", name="Undo Episode 1: The ford").click()
+    page.get_by_role("button", name='Undo "The ford" begins').click()
     expect(reading.locator("#saga")).to_be_visible()
     assert "That is an episode" in asked[0]
     saga.type("note Hello.", by="Bo")
     page.locator("#tool-reopen summary").click()
     page.get_by_role("button", name="Bring it back").click()
     expect(reading.locator("#story")).to_contain_text("It was played.")
+
+
+def test_a_purchase_whose_reply_is_lost_is_made_once(running, visit):
+    saga = new_saga(running, "Rook")
+    saga.type("xp rook 150")
+    phone = visit(f"/s/{running.invite(saga, 'Rook')}", phone=True)
+    phone.route("**/saga/command?*", lambda route: (route.fetch(), route.abort()), times=1)
+    phone.get_by_role("button", name="Raise Combat").click()
+    expect(phone.locator(".chronicle")).to_contain_text("Rook raises")
+    left = saga["Rook"].xp
+    phone.get_by_role("button", name="Raise Combat").click()
+    expect(phone.locator("#toast")).to_contain_text("already gone through")
+    assert saga["Rook"].xp == left < 150

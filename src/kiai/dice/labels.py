@@ -28,7 +28,8 @@ _DOUBTFUL = re.compile(
     rf"""\b(?:\d*d|\d+[{OTHER_DIE_LETTERS}])[\d%] | \b\d+d\b
     | \b(?:x|k[hl]?|[dp][hl]|r[or]|plus|minus|times|less|keep|drop)\ ?\d
     | \b(?:keep|drop)\ (?:the\ )?(?:low|high)est | \breroll | \bexplod(?:e|es|ing)\b
-    | \b(?:(?:best|worst)\ of|highest|lowest)\ \d""",
+    | \b(?:(?:best|worst)(?:\ of)?|highest|lowest|top)\ \d | \b(?:halv|doubl|tripl)ed\b
+    | \b(?:plus|minus|times)\ (?:one|two|three|four|five|six|seven|eight|nine|ten)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 

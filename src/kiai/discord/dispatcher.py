@@ -19,7 +19,6 @@ from kiai.host.host import Access, Host
 from kiai.host.rate_limits import Allowance, Lane
 from kiai.host.sagas import saga_called
 from kiai.host.tokens import Link, Venue
-from kiai.library.folders import InSaga
 from kiai.table.output.replies import Reply
 from kiai.table.parse.completing import completions
 from kiai.table.seats import THE_GM
@@ -63,7 +62,7 @@ class Dispatcher:
         if not (watching := self.host.tokens.find(channel.link)):
             raise Refused("This channel's fight has been closed to it. A GM can use /fight again.")
         if self.is_gm(caller):
-            return self.host.tokens.gm_token(Venue(watching.fight, watching.identity))
+            return self.host.tokens.gm_token(Venue(watching.where, watching.identity))
         link = links_of(channel, self.host.tokens).get(caller.user)
         return link.token if link else channel.link
 
@@ -147,7 +146,7 @@ class Dispatcher:
             if (was := self.channels.find(caller.channel)) and await self._is_under_way(was):
                 raise Refused("A fight is under way here. Use /leave first, or another channel.")
             fight = await asyncio.to_thread(openings.fight_for, host, what, real_dice=real_dice)
-            channel = Channel(caller.channel, caller.user, fight, "", since)
+            channel = Channel(caller.channel, caller.user, str(fight), "", since)
             await host.look(host.gm_token(fight), lambda at: self._open(channel, was, at))
         self.changed.set()
         host.notify_all()
@@ -198,10 +197,10 @@ class Dispatcher:
         """A player's is for the first of their characters."""
 
         def give(access: Access) -> Message:
-            if not (where := InSaga.read(access.venue.name)):
+            if not (where := access.venue.where).saga:
                 raise Refused("This channel's fight is no episode of a saga.")
             with (saga := saga_called(self.host.data, where.saga)).reading() as reader:
-                viewer = reader.viewer_behind(where.part, access.viewer)
+                viewer = reader.viewer_behind(where.name, access.viewer)
             receipt = saga.do(line, viewer)
             return Message(plain(*receipt.told, *receipt.notes) or ["Done."])
 

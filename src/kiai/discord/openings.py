@@ -10,7 +10,7 @@ from kiai.errors import KiaiError, Refused
 from kiai.host.host import Host
 from kiai.host.sagas import saga_called
 from kiai.library import drafts
-from kiai.library.folders import ENCOUNTERS, FIGHTS, SAGAS, InSaga
+from kiai.library.folders import ENCOUNTERS, FIGHTS, SAGAS, Location
 from kiai.library.shelves import SHELVES
 from kiai.names import fold, has_words, listed, quoted
 
@@ -48,25 +48,25 @@ def _of_sagas(host: Host) -> Iterator[Opening]:
         saga, title = saga_called(host.data, item.file), item.summary.title
         with contextlib.suppress(KiaiError), saga.reading() as reader:
             if episode := reader.open_episode:
-                where = InSaga(item.file, episode.stem)
+                where = Location(episode.stem, item.file)
                 yield Opening(episode.title, f"the open episode of {title}", f"fight {where}")
                 continue
             for path in drafts.yet_to_play(saga.folder, reader.episodes):
                 if not (draft := drafts.read(path)).is_blank:
-                    key = f"encounter {InSaga(item.file, path.stem)}"
+                    key = f"encounter {Location(path.stem, item.file)}"
                     yield Opening(draft.title, f"start the next episode of {title}", key)
 
 
-def fight_for(host: Host, typed: str, *, real_dice: bool) -> str:
-    """`typed` is an opening's key, or else words that find just one. Returns the fight's name."""
+def fight_for(host: Host, typed: str, *, real_dice: bool) -> Location:
+    """`typed` is an opening's key, or else words that find just one."""
     match typed.split(" ", 1):
-        case ["fight", name] if host.has_fight(name):
-            return name
+        case ["fight", name] if host.has_fight(where := Location.read(name)):
+            return where
         case ["example", name] if name in files.examples():
             return host.start(bundled(name), real_dice=real_dice)
         case ["encounter", name]:
-            draft = drafts.called(host.data, name)
-            if where := InSaga.read(name):
+            draft = drafts.at(host.data, where := Location.read(name))
+            if where.saga:
                 return host.start_episode(where, draft, real_dice=real_dice)
             return host.start(draft.encounter(), real_dice=real_dice)
     if not (found := openings(host, typed)):

@@ -42,7 +42,7 @@ class Seating:
     def _link_with(self, role: Role, user: int, name: str) -> Link:
         if not (watching := self._tokens.find(self._channel.link)):
             raise NoSuchLink
-        venue = Venue(watching.fight, watching.identity)
+        venue = Venue(watching.where, watching.identity)
         return Link.to(venue, [*self._runs(user), role], f"{name}, in Discord")
 
     def _in_sight(self) -> dict[str, Role]:

@@ -32,7 +32,7 @@ _STARTS = {
     b"\xff\xd8\xff": "a picture",
     b"SQLite format 3": "a saved fight",
 }
-_A_ROW = re.compile(r"[^=#\[:,;\t]{1,40}([,;\t])[^=:,;\t]{0,40}(\1[^=:,;\t]{0,40})+")
+_A_ROW = re.compile(r"[^=#\[:,;\t]{1,40}([,;\t])[^=:,;\t]{0,40}(\1[^=:,;\t]{0,40})*")
 _NOT_UTF_8 = "It is not UTF-8 text. Save it as UTF-8."
 # tomllib takes quadratic time over a.b.c..., so that 40 kB of it would cost most of a minute.
 _ENDLESS_KEY = re.compile(

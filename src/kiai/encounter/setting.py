@@ -1,5 +1,6 @@
 """A value as it is typed after `set`, read as a file's would be, and made into an edit."""
 
+import re
 from collections.abc import Collection, Iterable
 from typing import Any
 
@@ -12,17 +13,17 @@ from kiai.commands.reading import HEALTH, Words
 from kiai.commands.words import is_number, leading_phrase, unquoted
 from kiai.contract.system import AnySystem
 from kiai.encounter import entry_checks, files
-from kiai.encounter.walk import TOP, Walk, Where, key_of
+from kiai.encounter.walk import TOP, Walk, Where, as_list, key_of, with_their_keys
 from kiai.errors import Refused, blaming
 from kiai.kernel.edits.edit import signed
 from kiai.kernel.edits.setting import NewValue, Set
 from kiai.kernel.edits.slots import Slot, slots
 from kiai.kernel.powers.library import SHEET_KEYS
 from kiai.kernel.records import MAX_NUMBER, MAX_READING
-from kiai.kernel.schema import whole_number_type
+from kiai.kernel.schema import bare, fields_of, whole_number_type
 from kiai.kernel.sheets import BaseSheet
 from kiai.kernel.state import BaseFighter, BaseState
-from kiai.names import STRAIGHT_QUOTES, keyword, suggestion
+from kiai.names import STRAIGHT_QUOTES, keyword, quoted, suggestion
 from kiai.values import whole_number
 
 
@@ -67,7 +68,25 @@ def new_value(text: str, slot: Slot, key: str) -> NewValue:
             return NewValue(bounds.le)
         if is_dice(plain):
             return NewValue(dice=plain)
+    if isinstance(slot.kind, inspect.VarTupleType) and "{" not in text:
+        _check_names(text, slot.kind.item_type)
     return NewValue(msgspec.to_builtins(read_value(_without_equals(text), slot.kind, key)))
+
+
+def _check_names(text: str, kind: inspect.Type) -> None:
+    """A count or a key that is typed beside a name must not become part of it, or another name."""
+    if not (record := getattr(bare(kind), "cls", None)):
+        return
+    keys = {key.replace("_", " "): field for key, field in fields_of(record).items()}
+    keys.pop("name", None)
+    for item in with_their_keys(as_list(raw_value(text, is_list=True), kind), kind):
+        name = keyword(str(item["name"] if isinstance(item, dict) else item))
+        ending = re.search(r"(\w+) \d\S*$", name)
+        if name in keys or re.match(r"[\dd]*\d(?: |$)", name) or (ending and ending[1] in keys):
+            raise Refused(
+                f"{quoted(name)} would be taken for a name. Give each key after a comma, as in "
+                '"Senzu Bean, count 2". For such a name, write [{ name = "..." }].'
+            )
 
 
 def read_value(text: str, kind: inspect.Type, key: str) -> Any:

@@ -136,7 +136,7 @@ class Walk:
         return self._record(value, kind, where)
 
     def _items(self, value: object, kind: inspect.Type, where: Where) -> tuple[Any, ...]:
-        given = _with_their_keys(as_list(value, kind), kind)
+        given = with_their_keys(as_list(value, kind), kind)
         if len(given) > MAX_ENTRIES:
             raise Refused(f"The limit is {MAX_ENTRIES} entries, and it has {len(given):,}.")
         items = []
@@ -194,7 +194,7 @@ def as_list(value: object, item: inspect.Type) -> list[Any]:
     return value.split(",") if isinstance(value, str) and _is_text(item) else [value]
 
 
-def _with_their_keys(items: list[Any], kind: inspect.Type) -> list[Any]:
+def with_their_keys(items: list[Any], kind: inspect.Type) -> list[Any]:
     """In "Drill Beam, deadly 1", what follows the comma is a key of the entry, and no name."""
     record: Any = getattr(bare(kind), "cls", None)
     if not (hasattr(record, "from_text") and "name" in fields_of(record)):

@@ -27,7 +27,7 @@ def _moment(access: Access) -> tuple[int, int]:
 
 
 def from_here(jobs: Jobs, access: Access) -> Job[Results] | None:
-    name, here = FROM_HERE.format(access.room.name), access.fight.from_here()
+    name, here = FROM_HERE.format(access.room.where), access.fight.from_here()
     if here.is_over:
         jobs.forget(name)
         return None
@@ -37,5 +37,5 @@ def from_here(jobs: Jobs, access: Access) -> Job[Results] | None:
 
 
 def looking_back(jobs: Jobs, access: Access) -> Job[Hindsight]:
-    name, plan = LOOKING_BACK.format(access.room.name), partial(look_back, access.room.table)
+    name, plan = LOOKING_BACK.format(access.room.where), partial(look_back, access.room.table)
     return jobs.forecast(name, _moment(access), plan, WITHIN_AT_THE_TABLE)

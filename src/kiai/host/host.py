@@ -29,9 +29,8 @@ from kiai.library.folders import (
     CHARACTERS,
     FIGHTS,
     SAGAS,
-    InSaga,
-    link_name,
-    save_called,
+    Location,
+    save_at,
     subfolder,
     unused_save,
 )
@@ -114,7 +113,7 @@ class Host:
         self.waiting = Counter[str]()
         """How many requests each browser has waiting for news."""
         self.catalog = Catalog(data)
-        self._rooms: dict[str, Room] = {}
+        self._rooms: dict[Location, Room] = {}
         self._visitors: dict[str, Visitor] = {}
         self._strangers = Visitor(Allowance())
         self._starting = threading.Lock()
@@ -128,42 +127,41 @@ class Host:
     def characters(self, system: str) -> Path:
         return self.data / CHARACTERS / system
 
-    def start(self, encounter: Encounter, *, real_dice: bool = False) -> str:
+    def start(self, encounter: Encounter, *, real_dice: bool = False) -> Location:
         with self._starting:
             path = unused_save(self.data, encounter.title)
             table = Table.new(encounter, path, real_dice=["everyone"] if real_dice else [])
             with table, storing.deleted_on_failure(path):
                 portraits.hand_out(self.data, table)
-        return path.stem
+        return Location(path.stem)
 
-    def start_episode(self, where: InSaga, draft: Draft, *, real_dice: bool = False) -> str:
+    def start_episode(self, where: Location, draft: Draft, *, real_dice: bool = False) -> Location:
         save = sagas.saga_called(self.data, where.saga).start(
             draft.against,
             real_dice=["everyone"] if real_dice else [],
-            source=where.part,
+            source=where.name,
             prepare=partial(portraits.hand_out, self.data),
         )
-        return str(InSaga(where.saga, save.stem))
+        return Location(save.stem, where.saga)
 
-    def has_fight(self, name: str) -> bool:
-        return os.path.lexists(save_called(self.data, name))
+    def has_fight(self, where: Location) -> bool:
+        return os.path.lexists(save_at(self.data, where))
 
     def guests_at(self, access: Access) -> list[Viewer]:
         """All who hold a link to that fight."""
-        name, everyone = access.room.name, access.fight.roles(THE_GM)
-        where = InSaga.read(name)
-        links = self.tokens.players_of(where.saga, access.venue.identity) if where else []
+        where, identity = access.venue
+        everyone, players = access.fight.roles(THE_GM), self.tokens.players_of(where.saga, identity)
         return [
             *(link.viewer(everyone) for link in self.tokens.seats_at(access.venue)),
-            *(sagas.in_episode(self.data, ViaSaga(name, link)) for link in links),
+            *(sagas.in_episode(self.data, ViaSaga(where, link)) for link in players),
         ]
 
-    def venue(self, name: str) -> Venue:
-        return Venue(name, sagas.identity_of(self.data, name))
+    def venue(self, where: Location) -> Venue:
+        return Venue(where, sagas.identity_of(self.data, where))
 
-    def gm_token(self, name: str) -> str:
-        """For the fight, saga or episode that now has that name."""
-        return self.tokens.gm_token(self.venue(name))
+    def gm_token(self, where: Location) -> str:
+        """For the fight, saga or episode that is there now."""
+        return self.tokens.gm_token(self.venue(where))
 
     def restore(self, id: str) -> Restored:
         """From the trash. A fight's or a saga's links work again, wherever it has had to go."""
@@ -171,8 +169,8 @@ class Host:
         shelf, _, file = restored.key.partition("/")
         if restored.key != restored.label.key and shelf in (FIGHTS, SAGAS) and "/" not in file:
             with contextlib.suppress(SaveError):  # what cannot be read has no links to follow it
-                now = self.venue(link_name(restored.key))
-                self.tokens.follow(Venue(link_name(restored.label.key), now.identity), now.name)
+                now, identity = self.venue(Location.of_file(restored.key))
+                self.tokens.follow(Venue(Location.of_file(restored.label.key), identity), now)
         return restored
 
     def visitor(self, token: str) -> Visitor:
@@ -188,10 +186,11 @@ class Host:
 
     def room(self, token: str) -> Room:
         """It touches no file, so it cannot be held up by one."""
-        name = self._link(token).fight
-        if not (room := self._rooms.get(name)):
-            table = Table.at(save_called(self.data, name))
-            room = self._rooms.setdefault(name, Room(name, table, sagas.episodes(self.data, name)))
+        where = self._link(token).where
+        if not (room := self._rooms.get(where)):
+            table = Table.at(save_at(self.data, where))
+            room = Room(where, table, partial(sagas.open_episode, self.data, where))
+            room = self._rooms.setdefault(where, room)
         room.visited_at = time.monotonic()
         return room
 
@@ -213,11 +212,10 @@ class Host:
     @contextmanager
     def seated(self, token: str, shared: SharedReads | None = None) -> Iterator[Access]:
         link, room = self._link(token), self.room(token)
-        if not self.has_fight(room.name):
+        if not self.has_fight(where := room.where):
             raise NoSuchLink
         with room.table.reading(shared) as fight:
-            is_an_episode = InSaga.read(room.name) is not None
-            venue = self.venue(room.name) if is_an_episode else Venue(room.name, fight.identity)
+            venue = self.venue(where) if where.saga else Venue(where, fight.identity)
             if venue.identity != link.identity:
                 raise NoSuchLink
             if isinstance(link, ViaSaga):

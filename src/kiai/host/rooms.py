@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from kiai.errors import KiaiError
 from kiai.host.rate_limits import Lane
+from kiai.library.folders import Location
 from kiai.table.output.story import Story
 from kiai.table.reader import Reader, SharedReads
 from kiai.table.seats import THE_GM, Viewer
@@ -57,9 +58,9 @@ class Signal(asyncio.Event):
 
 
 class Room:
-    def __init__(self, name: str, table: Table, open_episode: Callable[[], str]) -> None:
+    def __init__(self, where: Location, table: Table, open_episode: Callable[[], str]) -> None:
         self._open_episode = open_episode
-        self.name = name
+        self.where = where
         self.table = table
         self.edition = secrets.token_hex(4)
         """It changes when another version of the save takes this one's place."""

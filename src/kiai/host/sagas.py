@@ -1,13 +1,12 @@
 """Who a token is in a saga, and in each of its episodes."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from kiai.errors import NoSuchLink
 from kiai.host.tokens import GMsLink, Link, Tokens, Venue, ViaSaga
-from kiai.library.folders import InSaga, saga_folder, save_called
+from kiai.library.folders import Location, saga_folder, save_at
 from kiai.saga.episode import Episode
 from kiai.saga.saga import Saga
 from kiai.saga.seats import SagaViewer
@@ -25,7 +24,7 @@ class SagaSeat(NamedTuple):
 
     def token_for(self, episode: Episode) -> str:
         if self.viewer.gm:
-            return self.tokens.gm_token(Venue(str(InSaga(self.name, episode.stem)), self.identity))
+            return self.tokens.gm_token(Venue(Location(episode.stem, self.name), self.identity))
         return f"{self.token}~{episode.stem}"
 
 
@@ -35,11 +34,11 @@ def saga_called(data: Path, name: str) -> Saga:
     return Saga(folder)
 
 
-def identity_of(data: Path, name: str) -> str:
-    """Of whatever now has that name: a fight, or else the saga that it is or is in."""
-    if where := InSaga.read(name):
+def identity_of(data: Path, where: Location) -> str:
+    """That of whatever is there now: a fight, or else the saga that it is or is in."""
+    if where.saga:
         return saga_called(data, where.saga).identity
-    if not os.path.lexists(save := save_called(data, name)):
+    if not os.path.lexists(save := save_at(data, where)):
         raise NoSuchLink
     with Table.at(save).reading() as fight:
         return fight.identity
@@ -53,45 +52,36 @@ def seat(data: Path, tokens: Tokens, token: str) -> SagaSeat:
             viewer = SagaViewer()
         case _:
             raise NoSuchLink
-    if (
-        not (where := InSaga.read(link.fight))
-        or where.part
-        or identity_of(data, link.fight) != link.identity
-    ):
+    where = link.where
+    if where.name or not where.saga or identity_of(data, where) != link.identity:
         raise NoSuchLink
     own = link.link.token if isinstance(link, ViaSaga) else token
     return SagaSeat(own, where.saga, saga_called(data, where.saga), viewer, tokens, link.identity)
 
 
-def episodes(data: Path, fight: str) -> Callable[[], str]:
-    """What tells which episode, if any, is open in a fight's saga."""
-
-    def now_open() -> str:
-        if not (where := InSaga.read(fight)):
-            return ""
-        with saga_called(data, where.saga).reading() as saga:
-            return saga.open_stem
-
-    return now_open
+def open_episode(data: Path, where: Location) -> str:
+    """The one that is open in a fight's saga, if any is."""
+    if not where.saga:
+        return ""
+    with saga_called(data, where.saga).reading() as saga:
+        return saga.open_stem
 
 
 def in_episode(data: Path, via: ViaSaga) -> Viewer:
     """A player whose characters are not in it is a spectator."""
-    where = InSaga.read(via.fight)
-    assert where
-    with saga_called(data, where.saga).reading() as saga:
-        if not (episode := saga.episode(where.part)):
+    with saga_called(data, via.where.saga).reading() as saga:
+        if not (episode := saga.episode(via.where.name)):
             raise NoSuchLink
         return Viewer(characters=saga.fighters(episode, SagaViewer(via.link.player)))
 
 
 def same_characters(data: Path, link: Link, venue: Venue) -> list[int]:
     """In one episode, the fighters of those whom a link to another of that saga runs."""
-    was, now = InSaga.read(link.fight), InSaga.read(venue.name)
-    if not (was and now and (was.saga, link.identity) == (now.saga, venue.identity)):
+    was, now = link.where, venue.where
+    if not (was.saga and (was.saga, link.identity) == (now.saga, venue.identity)):
         return []
     with saga_called(data, now.saga).reading() as saga:
-        earlier, later = saga.episode(was.part), saga.episode(now.part)
+        earlier, later = saga.episode(was.name), saga.episode(now.name)
     if not (earlier and later):
         return []
     members = (id for id, fighter in earlier.cast.items() if fighter in link.characters)

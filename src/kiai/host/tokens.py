@@ -17,7 +17,7 @@ from msgspec.structs import replace
 
 from kiai import storing
 from kiai.errors import Refused, SaveError
-from kiai.library.folders import InSaga, owner_of
+from kiai.library.folders import Location
 from kiai.table.reader import Role
 from kiai.table.seats import THE_GM, Viewer
 
@@ -47,7 +47,7 @@ def _same(token: str, given: str) -> bool:
 class Venue(NamedTuple):
     """A fight, a saga or an episode. Another that takes its name has another identity."""
 
-    name: str
+    where: Location
     identity: str
 
 
@@ -70,7 +70,11 @@ class Link(Struct, frozen=True):
         if len({each.side for each in roles}) > 1:
             raise Refused("One player's fighters must be on one side.")
         names, keys = {r.id: r.sheet_name for r in roles}, {r.id: r.key for r in roles}
-        return cls(venue.name, names, note=note, identity=venue.identity, keys=keys)
+        return cls(str(venue.where), names, note=note, identity=venue.identity, keys=keys)
+
+    @property
+    def where(self) -> Location:
+        return Location.read(self.fight)
 
     def viewer(self, roles: Sequence[Role]) -> Viewer:
         own = (role for role in roles if self.characters.get(role.id) == role.sheet_name)
@@ -80,7 +84,7 @@ class Link(Struct, frozen=True):
 class GMsLink(NamedTuple):
     """To one fight, as its GM or else through one character's eyes."""
 
-    fight: str
+    where: Location
     identity: str
     character: int | None = None
 
@@ -100,7 +104,7 @@ class SagaLink(Struct, frozen=True):
 class ViaSaga(NamedTuple):
     """Such a link or, with "~" and an episode after it, that player's seat there."""
 
-    fight: str
+    where: Location
     link: SagaLink
 
     @property
@@ -165,45 +169,44 @@ class Tokens:
 
     def gm_token(self, venue: Venue, character: int | None = None) -> str:
         """It is signed with the GM's own, and tells nothing of that or of any other fight's."""
-        rest = f"{venue.identity}{'' if character is None else f'.{character}'}~{venue.name}"
-        return _signature(self.gm, self._stored.salts.get(venue.name, "") + rest) + rest
+        rest = f"{venue.identity}{'' if character is None else f'.{character}'}~{venue.where}"
+        return _signature(self.gm, self._stored.salts.get(str(venue.where), "") + rest) + rest
 
     def find(self, token: str) -> Link | GMsLink | ViaSaga | None:
         key, is_the_gms, name = token.partition("~")
         own = self._links.get(_digest(key))
         if isinstance(own, SagaLink):
-            return ViaSaga(str(InSaga(own.saga, name)), own)
+            return ViaSaga(Location(name, own.saga), own)
         if not is_the_gms:
             return own
         identity, _, number = key[_SIGNATURE_LENGTH:].partition(".")
         character = int(number) if number.isdecimal() and len(number) < 9 else None
-        if not _same(self.gm_token(Venue(name, identity), character), token):
+        where = Location.read(name)
+        if not _same(self.gm_token(Venue(where, identity), character), token):
             return None
-        owner = owner_of(name)
-        now = self._stored.moved.get(f"{identity}~{owner}", owner) + name.removeprefix(owner)
-        return GMsLink(now, identity, character)
+        if moved := self._stored.moved.get(f"{identity}~{where.owner}"):
+            where = where.moved_with(Location.read(moved))
+        return GMsLink(where, identity, character)
 
-    def follow(self, old: Venue, name: str) -> None:
+    def follow(self, old: Venue, now: Location) -> None:
         """A fight or a saga has a new name, and its links go with it."""
 
-        def renamed(link: Link) -> Link:
-            is_its = (owner_of(link.fight), link.identity) == old
-            return replace(link, fight=name + link.fight.removeprefix(old.name)) if is_its else link
+        def seat(link: Link) -> Link:
+            is_its = (link.where.owner, link.identity) == old
+            return replace(link, fight=str(link.where.moved_with(now))) if is_its else link
 
-        def renamed_in_saga(link: SagaLink) -> SagaLink:
-            is_its = (str(InSaga(link.saga)), link.identity) == old
-            return replace(link, saga=name.partition(":")[2]) if is_its else link
+        def player(link: SagaLink) -> SagaLink:
+            is_its = (Location(saga=link.saga), link.identity) == old
+            return replace(link, saga=now.saga) if is_its else link
 
         def followed(stored: _TokenFile) -> _TokenFile:
-            prefix = f"{old.identity}~"
-            earlier = (
-                k for k, now in stored.moved.items() if k.startswith(prefix) and now == old.name
-            )
+            prefix, was = f"{old.identity}~", str(old.where)
+            earlier = (k for k, to in stored.moved.items() if k.startswith(prefix) and to == was)
             return replace(
                 stored,
-                seats=tuple(map(renamed, stored.seats)),
-                sagas=tuple(map(renamed_in_saga, stored.sagas)),
-                moved=stored.moved | dict.fromkeys([prefix + old.name, *earlier], name),
+                seats=tuple(map(seat, stored.seats)),
+                sagas=tuple(map(player, stored.sagas)),
+                moved=stored.moved | dict.fromkeys([prefix + was, *earlier], str(now)),
             )
 
         self._change(followed)
@@ -213,7 +216,7 @@ class Tokens:
         return isinstance(self.find(token), Link | ViaSaga)
 
     def seats_at(self, venue: Venue) -> list[Link]:
-        return [link for link in self._stored.seats if (link.fight, link.identity) == venue]
+        return [link for link in self._stored.seats if (link.where, link.identity) == venue]
 
     def grant(self, link: Link) -> None:
         """In place of any that has its token."""

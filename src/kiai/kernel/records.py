@@ -36,6 +36,10 @@ Flaw: TypeAlias = tuple[str, str]
 NOT_IN_A_FILE = Meta(extra={"internal": True})
 
 
+NOT_OFFERED = Meta(extra={"not offered": True})
+"""Marks a key that a file may have, but that the builder leaves out."""
+
+
 def entry_of(table: Lookup[Any]) -> Meta:
     """Marks a text as the name of one of the table's entries."""
     return Meta(extra={"table": table})

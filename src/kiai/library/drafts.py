@@ -26,13 +26,13 @@ from kiai.kernel.powers.library import TABLES
 from kiai.kernel.records import MAX_PIECES
 from kiai.kernel.schema import type_info
 from kiai.library.fields import SHAPE, SIDELESS
-from kiai.library.folders import ENCOUNTERS, InSaga, child, saga_folder, subfolder
+from kiai.library.folders import ENCOUNTERS, Location, child, saga_folder, subfolder
 from kiai.library.typed import Converter, Posted, PostedForm, Typed
 from kiai.saga.episode import Episode
 from kiai.saga.saga import Receipt, Saga
 from kiai.systems import SYSTEMS
 
-VERSION = 2
+VERSION = 3
 _OWN = "own-"
 """Before the fingerprint of the tables from which a working copy of a saga's own was made."""
 IN_USE = threading.RLock()
@@ -46,7 +46,6 @@ class Draft(Struct):
     system_id: str
     typed: dict[str, Any]
     version: int = 1
-    """Until 2, a figure left empty was nothing even under a bundled name."""
 
     @staticmethod
     def of(tables: dict[str, Any]) -> "Draft":
@@ -165,14 +164,13 @@ class TablesDraft(Draft):
         return from_tables(self.tables(), "The saga", least_sides=0)
 
 
-def _place(data: Path, name: str) -> Path:
-    if where := InSaga.read(name):
-        return child(saga_folder(data, where.saga) / ENCOUNTERS, f"{where.part}.json")
-    return child(data / ENCOUNTERS, f"{name}.json")
+def _place(data: Path, where: Location) -> Path:
+    folder = saga_folder(data, where.saga) if where.saga else data
+    return child(folder / ENCOUNTERS, f"{where.name}.json")
 
 
-def path_of(data: Path, name: str) -> Path:
-    if not os.path.lexists(path := _place(data, name)):
+def path_of(data: Path, where: Location) -> Path:
+    if not os.path.lexists(path := _place(data, where)):
         raise NoSuchLink
     return path
 
@@ -188,7 +186,7 @@ def read(path: Path) -> Draft:
     if not converter.fits(kind, draft.typed):
         raise SaveError(path, "It is damaged: it is not an encounter as the builder writes one.")
     if draft.version < VERSION:
-        return Draft(draft.system_id, converter.standing_alone(kind, draft.typed), VERSION)
+        return Draft(draft.system_id, converter.upgraded(kind, draft.typed, draft.version), VERSION)
     return draft
 
 
@@ -203,21 +201,20 @@ def rename(path: Path, title: str) -> None:
         write(path, draft)
 
 
-def called(data: Path, name: str) -> Draft:
-    """Its name says what it is for."""
-    draft = read(path_of(data, name))
-    if not (where := InSaga.read(name)):
+def at(data: Path, where: Location) -> Draft:
+    """Its location says what it is for."""
+    draft = read(path_of(data, where))
+    if not where.saga:
         return draft
-    if where.part.startswith(_OWN):
+    if where.name.startswith(_OWN):
         return TablesDraft(draft.system_id, draft.typed, VERSION)
     with Saga(saga_folder(data, where.saga)).reading() as saga:
         return EpisodeDraft(draft.system_id, draft.typed, VERSION, party=saga.party())
 
 
-def create(data: Path, tables: dict[str, Any], saga: str = "") -> str:
-    name = str(InSaga(saga, secrets.token_hex(6))) if saga else secrets.token_hex(6)
-    _begin(_place(data, name), tables)
-    return name
+def create(data: Path, tables: dict[str, Any], saga: str = "") -> Location:
+    _begin(_place(data, where := Location(secrets.token_hex(6), saga)), tables)
+    return where
 
 
 def _begin(path: Path, tables: dict[str, Any]) -> None:
@@ -236,19 +233,20 @@ def _fingerprint(tables: Tables) -> str:
     return _OWN + hashlib.sha256(msgspec.json.encode(tables)).hexdigest()[:12]
 
 
-def working_copy(data: Path, saga: str, *, afresh: bool) -> str:
+def working_copy(data: Path, saga: str, *, afresh: bool) -> Location:
     """Of the saga's own tables as they now are, with whatever has been typed into it."""
     with Saga(saga_folder(data, saga)).reading() as reader:
-        tables, name = reader.tables(), str(InSaga(saga, _fingerprint(reader.tables())))
+        tables = reader.tables()
+    where = Location(_fingerprint(tables), saga)
     with IN_USE:
-        if not os.path.lexists(path := _place(data, name)) or afresh:
+        if not os.path.lexists(path := _place(data, where)) or afresh:
             _begin(path, {"system": reader.system.id, **tables})
-    return name
+    return where
 
 
-def hand_in(data: Path, where: InSaga, draft: TablesDraft) -> Receipt:
+def hand_in(data: Path, where: Location, draft: TablesDraft) -> Receipt:
     """A working copy becomes the saga's own, unless those have changed since it was made."""
     saga = Saga(saga_folder(data, where.saga))
-    receipt = saga.redefine(lambda tables: _fingerprint(tables) == where.part, draft.own())
-    storing.delete(_place(data, str(where)))
+    receipt = saga.redefine(lambda tables: _fingerprint(tables) == where.name, draft.own())
+    storing.delete(_place(data, where))
     return receipt

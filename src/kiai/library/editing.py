@@ -33,7 +33,9 @@ class Editor:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._versions = OrderedDict[str, bytes]()
+        self._versions = OrderedDict[str, tuple[bytes, int]]()
+        self._shape = 0
+        """It counts the steps that may have added or removed a record, as typing never does."""
         self._past, self._future = deque[bytes](maxlen=_MOST_STEPS), list[bytes]()
         self._last_posts = OrderedDict[str, tuple[str, Typed]]()
         """For each page. If the reply was lost, its next post goes on from this one."""
@@ -52,16 +54,23 @@ class Editor:
     def shown(self, draft: Draft) -> str:
         """The revision of a draft that a page is being given, which the page posts back."""
         revision = revision_of(draft.typed)
-        self._versions[revision] = self._versions.pop(revision, b"") or _packed(draft.typed)
+        packed, _ = self._versions.pop(revision, (b"", 0))
+        self._versions[revision] = packed or _packed(draft.typed), self._shape
         if len(self._versions) > _MOST_STEPS:
             self._versions.popitem(last=False)
         return revision
+
+    def has_reshaped_since(self, draft: Draft, revision: str) -> bool:
+        """Whether a record may now have another place than a page at that revision gives it."""
+        is_current = revision in ("", revision_of(draft.typed))
+        return not is_current and self._versions.get(revision, (b"", -1))[1] != self._shape
 
     def take(self, draft: Draft, ours: Typed, page: str, revision: str) -> bool:
         """Store what a page has typed since that revision. True if it had seen all the rest."""
         theirs, base = draft.typed, self._base(draft, page, revision)
         try:
-            both = deepcopy(merged(base, ours, theirs))
+            by_place = not self.has_reshaped_since(draft, revision)
+            both = deepcopy(merged(base, ours, theirs, by_place=by_place))
         except Conflict:
             raise Refused(f"{CHANGED_ELSEWHERE} What you last typed is not in it.") from None
         self._last_posts[page] = revision, ours
@@ -81,7 +90,7 @@ class Editor:
             return draft.typed
         if (last := self._last_posts.get(page)) and last[0] == revision:
             return last[1]
-        return _unpacked(self._versions[revision]) if revision in self._versions else {}
+        return _unpacked(self._versions[revision][0]) if revision in self._versions else {}
 
     def _follow_names(self, before: Draft, typed: Typed, changed: list[KeyPath]) -> None:
         going_on = {
@@ -100,6 +109,7 @@ class Editor:
         change(typed := deepcopy(draft.typed))
         self._store(draft, typed, is_a_step=True)
         self._typing, self._renamings = [], {}
+        self._shape += 1
 
     def _store(self, draft: Draft, typed: Typed, *, is_a_step: bool) -> None:
         drafts.write(self._path, replace(draft, typed=typed))
@@ -122,6 +132,7 @@ class Editor:
         sink.append(_packed(draft.typed))
         draft.typed = _unpacked(source.pop())
         self._typing, self._renamings = [], {}
+        self._shape += 1
 
 
 @lru_cache(maxsize=32)

@@ -25,8 +25,8 @@ STRAY = "?"
 
 SHAPE = "="
 """The key under which a form, technique or item says that it is more than a name."""
-WHOLE, ALONE = "table", "alone"
-"""Its values: a table even with no other key, and one that takes nothing from its namesake."""
+WHOLE = "table"
+"""Its value for one that is a table even with no other key."""
 SIDELESS = "sideless"
 """Its value for a fighter whose side the GM has yet to be asked for."""
 
@@ -134,8 +134,7 @@ def inherited(
 ) -> dict[str, Any]:
     """What an entry in the list `key` takes from another, as one called "Super Saiyan" does."""
     name, record = table.get("like") or table.get("name"), entry_class(kind)
-    is_alone = table.get(SHAPE) == ALONE and "like" not in table
-    if not (record and isinstance(name, str)) or is_alone:
+    if not (record and isinstance(name, str)):
         return {}
     is_its_own_table = key in TABLES and keyword(name) == keyword(str(table.get("name")))
     look_up = powers.bundled if is_its_own_table else powers.find
@@ -166,14 +165,12 @@ def widgets(
     powers_at: PowersAt | None = None,
 ) -> list[Widget]:
     fields, powers_at = fields_in(system, kind), powers_at or (lambda _: system.powers())
-    older, offered = (
-        getattr(entry_class(kind), "OLDER_KEYS", ()),
-        extra_of(kind).get("keys", fields),
-    )
+    offered = extra_of(kind).get("keys", fields)
     made = [
         _widget(system, field, table.get(key), path + key, implied.get(key), powers_at)
         for key, field in fields.items()
-        if key in table or (key in offered and key not in (*older, "own"))
+        if key in table
+        or (key in offered and key != "own" and "not offered" not in extra_of(field.type))
     ]
     for widget in made:
         if widget.key != "name" and isinstance(implied.get(widget.key), int | str):

@@ -29,19 +29,35 @@ def subfolder(data: Path, name: str) -> Path:
     return data / name
 
 
-class InSaga(NamedTuple):
-    """A saga, or one of its episodes or drafts, as a link names it."""
+class Location(NamedTuple):
+    """Of a fight or a draft, by itself or in a saga. With no name, it is the saga itself."""
 
-    saga: str
-    part: str = ""
+    name: str = ""
+    saga: str = ""
 
     @classmethod
-    def read(cls, name: str) -> "InSaga | None":
-        kind, *rest = name.split(":", 2)
-        return cls(*rest) if kind == "saga" and rest else None
+    def read(cls, text: str) -> "Location":
+        """From an address or a stored link, which has it as `str` gives it."""
+        kind, _, rest = text.partition(":")
+        saga, _, name = rest.partition(":")
+        return cls(name, saga) if kind == "saga" and saga else cls(text)
+
+    @classmethod
+    def of_file(cls, key: str) -> "Location":
+        """Of the fight or saga at that path from the data folder."""
+        shelf, _, file = key.partition("/")
+        return cls(saga=file) if shelf == SAGAS else cls(file.removesuffix(".kiai"))
+
+    @property
+    def owner(self) -> "Location":
+        """The fight or saga whose identity a link holds. For an episode, that is its saga."""
+        return Location(saga=self.saga) if self.saga else self
+
+    def moved_with(self, owner: "Location") -> "Location":
+        return self._replace(saga=owner.saga) if self.saga else owner
 
     def __str__(self) -> str:
-        return f"saga:{self.saga}{':' * bool(self.part)}{self.part}"
+        return ":".join(filter(None, ["saga", self.saga, self.name])) if self.saga else self.name
 
 
 def child(folder: Path, name: str) -> Path:
@@ -55,10 +71,9 @@ def saga_folder(data: Path, name: str) -> Path:
     return child(data / SAGAS, name)
 
 
-def save_called(data: Path, name: str) -> Path:
-    if where := InSaga.read(name):
-        return child(saga_folder(data, where.saga) / EPISODES, f"{where.part}.kiai")
-    return child(data / FIGHTS, f"{name}.kiai")
+def save_at(data: Path, where: Location) -> Path:
+    folder = saga_folder(data, where.saga) / EPISODES if where.saga else data / FIGHTS
+    return child(folder, f"{where.name}.kiai")
 
 
 def unused_save(data: Path, title: str) -> Path:
@@ -69,17 +84,6 @@ def unused_save(data: Path, title: str) -> Path:
 def unused_saga(data: Path, title: str) -> Path:
     stem = slug(title) or "saga"
     return storing.unused(subfolder(data, SAGAS), f"{stem}-{secrets.token_hex(2)}", "")
-
-
-def owner_of(name: str) -> str:
-    """The fight or saga whose identity a link holds. For an episode, that is its saga."""
-    return str(InSaga(where.saga)) if (where := InSaga.read(name)) else name
-
-
-def link_name(key: str) -> str:
-    """What links call the fight or saga at that path from the data folder."""
-    shelf, _, file = key.partition("/")
-    return str(InSaga(file)) if shelf == SAGAS else file.removesuffix(".kiai")
 
 
 def looks_like_a_save(path: Path) -> bool:

@@ -10,23 +10,30 @@ class Conflict(Exception):
     """Both have changed one field, or one has changed what the other has removed."""
 
 
-def merged(base: Any, ours: Any, theirs: Any) -> Any:
-    """Theirs, with what we have typed since both were `base`. Typing never adds a record."""
+def merged(base: Any, ours: Any, theirs: Any, *, by_place: bool) -> Any:
+    """Theirs, with what we have typed since both were `base`.
+
+    `by_place` says that they have only typed too, so that every record is where it was.
+    """
     if _bare(ours) in (_bare(base), _bare(theirs)):
         return theirs
     if _bare(base) == _bare(theirs):
         return ours
     if all(isinstance(each or {}, dict) for each in (base, ours, theirs)):
         base, ours, theirs = (each or {} for each in (base, ours, theirs))
-        both = {key: merged(base.get(key), ours.get(key), theirs.get(key)) for key in theirs | ours}
+        both = {
+            key: merged(base.get(key), ours.get(key), theirs.get(key), by_place=by_place)
+            for key in theirs | ours
+        }
         return {key: each for key, each in both.items() if each is not None}
     if not (_are_records(base) and _are_records(ours) and len(base) == len(ours)):
         raise Conflict
     records = list(theirs or ())
-    for was, now in zip(base, ours, strict=True):
+    for old_place, (was, now) in enumerate(zip(base, ours, strict=True)):
         if _bare(was) != _bare(now):
-            place = _place_of(was, base, records)
-            records[place] = merged(was, now, records[place])
+            is_in_place = by_place and len(records) == len(base)
+            place = old_place if is_in_place else _place_of(was, base, records)
+            records[place] = merged(was, now, records[place], by_place=by_place)
     return records
 
 
@@ -42,14 +49,11 @@ def _are_records(typed: object) -> bool:
 
 
 def _place_of(record: dict[str, Any], before: list[Any], now: list[Any]) -> int:
-    """Where they have left it: untouched, or else edited under the same name."""
-    places = [place for place, each in enumerate(now) if _bare(each) == _bare(record)]
-    if not places and (name := record.get("name")):
-        is_unique = [each.get("name") for each in before].count(name) == 1
-        places = [place for place, each in enumerate(now) if is_unique and each.get("name") == name]
-    if not places:
+    """Where they have left it. Unless its name is its own, that cannot be told."""
+    was, is_now = ([each.get("name") for each in records] for records in (before, now))
+    if not (name := record.get("name")) or was.count(name) != 1 or is_now.count(name) != 1:
         raise Conflict
-    return places[0]
+    return is_now.index(name)
 
 
 def differences(before: Any, after: Any, path: KeyPath = ()) -> Iterator[KeyPath]:

@@ -13,7 +13,7 @@ from kiai.errors import KeyPath
 from kiai.kernel.powers.library import SHEET_KEYS
 from kiai.kernel.schema import extra_of, type_info
 from kiai.library.drafts import Draft
-from kiai.library.fields import ALONE, SHAPE, fields_in, item_of, kind_of
+from kiai.library.fields import fields_in, item_of, kind_of
 from kiai.library.review import every_widget
 from kiai.library.typed import Typed
 from kiai.names import keyword
@@ -141,7 +141,7 @@ def _named(system: AnySystem, kind: inspect.Type, typed: Typed, path: KeyPath) -
 
 
 def _of_a_record(system: AnySystem, key: str, record: Typed, path: KeyPath) -> Iterator[_Named]:
-    """On a sheet, an entry that takes nothing from its name is the one that gives it a meaning."""
+    """On a sheet, an entry that is more than a name gives that name its meaning there."""
     table = SHEET_KEYS.get(key, key)
     if table not in ("fighter", *system.powers.kinds()):
         return
@@ -149,5 +149,5 @@ def _of_a_record(system: AnySystem, key: str, record: Typed, path: KeyPath) -> I
     if "like" in record:
         yield _Named((*path, "like"), kind)
     if "name" in record:
-        is_its_own = key == table or "like" in record or record.get(SHAPE) == ALONE
+        is_its_own = key == table or any(each for k, each in record.items() if k != "name")
         yield _Named((*path, "name"), kind, defines=is_its_own)

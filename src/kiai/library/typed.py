@@ -19,7 +19,6 @@ from kiai.kernel.powers.entries import NOTHING
 from kiai.kernel.records import Record
 from kiai.kernel.schema import bare, extra_of
 from kiai.library.fields import (
-    ALONE,
     SHAPE,
     STRAY,
     WHOLE,
@@ -147,7 +146,7 @@ class Converter:
         fields = fields_in(self._system, kind)
         known = {key: each for key, each in typed.items() if key in fields and each != []}
         table = {key: self.to_file(fields[key].type, each) for key, each in known.items()}
-        if _stands_alone(kind, table) and self._has_a_namesake(kind, typed):
+        if _is_read_as_like_none(kind, table) and self._has_a_namesake(kind, typed):
             table["like"] = table["name"]
         for key in (key[1:] for key in typed if key.startswith(STRAY)):
             table[f"{key} " if key in table else key] = typed[STRAY + key]
@@ -197,32 +196,34 @@ class Converter:
                 typed[STRAY + given] = _wrong(value) or '""'
             elif shown not in ("", None):
                 typed[key] = shown
-        if _stands_alone(kind, table):
-            typed[SHAPE] = ALONE
+        if _is_read_as_like_none(kind, table):
+            typed["like"] = NOTHING
         elif typed.keys() == {"name"} and isinstance(kind, inspect.UnionType) and entry_class(kind):
             typed[SHAPE] = WHOLE
         return typed
 
-    def standing_alone(self, kind: inspect.Type, typed: Any) -> Any:
-        """In a first version's draft, a table with figures of its own took no bundled ones."""
+    def upgraded(self, kind: inspect.Type, typed: Any, version: int) -> Any:
+        """An entry that took nothing from its namesake had no `like` to say so."""
         if isinstance(typed, list):
-            return [self.standing_alone(item_of(kind), each) for each in typed]
+            return [self.upgraded(item_of(kind), each, version) for each in typed]
         if not isinstance(typed, dict):
             return typed
         fields = fields_in(self._system, kind)
-        shape = {SHAPE: ALONE} if entry_class(kind) and len(typed) > 1 else {}
-        return shape | {
-            key: self.standing_alone(fields[key].type, each) if key in fields else each
+        is_alone = typed.pop(SHAPE) if typed.get(SHAPE) == "alone" else version == 1 < len(typed)
+        is_a_weapon = "keys" in extra_of(kind)
+        like = {"like": NOTHING} if is_alone and entry_class(kind) and not is_a_weapon else {}
+        return like | {
+            key: self.upgraded(fields[key].type, each, version) if key in fields else each
             for key, each in typed.items()
         }
 
 
-def _stands_alone(kind: inspect.Type, table: dict[str, Any]) -> bool:
-    """An encounter's own table of forms never does."""
-    if not (record := entry_class(kind)) or (record.KIND == "form" and bare(kind) is kind):
+def _is_read_as_like_none(kind: inspect.Type, table: dict[str, Any]) -> bool:
+    """Whether its game takes it to start from nothing, though it does not say so."""
+    if not (record := entry_class(kind)) or "like" in table:
         return False
     entry = Walk().read(table, kind)
-    return isinstance(entry, record) and entry.stands_alone() and not entry.like
+    return isinstance(entry, record) and entry.like == NOTHING
 
 
 def _wrong(value: object) -> str:

@@ -29,3 +29,5 @@ class Episode(Struct, frozen=True, omit_defaults=True):
     status: Literal["open", "recorded", "discarded"] = "open"
     winner: str | None = None
     overrulings: tuple[Overruling, ...] = ()
+    is_overtaken: bool = False
+    """Whether it was reopened after a later one was recorded. It then heals nobody."""

@@ -130,12 +130,12 @@ class SavedSaga(Timeline):
                 episode, members = (then := self.state(revision)).episodes[-1], then.members
                 keys = {members[id].key: fighter for id, fighter in episode.cast.items()}
                 cast = {places[key]: fighter for key, fighter in keys.items() if key in places}
-                found += (
-                    [replace(episode, cast=cast, title=self.title_of(episode))]
-                    if episode.stem in wanted
-                    else []
-                )
-                wanted.discard(episode.stem)
+                if episode.stem in wanted:
+                    earlier = {each.stem for each in then.episodes if each.status == "recorded"}
+                    is_overtaken = any(each.stem not in earlier for each in state.told_episodes)
+                    episode = replace(episode, cast=cast, is_overtaken=is_overtaken)
+                    found.append(replace(episode, title=self.title_of(episode)))
+                    wanted.remove(episode.stem)
         return found
 
     def append(

@@ -98,7 +98,8 @@ class SagaReader:
             or line.word == "set"
         ):
             return LastLine(line.gist, "")
-        return LastLine(line.gist, "That is an episode. It is kept, and can be brought back.")
+        gist = f'"{self.open_episode.title}" begins.' if self.open_episode else line.gist
+        return LastLine(gist, "That is an episode. It is kept, and can be brought back.")
 
     def taken_back(self, viewer: SagaViewer) -> list[str]:
         """A player's lines that the GM has lately undone, until they give another."""

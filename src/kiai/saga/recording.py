@@ -58,12 +58,33 @@ def recording(saga: SavedSaga, episode: Episode, fight: SavedFight) -> Recording
             left = left._replace(out=_before_removal(fight, fighter))
         unknown = _unheard_of(system, state, end.powers.for_sheet(left.sheet))
         gained = named_by(system, {"new": list(_new_names(before, left.sheet))}, unknown)
+        if episode.is_overtaken:
+            left = _no_better_than(system, state, state.members[id], left)
         member, changes = _recorded(system, state, state.members[id], before, left, gained)
         aftermaths.append(Aftermath(state.members[id].name, changes))
         state = state.with_member(member)
     recorded = replace(episode, status="recorded", winner=end.winner, overrulings=())
     recorded = replace(recorded, title=end.title or episode.title)
     return Recording(replace(state, episodes=(*state.episodes[:-1], recorded)), aftermaths)
+
+
+def caught_up(saga: SavedSaga, episode: Episode) -> Episode:
+    """An episode that is being reopened. What the saga has changed since it began stands."""
+    state, overrulings = saga.state(), []
+    with saga.fight_of(episode).reading() as fight:
+        first = leavers(fight.system, fight.snapshot(0).state)
+        for id, fighter in episode.cast.items():
+            for key, *_ in _differences(first[fighter].sheet, state.members[id].sheet):
+                key = f"max_{key}" if key in fight.system.meters else key
+                if key in slots_of(fight.system, fight.system.fighter):
+                    overrulings.append(Overruling(id, key, saga.head.revision, fight.head.revision))
+    return replace(episode, overrulings=tuple(overrulings))
+
+
+def _no_better_than(system: AnySystem, state: AnyState, member: AnyMember, left: Leaver) -> Leaver:
+    meters = SoloFight(system, state.surroundings, member.sheet).meters
+    now = {key: min(each, meters[key].now) for key, each in left.sheet.now.items()}
+    return Leaver(replace(left.sheet, now=now), DEAD if member.dead else left.out)
 
 
 def _measured_from(

@@ -70,7 +70,8 @@ class SoloFight:
         after = SoloFight(self.system, self.setup, self.system.growth.revised(self.sheet, sheet))
         hurt, meters = wounds_of or self, {}
         for key, meter in hurt.meters.items():
-            now = meter.now + getattr(after.rested, key) - getattr(hurt.rested, key)
+            gain = getattr(after.rested, key) - getattr(hurt.rested, key)
+            now = meter.now + (max(0, gain) if wounds_of else gain)
             is_health = key == hurt.me.health_key
             least, most = int(is_health), after.me.meter(key).max
             meters[key] = 0 if is_health and not meter.now else clamp(now, least, most)

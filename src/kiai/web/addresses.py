@@ -3,7 +3,7 @@
 from urllib.parse import quote
 
 from kiai.host.host import Host
-from kiai.library.folders import InSaga
+from kiai.library.folders import Location
 from kiai.web.entrances import root
 
 
@@ -15,8 +15,8 @@ def home(host: Host) -> str:
     return f"{root()}/gm/{host.tokens.gm}"
 
 
-def builder(host: Host, draft: str) -> str:
-    return f"{home(host)}/build/{_segment(draft)}"
+def builder(host: Host, draft: Location) -> str:
+    return f"{home(host)}/build/{_segment(str(draft))}"
 
 
 def saga(host: Host, name: str) -> str:
@@ -37,7 +37,7 @@ def own_page(host: Host, token: str) -> str:
     """That of whoever holds the token."""
     if not (link := host.tokens.find(token)):
         return home(host)
-    if not (where := InSaga.read(link.fight)) or where.part:
+    if link.where.name:
         return table(token)
     return f"{in_saga(token)}?sheet"
 

@@ -93,6 +93,7 @@ def test_the_free_move_may_be_declined():
 def test_with_no_grid_an_escape_just_ends_it():
     fight = engaged(ann(), bob(), rules={"grid": "none"})
     fight.play("escape", [6, 6], [1, 1])
+    assert fight.facts("attack", "damage") == ["attack Ann Bob Physical Combat miss"]
     assert fight.waiting_on == "Ann"
 
 

@@ -72,6 +72,10 @@ def test_someone_held_cannot_be_grabbed_again_but_can_be_disarmed():
 def test_a_hold_does_physical_plus_fighting_with_no_roll_to_hit():
     scene = holding()
     assert "40d6" in scene.play("hold", 140)
+    assert scene.facts("attack", "damage") == [
+        "attack Bloggins Joe hold hit",
+        "damage Bloggins Joe 75",
+    ]
     assert scene["Joe"].hits == 525
 
 
@@ -119,6 +123,7 @@ def test_example_a_pin_does_forty_dice_now_and_while_it_lasts():
     told = scene.play("pin", [3, 4, 4], [2, 1, 1], 140)
     assert "4 + [3 4 4] - 3 pin = 12 against Joe's 3 + [2 1 1] = 7. Success." in told
     assert "40d6" in told
+    assert scene.facts("attack") == ["attack Bloggins Joe pin hit"]
     told = scene.play("escape", [2, 4, 4], [4, 4, 4])
     assert "2 + [2 4 4] - 3 pinned = 9 against Bloggins's 2 + [4 4 4] = 14. Failure." in told
     assert "A pin stops all movement" in scene.refusal("drag 1 0")
@@ -138,6 +143,7 @@ def test_example_neither_can_react_in_a_pin(name, why):
 def test_a_failed_pin_frees_the_captive():
     scene = holding()
     assert "Joe breaks free." in scene.play("pin", d(10), d(9))
+    assert scene.facts("attack", "damage") == ["attack Bloggins Joe pin miss"]
     assert scene.conditions("Joe") == ()
 
 

@@ -166,3 +166,48 @@ def test_amending_the_dice_of_a_hit_that_was_told_ahead_leaves_one_result(correc
     table.type("dice joe all", "modifier joe +90", "punch", "take it", "3 3 3", "auto")
     table.type(correction.format(table.revision), "amend accept")
     assert [fact.hit for fact in facts_of(table) if fact.kind == "attack"] == [False]
+
+
+@every_encounter
+def test_each_attacks_fact_agrees_with_what_was_told_and_with_its_damage(name):
+    table, checked = Evening.new(encounter(name), seed=3), 0
+    list(each_entry(table, 3, 90))
+    events = events_of(table.story())
+    for event in events:
+        attacks = [fact for fact in event.facts if fact.kind == "attack"]
+        verdicts = {part.text for part in event.parts} & {"Hit.", "Miss."}
+        if len(attacks) == len(verdicts) == 1:
+            assert attacks[0].hit == ("Hit." in verdicts), event.text
+            checked += 1
+    facts = [fact for event in events for fact in event.facts]
+    for miss in (each for each in facts if each.kind == "attack" and not each.hit):
+        alike = [
+            f
+            for f in facts
+            if (f.cause, f.actor, f.target) == (miss.cause, miss.actor, miss.target)
+        ]
+        may_hurt = any(f.hit or f.kind == "clash" for f in alike)
+        assert may_hurt or not any(f.kind == "damage" and f.amount for f in alike), miss
+        checked += 1
+    assert checked or not any(fact.kind == "attack" and not fact.hit for fact in facts)
+
+
+def test_an_action_its_reaction_and_its_damage_have_one_cause_and_an_edit_between_has_another():
+    table = duel()
+    table.type("modifier joe +90", "modifier joe +90 to damage")
+    since = table.revision
+    table.type("punch", "set bo hits -1", "take it")
+    edit, *rest = facts_of(table, since=since)
+    assert (edit.kind, [fact.kind for fact in rest][:2]) == ("damage", ["attack", "damage"])
+    assert edit.cause != rest[0].cause == rest[1].cause
+    since = table.revision
+    table.type("pass", "set bo hits max", "auto", "auto", "auto")
+    assert not {edit.cause, rest[0].cause} & {fact.cause for fact in facts_of(table, since=since)}
+
+
+def test_the_brief_story_keeps_each_bid():
+    table = ki_battle()
+    table.type("spend 7", "spend 9")
+    with table.reading() as fight:
+        told = " ".join(e.text for e in events_of(fight.briefly(THE_GM, fight.story(THE_GM, 0))))
+    assert ("spends 7 ki" in told, "spends 9 ki" in told) == (True, True)

@@ -82,7 +82,9 @@ class Set(Edit, frozen=True, tag="set"):
     def _tell(self, fight: AnyFight, piece: Piece, before: Piece, value: object) -> None:
         label = self.key.replace("_", " ")
         if piece == before:
-            fight.note_for_gm("{}'s {} is that already.", piece, label)
+            fight.note_for_gm(
+                "{}'s {} is that already{}.", piece, label, self._in_force(piece, value)
+            )
             return
         told = "The GM changes {1}'s {2}{3:secret}." + _showing(_meters_changed(piece, before))
         fight.note(

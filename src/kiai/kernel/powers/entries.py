@@ -82,8 +82,6 @@ class Trait(Struct, frozen=True, omit_defaults=True, cache_hash=True):
 
 class Power(Record, frozen=True, kw_only=True, dict=True):
     KIND: ClassVar[str]
-    OLDER_KEYS: ClassVar[tuple[str, ...]] = ()
-    """Those that a system had before the shared ones, and that the builder no longer offers."""
     OTHER_KEYS: ClassVar[Mapping[str, str]] = {"colour": "color"}
 
     name: Name
@@ -102,10 +100,6 @@ class Power(Record, frozen=True, kw_only=True, dict=True):
         values = ((field, getattr(self, field.name)) for field in fields(self)[2:])
         return {field.name: value for field, value in values if value != field.default}
 
-    def stands_alone(self) -> bool:
-        """Whether, on a sheet, it takes nothing from an entry of its name."""
-        return False
-
     def over(self, base: "Power") -> Self:
         """The base, with the keys that this gives. In a table of figures it changes each alone."""
         keys = {key: each for key, each in base.given().items() if key in self.__struct_fields__}
@@ -114,13 +108,9 @@ class Power(Record, frozen=True, kw_only=True, dict=True):
         name = base.name if keyword(base.name) == keyword(self.name) else self.name
         return type(self)(name=name, **keys)
 
-    def in_common_keys(self) -> Self:
-        """With any older key of its system put as the shared key that it stands for."""
-        return self
-
     def in_effect(self) -> Self:
         """Without what changes no rule."""
-        for_show = {"like": None, "shout": None, "color": None, "count": None}
+        for_show = {"shout": None, "color": None, "count": None}
         return replace(self, **{k: each for k, each in for_show.items() if hasattr(self, k)})
 
 

@@ -129,26 +129,25 @@ class Powers(Record, frozen=True, kw_only=True, dict=True):
             found: E | None = self.find(table, given)
             return found
         if (key := (table, given)) not in self._found:
-            alone = given.stands_alone() and not given.like
-            self._found[key] = given.in_common_keys() if alone else self._completed(table, given)
+            self._found[key] = self._completed(table, given)
         entry: E = self._found[key]
         return entry
 
     def _completed(self, table: str, entry: E) -> E:
         like = entry.like or entry.name
         base = None if keyword(like) == NOTHING else self.find(table, like)
-        return entry.in_common_keys().over(base) if base else entry.in_common_keys()
+        return entry.over(base) if base else entry
 
     def kit(self, sheet: "BaseSheet") -> Kit:
         if (kit := self._kits.get(id(sheet))) is None:
             learnt = (each for each in sheet.techniques if each not in sheet.BUILT_IN)
             theirs = self.for_sheet(sheet)
-            forms = [theirs.on_a_sheet("form", each) for each in sheet.forms]
+            forms = _staged(sheet, [theirs.on_a_sheet("form", each) for each in sheet.forms])
             techniques = (theirs.on_a_sheet("technique", each) for each in learnt)
             found = Kit(
-                {each.name: each for each in forms if each},
+                {each.name: each for each in forms},
                 {each.name: each for each in techniques if each},
-                any(each and each.lock for each in forms),
+                any(each.lock for each in forms),
             )
             kit = self._kits[id(sheet)] = found, sheet  # kept alive, so that its id stays its own
         return kit[0]
@@ -159,13 +158,9 @@ class Powers(Record, frozen=True, kw_only=True, dict=True):
 
     def carried(self, item: Technique) -> Technique:
         if (found := self._found.get(key := ("carried", item))) is None:
-            is_named = self.may_name_an_entry(item)
-            found = self._found[key] = (is_named and self.on_a_sheet("item", item)) or item
+            found = self._found[key] = self.on_a_sheet("item", item) or item
         entry: Technique = found
         return entry
-
-    def may_name_an_entry(self, item: Technique) -> bool:
-        return True
 
     def is_bundled(self, entry: Power) -> bool:
         """Whether it works just as the bundled entry of its name does."""
@@ -188,6 +183,19 @@ class Powers(Record, frozen=True, kw_only=True, dict=True):
     @cached_property
     def _kits(self) -> dict[int, tuple[Kit, object]]:
         return {}
+
+
+def _staged(sheet: "BaseSheet", forms: list[Form | None]) -> list[Form]:
+    """A stage that comes after a form that they lack comes after the one that they have like it."""
+    known = {keyword(each.name) for each in forms if each}
+    likes = {keyword(e.like): e.name for e in sheet.forms if isinstance(e, Form) and e.like}
+    return [
+        replace(each, after=likes[each.comes_after])
+        if each.comes_after in likes.keys() - known
+        else each
+        for each in forms
+        if each
+    ]
 
 
 @cache

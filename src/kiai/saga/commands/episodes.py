@@ -20,8 +20,7 @@ from kiai.saga.commands.growing import award
 from kiai.saga.episode import Episode
 from kiai.saga.journal import EPISODES
 from kiai.saga.lineup import party_of, ready
-from kiai.saga.recording import recording
-from kiai.saga.state import AnyState
+from kiai.saga.recording import caught_up, recording
 from kiai.table.history import portrait_owners
 from kiai.table.history.saved_fight import SavedFight
 from kiai.table.table import Table
@@ -45,7 +44,7 @@ class Begin(SagaCommand, frozen=True, tag="fight"):
 
     def run(self, at: SagaContext) -> None:
         state, folder = at.state, at.saga.folder / EPISODES
-        if reason := _why_no_other(state):
+        if reason := _why_no_other(at):
             raise Refused(f"{reason}.")
         if len(state.episodes) >= MAX_EPISODES:
             raise Refused(f"A saga may have at most {MAX_EPISODES:,} episodes.")
@@ -73,9 +72,10 @@ class Begin(SagaCommand, frozen=True, tag="fight"):
         at.tell(f"It begins, with {listed(state.members[id].name for id in cast)}.")
 
 
-def _why_no_other(state: AnyState) -> str:
-    episode = state.open_episode
-    return f'"{episode.title}" is still open. First "record" or "discard" it' if episode else ""
+def _why_no_other(at: SagaContext) -> str:
+    if not (episode := at.state.open_episode):
+        return ""
+    return f'"{at.saga.title_of(episode)}" is still open. First "record" or "discard" it'
 
 
 class BringBack(SagaCommand, frozen=True, tag="reopen"):
@@ -87,7 +87,7 @@ class BringBack(SagaCommand, frozen=True, tag="reopen"):
 
     @classmethod
     def barred(cls, at: SagaContext) -> str:
-        return _why_no_other(at.state)
+        return _why_no_other(at)
 
     @classmethod
     def fields(cls, at: SagaContext) -> Iterable[AnyField]:
@@ -98,6 +98,7 @@ class BringBack(SagaCommand, frozen=True, tag="reopen"):
         meant = (each for each in at.saga.episodes_left_out() if self.episode in (None, each.stem))
         if not (episode := next(meant, None)):
             raise Refused("No episode has been discarded or undone.")
+        episode = caught_up(at.saga, episode)
         others = (each for each in at.state.episodes if each.stem != episode.stem)
         at.state = replace(at.state, episodes=(*others, episode))
         at.tell(f"Episode {len(at.state.told_episodes)}: {episode.title}", "heading")

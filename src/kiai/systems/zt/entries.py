@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any
 
 from msgspec import Meta
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from kiai.kernel.powers import entries
-from kiai.kernel.powers.entries import Power, Technique, Trait
-from kiai.kernel.powers.library import Powers
-from kiai.kernel.records import MAX_NUMBER, Amount, Flaw, Positive
+from kiai.kernel.powers.entries import NOTHING, Power, Technique, Trait
+from kiai.kernel.powers.library import E, Powers
+from kiai.kernel.records import MAX_NUMBER, NOT_OFFERED, Amount, Flaw, Positive
 from kiai.names import keyword
 from kiai.systems.zt import tables
 
-Percent = Annotated[int, Meta(ge=-99, le=1_000, extra={"unit": "%"})]
+Percent = Annotated[int, Meta(ge=-99, le=1_000, extra={"unit": "%"}), NOT_OFFERED]
 _PERCENTAGES = ("ki", "physical", "combat", "hits")
 MOST_KAIO_KEN = 100
 WEAPON_KEYS = (
@@ -33,33 +33,39 @@ WEAPON_KEYS = (
 
 
 class ZTForm(entries.Form, frozen=True, kw_only=True):
-    """`power_level` multiplies, `strain` is Hits a phase, and the rest are percentages added."""
+    """`strain` is Hits a phase. The other keys are older, and go into `percent` as it is read."""
 
-    OLDER_KEYS: ClassVar[tuple[str, ...]] = ("power_level", *_PERCENTAGES)
-
-    power_level: Annotated[int, Meta(ge=1, le=1_000_000)] | None = None
+    power_level: Annotated[int, Meta(ge=1, le=1_000_000), NOT_OFFERED] | None = None
     ki: Percent | None = None
     physical: Percent | None = None
     combat: Percent | None = None
     hits: Percent | None = None
     strain: Amount | None = None
 
-    def stands_alone(self) -> bool:
-        """As any table did that a sheet could hold before `like`."""
-        given = self.given().keys()
-        return bool(given & {*self.OLDER_KEYS, "strain"}) or given <= {"takes"}
-
-    def in_common_keys(self) -> Self:
-        older = {key: n for key in self.OLDER_KEYS if (n := getattr(self, key)) is not None}
+    def __post_init__(self) -> None:
+        percent = {key: n for key in _PERCENTAGES if (n := getattr(self, key)) is not None}
         if self.power_level:
-            older["power_level"] = 100 * (self.power_level - 1)
-        percent = {"hits" if key == "health" else key: n for key, n in (self.percent or {}).items()}
-        emptied = dict.fromkeys(self.OLDER_KEYS)
-        return replace(self, percent=older | percent or None, **emptied)
+            percent = {"power_level": 100 * (self.power_level - 1)} | percent
+        percent |= {
+            "hits" if key == "health" else key: n for key, n in (self.percent or {}).items()
+        }
+        for key in ("power_level", *_PERCENTAGES):
+            force_setattr(self, key, None)
+        force_setattr(self, "percent", percent or None)
 
     @cached_property
     def trait(self) -> Trait:
         return replace(super().trait, strain=self.strain or 0)
+
+
+class SheetForm(ZTForm, frozen=True, kw_only=True):
+    """One with an older key, or with no figures, takes nothing from a bundled form of its name."""
+
+    def __post_init__(self) -> None:
+        given = self.given().keys()
+        if given & {"power_level", *_PERCENTAGES, "strain"} or given <= {"takes"}:
+            force_setattr(self, "like", self.like or NOTHING)
+        super().__post_init__()
 
 
 class Gear(Technique, frozen=True, kw_only=True):
@@ -72,8 +78,10 @@ class Gear(Technique, frozen=True, kw_only=True):
     reach: Positive | None = None
     ki: Amount = 0
 
-    def stands_alone(self) -> bool:
-        return self.dice is not None or self.heals is not None or bool(self.ki)
+    def __post_init__(self) -> None:
+        """One that heals or gives ki takes nothing from a bundled item of its name."""
+        if self.heals is not None or self.ki:
+            force_setattr(self, "like", self.like or NOTHING)
 
     @property
     def does_something(self) -> bool:
@@ -113,13 +121,17 @@ class ZTPowers(Powers, frozen=True, kw_only=True):
     def ruling_for(cls, entry: Power) -> str:
         return "kaio-ken" if entry.name.startswith("Kaio Ken x") else super().ruling_for(entry)
 
-    def may_name_an_entry(self, item: Technique) -> bool:
-        """A device may have any name, even that of a bundled technique."""
-        items = (keyword(each.name) for _, each in self.every_bundled("item"))
-        return bool(item.like or self.own("item", item.name) or keyword(item.name) in items)
+    def on_a_sheet(self, table: str, given: str | E) -> E | None:
+        """A weapon is only itself. A device may have any name, even that of a technique."""
+        if isinstance(given, Gear) and not given.like:
+            items = (keyword(each.name) for _, each in self.every_bundled("item"))
+            is_named = self.own("item", given.name) or keyword(given.name) in items
+            if given.dice is not None or not is_named:
+                return given
+        return super().on_a_sheet(table, given)
 
 
 @cache
 def _kaio_ken(times: int) -> ZTForm:
     figures: dict[str, Any] = {key: figure * times for key, figure in tables.KAIO_KEN.items()}
-    return ZTForm(name=f"Kaio Ken x{times}", takes="free", color="red", **figures).in_common_keys()
+    return ZTForm(name=f"Kaio Ken x{times}", takes="free", color="red", **figures)

@@ -26,7 +26,7 @@ from kiai.kernel.records import (
 from kiai.kernel.sheets import BaseSetup, BaseSheet
 from kiai.names import fold, suggestion
 from kiai.systems.zt import tables
-from kiai.systems.zt.entries import WEAPON_KEYS, Gear, ZTForm, ZTPowers
+from kiai.systems.zt.entries import WEAPON_KEYS, Gear, SheetForm, ZTForm, ZTPowers
 
 CHARACTERISTICS = ("mental", "physical", "combat", "move")
 NEW_CHARACTER_POINTS = 40, 50
@@ -138,7 +138,7 @@ class Sheet(BaseSheet, frozen=True, kw_only=True):
     armor: Annotated[str, entry_of(tables.ARMOR)] | None = None
     techniques: tuple[Annotated[Name, also_called(_SPELLINGS)] | Technique, ...] = ()
     blasts: tuple[Blast, ...] = ()
-    forms: tuple[Name | ZTForm, ...] = ()
+    forms: tuple[Name | SheetForm, ...] = ()
     weapons: tuple[Annotated[Gear, written_with(WEAPON_KEYS, damage="dice")], ...] = ()
     items: tuple[Gear, ...] = ()
     behind: ObjectSheet | None = None

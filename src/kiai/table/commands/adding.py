@@ -28,7 +28,7 @@ from kiai.kernel.offers import AnyField, Flag, Number, Target, Text
 from kiai.kernel.records import MAX_NAME, MAX_PIECES
 from kiai.kernel.schema import fields_of, whole_number_type
 from kiai.kernel.state import REMOVED, BaseFighter, BaseState
-from kiai.names import fold, in_figures, keyword, pick, quoted, suggestion
+from kiai.names import fold, in_figures, keyword, listed, pick, quoted, suggestion
 from kiai.table.apply import Input
 from kiai.table.commands.command import StoryCommand, TableContext, options_for
 
@@ -94,10 +94,11 @@ class AddCommand(StoryCommand, frozen=True, tag="add"):
             walk.refuse_if_flawed()
         sheet = read_as(merged, system.sheet)
         sides = foes_first(each.side for each in at.state.fighters if each.out != REMOVED)
-        is_brought = "sheet" in table and "side" not in table
-        if is_brought and makes_a_third_side(sheet.side or sheet.name, sides):
-            with blaming("side"):
-                raise Refused(f"{which_side(sides)} Add it to the line, as in side={sides[0]}.")
+        if makes_a_third_side(side := sheet.side or sheet.name, sides):
+            if "side" not in table:
+                with blaming("side"):
+                    raise Refused(f"{which_side(sides)} Add it to the line, as in side={sides[0]}.")
+            at.notes.append(f"{quoted(side)} is a new side, beside {listed(sides)}.")
         batch = f" {turns}" if (turns := at.fight.journal.count_of_rewinds()) else ""
         return [Add(msgspec.to_builtins(sheet), len(at.state.fighters), dice, batch)]
 

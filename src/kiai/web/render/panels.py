@@ -14,7 +14,6 @@ from kiai.kernel.offers import AnyField, OneOf, Text
 from kiai.kernel.records import Point
 from kiai.kernel.sheets import Meter
 from kiai.kernel.views import PieceView
-from kiai.library.folders import InSaga
 from kiai.names import listed
 from kiai.table.output.report import PlayedBy
 from kiai.table.seats import THE_GM
@@ -23,7 +22,6 @@ from kiai.web.render import emblems, scenes
 from kiai.web.render.choices import Key, KeyFace, Keypad, PickForm, keypads
 from kiai.web.render.gm_tools import Menu, Tools
 from kiai.web.render.pages import macro, remembered_macro
-from kiai.web.render.patches import Patcher, digest
 
 _PLAIN = ("status", "own", "question", "roster")
 _LEAST_IN_A_SQUAD = 3
@@ -66,22 +64,19 @@ def faces_for(access: Access) -> scenes.FaceOf:
 
 
 class Panels:
-    """An `abridged` turn has its first screen and those keys' forms: most turns need no more."""
-
-    def __init__(self, host: Host, access: Access, news: News, *, abridged: bool = False) -> None:
+    def __init__(self, host: Host, access: Access, news: News) -> None:
         self._host, self._reader, self._viewer = host, access.fight, access.viewer
         self.seen, self.story = news
         view = access.fight.view(access.viewer, None if access.viewer.gm else _PLAYERS_FORMS)
         self._venue, self._is_the_hosts = access.venue, access.is_the_hosts
         self.view, self.token, self.gm = view, access.token, access.viewer.gm
         self.system = access.fight.system
-        self.is_abridged = abridged and bool(view.question and view.question.is_turn)
         self.is_the_gms = access.is_the_gms
         self.back = host.tokens.gm_token(self._venue) if access.is_the_gms and not self.gm else None
-        where, link = InSaga.read(self._venue.name), host.tokens.find(access.token)
+        where, link = self._venue.where, host.tokens.find(access.token)
         self.seat = "gm" if self.gm else "player" if access.viewer.characters else "spectator"
-        self.saga = where.saga if where and self.gm else ""
-        self.episode = where.part if where else ""
+        self.saga = where.saga if self.gm else ""
+        self.episode = where.name if where.saga else ""
         self.is_closed = self.episode != news.seen.episode
         self.own_page = addresses.in_saga(link.link.token) if isinstance(link, ViaSaga) else ""
         self.playing = "" if self.gm or not view.played else listed(view.played)
@@ -89,15 +84,15 @@ class Panels:
         self.scene = scenes.scene(view, faces_for(access))
         self.figures = {each.key: each for each in self.scene.figures}
 
-    def update(self, drawn: Collection[str], patcher: Patcher | None) -> dict[str, Any]:
+    def update(self, drawn: Collection[str]) -> dict[str, Any]:
         """It leaves out each panel whose digest is among those that the page has `drawn`."""
         story = self.story
         names = (*_PLAIN, "gm_tools") if self.gm else _PLAIN
         panels = {name: macro("panels.html", name, self) for name in names}
-        digests = {name: digest(name, html) for name, html in panels.items()}
+        digests = {name: f"{hash((name, html)) % 2**40:x}" for name, html in panels.items()}
         changed = {name: html for name, html in panels.items() if digests[name] not in drawn}
         return {
-            **(patcher.update(names, changed) if patcher else {"panels": changed}),
+            "panels": changed,
             "drawn": "-".join(digests.values()),
             "story": str(self.entries()),
             "taken_back_to": story.taken_back_to,
@@ -173,8 +168,7 @@ class Panels:
         picker, question = self._reader.picker(self._viewer), self.view.question
         assert picker
         assert question
-        first, *later = keypads(picker.picks(), is_turn=question.is_turn, gm=self.gm)
-        return [first] if self.is_abridged else [first, *later]
+        return keypads(picker.picks(), is_turn=question.is_turn, gm=self.gm)
 
     def key(self, key: Key) -> Markup:
         return remembered_macro("question.html", "key_button", KeyFace.of(key, self._usual))

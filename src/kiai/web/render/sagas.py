@@ -13,7 +13,7 @@ from kiai.host.host import Host
 from kiai.host.sagas import SagaSeat
 from kiai.kernel.offers import Offer
 from kiai.library import drafts
-from kiai.library.folders import InSaga
+from kiai.library.folders import Location
 from kiai.library.review import Review, review
 from kiai.names import listed
 from kiai.saga.episode import Episode
@@ -136,9 +136,9 @@ class GMsSagaPage(SagaPage):
         return list(filter(None, map(self._prepared, sorted(paths, key=_changed, reverse=True))))
 
     def _prepared(self, path: Path) -> Prepared | None:
-        host, name = self._host, str(InSaga(self._seat.name, path.stem))
+        host, name = self._host, Location(path.stem, self._seat.name)
         try:
-            draft = drafts.called(host.data, name)
+            draft = drafts.at(host.data, name)
         except SaveError as error:
             return Prepared(path.stem, error.within(host.data))
         if draft.is_blank:

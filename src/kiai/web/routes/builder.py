@@ -27,7 +27,7 @@ from kiai.library import characters, drafts
 from kiai.library.drafts import Draft, TablesDraft
 from kiai.library.editing import CHANGED_ELSEWHERE, Editor, editor_of
 from kiai.library.fields import SHAPE, SIDELESS, WHOLE
-from kiai.library.folders import InSaga
+from kiai.library.folders import Location
 from kiai.library.merging import differences
 from kiai.library.review import every_widget, review, sentences, widgets_of
 from kiai.library.typed import Typed
@@ -48,14 +48,15 @@ def _form(host: Host, draft: Draft) -> str:
 @get("/", sync_to_thread=True)
 def build(request: Request, name: FromPath[str]) -> Response[str]:
     host = host_for(request)
+    where = Location.read(name)
     with drafts.IN_USE:
-        draft, where = drafts.called(host.data, name), InSaga.read(name)
-        revision = editor_of(drafts.path_of(host.data, name)).shown(draft)
+        draft = drafts.at(host.data, where)
+        revision = editor_of(drafts.path_of(host.data, where)).shown(draft)
     return page(
         "builder.html",
         gm=host.tokens.gm,
-        address=addresses.builder(host, name),
-        saga=where and addresses.saga(host, where.saga),
+        address=addresses.builder(host, where),
+        saga=where.saga and addresses.saga(host, where.saga),
         draft=draft,
         revision=revision,
         page=secrets.token_hex(6),
@@ -72,7 +73,7 @@ class PostedDraft(NamedTuple):
     """The builder's form, which has just been stored."""
 
     host: Host
-    name: str
+    where: Location
     draft: Draft
     fields: dict[str, str]
     editor: Editor
@@ -97,8 +98,8 @@ async def store(
     def work() -> Done:
         fields = {key: each[0] for key, each in posted.items()}
         with drafts.IN_USE:
-            editor = editor_of(drafts.path_of(host.data, name))
-            form = PostedDraft(host, name, drafts.called(host.data, name), fields, editor)
+            editor = editor_of(drafts.path_of(host.data, where := Location.read(name)))
+            form = PostedDraft(host, where, drafts.at(host.data, where), fields, editor)
             done = _take(form, form.draft.typed_in(posted), press)
             steps = {"undo": editor.can_undo, "redo": editor.can_redo}
             done |= {"revision": editor.shown(form.draft), "steps": steps}
@@ -110,12 +111,15 @@ async def store(
 def _take(form: PostedDraft, typed: Typed, press: Callable[[PostedDraft], Done] | None) -> Done:
     """A button on a page that was behind may have stood beside something else."""
     before, page = form.draft.typed, form.fields.get("page", "")
+    revision = form.fields.get("revision", "")
+    moved = {"moved": form.editor.has_reshaped_since(form.draft, revision)}
     try:
-        was_current = form.editor.take(form.draft, typed, page, form.fields.get("revision", ""))
+        was_current = form.editor.take(form.draft, typed, page, revision)
     except Refused as clash:
-        return redrawn(form) | {"notice": str(clash)}
+        return redrawn(form) | moved | {"notice": str(clash)}
     if not was_current:
-        return redrawn(form) | ({"notice": f"{CHANGED_ELSEWHERE} Press again."} if press else {})
+        notice = {"notice": f"{CHANGED_ELSEWHERE} Press again."} if press else {}
+        return redrawn(form) | moved | notice
     changed = list(differences(before, form.draft.typed))
     done = redrawn(form) if changed[1:] or any(map(_shows_elsewhere, changed)) else {}
     try:
@@ -175,7 +179,7 @@ async def redo(request: Request, name: FromPath[str]) -> Done:
 @post("/download", status_code=200)
 async def before_download(request: Request, name: FromPath[str]) -> Done:
     def press(form: PostedDraft) -> Done:
-        done: Done = {"go": f"{addresses.builder(form.host, name)}/file"}
+        done: Done = {"go": f"{addresses.builder(form.host, form.where)}/file"}
         if errors := review(form.draft).errors:
             count = counted(len(errors), "error")
             done["notice"] = f"The file has {count}, marked here. It cannot be played until mended."
@@ -190,7 +194,7 @@ async def start(request: Request, name: FromPath[str]) -> Done:
         host, draft, real_dice = form.host, form.draft, "real-dice" in form.fields
         if not (encounter := review(draft).encounter):
             return {}
-        if not (where := InSaga.read(name)):
+        if not (where := form.where).saga:
             return {"go": to_table(host, encounter, real_dice=real_dice)}
         if isinstance(draft, TablesDraft):
             drafts.hand_in(host.data, where, draft)
@@ -354,7 +358,7 @@ def _list_at(typed: dict[str, Any], path: str) -> list[dict[str, Any]]:
 
 @get("/file", sync_to_thread=True)
 def as_file(request: Request, name: FromPath[str]) -> Response[str]:
-    tables = drafts.called(host_for(request).data, name).tables()
+    tables = drafts.at(host_for(request).data, Location.read(name)).tables()
     return download(f"{slug(tables.get('title', '')) or 'encounter'}.toml", tomli_w.dumps(tables))
 
 

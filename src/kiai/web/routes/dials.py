@@ -11,6 +11,7 @@ from litestar.params import FromPath
 from kiai.host import forecasts
 from kiai.host.jobs import Job
 from kiai.library import drafts
+from kiai.library.folders import Location
 from kiai.library.review import encounter_of
 from kiai.web.render import dials
 from kiai.web.requests import Done, Request, host_for, only_the_gm
@@ -47,7 +48,7 @@ async def of_an_encounter(request: Request, name: FromPath[str]) -> Done:
     host = host_for(request)
 
     def current() -> Job[Any] | None:
-        encounter = encounter_of(drafts.called(host.data, name))
+        encounter = encounter_of(drafts.at(host.data, Location.read(name)))
         return forecasts.of_an_encounter(host.jobs, name, encounter)
 
     return await _next_reading(request, name, lambda: asyncio.to_thread(current), dials.in_full)
@@ -58,7 +59,7 @@ async def from_here(request: Request, token: FromPath[str]) -> Done:
     (host := host_for(request)).check_gm(token)
     return await _next_reading(
         request,
-        forecasts.FROM_HERE.format(host.room(token).name),
+        forecasts.FROM_HERE.format(host.room(token).where),
         lambda: host.look(token, lambda access: forecasts.from_here(host.jobs, access)),
         dials.in_short,
     )
@@ -69,7 +70,7 @@ async def looking_back(request: Request, token: FromPath[str]) -> Done:
     (host := host_for(request)).check_gm(token)
     return await _next_reading(
         request,
-        forecasts.LOOKING_BACK.format(host.room(token).name),
+        forecasts.LOOKING_BACK.format(host.room(token).where),
         lambda: host.look(token, lambda access: forecasts.looking_back(host.jobs, access)),
         dials.turning_point,
     )

@@ -14,14 +14,15 @@ from kiai import storing
 from kiai.encounter import files
 from kiai.encounter.loading import Encounter, bundled
 from kiai.encounter.sheets import as_encounter, is_a_sheet
+from kiai.encounter.walk import Walk
 from kiai.errors import Refused, SaveError
 from kiai.host.host import Host
 from kiai.host.tokens import Venue
 from kiai.kernel.records import MAX_NOTE
 from kiai.library import drafts
-from kiai.library.folders import unused_saga
+from kiai.library.folders import Location, unused_saga
 from kiai.library.shelves import SHELVES
-from kiai.names import has_words, printable
+from kiai.names import has_words, listed, printable
 from kiai.saga import archive
 from kiai.saga.saga import Saga
 from kiai.systems import SYSTEMS
@@ -72,6 +73,7 @@ def home(
         "home.html",
         host=host,
         Venue=Venue,
+        Location=Location,
         gm=host.tokens.gm,
         network=network_of(host),
         once=secrets.token_hex(8),
@@ -146,6 +148,10 @@ async def renew(request: Request) -> Redirect:
 @post("/upload", status_code=200)
 async def upload(request: Request) -> Done:
     tables = await uploaded_tables(request)
+    if "system" not in Walk().keyed(tables):
+        if not (game := request.query_params.get("name")):
+            return {"asks": f"Which game is it for: {listed(SYSTEMS.entries, 'or')}?"}
+        tables = {"system": game, **tables}
     tables = as_encounter(tables, AN_UPLOAD) if is_a_sheet(tables) else tables
     return {"go": await asyncio.to_thread(to_builder, host_for(request), tables)}
 

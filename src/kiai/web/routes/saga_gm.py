@@ -18,7 +18,7 @@ from kiai.host.sagas import SagaSeat, saga_called
 from kiai.host.tokens import SagaLink
 from kiai.library import drafts
 from kiai.library.characters import own_keys, with_name
-from kiai.library.folders import InSaga
+from kiai.library.folders import Location
 from kiai.names import slug
 from kiai.saga import archive
 from kiai.web import addresses
@@ -37,7 +37,7 @@ from kiai.web.routes.home import to_builder
 from kiai.web.routes.library import undoable
 
 
-def to_episode(host: Host, where: InSaga, draft: drafts.Draft, *, real_dice: bool) -> str:
+def to_episode(host: Host, where: Location, draft: drafts.Draft, *, real_dice: bool) -> str:
     return addresses.table(host.gm_token(host.start_episode(where, draft, real_dice=real_dice)))
 
 
@@ -49,14 +49,14 @@ async def saga_page(request: Request, name: FromPath[str]) -> Response[str]:
         with seat.saga.reading() as saga:
             return page("saga.html", at=GMsSagaPage(host, seat, saga))
 
-    return await host.in_saga(await asyncio.to_thread(host.gm_token, str(InSaga(name))), draw)
+    return await host.in_saga(await asyncio.to_thread(host.gm_token, Location(saga=name)), draw)
 
 
 @post("/invite", status_code=200)
 async def invite(request: Request, name: FromPath[str]) -> Done:
     """A new link for that `player`, in place of any that they had, or else for a newcomer."""
     host, player = host_for(request), (await fields_in(request)).get("player")
-    where = await asyncio.to_thread(host.venue, str(InSaga(name)))
+    where = await asyncio.to_thread(host.venue, Location(saga=name))
     link = SagaLink(name, identity=where.identity)
     link = replace(link, player=player[:64]) if player else link
     await asyncio.to_thread(host.tokens.invite, link)
@@ -109,15 +109,15 @@ async def upload(request: Request, name: FromPath[str]) -> Done:
 @post("/again/{draft:str}", status_code=200, sync_to_thread=True)
 def prepare_again(request: Request, name: FromPath[str], draft: FromPath[str]) -> Done:
     host = host_for(request)
-    return _prepare(host, name, drafts.called(host.data, str(InSaga(name, draft))).tables())
+    return _prepare(host, name, drafts.at(host.data, Location(draft, name)).tables())
 
 
 @post("/start/{draft:str}", status_code=200)
 async def start(request: Request, name: FromPath[str], draft: FromPath[str]) -> Done:
-    host, where, asked = host_for(request), InSaga(name, draft), await fields_in(request)
+    host, where, asked = host_for(request), Location(draft, name), await fields_in(request)
 
     def begin() -> Done:
-        prepared = drafts.called(host.data, str(where))
+        prepared = drafts.at(host.data, where)
         return {"go": to_episode(host, where, prepared, real_dice="real-dice" in asked)}
 
     return await asyncio.to_thread(begin)
@@ -126,7 +126,7 @@ async def start(request: Request, name: FromPath[str], draft: FromPath[str]) -> 
 @post("/delete/{draft:str}", status_code=200, sync_to_thread=True)
 def delete(request: Request, name: FromPath[str], draft: FromPath[str]) -> Done:
     host = host_for(request)
-    path = drafts.path_of(host.data, str(InSaga(name, draft)))
+    path = drafts.path_of(host.data, Location(draft, name))
     try:
         title = drafts.read(path).title
     except SaveError:

@@ -11,6 +11,7 @@ from kiai.encounter.loading import Encounter
 from kiai.errors import NoSuchLink, Refused
 from kiai.host.jobs import is_of
 from kiai.library import drafts
+from kiai.library.folders import Location
 from kiai.library.review import encounter_of
 from kiai.library.typed import Typed
 from kiai.sim import reports, seeking, whatif
@@ -31,7 +32,7 @@ Plan = Callable[[Simulator], whatif.Study]
 def _starting(plan: Callable[[Encounter, dict[str, str]], Plan], form: PostedDraft) -> Done:
     if not (encounter := encounter_of(form.draft)):
         return {}
-    form.host.jobs.start(form.name, encounter, plan(encounter, form.fields))
+    form.host.jobs.start(str(form.where), encounter, plan(encounter, form.fields))
     return {"simulating": True}
 
 
@@ -60,7 +61,7 @@ async def put_back(request: Request, name: FromPath[str]) -> Done:
 
 
 def _rescale(form: PostedDraft, *, back: bool) -> Done:
-    job, encounter = form.host.jobs.study(form.name), encounter_of(form.draft)
+    job, encounter = form.host.jobs.study(str(form.where)), encounter_of(form.draft)
     if not (job and job.result and encounter and (is_applied if back else is_of)(job, encounter)):
         raise Refused("The encounter is no longer as it was, so nothing has changed.")
     names = [sheet.name for sheet in encounter.setup.fighter]
@@ -104,7 +105,7 @@ def progress(request: Request, name: FromPath[str]) -> dict[str, Any]:
         return {"running": False, "ready": False, "error": ""}
     if job.is_running:
         return {"running": True, "label": job.label, "done": job.done, "total": job.total}
-    found = finding(job, encounter_of(drafts.called(host.data, name)))
+    found = finding(job, encounter_of(drafts.at(host.data, Location.read(name))))
     return {"running": False, "ready": bool(job.result), "error": job.error, "finding": found}
 
 
@@ -120,7 +121,7 @@ def report(request: Request, name: FromPath[str]) -> Response[str]:
     job = host.jobs.study(name)
     if not (job and job.result):
         raise NoSuchLink
-    outdated = not is_of(job, encounter_of(drafts.called(host.data, name)))
+    outdated = not is_of(job, encounter_of(drafts.at(host.data, Location.read(name))))
     html = reports.as_html(job.subject, job.result, outdated=outdated)
     return Response(
         html, media_type="text/html", headers={"content-security-policy": _REPORT_POLICY}

@@ -14,14 +14,11 @@ from kiai.errors import NoSuchLink, Refused
 from kiai.host.host import Access
 from kiai.host.rooms import News, Seen
 from kiai.host.tokens import ViaSaga
-from kiai.library.folders import save_called
 from kiai.table.output.exports import Format, export
 from kiai.web import addresses
-from kiai.web.entrances import ENTRANCE
 from kiai.web.render.choices import MOST_BUTTONS
 from kiai.web.render.pages import download, fragment, page, picture
 from kiai.web.render.panels import Panels, faces_for
-from kiai.web.render.patches import Patcher
 from kiai.web.render.recaps import drawn_recap
 from kiai.web.render.replays import replay
 from kiai.web.render.scenes import scene
@@ -49,7 +46,7 @@ async def table(request: Request, token: FromPath[str]) -> Response[str] | Redir
     except NoSuchLink:
         # The GM's undo has taken the episode away.
         if not (
-            isinstance(link := host.tokens.find(token), ViaSaga) and host.has_fight(link.fight)
+            isinstance(link := host.tokens.find(token), ViaSaga) and host.has_fight(link.where)
         ):
             raise
         return Redirect(addresses.in_saga(link.link.token), status_code=303)
@@ -65,15 +62,12 @@ async def panels(
     episode: FromQuery[str] = "",
     browser: FromQuery[str] = "",
     drawn: FromQuery[str] = "",
-    kept: FromQuery[str | None] = None,
-    whole: FromQuery[bool] = True,
 ) -> Response[bytes]:
     """What has changed. A `browser` that names itself is kept waiting until something has."""
-    host, abridged = host_for(request), bool(ENTRANCE.get().public) and not whole
+    host = host_for(request)
 
     def draw(access: Access, news: News) -> object:
-        patcher = None if kept is None else Patcher(access, kept.split("-"))
-        return Panels(host, access, news, abridged=abridged).update(drawn.split("-"), patcher)
+        return Panels(host, access, news).update(drawn.split("-"))
 
     follower = Follower(request, token, Seen(edition, since, shown, episode), draw, MOST_ENTRIES)
     if browser:
@@ -155,7 +149,7 @@ async def replay_file(request: Request, token: FromPath[str]) -> Response[str]:
     host = host_for(request)
 
     def draw(access: Access) -> Response[str]:
-        stem = save_called(host.data, access.room.name).stem
+        stem = access.venue.where.name
         return download(f"{stem}.html", replay(access.fight, access.viewer), "text/html")
 
     return await host.look(token, draw)
@@ -174,7 +168,7 @@ async def log(
         story = access.fight.story(access.viewer, since)
         messages = export(access.fight.briefly(access.viewer, story) if brief else story, format)
         if as_file:
-            stem = save_called(host_for(request).data, access.room.name).stem
+            stem = access.venue.where.name
             return download(f"{stem}.{_SUFFIXES[format]}", "\n\n".join(messages) + "\n")
         asked = {"format": format, "since": since, "brief": brief}
         return page("log.html", **asked, messages=messages, gm=access.viewer.gm)

@@ -41,7 +41,8 @@ function send(action = "") {
       receive(answer, action);
     } catch (error) {
       if (action) toast(error.message);
-      if (!isUnsaved() && latest) return hasBeenStored(latest);
+      // With no reply, the action may have gone through: the next post brings the form as it is.
+      if (!isUnsaved() && latest && (error.status || !(action || isFailing))) return hasBeenStored(latest);
       isFailing = true;
       $("#verdict").textContent = `Not saved. ${error.status ? error.message : "Kiai cannot be reached."} Trying again…`;
       clearTimeout(timer);
@@ -68,7 +69,8 @@ function receive(answer, action) {
 function rebuild(answer, action) {
   const isUnsent = (field) => unsent.has(field.name);
   // After a removal the fields have other numbers, so nothing may be carried over by name.
-  if (/^remove\/fighter\/|^use\//.test(action)) $("#encounter").innerHTML = answer.form;
+  if (answer.moved && $("#encounter").contains(document.activeElement)) toast("The encounter has changed, and is now shown as it is.");
+  if (answer.moved || /^remove\/fighter\/|^use\//.test(action)) $("#encounter").innerHTML = answer.form;
   else if (/^(remove|apply|put-back|undo|redo)/.test(action)) redraw($("#encounter"), answer.form, () => false);
   else if (action) redraw($("#encounter"), answer.form, isUnsent)();
   else morph($("#encounter"), Object.assign(document.createElement("div"), { innerHTML: answer.form }), isUnsent);

@@ -41,22 +41,6 @@ export function openScreen(id = FIRST) {
 
 export const reopenScreen = () => openScreen(opened);
 
-// From far away, a turn comes abridged. The rest is fetched when it is first wanted.
-
-const asked = () => $(".ask.mine")?.dataset.keep;
-let isWanted = false;
-export const wantsAll = () => isWanted || Boolean($("[data-turn=whole]"));
-
-/** Resolves to whether the same question is still open, once all of it is here. */
-async function hasAll() {
-  const question = asked();
-  while ((isWanted = Boolean($("[data-turn=abridged]")))) {
-    dispatchEvent(new Event("wanted"));
-    await new Promise((arrived) => document.addEventListener("news", arrived, { once: true }));
-  }
-  return asked() === question;
-}
-
 function aimAt(name) {
   const forms = openForm() ? [openForm()] : $$(".verb-form");
   const choices = openForm() ? ".target, .others option, [data-kind=target] :is(input, option)" : ":is(.target, .others option):not([data-ally])";
@@ -81,9 +65,8 @@ function goTo(point) {
   openScreen(placeTool() ? opened : input.form.getAttribute("id"));
 }
 
-on("click", "#field", async (field, event) => {
+on("click", "#field", (field, event) => {
   const { name, point } = stage.under(event);
-  if (!(await hasAll())) return;
   if (name && !placeTool() && (aimAt(name) || !placeField())) return;
   if (point) goTo(point);
 });
@@ -93,8 +76,7 @@ on("click", "[data-zoom]", ({ dataset }) => {
   stage.look({ zoom: { in: zoom * 2, out: zoom / 2, fit: 1 }[dataset.zoom] });
 });
 
-async function follow(button) {
-  if (!document.getElementById(button.dataset.opens) && !(await hasAll())) return;
+function follow(button) {
   const left = opened;
   // A key says what its form will spend, so a change that was backed out of must not linger.
   openForm()?.reset();
@@ -130,7 +112,6 @@ document.addEventListener(
   "toggle",
   ({ target }) => {
     if ($("[data-place]", target)) refreshMap();
-    if (target.matches("#asides [id^=why]")) hasAll();
     if (target.id === "own-words" && target.open && target.contains(document.activeElement)) $("input", target).focus();
   },
   true,

@@ -28,7 +28,6 @@ async function keepAsking(address, known, update, notify) {
 
   document.addEventListener("visibilitychange", startAgain);
   addEventListener("online", startAgain);
-  addEventListener("wanted", startAgain);
 
   for (let atOnce = true, failures = 0; ; ) {
     atOnce ||= Boolean(control?.isStale);
@@ -55,24 +54,10 @@ async function keepAsking(address, known, update, notify) {
   }
 }
 
-/** `wantsAll` says whether the open question must come whole, even from far away. */
-export function followFight({ token, ...first }, update, notify, wantsAll) {
-  let last = { ...first, drawn: "", kept: "" };
-  const kept = {};
-  const known = () => ({ edition: last.edition, since: last.revision, portraits: last.portraits, episode: last.episode, drawn: last.drawn, kept: last.kept, whole: wantsAll() });
-
-  // A panel comes as new lines, and runs of those in the version that was last kept.
-  function take(news) {
-    const panels = {};
-    for (const [name, patch] of Object.entries(news.panels)) {
-      const lines = patch.flatMap((item) => (typeof item === "string" ? item : kept[name].slice(...item)));
-      if (news.keep.includes(name)) kept[name] = lines;
-      panels[name] = lines.join("\n");
-    }
-    return update((last = { ...news, panels }));
-  }
-
-  keepAsking(`${ROOT}/t/${token}/panels`, known, take, notify);
+export function followFight({ token, ...first }, update, notify) {
+  let last = { ...first, drawn: "" };
+  const known = () => ({ edition: last.edition, since: last.revision, portraits: last.portraits, episode: last.episode, drawn: last.drawn });
+  keepAsking(`${ROOT}/t/${token}/panels`, known, (news) => update((last = news)), notify);
 }
 
 /** `stamp` gives that of the page as it is now drawn. */

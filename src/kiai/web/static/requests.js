@@ -13,8 +13,10 @@ const PATIENCE_MS = 15_000;
 const PATIENCE_WITH_A_FILE_MS = 600_000;
 const DOUBT_MS = 60_000;
 
-/** The key of each post that may or may not have arrived, for as long as it may be tried again. */
+/** Each post that may or may not have arrived, for as long as it may be tried again. */
 const unanswered = new Map();
+/** What the page updates by itself, so that a second press differs in it from the first. */
+const KEPT_UP_TO_DATE = ["revision", "quoted", "seen"];
 
 export const randomKey = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
@@ -54,16 +56,17 @@ export async function exchange(url, options = {}, control = new AbortController(
 export async function post(url, body) {
   const isJson = body.constructor === Object;
   const headers = { "kiai-page": "true", ...(isJson && { "content-type": "application/json" }) };
-  const content = isJson ? JSON.stringify(body) : body;
-  const sameAs = `${url} ${content instanceof Blob ? randomKey() : content}`;
-  const key = unanswered.get(sameAs) ?? randomKey();
+  const meaning = isJson ? JSON.stringify(body, (name, value) => (KEPT_UP_TO_DATE.includes(name) ? undefined : value)) : body;
+  const sameAs = `${url} ${body instanceof Blob ? randomKey() : meaning}`;
+  const attempt = unanswered.get(sameAs) ?? { key: randomKey(), content: isJson ? JSON.stringify(body) : body };
+  const { key, content } = attempt;
   unanswered.delete(sameAs);
   try {
     return await exchange(`${url}${url.includes("?") ? "&" : "?"}once=${key}`, { method: "POST", headers, body: content });
   } catch (failure) {
     if (!failure.status) {
-      unanswered.set(sameAs, key);
-      setTimeout(() => unanswered.get(sameAs) === key && unanswered.delete(sameAs), DOUBT_MS);
+      unanswered.set(sameAs, attempt);
+      setTimeout(() => unanswered.get(sameAs) === attempt && unanswered.delete(sameAs), DOUBT_MS);
     }
     throw failure;
   }

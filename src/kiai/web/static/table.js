@@ -3,7 +3,7 @@
 import { callPlayer } from "./alerts.js";
 import { amendBefore, entryInHand, setBefore, showAmendment } from "./amend.js";
 import { submitterOf } from "./browser.js";
-import { closePlaceTool, isAtTheStart, isOpen, openScreen, reopenScreen, stage, wantsAll } from "./choosing.js";
+import { closePlaceTool, isAtTheStart, isOpen, openScreen, reopenScreen, stage } from "./choosing.js";
 import { followFight } from "./follow.js";
 import { addressOf } from "./home.js";
 import { $, $$, ask, fieldsOf, make, on, posted, redraw, reporting, showTrouble, toast } from "./page.js";
@@ -254,4 +254,4 @@ on("submit", "[data-redraws]", (form, event) => {
 });
 
 toTheEnd();
-followFight($("#table").dataset, update, notify, wantsAll);
+followFight($("#table").dataset, update, notify);
