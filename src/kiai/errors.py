@@ -45,7 +45,7 @@ def blaming(field: str) -> Iterator[None]:
     try:
         yield
     except KiaiError as error:
-        error.path = error.path or (field,) * bool(field)
+        error.path = error.path or ((field,) if field else ())
         raise
 
 

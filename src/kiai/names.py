@@ -74,7 +74,6 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
 
 
 def _undotted(name: str) -> str:
-    """So that "mr satan" finds "Mr. Satan"."""
     return re.sub(r"(?<=[^\W\d])\.(?!\S)", "", keyword(name))
 
 

@@ -103,7 +103,7 @@ def unused(folder: Path, stem: str, suffix: str) -> Path:
 
 @contextlib.contextmanager
 def deleted_on_failure(path: Path) -> Iterator[None]:
-    """For a new file that means nothing unless the block succeeds."""
+    """Delete a new file unless the block succeeds."""
     try:
         yield
     except BaseException:

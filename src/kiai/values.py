@@ -60,7 +60,6 @@ def _number_from_text(value: object) -> int:
 
 
 def _without_scale(text: str) -> tuple[str, int]:
-    """As in "2.5 billion" or "9k"."""
     if not (scaled := _SCALED.fullmatch(text)):
         return text, 1
     number, word = scaled.groups()

@@ -21,7 +21,7 @@ _PIECES_IN_A_FULL_TRIAL = 20  # with more there are fewer trials, so that a crow
 class Outlook(Struct, frozen=True):
     hits: float
     damage: float
-    """On average, misses included."""
+    """The mean damage, misses included."""
 
     def __str__(self) -> str:
         return f"About {self.hits:.0%} to hit, and {self.damage:,.1f} damage on average."

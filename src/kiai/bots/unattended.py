@@ -22,7 +22,9 @@ def decision_cap(state: BaseState[Any]) -> int:
 def play_out(fight: AnyFight, bot: Bot) -> list[tuple[int, type[AnyVerb]]]:
     """Play to the end or to the cap. Returns the character and the verb of each decision."""
     state, play = fight.state, fight.play
-    question, answers, count = fight.advance(), [], len(state.fighters)
+    question = fight.advance()
+    answers = []
+    count = len(state.fighters)
     for _ in range(decision_cap(state)):
         if question is None:
             break

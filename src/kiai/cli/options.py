@@ -73,7 +73,8 @@ def load_encounter(
 
     if looks_like_a_save(Path(name)):
         raise Refused(f'{name}: That is a save. "kiai carry" makes an encounter of its survivors.')
-    chosen, (parsed, folder) = pairs(rules, "--rule", "grid=hex"), find(name)
+    chosen = pairs(rules, "--rule", "grid=hex")
+    (parsed, folder) = find(name)
     if sheets.is_a_sheet(parsed):
         if not or_a_sheet:
             raise Refused(

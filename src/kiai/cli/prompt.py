@@ -25,7 +25,8 @@ _FIRST_HINT = 'Type a line or a number. "help" lists all that you can type, and 
 
 def run_prompt(session: Session, save: str, fighter: str | None) -> None:
     """With JSON asked for, the talk goes to standard error, and the fight is printed at the end."""
-    as_json, session.as_json = session.as_json, False
+    as_json = session.as_json
+    session.as_json = False
     session.screen = Screen(stderr=as_json, at_prompt=True)
     try:
         _Prompt(session).run()
@@ -136,7 +137,7 @@ class _Prompt:
 
 
 def _read_part(prompt: str, names: Sequence[str]) -> str:
-    """In a session of its own, so that the up arrow recalls only whole lines."""
+    """Read in a separate session, so that the up arrow recalls only whole lines."""
     completer = WordCompleter(list(names), ignore_case=True, sentence=True, match_middle=True)
     return PromptSession[str](completer=completer, complete_while_typing=False).prompt(prompt)
 

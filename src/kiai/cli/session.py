@@ -168,7 +168,6 @@ class Session:
         self.screen.lines(["", *lines] if lines else [])
 
     def portrait(self, words: list[str]) -> None:
-        """As in "Aki aki.png", or "Aki none"."""
         with self.table.reading() as fight:
             named = [(role.name, role.name) for role in fight.roles(self.viewer)]
         name, file = take_name(words, named, "fighter of yours"), unquoted(" ".join(words))

@@ -29,7 +29,7 @@ class Context(ABC):
     """The refusal for a player who has none."""
 
     notes: list[str]
-    """For whoever gave the command, and not for the story."""
+    """Messages for whoever gave the command. They do not go into the story."""
 
     @property
     @abstractmethod

@@ -34,7 +34,7 @@ class Words(Struct):
             del self.left[0]
 
     def several(self, take: Callable[[list[str]], Iterable[int]], names: Iterable[str]) -> Found:
-        """As in "Aki", "Soldiers" or "Aki, Bo and Cel". `take` reads one of the names."""
+        """Read "Aki", "Soldiers" or "Aki, Bo and Cel". `take` reads one of the names."""
         ids, named = dict[int, None](), [(name, None) for name in names]
         while True:
             if self.left and not leading_name(self.left, named)[1]:  # as in "Aki,Bo"
@@ -58,7 +58,7 @@ class Words(Struct):
                 return
 
     def count(self) -> str:
-        """Of what is named next."""
+        """Read how many there are of what is named next."""
         self.skip("a", "an", "the")
         words = self.left
         return (

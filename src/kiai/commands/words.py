@@ -13,7 +13,7 @@ T = TypeVar("T")
 MAX_LINE = 2 * MAX_NOTE
 MAX_WORDS = 500
 LONGEST_NAME = 2 * MAX_NAME
-"""As typed: with a number, quotes, or its accents as characters of their own."""
+"""The longest that a name can be typed: with a number, quotes or separate accents."""
 _SPACED = re.compile(r"^[-+−] (?=d?\d)|\b\d*[dw]\d+(?: ?[-+−*] ?\d+(?:[dw]\d+)?\b)+", re.IGNORECASE)
 _QUOTES = STRAIGHT_QUOTES | str.maketrans("«»", '""')
 
@@ -64,7 +64,7 @@ def is_number(word: str) -> bool:
 
 
 def closed_up(text: str) -> str:
-    """So that "- 2" and "1d4 + 1" are each one word."""
+    """Remove the spaces within "- 2" and "1d4 + 1", so that each is one word."""
     return _SPACED.sub(lambda amount: amount[0].replace(" ", ""), text)
 
 

@@ -69,7 +69,7 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
 
     @abstractmethod
     def actions(self, me: FighterT) -> float:
-        """In a round."""
+        """How many actions they take in a round."""
 
     @abstractmethod
     def odds(self, state: StateT, me: FighterT, technique: Any, target: FighterT) -> float:
@@ -142,7 +142,7 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
         return None
 
     def _rate(self, state: StateT, me: FighterT, foe: FighterT) -> float:
-        """In a round."""
+        """The damage that they deal in a round."""
         if me.idle:
             return 0
         share = max(0.4, 1 - _LOSS_FOR_A_BAR * len(me.barred))
@@ -151,7 +151,7 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
     def _gain(
         self, state: StateT, me: FighterT, effects: tuple[Effect, ...], rivals: list[FighterT]
     ) -> float:
-        """To a fighter in each round, from having these effects in place of their own."""
+        """What a fighter gains in each round by having these effects in place of their own."""
         allies = len(state.allies(me))
         key = state.rules, effects, allies, *[self._likeness(state, f) for f in (me, *rivals)]
         if (gain := _GAINS.get(key)) is not None:
@@ -245,13 +245,13 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
         return good * (self.odds(state, me, technique, target) if has_rolls and not is_sure else 1)
 
     def worth_of_giving(self, state: StateT, me: FighterT, source: Any, foe: FighterT) -> float:
-        """Of the conditions that a technique or an attack gives to an opponent."""
+        """The worth of the conditions that a technique or an attack gives to an opponent."""
         return -self._conditions(state, me, source, foe, [me, *state.allies(me)[:_MOST_WEIGHED]])
 
     def _conditions(
         self, state: StateT, me: FighterT, source: Any, target: FighterT, rivals: list[FighterT]
     ) -> float:
-        """To the target, from what it gives and lifts."""
+        """The worth to the target of the conditions that it gives and lifts."""
         lifts = set(map(keyword, getattr(source, "lifts", None) or ()))
         kept = tuple(each for each in target.effects if keyword(each.label) not in lifts)
         worth = self._gain(state, target, kept, rivals) if kept != target.effects else 0

@@ -84,7 +84,7 @@ class Subject(NamedTuple):
 
     name: str
     key: str
-    """Of the sheet."""
+    """The sheet's key that it goes under."""
     about: str
 
 
@@ -106,7 +106,7 @@ class Growth(Generic[SheetT, PricesT]):
 
     races: ClassVar[tuple[str, ...]] = ()
     other_names: ClassVar[Mapping[str, str]] = {}
-    """For its races."""
+    """Other words for its races."""
     picks: ClassVar[str] = "techniques"
     """The game's word for what a new character chooses to know."""
     must_pick: ClassVar[bool] = False
@@ -139,7 +139,6 @@ class Growth(Generic[SheetT, PricesT]):
     # Growing
 
     def begin(self, sheet: SheetT) -> Career[SheetT]:
-        """As they join a saga."""
         return Career(sheet)
 
     def revised(self, before: SheetT, after: SheetT) -> SheetT:

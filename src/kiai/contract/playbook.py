@@ -21,14 +21,12 @@ class Caption(Struct, frozen=True):
     """One way of answering, in a few words."""
 
     name: str = ""
-    """Only for a move of the fighter's own."""
     cost: str = ""
     """All that it spends, other than the action."""
     does: str = ""
     about: str = ""
     """A sentence or two, in place of the verb's help."""
     group: Group | None = None
-    """If not its verb's."""
     at: tuple[int, ...] | None = None
     """Those whom it can be used on, if its form offers more. With none, it needs no target."""
 
@@ -68,7 +66,9 @@ class Playbook(Generic[StateT, FighterT]):
                 return Caption(cost=energy(me, verb.amount))
             case JoinIn():
                 is_new = not state.asking(Called).threat(state).is_helping(state, me.id)
-                return Caption(cost=costs(energy(me, verb.amount), "your next action" * is_new))
+                return Caption(
+                    cost=costs(energy(me, verb.amount), "your next action" if is_new else "")
+                )
             case Shield():
                 return Caption(cost="your next action")
         return Caption()

@@ -18,7 +18,7 @@ Values: TypeAlias = NDArray[np.int64]
 
 SMALLEST = 1e-300
 MAX_WORK = 6 * 10**9
-"""In multiplications: about two seconds."""
+"""The most multiplications allowed, which take about two seconds."""
 MAX_TOTALS = 2_000_000
 MAX_VALUE = 10**18
 

@@ -44,7 +44,6 @@ class Parted(NamedTuple):
     formula: str
     """With a blank for each character of a label."""
     labels: dict[int, str]
-    """By where each starts."""
     comment: str
 
 
@@ -55,7 +54,9 @@ def part(text: str) -> Parted:
             f'Kiai makes one roll at a time, and takes what follows "#" for a comment. '
             f'Roll "{comment.strip()}" for each of the {plain.strip()}.'
         )
-    formula, labels, start = text[: len(plain)], dict[int, str](), _first_word(plain, 0)
+    formula = text[: len(plain)]
+    labels = dict[int, str]()
+    start = _first_word(plain, 0)
     masked = _IN_BRACKETS.sub(_masked, plain)
     while start < len(plain):
         goes_on = _GOES_ON.search(masked, start)

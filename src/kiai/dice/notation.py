@@ -31,7 +31,9 @@ _DICE = re.compile(rf"({_NUMBER})?\s*(?:[dw]|[{OTHER_DIE_LETTERS}](?=[0-9%]))({_
 _BONUS_DICE = re.compile(rf"\+\s*({_NUMBER})\s*b")
 _OPTION = re.compile(rf"(!)|(k[hl]?|[dp][hl]|d|e|r[or]?)(?![a-z])\s*({_NUMBER})?")
 _ADD, _MULTIPLY = re.compile(r"[-+]"), re.compile(r"[*/]")
-_OPEN, _CLOSE, _SPACE = re.compile(r"\("), re.compile(r"\)"), re.compile(r"\s*")
+_OPEN = re.compile(r"\(")
+_CLOSE = re.compile(r"\)")
+_SPACE = re.compile(r"\s*")
 _LESS_SOME = re.compile(rf"-\s*({_NUMBER})?([lh])(?![a-z])")
 _SELECTIONS = {"k": "kh", "d": "dl", "pl": "dl", "ph": "dh"}
 

@@ -74,13 +74,15 @@ class Answered(NamedTuple):
 
 
 def chance(question: str) -> Answered:
-    """Of a roll by itself, or as in "4D+2B beats 5D", "3d6 at least 12" or "3d6 at most 5"."""
+    """Answer "3d6", "4D+2B beats 5D", "3d6 at least 12" or "3d6 at most 5"."""
     mine, *asked = re.split(
         r"(?i)(?:--)?(\bbeats\b|\bvs\b\.?|\bat[- ](?:least|most)\b)", question, maxsplit=1
     )
     if not asked:
         return Answered(odds(mine))
-    ours, theirs, how = odds(mine), odds(asked[1]), asked[0].lower()
+    ours = odds(mine)
+    theirs = odds(asked[1])
+    how = asked[0].lower()
     if how.endswith("least"):
         return Answered(ours, f"is at least {theirs.read_as}", max(0, 1 - theirs.beats(ours)))
     if how.endswith("most"):

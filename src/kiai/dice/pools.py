@@ -51,7 +51,8 @@ def _die(pool: Pool) -> Stretch:
     totals, going_on = np.zeros(throws * pool.explode + pool.sides), 1.0
     for sofar in range(0, throws * pool.explode, pool.explode):
         stops = faces * going_on
-        going_on, stops[pool.explode - 1] = stops[pool.explode - 1], 0
+        going_on = stops[pool.explode - 1]
+        stops[pool.explode - 1] = 0
         totals[sofar : sofar + pool.sides] += stops
         faces = np.full(pool.sides, 1 / pool.sides)
     return Stretch(1, totals).trimmed()
@@ -107,7 +108,9 @@ def _highest(faces: Chances, count: int, kept: int, extra: int, extra_face: int)
     total = Stretch(0, np.zeros(1))
     log_factorial = np.array([math.lgamma(n + 1) for n in range(count + 1)])
     for lowest in range(1, faces.size + 1):
-        below, level, above = faces[: lowest - 1].sum(), faces[lowest - 1], faces[lowest:].sum()
+        below = faces[: lowest - 1].sum()
+        level = faces[lowest - 1]
+        above = faces[lowest:].sum()
         extra_above, extra_level = extra * (extra_face > lowest), extra * (extra_face == lowest)
         die_above = Stretch(lowest + 1, faces[lowest:] / above) if above else CERTAIN
         sum_above = Stretch(extra_above * extra_face, np.ones(1))

@@ -109,7 +109,8 @@ class _GivenFaces:
         self.used = 0
 
     def faces(self, count: int, sides: int) -> Sequence[int]:
-        start, self.used = self.used, self.used + count
+        start = self.used
+        self.used = self.used + count
         if self.used > len(self.given):
             needed = counted(self.used, "face")
             raise DiceError(f"That roll needs at least {needed}, not {len(self.given)}.")

@@ -144,8 +144,8 @@ def status_without_names(pings: set[int]) -> tuple[str, Message]:
 def _status(channel: Channel, view: Report) -> Message:
     first, *rest = standing.pages_of(view)
     decide = Button("Look back" if view.over else "Decide", Press("panel"), "primary")
-    buttons = [decide, *[Button("Pick a fighter", Press("join"))] * (not view.over)]
-    buttons += [Button("Everyone", Press("fighters"))] * bool(rest)
+    buttons = [decide, *([Button("Pick a fighter", Press("join"))] if not view.over else [])]
+    buttons += [Button("Everyone", Press("fighters"))] if rest else []
     rows = [answers_to(*each) for each in list(channel.claims.items())[:_CLAIMS_SHOWN]]
-    lines = [standing.heading(view), first.lstrip(), *["There are more."] * bool(rest)]
+    lines = [standing.heading(view), first.lstrip(), *(["There are more."] if rest else [])]
     return Message(lines, [buttons, *rows])

@@ -37,7 +37,6 @@ class Dispatcher:
         self.host, self._gms, self.channels = host, gms, Channels(host.data)
         self.chat = Chat(host)
         self.for_anyone = Lane(Allowance())
-        """For work that needs no fight."""
         self.looking_at: dict[tuple[int, int], int] = {}
         """The question that each user was last shown in each channel. It only spares a ping."""
         self._refused: dict[Caller, tuple[Press, Mapping[str, str]]] = {}

@@ -112,7 +112,7 @@ class Filling:
         """If there is nothing to choose, it sends the form at once."""
         pick = self.pick
         has_choices = pick.offer.story or not all(map(self._is_typed_last, self._fields))
-        title = pick.title + "…" * bool(has_choices or self._last_blanks)
+        title = pick.title + ("…" if has_choices or self._last_blanks else "")
         terms = "With other figures" if pick.is_a_variant else pick.terms
         press = self.press("form") if has_choices else self.sending
         tone: Tone = "primary" if pick.is_own else "secondary"
@@ -160,7 +160,7 @@ class Filling:
         near, far = list[Button](), list[Button]()
         for place, option in _available(aim):
             is_a_friend = is_an_attack and option.ally
-            words = _name_of(aim, option) + " (not a foe)" * is_a_friend
+            words = _name_of(aim, option) + (" (not a foe)" if is_a_friend else "")
             press = self._with(aim, _code(aim, place)).sending
             if any(press == each.press for each in (*near, *far)):
                 continue  # the way toward two fighters may end at one place
@@ -181,7 +181,9 @@ class Filling:
         assert isinstance(field, OneOf | SeveralOf | Place)
         here = self.press("options", field)._replace(page=page)
         entries = {each.press: each for each in self._entries(field, here)}.values()
-        typing = [Button("Type a place…", self.press("blank", field))] * (type(field) is Place)
+        typing = (
+            [Button("Type a place…", self.press("blank", field))] if type(field) is Place else []
+        )
         return Message(
             [bold(self._changer(field).label), *plain(*_reasons(field))],
             [
@@ -197,7 +199,7 @@ class Filling:
             if isinstance(field, SeveralOf):
                 ticked = int(self._codes.get(str(here.field), "0"), 16)
                 press = here._replace(values=self._with(field, f"{ticked ^ 1 << place:x}").values)
-                words = "✓ " * (ticked >> place & 1) + option.label
+                words = ("✓ " if ticked >> place & 1 else "") + option.label
             else:
                 press = self._with(field, _code(field, place)).press("form")
                 words = _name_of(field, option)
@@ -253,7 +255,7 @@ def _decoded(field: AnyField, code: str) -> Any:
 
 
 def _name_of(field: OneOf | Place, option: Option) -> str:
-    return "Toward " * isinstance(field, Place) + option.label
+    return ("Toward " if isinstance(field, Place) else "") + option.label
 
 
 def _in_words(field: AnyField, value: Any) -> str:
@@ -278,7 +280,7 @@ def _blank(field: AnyField, value: Any) -> Blank:
         case Text():
             return blank._replace(hint=", ".join(field.suggestions), longest=field.longest)
         case Number():
-            dice = ", or dice" * field.dice
+            dice = ", or dice" if field.dice else ""
             return blank._replace(hint=f"{field.low:,} to {field.high:,}{dice}")
         case Place():
             return blank._replace(hint=f"x, y. You are at {_in_words(field, field.origin)}.")

@@ -52,13 +52,13 @@ class Herald:
         """Those whom the status now in the channel mentions."""
 
     async def follow(self) -> None:
-        """For as long as the channel has a fight."""
         failures = 0
         while channel := self._dispatcher.channels.find(self._id):
             try:
                 room = self._dispatcher.host.room(channel.link)
                 await self.catch_up(channel, signal := room.signal)
-                failures, self._trouble = 0, ""
+                failures = 0
+                self._trouble = ""
                 await room.wait(signal, _SECONDS_BETWEEN_VISITS)
                 await asyncio.sleep(SECONDS_TO_GATHER)
             except Exception as error:
@@ -225,7 +225,8 @@ class Herald:
         self, channel: Channel, news: Bulletin, *, mentions: set[int], silent: bool
     ) -> int:
         async def send(call: str, status: Message) -> int:
-            view, (embed,) = wire.view_of(status.rows, channel.link), wire.embeds_of(status)
+            view = wire.view_of(status.rows, channel.link)
+            (embed,) = wire.embeds_of(status)
             return await self._send(call, embed=embed, view=view, mentions=mentions, silent=silent)
 
         try:
@@ -240,7 +241,8 @@ class Herald:
 
     async def _edit(self, channel: Channel, news: Bulletin) -> bool:
         """It fails if the message has been deleted, its thread archived or its words blocked."""
-        view, (embed,) = wire.view_of(news.status.rows, channel.link), wire.embeds_of(news.status)
+        view = wire.view_of(news.status.rows, channel.link)
+        (embed,) = wire.embeds_of(news.status)
         status = self._there.get_partial_message(self._told.status)
         try:
             await status.edit(

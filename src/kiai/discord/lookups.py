@@ -30,5 +30,5 @@ def rulings(words: str, systems: list[AnySystem]) -> Message:
         lines += [*plain(" ".join(ruling.text.split())), ""]
     more = len(found) - _MOST_RULINGS
     return Message(
-        [*lines, *[f"There are {more} more. Add a word to narrow it down."] * (more > 0)]
+        [*lines, *([f"There are {more} more. Add a word to narrow it down."] if more > 0 else [])]
     )

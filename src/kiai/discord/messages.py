@@ -38,7 +38,6 @@ class Press(NamedTuple):
     """The question that it answers or, for a command, the revision at which it was drawn."""
     subject: str = ""
     values: str = ""
-    """Of a form, as far as it is filled in."""
     field: int = 0
     page: int = 0
 
@@ -48,7 +47,6 @@ class Press(NamedTuple):
         return self._replace(action=_OPENS[self.action])
 
     def packed(self, link: str) -> str:
-        """For a channel that sees its fight through that link."""
         if len(id := "|".join(map(str, (digest(link), *self)))) > LONGEST_ID:
             raise Refused("That is more than a button can hold. Type it with /do instead.")
         return id
@@ -128,7 +126,7 @@ def in_rows(buttons: Sequence[Button]) -> list[Row]:
 def dropdown(label: str, entries: Iterable[Button], here: Press) -> list[Row]:
     """None, if it would be empty. If it would be too long, it has the page that `here` names."""
     if len(entries := list(entries)) <= IN_A_DROPDOWN:
-        return [Dropdown(label, entries)] * bool(entries)
+        return [Dropdown(label, entries)] if entries else []
     size = IN_A_DROPDOWN - 1
     pages = [entries[start : start + size] for start in range(0, len(entries), size)]
     page, following = here.page % len(pages), (here.page + 1) % len(pages)

@@ -90,7 +90,7 @@ class Panel:
         if question := view.question:
             asked = self._dice(question.dice) if question.dice else self._verbs(question, here)
             lines.append(f"### {' '.join(plain(view.prompt))}")
-            lines += ["Your next move will ask for your own words."] * bool(here.values)
+            lines += ["Your next move will ask for your own words."] if here.values else []
             return Message(lines, [*asked, self._tools()])
         if view.over:
             return Message([*lines, standing.outcome(view)], [self._tools()])
@@ -143,14 +143,16 @@ class Panel:
         typing = Button("Enter my roll…", Press("dice", self._fight.question))
         buttons = [self._says(str(face), str(face)) for face in faces] or [typing]
         buttons = [each._replace(style="primary") for each in buttons]
-        return in_rows([*buttons, *[self._says("auto", "Let Kiai roll")] * (not dice.unmarked)])
+        return in_rows(
+            [*buttons, *([self._says("auto", "Let Kiai roll")] if not dice.unmarked else [])]
+        )
 
     def roll(self, press: Press) -> Modal:
         question = self.view.question
         if not (question and question.id == press.at and (dice := question.dice)):
             raise AlreadyAnswered(LATE)
-        hint = "Each face, with spaces between" + ", or the total" * dice.total_only
-        hint += f". The {dice.marked} goes first" * bool(dice.marked)
+        hint = "Each face, with spaces between" + (", or the total" if dice.total_only else "")
+        hint += f". The {dice.marked} goes first" if dice.marked else ""
         blank = Blank(FACES, f"{dice.count:,}d{dice.sides}", hint=hint, longest=1_000)
         return Modal(self.view.prompt, Press("rolled", press.at), [blank])
 
@@ -165,13 +167,15 @@ class Panel:
     def commands(self, here: Press) -> Message:
         openers = (each.opener() for each in self._commands.values())
         last_row = [Button("Everyone", Press("fighters")), Button("Back", Press("panel"))]
-        last_row[:0] = [Button("Players", Press("players"))] * self._viewer.gm
+        last_row[:0] = [Button("Players", Press("players"))] if self._viewer.gm else []
         lines = [*self._how_played(), "Any of these can also be typed with /do."]
         return Message(lines, [*dropdown("Commands", openers, here), last_row])
 
     def _how_played(self) -> Iterator[str]:
         for name, played in list(self.view.played.items())[: _MOST_OWN * (not self._viewer.gm)]:
-            ways = ["played by Kiai"] * played.bot + ["real dice"] * bool(played.dice)
+            ways = (["played by Kiai"] if played.bot else []) + (
+                ["real dice"] if played.dice else []
+            )
             if ways := [*ways, *played.all_orders]:
                 yield f"{bold(name)}: {' '.join(plain('; '.join(ways)))}"
 
@@ -180,7 +184,7 @@ class Panel:
         told = self._fight.story(self._viewer, 0, _ENTRIES_OF_A_PAGE, until or None)
         lines = []
         for entry in told.entries:
-            lines += [f"-# Entry {entry.revision}"] * self._viewer.gm
+            lines += [f"-# Entry {entry.revision}"] if self._viewer.gm else []
             lines += export(Story(None, [entry]), "markdown")
         earlier = [Button("Earlier", Press("story", told.left_out[1]))] if told.left_out else []
         return Message(
@@ -189,7 +193,6 @@ class Panel:
 
 
 def _is_a_free_choice(filling: Filling) -> bool:
-    """Such as calling on an ally, but not speaking."""
     offer = filling.pick.offer
     return offer.free and not any(isinstance(each, Text) for each in offer.fields)
 

@@ -46,7 +46,7 @@ class Seating:
         return Link.to(venue, [*self._runs(user), role], f"{name}, in Discord")
 
     def _in_sight(self) -> dict[str, Role]:
-        """By a digest of the name: a gap in the ids would betray a hidden fighter."""
+        """The visible fighters, by a digest of the name: a gap in the ids would betray the hidden."""
         seen = {each.name for each in self._fight.view(Viewer()).fighters}
         roles = (each for each in self._everyone if each.id == each.character)
         return {digest(each.name): each for each in roles if each.name in seen}
@@ -55,7 +55,7 @@ class Seating:
         taken = [role for user in self._links for role in self._runs(user)]
         buttons = [
             Button(
-                each.name + " (taken)" * (each in taken),
+                each.name + (" (taken)" if each in taken else ""),
                 Press("claim", subject=key),
                 about=each.side,
             )
@@ -87,7 +87,8 @@ class Seating:
 
     def allow(self, press: Press) -> str:
         """A fighter has one player in a channel, so any other loses them."""
-        (claim, channel), user = self._settled(press), press.at
+        (claim, channel) = self._settled(press)
+        user = press.at
         role = self._in_sight().get(digest(claim.name))
         if not role or role.id != claim.character:
             raise Refused(f"{claim.name} is no longer there to be played. Refuse it instead.")
@@ -115,8 +116,7 @@ class Seating:
         return "They now only watch."
 
     def players(self, here: Press, done: str = "") -> Message:
-        """For the GM."""
-        lines, buttons = plain(done) * bool(done), []
+        lines, buttons = plain(done) if done else [], []
         for user, claim in self._channel.claims.items():
             lines.append(f"<@{user}> asks to play {bold(claim.name)}.")
             buttons += answers_to(user, claim)
@@ -125,7 +125,7 @@ class Seating:
                 lines.append(f"<@{user}> plays {', '.join(names)}.")
                 buttons.append(Button(f"Unseat {link.note}", Press("unseat", user)))
         rows = dropdown("Allow, refuse or unseat", buttons, here)
-        nobody = ["Nobody here plays yet. Players press **Pick a fighter**."] * (not buttons)
+        nobody = ["Nobody here plays yet. Players press **Pick a fighter**."] if not buttons else []
         return Message([*lines, *nobody], [*rows, [Button("Back", Press("panel"))]])
 
 

@@ -24,7 +24,7 @@ _GAMES = [Choice(name=each.title, value=each.id) for each in SYSTEMS.entries.val
 
 
 async def _choices(found: Awaitable[Iterable[tuple[str, str]]]) -> list[Choice[str]]:
-    """From names and values. A completion cannot be deferred, or refused."""
+    """Make choices of names and values. A completion cannot be deferred, or refused."""
     with contextlib.suppress(KiaiError, TimeoutError):
         async with asyncio.timeout(_SECONDS_TO_COMPLETE):
             pairs = await found

@@ -22,7 +22,8 @@ def everyone(view: View, page: int) -> Message:
     page %= len(pages)
     more = Button(f"More ({page + 1} of {len(pages)})", Press("fighters", page=page + 1))
     return Message(
-        [heading(view), pages[page]], [[*[more] * (len(pages) > 1), Button("Back", Press("panel"))]]
+        [heading(view), pages[page]],
+        [[*([more] if len(pages) > 1 else []), Button("Back", Press("panel"))]],
     )
 
 

@@ -40,7 +40,7 @@ _NAMING = {
 def vocabulary(system: "AnySystem", powers: Powers, what: str) -> list[str]:
     """The names that a key marked with `naming` may have."""
     power_rules, fighter = system.state.power_rules, system.fighter
-    meters = ["health", *["energy"] * bool(fighter.energy_key)]
+    meters = ["health", *(["energy"] if fighter.energy_key else [])]
     match what:
         case "figures":
             return [*meters, *numbers_of(system.sheet), *power_rules.more_figures]
@@ -56,7 +56,6 @@ def vocabulary(system: "AnySystem", powers: Powers, what: str) -> list[str]:
 
 
 def problems(system: "AnySystem", powers: Powers, record: Record) -> Iterator[Problem]:
-    """In a whole encounter, or in one sheet."""
     inside = list(_records_in(record, (), powers))
     forms = [each.name for _, each, _ in inside if isinstance(each, Form)]
     for path, each, known in inside:

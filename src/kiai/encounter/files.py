@@ -15,10 +15,8 @@ MAX_BYTES = 1_000_000
 
 _MAX_TRIES = 50
 _MAX_SHOWN = 200
-_OFFICE, _ROWS = (
-    "a spreadsheet, a document or a zip file",
-    "a table of rows, as a spreadsheet saves",
-)
+_OFFICE = "a spreadsheet, a document or a zip file"
+_ROWS = "a table of rows, as a spreadsheet saves"
 OTHER_KINDS_OF_FILE = {
     **dict.fromkeys((".csv", ".tsv"), _ROWS),
     **dict.fromkeys((".xlsx", ".xls", ".ods"), "a spreadsheet"),

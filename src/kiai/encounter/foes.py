@@ -15,12 +15,10 @@ class Foe(NamedTuple):
     name: str
     note: str
     parsed: dict[str, Any]
-    """As a sheet file."""
 
 
 @cache
 def foes_of(system: AnySystem) -> tuple[Foe, ...]:
-    """From the weakest up."""
     if not (file := package_files(__package__) / "bestiary" / f"{system.id}.toml").is_file():
         return ()
     tables = files.loads(file.read_text("utf-8"))
@@ -35,7 +33,6 @@ def foes_of(system: AnySystem) -> tuple[Foe, ...]:
 
 
 def foe_called(system: AnySystem, name: str) -> Foe | None:
-    """In the singular or the plural."""
     typed = keyword(name)
     return next(
         (f for f in foes_of(system) if typed in (keyword(f.name), keyword(f"{f.name}s"))), None

@@ -8,7 +8,6 @@ from kiai.encounter.walk import Walk
 from kiai.names import keyword
 
 Tables: TypeAlias = dict[str, list[Any]]
-"""By kind, as in "technique"."""
 
 
 def name_of(table: object) -> str:
@@ -21,7 +20,7 @@ def as_tables(value: object) -> list[Any]:
 
 
 def with_tables(own: Mapping[str, Any], brought: Mapping[str, Any]) -> dict[str, Any]:
-    """Of two that are alike in name, its own stands."""
+    """Join two sets of tables. Of two that are alike in name, the one in `own` stands."""
     joined = dict(own)
     for key, tables in brought.items():
         ours = as_tables(own.get(key, []))

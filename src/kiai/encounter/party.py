@@ -25,7 +25,7 @@ class Party(Struct, frozen=True):
 
 
 def surprises(party: Party, setup: BaseSetup[Any], state: BaseState[Any]) -> Iterator[str]:
-    """Of an encounter that the party has joined."""
+    """Warnings about an encounter that the party has joined."""
     if party.fallen:
         yield f"{listed(party.fallen)} cannot fight until rested or revived."
     if weary := [each["name"] for each in party.fighters if each.get("now")]:

@@ -26,7 +26,6 @@ class Adjustment(Struct, frozen=True):
     before: int
     after: int
     was_written: bool = True
-    """If not, the rules derived it."""
 
     def make(self, sheet: dict[str, Any], value: object) -> None:
         """An empty text takes the key away."""

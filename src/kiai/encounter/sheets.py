@@ -22,7 +22,6 @@ from kiai.systems import SYSTEMS
 
 
 def is_a_sheet(parsed: dict[str, Any]) -> bool:
-    """Rather than an encounter."""
     keys = Walk().keyed(parsed)
     if "fighter" in keys:
         return isinstance(keys["fighter"], dict)

@@ -96,7 +96,6 @@ class Access(NamedTuple):
     is_the_gms: bool
     """Also when the GM is looking through a player's eyes."""
     fight: Reader
-    """As it was when they sat down."""
     venue: Venue
     table: Table
     is_the_hosts: bool
@@ -241,7 +240,7 @@ class Host:
         return await self.visitor(token).looking.run(lambda: self._do(token, work))
 
     async def look_together(self, token: str, work: Callable[[Access], T], signal: Signal) -> T:
-        """For those whom one change has woken."""
+        """Look on behalf of one of those whom a change has woken. They share their reads."""
         lane, lock = self.visitor(token).looking, self.room(token).look_lock
         return await lane.run(lambda: self._do(token, work, signal.reads), lock)
 

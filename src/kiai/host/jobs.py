@@ -35,7 +35,6 @@ class Job(Generic[T]):
         self._plan, self._within, self._patience = plan, within, patience
         self.label, self.done, self.total = "Starting", 0, 1
         self.estimate: Results | None = None
-        """Of the case in hand."""
         self.result: T | None = None
         self.error, self.is_stopping, self.is_running = "", False, True
         self.beats = 0

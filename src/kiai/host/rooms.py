@@ -102,7 +102,8 @@ class Room:
 
     def notify(self) -> None:
         """Call it on the event loop. Whoever waits on the old signal wakes."""
-        fired, self.signal = self.signal, Signal()
+        fired = self.signal
+        self.signal = Signal()
         fired.set()
 
     async def wait(self, signal: asyncio.Event, seconds: float) -> None:

@@ -76,7 +76,7 @@ def in_episode(data: Path, via: ViaSaga) -> Viewer:
 
 
 def same_characters(data: Path, link: Link, venue: Venue) -> list[int]:
-    """In one episode, the fighters of those whom a link to another of that saga runs."""
+    """The fighters in this episode of those whom a link to another episode runs."""
     was, now = link.where, venue.where
     if not (was.saga and (was.saga, link.identity) == (now.saga, venue.identity)):
         return []

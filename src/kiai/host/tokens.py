@@ -82,7 +82,7 @@ class Link(Struct, frozen=True):
 
 
 class GMsLink(NamedTuple):
-    """To one fight, as its GM or else through one character's eyes."""
+    """A link to one fight, as its GM or else through one character's eyes."""
 
     where: Location
     identity: str
@@ -116,7 +116,7 @@ class _TokenFile(Struct, frozen=True):
     gm: str = field(default_factory=_token)
     seats: tuple[Link, ...] = ()
     salts: dict[str, str] = {}
-    """By fight. The second release signed the GM's tokens with these, in place of an identity."""
+    """What the second release signed each fight's GM token with, in place of an identity."""
     address: str = ""
     """The one that the GM has chosen for invitations."""
     sagas: tuple[SagaLink, ...] = ()
@@ -219,7 +219,7 @@ class Tokens:
         return [link for link in self._stored.seats if (link.where, link.identity) == venue]
 
     def grant(self, link: Link) -> None:
-        """In place of any that has its token."""
+        """Store the link, in place of any that has its token."""
 
         def granted(stored: _TokenFile) -> _TokenFile:
             others = (each for each in stored.seats if each.token != link.token)
@@ -236,7 +236,7 @@ class Tokens:
         ]
 
     def invite(self, link: SagaLink) -> None:
-        """In place of any that its player has."""
+        """Store the link, in place of any that its player has."""
 
         def invited(stored: _TokenFile) -> _TokenFile:
             others = (each for each in stored.sagas if replace(each, token=link.token) != link)

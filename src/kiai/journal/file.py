@@ -27,7 +27,7 @@ NEWER = "It was made by a newer Kiai. Update Kiai to open it."
 BUSY = "Another program is using it."
 ENTRY_VERSION = 2
 _MOST_BYTES = 64_000_000
-"""Of one entry, unpacked."""
+"""The most that one entry may hold, unpacked."""
 _TABLES = (
     "CREATE TABLE fight (system TEXT NOT NULL, seed TEXT NOT NULL, proposal TEXT)",
     """CREATE TABLE entry (
@@ -146,7 +146,7 @@ class Journal:
             self.lineage(revision), self.entry(revision), self.snapshot(revision)
 
     def copy_to(self, path: Path) -> None:
-        """As it stands at one moment, whoever is writing."""
+        """Copy it as it stands at one moment, whoever is writing."""
         with self._as_save_error(), closing(sqlite3.connect(path)) as copy:
             self._connection.execute("BEGIN")
             try:

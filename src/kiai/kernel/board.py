@@ -30,7 +30,6 @@ class Duel(Struct, frozen=True):
     strengths: tuple[int, int]
     unit: str
     colors: tuple[str | None, str | None] = (None, None)
-    """As they are written on the sheets."""
 
 
 class Posture(Struct, frozen=True):

@@ -37,7 +37,7 @@ class Fact(Struct, frozen=True, omit_defaults=True):
     hit: bool | None = None
     amount: int | None = None
     blow: int | None = None
-    """Of damage or healing, the figure that the story tells everyone."""
+    """The figure of damage or healing that the story tells everyone."""
     resized: bool | None = None
     """Whether health has changed only because its maximum has."""
     to: Point | None = None

@@ -103,7 +103,7 @@ class Fight(Generic[StateT]):
             self._witness.action_begins(self.state.fighters[question.who])
 
     def step_ends(self) -> None:
-        """For whoever runs a step by hand."""
+        """Tell the witness, for whoever runs a step by hand."""
         if self._witness:
             self._witness.step_ends()
 

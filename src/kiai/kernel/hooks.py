@@ -120,7 +120,7 @@ class Hooks(ABC, Generic[StateT, FighterT]):
         return ()
 
     def posture(self, state: StateT, fighter: FighterT) -> Posture:
-        """Only what their `conditions` tell."""
+        """It may show only what their `conditions` tell."""
         return Posture()
 
     def board(self, state: StateT) -> Board | None:

@@ -44,7 +44,6 @@ def bare(kind: inspect.Type) -> inspect.Type:
 
 
 def widest(kind: inspect.UnionType) -> inspect.Type:
-    """Of a name or a table, the table. Of a number or a text, the text."""
     return [each for each in kind.types if not isinstance(each, inspect.NoneType)][-1]
 
 

@@ -120,13 +120,13 @@ class BaseFighter(Piece, kw_only=True):
     ENERGY: ClassVar[str] = "energy"
     """The game's word for what its second meter holds."""
     RANGE: ClassVar[str] = ""
-    """Its unit."""
+    """The unit of a technique's range."""
     energy_key: ClassVar[str]
 
     sheet: Any
     """As their conditions and form make it. `refigure` works it out from the written one."""
     written_sheet: Any = None
-    """Only while that differs."""
+    """The sheet as it is written, while that differs."""
     part_of: int | None = None
     """The fighter from whom this one split off, and whose player runs both."""
     partner: int | None = None
@@ -213,7 +213,7 @@ class BaseFighter(Piece, kw_only=True):
         return self.meter(self.energy_key).max - self.energy if self.energy_key else 0
 
     def gain_energy(self, amount: int) -> None:
-        """Or lose it, as far as the meter goes."""
+        """Add energy, or with a negative amount take it, as far as the meter goes."""
         if self.energy_key:
             setattr(self, self.energy_key, max(0, self.energy + min(amount, self.room_for_energy)))
 

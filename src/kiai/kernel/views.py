@@ -32,7 +32,6 @@ class ConditionView(Struct, frozen=True):
     """A state is the game's own, such as "airborne", and a count a tally, such as actions left."""
     name: str
     text: str
-    """As `conditions` has it."""
     lasts: str = ""
     """The time that it has left, if it will end."""
 
@@ -49,7 +48,6 @@ class PieceView(Struct, frozen=True):
     meters: dict[str, Meter]
     at: Point | None
     color: str | None
-    """Of the form that they are in."""
     group: str | None = None
     """The same for those whom one `count` made."""
     form: str = ""
@@ -81,7 +79,7 @@ class View(Struct, frozen=True):
     waits_for_gm: bool
     prompt: str
     prompt_is_known: bool
-    """If not, it says only who is waited for."""
+    """Whether the prompt is the question's own. If not, it says only who is waited for."""
     order: tuple[str, ...]
     next_up: str | None
     """Whose turn follows this one, unless something changes the order."""

@@ -103,7 +103,6 @@ class Witness:
         self._events.append(_with(event, facts) if facts else event)
 
     def add(self, deed: Deed) -> None:
-        """To the line that has just been told."""
         self._events[-1] = _with(self._events[-1], [self._stated(deed)])
 
     def notice(self, piece: Piece) -> None:
@@ -166,7 +165,8 @@ class Witness:
         return self._between(Fact("move", to=self._place(piece)), piece, None)
 
     def _changes(self, piece: Piece, *, told: bool) -> Iterator[Fact]:
-        was, self._seen[piece.id] = self._seen.get(piece.id), copy(piece)
+        was = self._seen.get(piece.id)
+        self._seen[piece.id] = copy(piece)
         if was is None:
             secrecy = Secrecy(amount=piece.side or None)
             joined = Fact("join", amount=piece.health, to=self._place(piece), secrecy=secrecy)
@@ -198,7 +198,7 @@ class Witness:
     def _conditions(self, piece: Piece) -> dict[str, None]:
         names = list(self._system.conditions(self._state, piece))
         if isinstance(piece, BaseFighter):
-            names += ["surprised"] * piece.surprised
+            names += ["surprised"] if piece.surprised else []
             names += [each.label for each in piece.effects if not each.is_form]
         return dict.fromkeys(names)
 

@@ -65,7 +65,6 @@ class Recruit(NamedTuple):
     """A kept character or a ready-made foe."""
 
     sheet: str
-    """As an encounter names it."""
     name: str
     about: str
 

@@ -68,7 +68,6 @@ def tables_in(file: Path) -> dict[str, Any]:
 
 
 def own_keys(parsed: dict[str, Any]) -> dict[str, Any]:
-    """Of a sheet file that may be wrong in any way."""
     match keys := Walk().keyed(parsed):
         case {"fighter": [dict(only)] | dict(only)}:
             return Walk().keyed(only)

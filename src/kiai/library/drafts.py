@@ -34,7 +34,7 @@ from kiai.systems import SYSTEMS
 
 VERSION = 3
 _OWN = "own-"
-"""Before the fingerprint of the tables from which a working copy of a saga's own was made."""
+"""The prefix of a working copy of a saga's tables, before their fingerprint."""
 IN_USE = threading.RLock()
 
 

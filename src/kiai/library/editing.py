@@ -38,7 +38,7 @@ class Editor:
         """It counts the steps that may have added or removed a record, as typing never does."""
         self._past, self._future = deque[bytes](maxlen=_MOST_STEPS), list[bytes]()
         self._last_posts = OrderedDict[str, tuple[str, Typed]]()
-        """For each page. If the reply was lost, its next post goes on from this one."""
+        """Each page's last post. If the reply was lost, its next goes on from this one."""
         self._typing: list[KeyPath] = []
         """The fields of the last step. More typing in them is part of that step."""
         self._renamings: dict[KeyPath, Renaming] = {}

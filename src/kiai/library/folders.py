@@ -44,7 +44,6 @@ class Location(NamedTuple):
 
     @classmethod
     def of_file(cls, key: str) -> "Location":
-        """Of the fight or saga at that path from the data folder."""
         shelf, _, file = key.partition("/")
         return cls(saga=file) if shelf == SAGAS else cls(file.removesuffix(".kiai"))
 

@@ -21,7 +21,6 @@ def remember(data: Path, name: str, image: bytes | None) -> None:
 
 
 def hand_out(data: Path, table: Table) -> None:
-    """To each fighter of a new fight who has none."""
     remembered = {file.name for file in data.glob(f"{_FOLDER}/*.webp") if file.is_file()}
     with table.reading() as fight:
         first = {role.sheet_name: role.name for role in fight.unportrayed()}

@@ -125,7 +125,9 @@ def _is_served(
 
 def _named(system: AnySystem, kind: inspect.Type, typed: Typed, path: KeyPath) -> Iterator[_Named]:
     for key, field in fields_in(system, kind).items():
-        value, extra, here = typed.get(key), extra_of(field.type), (*path, key)
+        value = typed.get(key)
+        extra = extra_of(field.type)
+        here = (*path, key)
         table = extra.get("refers") or _ALIKE.get(extra.get("naming", ""))
         if table and isinstance(value, str):
             yield _Named(here, table)

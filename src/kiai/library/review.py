@@ -28,11 +28,9 @@ class Review(Struct):
     """By a field's path. Those of no one field are under the empty path."""
     warnings: list[str]
     figures: dict[str, dict[str, Any]]
-    """By the path of each fighter, and of each vehicle or the like."""
 
 
 def _read_powers(kind: type[Powers], tables: dict[str, Any]) -> Powers:
-    """As far as they can be read."""
     with contextlib.suppress(KiaiError):
         own = {key: tables[key] for key in kind.kinds() if key in tables}
         if isinstance(read := Walk().read(own, type_info(kind)), Powers):
@@ -70,7 +68,7 @@ def widgets_of(draft: Draft) -> list[Widget]:
             if each.table and each.kind == "records":
                 powers = draft.system.powers() if each.key in TABLES else powers_at(each.path)
                 names = list(filter(None, powers.names(each.table)))
-                each.fixed = built_in * (each.key == "techniques")
+                each.fixed = built_in if each.key == "techniques" else []
                 each.choices = [*each.fixed, *names]
                 for item in each.children:
                     for field in (f for f in item.children if f.key in ("name", "like")):

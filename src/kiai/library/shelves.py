@@ -34,10 +34,8 @@ class Summary(NamedTuple):
 
 class Shelf(ABC):
     name: ClassVar[str]
-    """Its folder's."""
     suffix: ClassVar[str] = ""
     inside: ClassVar[str] = ""
-    """For a folder, the file in it that changes."""
 
     def folders(self) -> Iterable[str]:
         return [self.name]

@@ -41,7 +41,6 @@ class Deleted(NamedTuple):
 class Restored(NamedTuple):
     label: TrashLabel
     key: str
-    """Where it now is."""
 
 
 class Trash:
@@ -70,7 +69,8 @@ class Trash:
         """If another has taken its place, it goes beside that one."""
         if not (labels := [each.label for each in self.contents() if each.id == id]):
             raise Refused("It is no longer in the trash.")
-        [label], home = labels, self._data / labels[0].key
+        [label] = labels
+        home = self._data / labels[0].key
         if label.saga is not None:
             home = self._saga_with(label.saga, home.parent.parent) / ENCOUNTERS / home.name
         elif not home.parent.is_dir() and label.key.startswith(f"{SAGAS}/"):

@@ -23,7 +23,7 @@ from kiai.saga.seats import THE_GM
 from kiai.table.history.saved_fight import SavedFight
 
 MAX_BYTES = 250_000_000
-"""Of the file, and of all that is in it."""
+"""The limit on the file, and on all that is in it."""
 MAX_FILES = 5_000
 TOO_LARGE = (
     f"It is over the limit for a saga's file: {MAX_BYTES // 10**6} MB, or {MAX_FILES:,} files."

@@ -30,7 +30,7 @@ NAMES = (
 _SIGNATURES = ("Comet Fist", "Dawn Cannon", "Howling Wave", "Sky Splitter", "Thunder Lance")
 _NAMELESS = "This character"
 _EVEN_SHARE = 0.85
-"""Of the spare points: these follow a style exactly, and chance places the rest."""
+"""The share of the spare points that follow a style exactly. Chance places the rest."""
 
 
 class Choices(Struct, frozen=True):
@@ -78,8 +78,8 @@ class Wizard:
         """Another character altogether, but for any name that someone has typed."""
         name, signature = choices.name, choices.signature
         own = {
-            "name": name * (name not in NAMES),
-            "signature": signature * (signature not in _SIGNATURES),
+            "name": name if name not in NAMES else "",
+            "signature": signature if signature not in _SIGNATURES else "",
         }
         return self.completed(replace(Choices(throw=choices.throw + 1), **own))
 
@@ -152,7 +152,6 @@ class Design:
 
     @property
     def remark(self) -> str:
-        """For the GM, on the dice."""
         if self.choices.real_dice and self.has_rolled_figures:
             return "Rolled with real dice."
         return f"Kiai rolled {counted(self.choices.throw, 'time')}." if self.has_dice else ""
@@ -245,7 +244,6 @@ class Design:
         return next(iter(self.system.growth.races), "")
 
     def sheet(self) -> BaseSheet:
-        """Of the finished character."""
         if problems := list(self.problems()):
             raise Refused(" ".join(problems))
         return self.solo.sheet

@@ -28,7 +28,8 @@ class LineDice:
         self.were_rolled = True
         if not self._by_hand:
             return self._seeded.faces(who, purpose, count, sides)
-        faces, self.left = self.left[:count], self.left[count:]
+        faces = self.left[:count]
+        self.left = self.left[count:]
         faces = [100 if (face, sides) == (0, 100) else face for face in faces]  # as dice show it
         with blaming(ROLLED):
             if len(faces) < count:

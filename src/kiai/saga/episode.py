@@ -23,7 +23,7 @@ class Episode(Struct, frozen=True, omit_defaults=True):
     title: str
     stem: Annotated[str, Meta(pattern=rf"\A{STEM}\Z")]
     cast: dict[int, int]
-    """For each member who is in it, their fighter."""
+    """The fighter of each member who is in it."""
     source: str = ""
     """The prepared fight from which it started, if it was one in the saga's folder."""
     status: Literal["open", "recorded", "discarded"] = "open"

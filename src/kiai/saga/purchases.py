@@ -38,7 +38,6 @@ def knows(solo: SoloFight, subject: Subject) -> bool:
 
 
 def why_unsuited(solo: SoloFight, subject: Subject) -> str:
-    """As a technique of another race is."""
     table = {"techniques": "technique", "forms": "form"}.get(subject.key)
     entry = table and solo.powers.find(table, subject.name)
     return solo.state.power_rules.why_unsuited(solo.rested, entry) if entry else ""
@@ -91,10 +90,8 @@ def rise(
     solo: SoloFight, career: Career[Any], prices: Record, key: str, points: int = 1
 ) -> Purchase:
     growth, now = solo.system.growth, solo.sheet.figure(key) or 0
-    cost, most = (
-        growth.price(key, now, now + points, prices),
-        numbers_of(type(solo.sheet))[key].high,
-    )
+    cost = growth.price(key, now, now + points, prices)
+    most = numbers_of(type(solo.sheet))[key].high
     if now + points > most:
         reason = f"{label(key)} goes no higher than {most:,}"
     else:

@@ -178,7 +178,9 @@ class SagaReader:
         ]
 
     def _dossier(self, member: AnyMember, viewer: SagaViewer, remark: str = "") -> Dossier:
-        solo, growth, career = self._solo(member), self.system.growth, member.career
+        solo = self._solo(member)
+        growth = self.system.growth
+        career = member.career
         prices, is_theirs = self._state.prices, viewer.runs(member)
         keys = growth.raisable(solo.rested.sheet) if is_theirs else ()
         subjects = purchases.open_subjects(solo) if is_theirs else ()
@@ -229,7 +231,6 @@ class SagaReader:
         return episode_path(self._saga.folder, episode.stem)
 
     def episode(self, stem: str) -> Episode | None:
-        """Even one that has been discarded."""
         return next((each for each in self._state.episodes if each.stem == stem), None)
 
     def viewer_behind(self, stem: str, seat: Viewer) -> SagaViewer:
@@ -267,7 +268,9 @@ class SagaReader:
         if start is not None:  # it may have been undone since
             journal = self._saga.journal
             start = journal.parting(journal.lineage(start).shows, self._saga.head.shows)[0]
-        seat, entries, retracted = _seat(viewer), list[Chronicled](), set[int]()
+        seat = _seat(viewer)
+        entries = list[Chronicled]()
+        retracted = set[int]()
         for line in self._saga.lines(start):
             # A page runs on past each line that it retracts: the next would not know to omit it.
             if len(entries) >= most and not retracted:

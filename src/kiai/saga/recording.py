@@ -32,8 +32,6 @@ from kiai.table.output.survivors import Leaver, leavers
 
 
 class Aftermath(Struct, frozen=True):
-    """Of one character, in sentences."""
-
     name: str
     changes: list[str]
 

@@ -79,7 +79,7 @@ class SoloFight:
 
 
 def between_fights(system: AnySystem, sheet: BaseSheet) -> BaseSheet:
-    """Without its place in any one fight. Its wounds stay."""
+    """The sheet without its place in any one fight. Its wounds stay."""
     dropped = set(system.sheet.OF_ONE_FIGHT) - {"now"}
     kept: BaseSheet = read_as(
         {key: each for key, each in as_written(sheet).items() if key not in dropped}, system.sheet
@@ -88,11 +88,9 @@ def between_fights(system: AnySystem, sheet: BaseSheet) -> BaseSheet:
 
 
 def tables_in(system: AnySystem, setup: BaseSetup[Any]) -> Tables:
-    """As a file would have them."""
     return {key: as_written(own) for key in system.powers.kinds() if (own := getattr(setup, key))}
 
 
 def with_own_tables(system: AnySystem, setup: BaseSetup[Any], tables: Tables) -> BaseSetup[Any]:
-    """In place of those that it has."""
     read = read_as(tables, system.setup)
     return replace(setup, **{key: getattr(read, key) for key in system.powers.kinds()})

@@ -19,12 +19,15 @@ class CharacterView(Struct, frozen=True):
     absence: str
     meters: dict[str, Meter]
     sheet: dict[str, Any]
-    """With the keys of a sheet file."""
 
     @property
     def marks(self) -> list[str]:
         """Why they join no fight."""
-        return [word for word in ("dead" if self.dead else "out" * self.out, self.absence) if word]
+        return [
+            word
+            for word in ("dead" if self.dead else ("out" if self.out else ""), self.absence)
+            if word
+        ]
 
 
 class EpisodeView(Struct, frozen=True):
@@ -63,7 +66,6 @@ class Dossier(Struct, frozen=True):
     drawbacks: dict[str, list[str]]
     """For each lesson, why it would be of no use to them yet."""
     remark: str = ""
-    """For one who is waiting to join."""
 
     @property
     def scores(self) -> dict[str, int]:

@@ -99,7 +99,9 @@ def play_packed_batch(packed: bytes, bots: Mapping[str, str], seed: int, numbers
 def retell(
     encounter: StartingPoint, bots: Mapping[str, str], seed: int, number: int
 ) -> list[Event]:
-    own_seed, system, events = _own_seed(seed, number), encounter.system, list[Event]()
+    own_seed = _own_seed(seed, number)
+    system = encounter.system
+    events = list[Event]()
     fight = Fight(system, encounter.start(own_seed), SeededDice(own_seed), events)
     play_out(fight, team(system, bots)(own_seed))
     return events

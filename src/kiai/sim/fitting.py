@@ -20,7 +20,7 @@ _BEND = 0.2
 _PLAINLY = 3
 """In standard errors. Many values are judged, and none should be ruled out by luck."""
 _ALLOWANCE = 1.3
-"""For homing in, beside the fights that one even value would need."""
+"""The fights allowed for homing in, beside those that one even value would need."""
 _MOST_VALUES = 50
 
 
@@ -34,7 +34,7 @@ class Showing(NamedTuple):
         return (self.wins + 0.5) / (self.fights + 1)
 
     def lead(self, wanted: float) -> float:
-        """In standard errors."""
+        """The lead, in standard errors."""
         spread = math.sqrt(self.fights * wanted * (1 - wanted))
         return (self.wins - wanted * self.fights) / spread
 
@@ -152,9 +152,14 @@ def find(
     each: int | None = None,
 ) -> Crossing | None:
     """It plays at most `fights`, or else `each` for every value. None if it is ended at once."""
-    scores, value, lot, left = dict[int, Showing](), low, _LEAST_LOT, fights
+    scores = dict[int, Showing]()
+    value = low
+    lot = _LEAST_LOT
+    left = fights
     while not (each and value in scores) and (score := play(value, each or lot)):
-        scores[value], value, left = score, high, left - lot * (not each)
+        scores[value] = score
+        value = high
+        left = left - lot * (not each)
         if high in scores:
             curve = _Curve(scores, wanted)
             is_over = not left or len(scores) == _MOST_VALUES

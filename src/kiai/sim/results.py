@@ -39,7 +39,7 @@ class Rate(Struct, frozen=True):
 
 
 class Length(Struct, frozen=True):
-    """In rounds, of the fights that finished."""
+    """The rounds of the fights that finished."""
 
     mean: float
     median: int
@@ -50,7 +50,7 @@ class Length(Struct, frozen=True):
 
 
 class FighterResults(Struct, frozen=True):
-    """On average, for one fight."""
+    """One fighter's means for a fight."""
 
     name: str
     group: str

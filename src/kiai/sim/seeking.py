@@ -17,7 +17,7 @@ from kiai.sim.whatif import Case, Study, Sweep
 from kiai.values import whole_number
 
 WEAKEST, STRONGEST = 5, 2_000
-"""In percent of the foes as they are."""
+"""The bounds, in percent of the foes as they are."""
 _MOST_TRIM = 4
 _WORTH_OFFERING = 0.05
 """The margin at which a search that is stopped still gives its best so far."""
@@ -84,8 +84,13 @@ class _Search:
         return abs(rate.rate - self._goal.rate) <= rate.margin <= _WORTH_OFFERING
 
     def chance_at(self, value: int) -> str:
-        (side, wanted), rate = self._goal, self._trials[value].rates[self._goal.side]
-        jumps = " The rate jumps past the one wanted." * (abs(rate.rate - wanted) > 2 * rate.margin)
+        (side, wanted) = self._goal
+        rate = self._trials[value].rates[self._goal.side]
+        jumps = (
+            " The rate jumps past the one wanted."
+            if abs(rate.rate - wanted) > 2 * rate.margin
+            else ""
+        )
         return f"the chance for {side} is {rate.rate:.1%} ({reports.interval(rate)}).{jumps}"
 
 

@@ -22,7 +22,6 @@ class Mention(Struct, frozen=True):
     id: int
     typed: str
     name: str
-    """As it was when the order was given."""
 
 
 class Order(Struct, frozen=True, omit_defaults=True):

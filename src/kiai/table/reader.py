@@ -78,7 +78,6 @@ class Reader:
         return post(self.briefly(viewer, told), self.view(viewer))
 
     def view_at(self, viewer: Viewer, revision: int) -> View:
-        """As the viewer could have seen it then."""
         then = self._fight.snapshot(revision)
         return table_view(self.system, then, viewer.seat(then))
 
@@ -146,7 +145,6 @@ class Reader:
         return has_risen_since_the_end(self._fight, viewer)
 
     def help(self, word: str, viewer: Viewer, also: Iterable[Topic] = ()) -> Help:
-        """On one word or on all, with `also` as the front end's own lines."""
         question = self.view(viewer).question
         topics = [ODDS, *commands_of(self.system).topics(self._context(viewer)), *also]
         return help_on(word, self.system, question.offers if question else (), topics)

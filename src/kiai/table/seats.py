@@ -42,7 +42,6 @@ class Viewer(Struct, frozen=True):
         return any(each is fighter for each in self.fighters(state))
 
     def part_of(self, offer: Offer) -> Offer:
-        """With only the fields that they may fill in."""
         fields = [each for each in offer.fields if self.gm or not getattr(each, "gm_only", False)]
         return offer if len(fields) == len(offer.fields) else replace(offer, fields=tuple(fields))
 

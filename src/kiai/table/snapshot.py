@@ -34,7 +34,7 @@ class Request(Struct, frozen=True):
 
     character: int
     move: int
-    """Its entry."""
+    """The revision of its entry."""
     verb: str
 
 

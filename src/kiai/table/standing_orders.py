@@ -54,7 +54,9 @@ def _read(system: AnySystem, state: BaseState[Any], me: BaseFighter, words: list
     def likeliest_first(match: tuple[type[AnyVerb], int]) -> tuple[int, bool]:
         return -match[1], leading_phrase(words, match[0].word()) != match[1]
 
-    ways, mentions, refusals = [], dict[int, str](), []
+    ways = []
+    mentions = dict[int, str]()
+    refusals = []
     for verb, count in sorted(verbs_of_order(system, words).items(), key=likeliest_first):
         try:
             way, named = _way(_at_its_widest(verb, state, me), words[count:])
@@ -113,7 +115,9 @@ class Consulted(NamedTuple):
 
 def consult(snapshot: Snapshot) -> Consulted:
     """What the standing orders of whoever is asked make of the open question."""
-    state, controls, passed_over = snapshot.state, snapshot.controls, dict[str, str]()
+    state = snapshot.state
+    controls = snapshot.controls
+    passed_over = dict[str, str]()
     if state.over or snapshot.wanted or snapshot.for_gm or controls.is_bot(me := snapshot.asked):
         return Consulted()
     for order in (

@@ -43,6 +43,5 @@ def own_page(host: Host, token: str) -> str:
 
 
 def for_others(host: Host, path: str) -> str:
-    """As an invitation gives it."""
     start = host.doors.internet.url or f"http://{host.address}:{host.doors.port}"
     return start + path.removeprefix(root())

@@ -19,7 +19,6 @@ class PublicAddress(NamedTuple):
     """Where a proxy or a tunnel shows Kiai."""
 
     origin: str
-    """As a browser spells it."""
     root: str = ""
     """The path under that host, with no slash at its end."""
 

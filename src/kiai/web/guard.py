@@ -21,7 +21,7 @@ _SCHEMA = ["api", "openapi.json"]
 # These are spent on the event loop, where they cannot be timed.
 _SECONDS_FOR_A_REQUEST, _SECONDS_FOR_A_FILE = 0.002, 0.0005
 _SECONDS_BEFORE_A_REFUSAL = 0.1
-"""Or else whoever asks again at once would keep the server busy with refusing."""
+"""Without this pause, whoever asks again at once would keep the server busy."""
 
 _HEADERS = {
     "content-security-policy": (
@@ -48,8 +48,6 @@ def _only_reads(scope: Scope) -> bool:
 
 
 class Gate:
-    """Of an entrance for this computer or its network."""
-
     def __init__(self, app: ASGIApp, host: Host, entrance: Entrance) -> None:
         self._app = app if entrance.is_local else Compression(app)
         self._host, self.entrance = host, entrance

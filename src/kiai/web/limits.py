@@ -9,7 +9,7 @@ from kiai.errors import TooMuchAtOnce
 
 
 class Limit:
-    """On requests of one kind: how many in a `burst`, then `per_second`, and how many at once."""
+    """A limit on one kind of request: a `burst`, then `per_second`, and so many at once."""
 
     def __init__(
         self, refusal: str, *, burst: float = 0, per_second: float = inf, at_once: float = inf
@@ -32,18 +32,16 @@ class Limit:
 
 
 def on_wrong_tokens() -> Limit:
-    """For all strangers together, since a proxy makes them look alike."""
+    """The limit for all strangers together, since a proxy makes them look alike."""
     refusal = "Too many wrong links have been tried here. Check yours, and try again in a minute."
     return Limit(refusal, burst=20, per_second=2)
 
 
 def on_posts() -> Limit:
-    """For one link: its answers, lines, commands and odds."""
     refusal = "This link has sent too much at once. Wait a moment, and try again."
     return Limit(refusal, burst=40, per_second=4, at_once=8)
 
 
 def on_streams() -> Limit:
-    """For one link: the pages and programs that wait for news."""
     refusal = "Too many pages are open on this link. Close one, or ask your GM for another link."
     return Limit(refusal, at_once=20)

@@ -44,7 +44,6 @@ def _worded(headers: Headers, text: str, back: str = "", error: object = None) -
 
 
 def at_the_door(headers: Headers, error: KiaiError) -> ASGIResponse:
-    """For a request that reaches no route."""
     body, media_type = _worded(headers, str(error))
     return ASGIResponse(body=body, status_code=_STATUSES[type(error)], media_type=media_type)
 

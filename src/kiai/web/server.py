@@ -101,7 +101,9 @@ class Server:
             self._phones = Listener(Gate(self._app, self.host, Entrance()), [*sockets.values()])
             self.lan = list(sockets)
         elif not allowed and self._phones:
-            phones, self._phones, self.lan = self._phones, None, []
+            phones = self._phones
+            self._phones = None
+            self.lan = []
             await phones.stop(self.host)
 
     @contextlib.asynccontextmanager

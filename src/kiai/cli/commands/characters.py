@@ -30,7 +30,7 @@ def character(
     wizard = Wizard(game, game.setup(), secrets.randbits(63) if seed is None else seed)
     design = wizard.completed(Choices(name, race))
     advice = f"# After a change, delete {listed(design.settled)}: they are then worked out again.\n"
-    print_or_write(advice * bool(design.settled) + as_text(game, design.sheet(), {}), write)
+    print_or_write((advice if design.settled else "") + as_text(game, design.sheet(), {}), write)
 
 
 def foes(

@@ -52,7 +52,7 @@ def simulating(
     task = progress.add_task("Starting", estimate="")
 
     def watch(trial: Trial) -> None:
-        estimate = reports.chances(trial.rates) * (trial.fights >= FIGHTS_FOR_AN_ESTIMATE)
+        estimate = reports.chances(trial.rates) if trial.fights >= FIGHTS_FOR_AN_ESTIMATE else ""
         progress.update(task, description=printable(trial.label), estimate=printable(estimate))
         progress.update(task, completed=trial.fights, total=trial.needed)
 

@@ -47,7 +47,9 @@ def _sheet(each: Dossier) -> Iterator[str]:
     yield ", ".join(f"{label(key)} {value:,}" for key, value in each.scores.items())
     yield from (f"{label(key)}: {words}" for key, words in each.belongings.items())
     raises = [f"{label(p.name)} ({p.cost})" for p in each.raises if not p.reason]
-    lessons = [p.name + f" ({p.cost})" * bool(p.cost.amount) for p in each.lessons if not p.reason]
+    lessons = [
+        p.name + (f" ({p.cost})" if p.cost.amount else "") for p in each.lessons if not p.reason
+    ]
     yield f"Can raise: {listed(raises, 'or')}."
     yield f"Can learn: {listed(lessons, 'or')}."
     found = (why for p in each.lessons if not p.reason for why in each.drawbacks[p.name])

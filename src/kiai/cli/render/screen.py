@@ -129,7 +129,7 @@ class Screen:
             line.append(printable(part.text), _PARTS.get(part.style))
         if event.kind == "heading":
             self._print(Text())
-        self._hang(Text.assemble((margin, "dim"), "  " * (event.kind == "detail")), line, 2)
+        self._hang(Text.assemble((margin, "dim"), "  " if event.kind == "detail" else ""), line, 2)
 
     def amendment(self, amendment: Amendment) -> None:
         for change in amendment.changes:
@@ -196,7 +196,7 @@ class Screen:
         bar = _bar(next(iter(piece.meters.values())), bar_length) if meters else Text()
         notes = piece.timed_conditions
         if played := view.played.get(piece.name):
-            notes += ["bot"] * played.bot + ["real dice"] * bool(played.dice)
+            notes += (["bot"] if played.bot else []) + (["real dice"] if played.dice else [])
             notes += played.all_orders
         marker = markers(view).get(piece.name, "")
         has_sides = any(each.side != each.name for each in view.fighters)
@@ -305,7 +305,7 @@ def _details(offer: Offer) -> Iterable[str]:
         options: Sequence[Option] = getattr(field, "available", ())
         if isinstance(field, Number):
             yield f"{field.name}: {field.label}, from {field.low:,} to {field.high:,}"
-            yield from [f"{field.caution}."] * bool(field.caution)
+            yield from [f"{field.caution}."] if field.caution else []
         elif options:
             yield f"{field.name}: {', '.join(option.label for option in options)}"
         else:

@@ -29,11 +29,10 @@ def as_a_gift(state: BaseState[Any], me: BaseFighter, table: str, given: Any) ->
 class Give(Edit, frozen=True, tag="give"):
     ids: tuple[int, ...]
     key: str
-    """Of the sheet."""
     name: str
     count: int = 1
     dice: str = ""
-    """In place of the count. One roll serves for all."""
+    """What is rolled in place of the count. One roll serves for all."""
 
     def apply(self, fight: AnyFight) -> None:
         is_built_in = self.key == "techniques" and self.name in fight.system.sheet.BUILT_IN
@@ -80,7 +79,7 @@ class Unlock(Edit, frozen=True, tag="unlock"):
         if not (knowing := [f for f in fighters if self.form in forms_of(fight.state, f)]):
             raise Refused(f"{fighters[0].name} has no form {self.form}.")
         for fighter in knowing:
-            fighter.unlocked += (self.form,) * (self.form not in fighter.unlocked)
+            fighter.unlocked += (self.form,) if self.form not in fighter.unlocked else ()
             fight.confide("The GM unlocks {1} for {0}.", fighter, self.form, kind="note")
 
 

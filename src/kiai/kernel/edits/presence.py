@@ -100,7 +100,8 @@ class Remove(Edit, frozen=True, tag="remove"):
             if isinstance(piece, BaseFighter):
                 fight.take_out(piece, REMOVED)
             else:
-                before, piece.out = copy(piece), REMOVED
+                before = copy(piece)
+                piece.out = REMOVED
                 fight.system.refit(fight, piece, before)
 
 

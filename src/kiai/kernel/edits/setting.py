@@ -24,7 +24,7 @@ from kiai.names import fold, listed
 
 class NewValue(Struct, frozen=True, omit_defaults=True):
     value: Any = None
-    """In plain JSON types."""
+    """The value, in plain JSON types."""
     dice: str = ""
     """What is rolled in its place."""
     sign: Literal[-1, 0, 1] = 0
@@ -139,7 +139,9 @@ class Set(Edit, frozen=True, tag="set"):
         return value
 
     def _set_meter(self, fight: AnyFight, piece: Piece, before: Piece, slot: Slot) -> None:
-        key, meter, label = self.key, piece.meter(self.key), piece.METERS[self.key]
+        key = self.key
+        meter = piece.meter(self.key)
+        label = piece.METERS[self.key]
         value = self.to.after(fight, meter.now, slot)
         if self.to.sign or self.to.dice:
             value = clamp(value, 0, meter.max)

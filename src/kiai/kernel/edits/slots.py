@@ -37,7 +37,7 @@ def record_slots(record: Any) -> Mapping[str, Slot]:
 
 
 def slots(system: AnyHooks, piece: Piece) -> Mapping[str, Slot]:
-    """By the word that the GM types. A meter's own word means its current value."""
+    """Each figure, by the word that the GM types. A meter's word means its current value."""
     kind: Any = type(piece)
     return slots_of(system, kind)
 

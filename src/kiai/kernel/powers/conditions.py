@@ -94,7 +94,7 @@ def restore(fight: "AnyFight", target: BaseFighter, quantity: Quantity, by: Base
 
 
 def escapable(me: BaseFighter) -> dict[str, Effect]:
-    """Of two alike, the harder to escape."""
+    """The conditions that they can try to escape. Of two alike, it has the harder."""
     effects = sorted(me.effects, key=lambda effect: effect.against)
     return {effect.label: effect for effect in effects if effect.trait and effect.trait.escape}
 

@@ -69,7 +69,7 @@ class Trait(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     percent: Pairs = ()
     rolls: Pairs = ()
     health: int = 0
-    """At each round's end, like `energy`."""
+    """The change at each round's end, as `energy` is."""
     energy: int = 0
     strain: int = 0
     """Health that the system takes at moments of its own."""
@@ -109,7 +109,6 @@ class Power(Record, frozen=True, kw_only=True, dict=True):
         return type(self)(name=name, **keys)
 
     def in_effect(self) -> Self:
-        """Without what changes no rule."""
         for_show = {"shout": None, "color": None, "count": None}
         return replace(self, **{k: each for k, each in for_show.items() if hasattr(self, k)})
 

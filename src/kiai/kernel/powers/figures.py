@@ -28,7 +28,6 @@ class Bounded(NamedTuple):
 
 @cache
 def numbers_of(sheet: Any) -> dict[str, Bounded]:
-    """By their keys in a file."""
     declared, numbers = inspect.type_info(sheet), {}
     assert isinstance(declared, inspect.StructType)
     for field in declared.fields:
@@ -91,7 +90,7 @@ def _changed(kind: type[BaseFighter], sheet: BaseSheet, traits: tuple[Trait, ...
 
 
 def refigure(state: BaseState[Any], me: BaseFighter, written: BaseSheet | None = None) -> None:
-    """After a change to their effects or, given `written`, to their sheet."""
+    """Work the figures out again, after a change to their effects or to `written`."""
     written, traits = written or me.written, me.traits
     sheet = state.power_rules.outfitted(state, written)
     if traits:

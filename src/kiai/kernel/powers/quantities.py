@@ -137,7 +137,6 @@ def read_change_time(typed: str) -> Takes | Span:
 
 
 def read_color(typed: str) -> str:
-    """As a style sheet would have it."""
     color = keyword(typed).replace(" ", "")
     if not re.fullmatch(r"[a-z]{3,20}|#[0-9a-f]{3}|#[0-9a-f]{6}", color):
         raise Refused(f'{quoted(typed)} is not a color. Write it like "gold" or "#ffcc00".')

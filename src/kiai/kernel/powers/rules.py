@@ -21,9 +21,9 @@ class PowerRules(Generic[StateT, FighterT]):
     """What an escape must meet, if no roll brought the condition."""
     paces: ClassVar[tuple[Takes, ...]] = ("action", "free")
     more_skills: ClassVar[tuple[str, ...]] = ()
-    """Beside a fighter's `SKILLS`."""
+    """The skills that an entry may name, beside a fighter's `SKILLS`."""
     more_figures: ClassVar[tuple[str, ...]] = ()
-    """Beside the numbers of a sheet. The fighter's `refresh` reads them."""
+    """The figures that an entry may change, beside a sheet's. `refresh` reads them."""
 
     # Figures
 
@@ -39,7 +39,6 @@ class PowerRules(Generic[StateT, FighterT]):
         return ""
 
     def why_out_of_reach(self, state: StateT, me: FighterT, other: FighterT) -> str:
-        """For handing over an item."""
         return ""
 
     def why_cannot_come(self, state: StateT, ally: FighterT, me: FighterT) -> str:

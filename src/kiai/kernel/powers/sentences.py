@@ -125,5 +125,7 @@ _PARTLY_OURS = " Any time, strain or growth that the game leaves open is Kiai's 
 def bundled_rulings(powers: type[Powers], fighter: type[BaseFighter]) -> Iterator[Ruling]:
     for table in TABLES:
         for origin, entry in powers.every_bundled(table):
-            text = f"{entry.name}: {describe(entry, fighter)}" + _PARTLY_OURS * (origin != "house")
+            text = f"{entry.name}: {describe(entry, fighter)}" + (
+                _PARTLY_OURS if origin != "house" else ""
+            )
             yield Ruling(powers.ruling_for(entry), f"Bundled {table}s", origin, text)

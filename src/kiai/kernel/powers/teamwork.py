@@ -64,7 +64,7 @@ class Lend(Verb[Any, Any], frozen=True, tag="lend"):
         me.gain_energy(-self.amount)
         charge = ally.borrow(self.amount)
         fight.tell(
-            "{0} lends {1} {2} to {3}" + "'s {4}" * bool(charge) + f".{{0:{me.energy_key}}}",
+            "{0} lends {1} {2} to {3}" + ("'s {4}" if charge else "") + f".{{0:{me.energy_key}}}",
             *(me, self.amount, me.ENERGY, ally, charge),
             ruling="lending",
             deed=facts.Helps(me, ally, "lend"),

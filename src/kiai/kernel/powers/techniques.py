@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 class Usable(NamedTuple):
     technique: Technique
     item: Technique | None = None
-    """As it is carried, if it is an item."""
 
     def left(self, me: BaseFighter) -> int | None:
         """How many more times it can be used, if there is a limit."""
@@ -258,7 +257,7 @@ def _pay(fight: "AnyFight", me: BaseFighter, usable: Usable, targets: list[BaseF
         me.give_up(usable.item)
     one = targets[0] if technique.aimed_at in ("ally", "foe") and targets else None
     fight.tell(
-        "{0} uses {1}" + " on {2}" * (one not in (None, me)) + paid,
+        "{0} uses {1}" + (" on {2}" if one not in (None, me) else "") + paid,
         *(me, name, one),
         ruling=origin_of(fight, technique),
         deed=facts.Uses(me, one, name, color=color_of(technique.color)),

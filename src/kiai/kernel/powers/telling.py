@@ -28,7 +28,7 @@ def price(me: BaseFighter, cost: int | None, more: str = "") -> str:
     """The end of a sentence about fighter {0}."""
     paid = [f"{cost:,} {me.ENERGY}"] if cost else []
     words = ", ".join([*paid, *filter(None, [more])])
-    return (f" ({words})." if words else ".") + f"{{0:{me.energy_key}}}" * bool(cost)
+    return (f" ({words})." if words else ".") + (f"{{0:{me.energy_key}}}" if cost else "")
 
 
 def why_too_dear(me: BaseFighter, name: str, cost: int | None) -> str:

@@ -95,7 +95,6 @@ class SagaContext(Downtime):
     def edit(
         self, member: AnyMember, edit_for: Callable[[SoloFight], Edit], *, of_a_meter: bool = False
     ) -> None:
-        """As the GM would in a fight."""
 
         def scene(solo: SoloFight) -> AnyMember:
             solo.fight.edit(edit_for(solo))
@@ -198,7 +197,6 @@ def why_dead(member: AnyMember) -> str:
 
 
 def balances(before: AnyState, now: AnyState) -> Iterator[str]:
-    """Of each member whose XP differs."""
     had = {each.key: each.xp for each in before.members}
     changed = (each for each in now.members if had.get(each.key, each.xp) != each.xp)
     return (f"{each.name} now has {each.xp:,} XP." for each in changed)

@@ -68,7 +68,9 @@ class Begin(SagaCommand, frozen=True, tag="fight"):
         self.prepare(table)
         episode = Episode(encounter.title or f"Episode {number}", path.stem, cast, self.source)
         at.state = replace(state, episodes=(*state.episodes, episode))
-        at.tell(f"Episode {number}" + f": {encounter.title}" * bool(encounter.title), "heading")
+        at.tell(
+            f"Episode {number}" + (f": {encounter.title}" if encounter.title else ""), "heading"
+        )
         at.tell(f"It begins, with {listed(state.members[id].name for id in cast)}.")
 
 

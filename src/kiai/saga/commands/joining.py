@@ -36,7 +36,7 @@ def join(at: SagaContext, sheet: BaseSheet, player: str = "", xp: int = 0, key: 
     )
     at.put(member.with_sheet(SoloFight(system, state.setup, career.sheet).wounded(sheet.now)))
     at.tell(f"{sheet.name} joins the party" + (f", with {xp:,} XP." if xp else "."))
-    forms = [counted(len(sheet.forms), "form")] * bool(sheet.forms)
+    forms = [counted(len(sheet.forms), "form")] if sheet.forms else []
     if excesses := [*system.growth.excesses(solo.rested.sheet), *forms]:
         at.notes.append(
             f"Warning: {sheet.name} is past a new character's limits, with {'; '.join(excesses)}."
@@ -64,7 +64,9 @@ class Enlist(SagaCommand, frozen=True, tag="add"):
         yield Text("file", "sheet file", required=True)
 
     def run(self, at: SagaContext) -> None:
-        system, name, ours = at.system, unquoted(self.file), tables_in(at.system, at.state.setup)
+        system = at.system
+        name = unquoted(self.file)
+        ours = tables_in(at.system, at.state.setup)
         tables = as_encounter(at.files(name), name, system, ours)
         [sheet] = from_tables(tables, name, least_sides=1).setup.fighter
         if (sheet.count or 1) > 1:

@@ -114,10 +114,13 @@ class FireballGrowth(Growth[Sheet, Record]):
 
 def _rolled(birth: Birth, key: str, dice: Dice) -> Score:
     formula = birth.formula(key)
-    count, (rolled, faces) = formula.dice, dice.total(0, key, formula.dice, formula.sides)
+    count = formula.dice
+    (rolled, faces) = dice.total(0, key, formula.dice, formula.sides)
     if birth.one_more_from and rolled >= birth.one_more_from:
         more, its_face = dice.total(0, key, 1, formula.sides)
         count, rolled, faces = count + 1, rolled + more, (*faces, *its_face)
     roll = Sum(count, formula.sides, rolled, faces, 1, ((formula.plus, "racial"),))
-    more_dice = f", and one more die on {birth.one_more_from} or over" * bool(birth.one_more_from)
+    more_dice = (
+        f", and one more die on {birth.one_more_from} or over" if birth.one_more_from else ""
+    )
     return Score(key, formula.dice + formula.plus, birth.most(key), roll, f"{formula}{more_dice}")

@@ -15,7 +15,7 @@ from kiai.systems.fireball.sheets import FireballPowers, FireballTechnique, Shee
 
 KI_PER_LEVEL = 25
 DAMAGE_PER_KI = 2
-"""In a ki battle, or lent to a charge."""
+"""What each ki adds in a ki battle, or when it is lent to a charge."""
 
 
 class Charge(Struct, frozen=True, omit_defaults=True):

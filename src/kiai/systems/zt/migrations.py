@@ -15,7 +15,8 @@ def forms_become_effects(state: dict[str, Any]) -> dict[str, Any]:
             trait = {"percent": pairs, "strain": form.get("strain", 0)}
             effect = {"label": form["name"], "trait": trait, "is_form": True}
             fighter["effects"] = [*fighter.get("effects", ()), effect]
-            fighter["form"], fighter["written_sheet"] = form["name"], fighter["sheet"]
+            fighter["form"] = form["name"]
+            fighter["written_sheet"] = fighter["sheet"]
             fighter["sheet"] = _in_form(fighter["sheet"], percent, fighter["max_hits"])
     return state
 

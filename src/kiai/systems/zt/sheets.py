@@ -30,7 +30,7 @@ from kiai.systems.zt.entries import WEAPON_KEYS, Gear, SheetForm, ZTForm, ZTPowe
 
 CHARACTERISTICS = ("mental", "physical", "combat", "move")
 NEW_CHARACTER_POINTS = 40, 50
-"""For characteristics, and for skills."""
+"""The points for characteristics, and those for skills."""
 
 Weight = Annotated[str, entry_of(tables.WEIGHTS)]
 Covered = Literal["1/4", "1/2", "3/4", "full"]

@@ -71,7 +71,8 @@ class AddCommand(StoryCommand, frozen=True, tag="add"):
             words.skip("more")
         text = words.rest()
         first, *pairs = split_pairs(text)
-        name, given["figures"] = unquoted(first.rstrip(",;:")), text.removeprefix(first)
+        name = unquoted(first.rstrip(",;:"))
+        given["figures"] = text.removeprefix(first)
         if _is_a_file(name):
             return given | {"sheet": name}
         is_new = {"like", "sheet"} & set(map(keyword, pairs[::2]))

@@ -42,7 +42,7 @@ class TableContext(Context):
     read: Callable[["TableContext", list[str]], "Command[TableContext]"]
     """Reads a typed line, for the commands that hold one."""
     folder: Path | None = None
-    """Where sheets may be read from, if anywhere."""
+    """The folder from which sheets may be read, if there is one."""
     typed: str = ""
     relayed: bool = False
     """Whether it is a player's line that the GM has typed for them."""

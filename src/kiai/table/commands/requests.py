@@ -36,7 +36,7 @@ class TakeBack(StoryCommand, frozen=True, tag="take back"):
 
 
 class _Settling(TableCommand, frozen=True):
-    """To that player's request, or else to the earliest."""
+    """It answers that player's request, or else the earliest."""
 
     at_fault: ClassVar[str] = "who"
     who: Ids | None = None

@@ -25,7 +25,7 @@ from kiai.table.snapshot import Request, Snapshot, restore
 Json = dict[str, Any]
 
 LAST_MOVE = -1
-"""In a request of the second release, which did not name its move."""
+"""The move of a request of the second release, which named none."""
 
 
 def snapshot_from(system: AnySystem, seed: int, stored: Json, version: int) -> Snapshot:

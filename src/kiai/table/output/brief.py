@@ -87,7 +87,9 @@ class _Brief:
         return any(f.kind in kinds and target in (None, f.target) for f in self._past)
 
     def _tell(self, fact: Fact) -> None:
-        actor, target, name = self._who(fact.actor), self._who(fact.target), fact.name or ""
+        actor = self._who(fact.actor)
+        target = self._who(fact.target)
+        name = fact.name or ""
         match fact.kind:
             case "attack":
                 self._attack(fact)

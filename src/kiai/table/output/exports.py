@@ -12,7 +12,7 @@ from kiai.table.output.story import Story
 Format: TypeAlias = Literal["text", "markdown", "bbcode", "jsonl"]
 
 MESSAGE_LIMIT = 2_000
-"""Of a chat message, in UTF-16 units."""
+"""The length of a chat message, in UTF-16 units."""
 
 _STRONG = ("name", "total", "damage", "success", "failure")
 _LONGEST_RUN = 400  # of text, which escaping and UTF-16 may each double

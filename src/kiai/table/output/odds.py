@@ -22,7 +22,7 @@ _MARGIN, _SECONDS_FOR_VICTORY = 0.05, 2
 
 
 def of_line(system: AnySystem, snapshot: Snapshot, viewer: Viewer, words: Sequence[str]) -> str:
-    """Or of plain dice, which anyone may ask."""
+    """The odds that a line asks for: of an attack, of victory or of plain dice."""
     if words and is_dice(words[0]):
         from kiai.dice.odds import in_words  # it loads NumPy
 

@@ -88,10 +88,8 @@ def has_risen_since_the_end(fight: SavedFight, viewer: Viewer) -> bool:
     now, at = fight.snapshot(), fight.journal.lineage(fight.head.shows)
     while at.parent is not None and fight.snapshot(at.parent).state.over:
         at = fight.journal.lineage(at.parent)
-    stood, seat = (
-        {each.id for each in fight.snapshot(at.revision).state.standing()},
-        viewer.seat(now),
-    )
+    stood = {each.id for each in fight.snapshot(at.revision).state.standing()}
+    seat = viewer.seat(now)
     risen = (each for each in now.state.standing() if each.id not in stood and seat.sees(each))
     return any(each.side != now.state.winner for each in risen)
 

@@ -50,7 +50,6 @@ class PlayedBy(Struct, frozen=True):
 
     @property
     def all_orders(self) -> list[str]:
-        """As they were typed."""
         return [*(f"next {o}" for o in self.next_orders), *(f"always {o}" for o in self.orders)]
 
 
@@ -67,7 +66,6 @@ class Report(View, frozen=True):
     question: OpenQuestion | None
     commands: tuple[Offer, ...]
     played: dict[str, PlayedBy]
-    """For each fighter whom the viewer runs."""
     open_health: bool
     open_odds: bool
     requests: tuple[OpenRequest, ...]

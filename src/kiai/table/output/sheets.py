@@ -21,9 +21,7 @@ from kiai.names import label, listed
 class SheetView(Struct, frozen=True):
     name: str
     meters: dict[str, Meter]
-    """By their labels."""
     figures: dict[str, int | str]
-    """As their form and conditions make them, with what the rules derive."""
     lists: dict[str, str]
     powers: dict[str, str]
     """What each form, technique and condition does."""
@@ -40,11 +38,10 @@ class SheetView(Struct, frozen=True):
         yield from (f"{label(key)}: {words}" for key, words in self.lists.items())
         yield from (f"{name}: {sentence}" for name, sentence in self.powers.items())
         for heading, entries in (("Carrying", self.items), ("Affected by", self.traits)):
-            yield from [f"{heading}: {listed(entries)}"] * bool(entries)
+            yield from [f"{heading}: {listed(entries)}"] if entries else []
 
 
 def _condition_of(state: BaseState[Any], effect: Effect) -> Condition | None:
-    """As whoever gave it knows it."""
     powers = state.powers if effect.by is None else state.powers_of(state.fighters[effect.by])
     condition: Condition | None = powers.find("condition", effect.label)
     return condition
@@ -81,6 +78,6 @@ def sheet_view(system: AnySystem, state: BaseState[Any], me: BaseFighter) -> She
         [f"{item.name} x{item.held:,}" for item in me.gear],
         [
             *system.conditions(state, me),
-            *(describe(e) + f" ({time_left(e)})" * bool(e.until) for e in me.effects),
+            *(describe(e) + (f" ({time_left(e)})" if e.until else "") for e in me.effects),
         ],
     )

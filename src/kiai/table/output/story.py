@@ -36,10 +36,14 @@ def story(
     fight: SavedFight, viewer: Viewer, since: int, most: int | None = None, until: int | None = None
 ) -> Story:
     """Each entry is heard from the side that the viewer was on at the time."""
-    journal, head, snapshot = fight.journal, fight.head, fight.snapshot()
+    journal = fight.journal
+    head = fight.head
+    snapshot = fight.snapshot()
     if not 0 <= since <= head.revision:
         raise Refused(f"The revisions run from 0 to {head.revision}.")
-    seen, seat, entries = journal.lineage(since).shows, viewer.seat(snapshot), []
+    seen = journal.lineage(since).shows
+    seat = viewer.seat(snapshot)
+    entries = []
     common, later = journal.parting(seen, head.shows)
     if until is not None and (later := [revision for revision in later if revision <= until]):
         seat = replace(seat, side=viewer.seat(fight.snapshot(later[-1])).side)

@@ -195,7 +195,8 @@ class _Filling:
         if isinstance(field, SeveralOf):
             if value in (earlier := self.values.get(field.name, ())):
                 raise Refused("The same one is named twice.")
-            value, self._named = (*earlier, value), self._named + 1
+            value = (*earlier, value)
+            self._named = self._named + 1
         self.values[field.name] = value
         del self.words[:count]
         return True

@@ -29,7 +29,7 @@ def completions(
     found: dict[str, int] = {}
     for start, words in zip(starts, following([text[:n].split() for n in starts]), strict=True):
         typed = fold(text[start:])
-        typed += " " * bool(typed and text.endswith(" "))
+        typed += " " if typed and text.endswith(" ") else ""
         for word in words:
             if f" {typed}" in (f" {fold(word)}" if start else f" {fold(word)[: len(typed)]}"):
                 found.setdefault(word, start)
@@ -43,7 +43,7 @@ def next_words(at: TableContext, verbs: Sequence[Offer], words: list[str]) -> li
     if not (words := words[colon:]):
         return [*(offer.verb for offer in verbs), *(each.word() for each in commands), "odds"]
     if keyword(words[0]) == "odds":
-        first = [each.verb for each in verbs] + [VICTORY] * at.viewer.gm
+        first = [each.verb for each in verbs] + ([VICTORY] if at.viewer.gm else [])
         return next_words(at, verbs, words[1:]) if words[1:] else first
     for offer in sorted(verbs, key=lambda offer: -len(offer.verb)):
         if any(leading_phrase(words, name) for name in (offer.verb, *offer.aliases)):
@@ -52,7 +52,9 @@ def next_words(at: TableContext, verbs: Sequence[Offer], words: list[str]) -> li
     command, rest = find_command(at, words) or (None, [])
     if command is Amend and rest and command in commands:
         is_before = rest[1:2] == ["before"]
-        return ["before", "drop"] * (not rest[1:]) + next_words(at, verbs, rest[1 + is_before :])
+        return (["before", "drop"] if not rest[1:] else []) + next_words(
+            at, verbs, rest[1 + is_before :]
+        )
     return _after(at, command, rest) if command and command in commands else []
 
 
@@ -74,7 +76,6 @@ def _after(at: TableContext, command: type[TableCommand], words: list[str]) -> l
 
 
 def _of_an_effect(at: TableContext, command: type[TableCommand], words: list[str]) -> list[str]:
-    """After the fighter, and the amount or the name."""
     count = leading_name(words, [(option.label, None) for option in at.anyone])[1]
     if not count or not (said := [keyword(word) for word in words[count:]]):
         return []
@@ -84,7 +85,7 @@ def _of_an_effect(at: TableContext, command: type[TableCommand], words: list[str
         return [f"{moment}s" for moment in at.system.moments]
     if said[-1] == "to":
         return list(at.system.rolls)
-    return ["to"] * (command is AddModifier and "to" not in said) + ["for", "until"]
+    return (["to"] if command is AddModifier and "to" not in said else []) + ["for", "until"]
 
 
 def _words_for(fields: Iterable[AnyField]) -> list[str]:
@@ -110,5 +111,5 @@ def _figure_or_value(at: TableContext, words: list[str]) -> list[str]:
     if words[count:] == ["max"]:
         return [key.removeprefix("max_") for key in known if key.startswith("max_")]
     keyed = [slot for key, slot in known.items() if leading_phrase(words[count:], key)]
-    fills = ["max"] * any(slot.home == "meter" for slot in keyed)
+    fills = ["max"] if any(slot.home == "meter" for slot in keyed) else []
     return fills + [choice for slot in keyed for choice in choices_of(slot.kind)]

@@ -47,7 +47,9 @@ def read_condition(at: TableContext, line: Words) -> Given:
 
 
 def read_modifier(at: TableContext, line: Words) -> Given:
-    ids, words, kinds = at.take_who(line), line.left, (*at.system.rolls, EVERY_ROLL)
+    ids = at.take_who(line)
+    words = line.left
+    kinds = (*at.system.rolls, EVERY_ROLL)
     words[:] = closed_up(" ".join(words)).split()
     if not words or not (is_number(words[0]) or is_dice(words[0])):
         raise Refused('Give the amount, as in "modifier joe +2 high ground".')

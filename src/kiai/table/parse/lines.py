@@ -113,7 +113,9 @@ def _is_a_verb(at: TableContext, words: list[str], count: int) -> bool:
 
 
 def _read_dice(system: AnySystem, snapshot: Snapshot, words: list[str]) -> Faces:
-    pause, wanted, asked = snapshot.pause, snapshot.wanted, Asked.at(system, snapshot)
+    pause = snapshot.pause
+    wanted = snapshot.wanted
+    asked = Asked.at(system, snapshot)
     assert pause
     assert wanted
     words = words[1:] if keyword(words[0]) in ("roll", "rolled", wanted.marked) else words

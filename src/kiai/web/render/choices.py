@@ -42,7 +42,6 @@ class KeyFace(NamedTuple):
     kind: str = "group"
     help: str = ""
     sends: str = ""
-    """As JSON."""
     aims: bool = False
 
     @classmethod
@@ -53,7 +52,7 @@ class KeyFace(NamedTuple):
             return face if key.opens else face._replace(kind="auto")
         is_usual = pick.offer.verb == usual and not key.opens
         return face._replace(
-            kind="pick" + " signature" * pick.is_own + " usual" * is_usual,
+            kind="pick" + (" signature" if pick.is_own else "") + (" usual" if is_usual else ""),
             help=pick.offer.help,
             sends="" if key.opens else json.dumps({"verb": pick.offer.verb, "fields": pick.given}),
             aims=bool(pick.first_foe) or pick.is_a_repeat,
@@ -71,7 +70,7 @@ def keypads(picks: Sequence[Pick], *, is_turn: bool, gm: bool) -> list[Keypad]:
         assert key.pick
         is_grouped = is_turn and not key.pick.reaches_only_friends
         groups[key.pick.group if is_grouped else "other"].append(key)
-    groups["other"] += [_AUTO] * (not gm)
+    groups["other"] += [_AUTO] if not gm else []
     room = MOST_BUTTONS - gm - sum(map(bool, groups.values()))
     front = _to_the_fore(keys, groups, is_turn=is_turn)[:room]
     first, later = Keypad(FIRST, "", front), list[Keypad]()
@@ -83,7 +82,7 @@ def keypads(picks: Sequence[Pick], *, is_turn: bool, gm: bool) -> list[Keypad]:
             later += _pages(id, title, rest, FIRST)
         else:
             first.keys.extend(rest)
-    first.keys.extend([_AUTO] * gm)
+    first.keys.extend([_AUTO] if gm else [])
     return [first, *later]
 
 
@@ -99,7 +98,7 @@ def _keys(picks: Sequence[Pick]) -> Iterator[Key]:
             yield Key(pick.title, pick.terms, pick)
             continue
         forms[verb] += 1
-        number = f"-{forms[verb]}" * (forms[verb] > 1)
+        number = f"-{forms[verb]}" if forms[verb] > 1 else ""
         line = "With other figures" if pick.is_a_variant else pick.terms
         yield Key(f"{pick.title}…", line, pick, f"verb-{verb}{number}")
 
@@ -169,7 +168,6 @@ class PickForm(NamedTuple):
     back: str
     pick: Pick
     given: str
-    """As JSON, in place of the pick's own, which cannot be hashed."""
     targets: Targets | None
 
     @classmethod

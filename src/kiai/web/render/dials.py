@@ -49,7 +49,7 @@ def in_short(job: Job[Results]) -> str:
 
 
 def turning_point(job: Job[Hindsight]) -> str:
-    """In a box of 100 by 30."""
+    """The chart is drawn in a box of 100 by 30."""
     if not job.result:
         return macro("dial.html", "turning_point", job, "", None)
     fortunes = job.result.fortunes

@@ -34,7 +34,6 @@ def unnumbered(name: str) -> str:
 
 
 def _marks_for(name: str) -> list[str]:
-    """From the shortest."""
     kind = unnumbered(name)
     number, words = name[len(kind) :].strip(), re.findall(r"[^\W_]+", kind) or ["?"]
     initials = "".join(word[0] for word in words[: 1 if number else 2])

@@ -50,7 +50,7 @@ class Tools(NamedTuple):
             offers=tuple(offer for offer in view.commands if offer.verb not in _ELSEWHERE),
             recruits=recruits,
             sides=tuple(dict.fromkeys([*foes_first(each.side for each in view.fighters), FOES])),
-            usual_side=FOES * any(each.side == FOES for each in view.fighters),
+            usual_side=FOES if any(each.side == FOES for each in view.fighters) else "",
             has_board=view.board is not None,
             over=view.over,
             open_health=view.open_health,

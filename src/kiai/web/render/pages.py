@@ -54,7 +54,7 @@ TEMPLATES.tests["takes_only_a_name"] = lambda offer: [f.name for f in offer.fiel
 
 
 def compile_the_table() -> None:
-    """Or else every viewer who comes back to a restarted server does so, all at once."""
+    """Compile now, or every viewer who returns to a restarted server would, all at once."""
     for name in ("panels.html", "overrule.html", "telling.html"):
         _macros_of(name)
 

@@ -16,7 +16,7 @@ class HealthRow(NamedTuple):
     figure: StageFigure
     share: Share
     outline: str
-    """Of the area under their health, in a box of 100 by 20."""
+    """The area under their health, in a box of 100 by 20."""
 
 
 class DrawnRecap(NamedTuple):

@@ -30,7 +30,6 @@ class Pulse(Struct, frozen=True):
     stamp: str
     """It changes whenever the page would."""
     table: str = ""
-    """Where a player should be."""
 
 
 class SagaPage:
@@ -43,10 +42,8 @@ class SagaPage:
 
     @property
     def pulse(self) -> Pulse:
-        episode, stamp = (
-            self.saga.open_episode,
-            f"{self.saga.revision} {sum(self.saga.portraits.values())} {self._titles}",
-        )
+        episode = self.saga.open_episode
+        stamp = f"{self.saga.revision} {sum(self.saga.portraits.values())} {self._titles}"
         if not self.gm:
             has_joined = self.saga.has_joined(self._seat.viewer)
             return Pulse(stamp, self.table_of(episode) if episode and has_joined else "")
@@ -122,10 +119,8 @@ class GMsSagaPage(SagaPage):
         links = {link.player: link.token for link in invited}
         players = {}
         for player in names | links:
-            whose, token = (
-                listed(names[player]) if player in names else "A new player",
-                links.get(player),
-            )
+            whose = listed(names[player]) if player in names else "A new player"
+            token = links.get(player)
             link = token and Invitation.to(self._host, addresses.in_saga(token), whose, token)
             players[player] = whose, link or None
         return players

@@ -79,7 +79,7 @@ def scene(view: View, face_of: FaceOf) -> Tableau:
             asked=is_asked(view, each),
             aloft=each.posture.aloft,
             charge=each.posture.charge,
-            aura=each.color or "gold" * bool(each.form),
+            aura=each.color or ("gold" if each.form else ""),
             aboard=carriers.get(each.posture.aboard, ""),
         )
         for place, each in enumerate(pieces)

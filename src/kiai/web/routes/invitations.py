@@ -23,7 +23,9 @@ def _whose(link: Link, fight: Reader) -> list[str]:
         if not role or role.removed:
             names.append(f"{role.name if role else name} (absent)")
         else:
-            names.append(role.name + " (on another side: needs a new link)" * (role not in runs))
+            names.append(
+                role.name + (" (on another side: needs a new link)" if role not in runs else "")
+            )
     return names
 
 
@@ -31,7 +33,7 @@ def _dialog(host: Host, access: Access) -> Response[str]:
     fight, links = access.fight, []
     for link in host.tokens.seats_at(access.venue):
         whose = ", ".join(_whose(link, fight)) or "Spectators"
-        whose += f" ({link.note})" * bool(link.note)
+        whose += f" ({link.note})" if link.note else ""
         links.append(Invitation.to(host, addresses.table(link.token), whose, link.token))
     characters = [r for r in fight.roles(THE_GM) if r.id == r.character and not r.removed]
     return fragment("seats.html", "seats", access.token, links, characters, network_of(host))

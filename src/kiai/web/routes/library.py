@@ -36,7 +36,7 @@ async def rename(request: Request) -> Done:
 async def archive(request: Request) -> Done:
     catalog, asked = host_for(request).catalog, await fields_in(request)
     await asyncio.to_thread(catalog.archive, asked.get("key", ""), on=(on := "on" in asked))
-    return {"notes": ["It is in the archive, where a search still finds it."] * on}
+    return {"notes": ["It is in the archive, where a search still finds it."] if on else []}
 
 
 @post("/delete", status_code=200)

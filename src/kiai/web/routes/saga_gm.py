@@ -114,7 +114,9 @@ def prepare_again(request: Request, name: FromPath[str], draft: FromPath[str]) -
 
 @post("/start/{draft:str}", status_code=200)
 async def start(request: Request, name: FromPath[str], draft: FromPath[str]) -> Done:
-    host, where, asked = host_for(request), Location(draft, name), await fields_in(request)
+    host = host_for(request)
+    where = Location(draft, name)
+    asked = await fields_in(request)
 
     def begin() -> Done:
         prepared = drafts.at(host.data, where)

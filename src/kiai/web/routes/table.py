@@ -104,7 +104,9 @@ async def quotes(request: Request, token: FromPath[str], data: JSONBody[Quoting]
     trials = TRIALS // max(2, len(data.attempts))
 
     def quote(access: Access, attempt: Attempt) -> dict[str, object]:
-        found, fight, viewer = dict[str, object](), access.fight, access.viewer
+        found = dict[str, object]()
+        fight = access.fight
+        viewer = access.viewer
         with contextlib.suppress(Refused):
             if picker := fight.picker(viewer):
                 found["terms"] = picker.terms(attempt.verb, attempt.fields)
@@ -130,7 +132,7 @@ async def recap(request: Request, token: FromPath[str]) -> Response[str]:
     def draw(access: Access) -> Response[str]:
         story = access.fight.story(access.viewer, 0)
         drawn = drawn_recap(access.fight, access.viewer, story, faces_for(access))
-        dial = f"{addresses.table(token)}/turning-point" * access.viewer.gm
+        dial = f"{addresses.table(token)}/turning-point" if access.viewer.gm else ""
         return fragment("telling.html", "recap", drawn, dial)
 
     return await host_for(request).look(token, draw)

@@ -90,7 +90,6 @@ async def rulings(
 
 
 def _roll_or_odds(typed: str) -> str:
-    """As after "kiai" in a terminal, or else just the dice."""
     word, _, rest = typed.strip().partition(" ")
     if keyword(word) == "odds":
         from kiai.dice.odds import in_words  # it loads NumPy

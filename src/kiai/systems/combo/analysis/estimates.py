@@ -99,7 +99,9 @@ def melee_strike(
 
 
 def energy_strike(me: Fighter, foe: Fighter, ep: int, ability: Ability | None) -> Strike:
-    pool, mean, before = energy_pool(me, ability), 0.0, 0
+    pool = energy_pool(me, ability)
+    mean = 0.0
+    before = 0
     if (hits := chance(pool, foe.energy_defense)) < _NEVER:
         return Strike()
     for degrees in range(1, MAX_DEGREES + 1):

@@ -16,7 +16,7 @@ from kiai.systems.combo.state import Fighter, State
 
 
 def _ability(me: Fighter, ability: Ability, does: str) -> Caption:
-    charges = counted(ability.charges, "charge") * bool(ability.charges)
+    charges = counted(ability.charges, "charge") if ability.charges else ""
     return Caption(ability.name, costs(energy(me, ability.ep), charges), does)
 
 

@@ -47,10 +47,10 @@ def standing_pairs(state: State) -> list[tuple[Pair, Fighter, Fighter]]:
 
 
 def participants(state: State) -> dict[int, Fighter]:
-    """By id, in the order in which they came in."""
     everyone = {}
     for _, first, second in standing_pairs(state):
-        everyone[first.id], everyone[second.id] = first, second
+        everyone[first.id] = first
+        everyone[second.id] = second
     return everyone
 
 
@@ -157,7 +157,9 @@ class Clash(Step[State], frozen=True, tag="clash"):
 
     def run(self, fight: Fight) -> None:
         state = fight.state
-        exchange, everyone, totals = under_way(state), participants(state).values(), {}
+        exchange = under_way(state)
+        everyone = participants(state).values()
+        totals = {}
         for me in everyone:
             if me.helpless:
                 totals[me.id] = 0

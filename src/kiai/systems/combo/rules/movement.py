@@ -41,7 +41,9 @@ class Ground(Struct, frozen=True):
 
 
 def ground_around(state: State, me: Fighter) -> Ground:
-    (x, y), speed, taken = me.at, me.speed, []
+    (x, y) = me.at
+    speed = me.speed
+    taken = []
     for other in state.fighters:
         dx, dy = other.at[0] - x, other.at[1] - y
         in_line = not dx or not dy or dx == dy or dx == -dy
@@ -155,7 +157,9 @@ def _toward(state: State, me: Fighter, spaces: Sequence[Point], other: Fighter) 
 @lru_cache(maxsize=1024)
 def toward(ground: Ground, goal: Point) -> tuple[Move | None, bool]:
     """The move that ends nearest to the goal, and whether it is nearer than the start."""
-    grid, start, spaces = ground.grid, ground.start, ends_of_moves(ground)
+    grid = ground.grid
+    start = ground.start
+    spaces = ends_of_moves(ground)
     if not spaces:
         return None, False
     to = closest(grid, start, spaces, goal)

@@ -15,7 +15,6 @@ from kiai.systems.combo.state import Body, Fight, Fighter, State, Verb
 
 
 def shares(amount: int, bodies: int) -> list[int]:
-    """Even shares, with any remainder in the first."""
     each, rest = divmod(amount, bodies)
     return [each + rest] + [each] * (bodies - 1)
 

@@ -36,7 +36,9 @@ class ComboAppraiser(Appraiser[State, Fighter]):
         return LESSER_ACTIONS
 
     def odds(self, state: State, me: Fighter, technique: Any, target: Fighter) -> float:
-        roll, resist, dv = skill_of(technique.roll), skill_of(technique.resist), technique.dv or 0
+        roll = skill_of(technique.roll)
+        resist = skill_of(technique.resist)
+        dv = technique.dv or 0
         theirs = pool_for(target, resist) if resist and not target.helpless else None
         if roll:
             return chance(pool_for(me, roll), dv, theirs)

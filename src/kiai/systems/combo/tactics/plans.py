@@ -61,7 +61,6 @@ class Plan(Struct, frozen=True):
 def _plans(
     pair: Matchup, away: int, foes: int, foe_hp: float, hp: int, ep: int, max_ep: int, charges: int
 ) -> tuple[Plan, ...]:
-    """Against one opponent, best first."""
     per_dealt, per_taken = stakes(pair, hp, foe_hp)
     actions_left, plans = hp / pair.threat, []
     # EP lasts into the next fight, so one who is sure to win this one has none to spare.

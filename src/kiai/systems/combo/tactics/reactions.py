@@ -34,8 +34,9 @@ def _trade(pair: Matchup, mine: DicePool, theirs: DicePool, tests: int) -> tuple
 def _worth(
     state: State, me: Fighter, foe: Fighter, theirs: DicePool, lost_anyway: float = 0
 ) -> float:
-    """Of the tests under way, in the measure of a plan."""
-    exchange, pair, foe_hp = under_way(state), matchup(state, me, foe), likely_health(foe)
+    exchange = under_way(state)
+    pair = matchup(state, me, foe)
+    foe_hp = likely_health(foe)
     dealt, taken = _trade(pair, pool_in(exchange, me), theirs, exchange.tests)
     per_dealt, per_taken = stakes(pair, me.hp, foe_hp)
     return per_dealt * dealt.off(max(0, foe_hp - lost_anyway)) - per_taken * taken.off(me.hp)
@@ -100,7 +101,9 @@ def _gain_of_mastery(
 
 def master_or_decline(state: State, me: Fighter, number: int) -> AnyVerb:
     exchange = under_way(state)
-    mine, left, gain = pool_in(exchange, me), exchange.tests - number + 1, 0.0
+    mine = pool_in(exchange, me)
+    left = exchange.tests - number + 1
+    gain = 0.0
     for foe, points in _rivals(state, me):
         if not foe.hidden:
             pair, theirs = matchup(state, me, foe), pool_in(exchange, foe)

@@ -21,11 +21,13 @@ def _teleport(verb: AnyVerb) -> int:
 
 def _move(me: Fighter, move: moves.Move) -> Caption:
     sheet, stm = me.sheet, me.stm_for(move.stm_cost)
-    dice, bonus, blows = move.damage(sheet), total_of(move.bonuses(sheet)), move.blows(sheet)
+    dice = move.damage(sheet)
+    bonus = total_of(move.bonuses(sheet))
+    blows = move.blows(sheet)
     does = f"{blows}d6 times {dice}" if blows else str(replace(dice, plus=dice.plus + bonus))
-    does += " damage" * (not blows and not dice.dice)
-    spent = energy(me, move.cost() + _teleport(move)), f"{stm} STM" * bool(stm)
-    return Caption(move.power, costs(*spent, "2 actions" * (move.actions > 1)), does)
+    does += " damage" if not blows and not dice.dice else ""
+    spent = energy(me, move.cost() + _teleport(move)), f"{stm} STM" if stm else ""
+    return Caption(move.power, costs(*spent, "2 actions" if move.actions > 1 else ""), does)
 
 
 def _special(me: Fighter, special: Special, stage: int, verb: AnyVerb) -> Caption:

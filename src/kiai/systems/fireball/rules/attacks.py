@@ -121,7 +121,7 @@ def _land(fight: Fight, attack: Attack, strike: Strike, stopped: int = 0) -> Non
     roll = roll_damage(fight, me, damage, attack.bonuses)
     total = roll.total * strike.multiplier
     if fight.events is not None:
-        template = "Damage: {0}" + ", doubled: {1}" * strike.critical
+        template = "Damage: {0}" + (", doubled: {1}" if strike.critical else "")
         template += ", less {2} {3}." if stopped else "."
         fight.detail(template, roll, total, stopped, AURA, deed=attack.roll(fight.state, "damage"))
     source = attack.special.special if attack.special else attack.source

@@ -39,7 +39,6 @@ class Side(Struct, frozen=True, omit_defaults=True):
     limit: int | None = None
     """What is left of a secret limit."""
     special: Special | None = None
-    """If it gives conditions."""
     called: bool = False
     helper: int | None = None
     color: str | None = None
@@ -148,7 +147,9 @@ class KiBattle(Threatened[State], frozen=True, tag="ki battle"):
         elif mine > theirs:
             question = "Does {0} spend ki?"
         else:
-            question = "Does {0} spend ki? It takes " + "{5} to draw level, and " * (mine < theirs)
+            question = "Does {0} spend ki? It takes " + (
+                "{5} to draw level, and " if mine < theirs else ""
+            )
             question += "{4} to lead."
         return wording(
             "{0}'s {1} against {2}'s {3}. " + question,

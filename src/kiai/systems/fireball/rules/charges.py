@@ -59,7 +59,8 @@ def build(fight: Fight, me: Fighter, special: Special, stage: int) -> int:
 
 
 def release(fight: Fight, me: Fighter) -> Charge:
-    charge, me.charge = me.charge, None
+    charge = me.charge
+    me.charge = None
     assert charge
     announce(fight, me, charge.special)
     return charge

@@ -108,7 +108,9 @@ class Move(Verb, frozen=True):
         fight.tell(self.deed + price(ki, stm), me, target, deed=facts.Aims(me, target, self.name))
         to_strike = (*self.to_strike, teleport(fight, me)) if self.teleport else self.to_strike
         sheet = me.sheet
-        damage, bonuses, blows = self.damage(sheet), self.bonuses(sheet), self.blows(sheet)
+        damage = self.damage(sheet)
+        bonuses = self.bonuses(sheet)
+        blows = self.blows(sheet)
         attack = me.id, target.id, self.name, damage, bonuses, to_strike, blows
         launch(fight, Attack(*attack, ranged=not self.touches))
 

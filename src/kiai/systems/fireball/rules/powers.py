@@ -77,14 +77,15 @@ class FireballRules(PowerRules[State, Fighter]):
         return me.cannot_pay(entry.name, 0, me.stm_for(entry.stm or 0))
 
     def pay(self, state: State, me: Fighter, technique: Any) -> str:
-        me.used += (technique.name,) * bool(technique.once_a_round)
+        me.used += (technique.name,) if technique.once_a_round else ()
         me.pay(0, stm := me.stm_for(technique.stm or 0))
         return f"{stm:,} STM" if stm else ""
 
     def launch(self, fight: Fight, me: Fighter, technique: Any, target: Fighter) -> bool:
         if not is_struck(technique):
             return False
-        (damage, bonuses), name = _damage(me, technique), technique.name
+        (damage, bonuses) = _damage(me, technique)
+        name = technique.name
         gives, lasts = technique.gives or (), technique.lasts
         special = Special(
             name=name, stages=(damage,), gives=gives, lasts=lasts, color=technique.color

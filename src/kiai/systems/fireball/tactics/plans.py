@@ -136,7 +136,6 @@ def _best_special(state: State, me: Fighter, foe: Fighter, dodge: int | None) ->
 
 @lru_cache(maxsize=4096)
 def _damage_per_action(special: Special, so_far: int, highest: int) -> tuple[float, float]:
-    """By firing now, and by charging on to the best stage up to the highest."""
     now = so_far or 1
     later = range(now + 1, highest + 1)
     rates = (mean(special.stages[stage - 1]) / (stage - so_far + 1) for stage in later)

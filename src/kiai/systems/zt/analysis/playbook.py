@@ -16,7 +16,7 @@ from kiai.systems.zt.state import Fighter, State
 
 
 def _blast(state: State, me: Fighter, blast: Blast, fired: int, paid: int) -> Caption:
-    does = costs(f"{fired * state.rules.dice_per_ki:,}d6", "stream" * blast.stream)
+    does = costs(f"{fired * state.rules.dice_per_ki:,}d6", "stream" if blast.stream else "")
     return Caption("" if blast is PLAIN_BLAST else blast.name, energy(me, paid), does)
 
 

@@ -36,7 +36,6 @@ def threats(state: State, me: Fighter, target: Fighter) -> Iterator[Threat]:
 
 
 def _at_strongest(me: Fighter) -> Fighter:
-    """With all the Physical that a boost can give."""
     strongest = replace(me)
     if "super strength" in me.sheet.techniques:
         strongest.physical += most_boost(me)

@@ -68,7 +68,7 @@ _OPENERS: dict[type[AnyVerb], Opener] = {Move: "move", TakeCover: "move", GetUp:
 
 
 def cost_of_actions(extra: int) -> int:
-    """In ki, for that many beyond the free ones: 2, 6, 18, 54..."""
+    """The ki for that many actions beyond the free ones: 2, 6, 18, 54..."""
     return 2 * int(3 ** (extra - 1))
 
 

@@ -79,10 +79,8 @@ class BlastAttack(Attack, frozen=True, kw_only=True, tag="blast attack"):
         blast = me.sheet.blast(verb.blast)
         me.pool -= verb.ki
         roll, dv = self.react(fight, me, "power"), verb.ki + blast.surcharge
-        verdict, on_target = (
-            judge_counterblast(attack, roll, dv),
-            attack.meets(total_of(roll.cover)),
-        )
+        verdict = judge_counterblast(attack, roll, dv)
+        on_target = attack.meets(total_of(roll.cover))
         met = verdict == "meets it"
         result = _COUNTERED if met else hit_or_miss(on_target)
         self.tell_rolls(fight, attack, me, "counterblast", roll, result, hit=on_target and not met)

@@ -179,7 +179,8 @@ class FireCharge(_AimedBlast, frozen=True, tag="fire"):
 
     def perform(self, fight: Fight, me: Fighter) -> None:
         assert me.charge
-        charge, me.charge = me.charge, None
+        charge = me.charge
+        me.charge = None
         self.unleash(fight, me, charge.blast, charge.ki + charge.lent)
 
 

@@ -361,7 +361,8 @@ def crash_dice(speed: int) -> int:
 
 def crash(fight: Fight, vehicle: Vehicle, by: int) -> None:
     """The vehicle stops dead, which hurts it and everyone aboard."""
-    speed, vehicle.speed = vehicle.speed, 0
+    speed = vehicle.speed
+    vehicle.speed = 0
     fight.detail("{} crashes at a speed of {} Move.", vehicle, speed, ruling="crash")
     if not (dice := crash_dice(speed)):
         return

@@ -174,11 +174,9 @@ def part(fight: Fight, me: Fighter) -> None:
         each.well = each.max_pool * me.well // (me.max_pool or 1)
         move(fight.state, each, me.at)
         each.behind = None
-        each.side, each.hidden, each.out = (
-            me.side,
-            me.hidden,
-            fate,
-        )
+        each.side = me.side
+        each.hidden = me.hidden
+        each.out = fate
         fight.tell(
             "{0} comes out of the Fusion.{0:hits}", each, deed=facts.Reverts(each, name="Fusion")
         )

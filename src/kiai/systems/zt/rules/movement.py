@@ -22,7 +22,7 @@ from kiai.systems.zt.state import Fight, Fighter, State, Thing, Vehicle, Verb
 
 
 def travel_range(me: Fighter, times: int = 1) -> int:
-    """In metres. Running and sprinting do not multiply Mach."""
+    """The range in metres. Running and sprinting do not multiply Mach."""
     return phase_move_left(me) if me.mach else stride(me) * times
 
 

@@ -15,7 +15,7 @@ _ROUNDED_RIGHTLY = 1e6  # below this, no distance is so near a half that a float
 
 
 def distance(a: Point, b: Point) -> int:
-    """To the nearest metre."""
+    """The distance, to the nearest metre."""
     if (metres := dist(a, b)) < _ROUNDED_RIGHTLY:
         return round(metres)
     dx, dy = a[0] - b[0], a[1] - b[1]

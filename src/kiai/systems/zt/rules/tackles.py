@@ -91,7 +91,7 @@ class _Tackle(Verb, frozen=True):
 
     @abstractmethod
     def dice(self, state: State, me: Fighter, metres: int) -> int:
-        """Its damage over that distance."""
+        """Its dice of damage over that distance."""
 
     def penalty(self, metres: int) -> int:
         return 0

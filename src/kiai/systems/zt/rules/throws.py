@@ -87,7 +87,8 @@ class Arc(Struct, frozen=True):
 
 def come_down(fight: Fight, thrown: Fighter | Thing) -> None:
     assert thrown.aloft
-    aloft, thrown.aloft = thrown.aloft, None
+    aloft = thrown.aloft
+    thrown.aloft = None
     move(fight.state, thrown, aloft.at)
     where = f" at ({aloft.at[0]}, {aloft.at[1]})" if fight.state.rules.positions else ""
     if isinstance(thrown, Thing):

@@ -88,7 +88,8 @@ class Passes(Step[State], frozen=True, tag="passes"):
             fight.end_turn(fighters[state.acting])
         state.acting = None
         while state.waiting:
-            me, state.waiting = fighters[state.waiting[0]], state.waiting[1:]
+            me = fighters[state.waiting[0]]
+            state.waiting = state.waiting[1:]
             if me.out:
                 continue
             if me.surprised and self.number == 1:

@@ -129,7 +129,6 @@ def _prepare(state: State, me: Fighter, foe: Fighter) -> AnyVerb | None:
 
 
 def _fuse(state: State, me: Fighter, foe: Fighter) -> AnyVerb | None:
-    """Once in a fight, when things go badly."""
     if "fusion" in me.spent or 3 * me.hits > 2 * me.max_hits or Fuse.barred(state, me):
         return None
     ready = (ally for ally in state.allies(me) if not why_not_with(state, me, ally))
@@ -230,7 +229,9 @@ def _buy(state: State, me: Fighter, pair: Matchup, plan: Plan) -> BuyActions | N
 def _attack(
     state: State, me: Fighter, foe: Fighter, pair: Matchup, plan: Plan, action: Action
 ) -> AnyVerb:
-    kind, target, sheltered = plan.kind, mark(state, foe), fully_covered(state, foe)
+    kind = plan.kind
+    target = mark(state, foe)
+    sheltered = fully_covered(state, foe)
     if kind != "blast":
         weapon = me.wielding if kind in ("strike", "shot") else None
         reach = weapon_reach(me, weapon) if weapon else pair.reach

@@ -40,7 +40,9 @@ class ZTAppraiser(Appraiser[State, Fighter]):
         return PHASES_IN_A_ROUND * me.sheet.actions
 
     def odds(self, state: State, me: Fighter, technique: Any, target: Fighter) -> float:
-        roll, resist, dv = skill_of(technique.roll), skill_of(technique.resist), technique.dv or 0
+        roll = skill_of(technique.roll)
+        resist = skill_of(technique.resist)
+        dv = technique.dv or 0
         theirs = skill_total(target, resist) // 10 if resist and not target.helpless else None
         if roll:
             return odds(skill_total(me, roll) // 10, theirs, dv)

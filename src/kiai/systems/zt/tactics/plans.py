@@ -19,7 +19,7 @@ from kiai.systems.zt.tactics.worth import odds, throw_worth, worth
 PlanKind = Literal["none", "punch", "strike", "shot", "blast", "charge", "tackle", "throw"]
 
 RUN_UPS = (6, 16, 26, 36, 46)
-"""In metres. A Move Thru gains dice at each 5, and loses 1 to hit only at each 10."""
+"""The run-ups in metres. A Move Thru gains dice at each 5, and loses 1 to hit at each 10."""
 FIRST_CHARGE = 2
 """A charge costs half of its first step in each phase, so that step is a small one."""
 CHARGING_STEPS = 4
@@ -32,7 +32,6 @@ _HIGH_ROLL = 1.2  # times the average
 class Plan(Struct, frozen=True):
     kind: PlanKind
     ki: int = 0
-    """For the attack itself."""
     metres: int = 0
     mach: int = 0
     fare: int = 0

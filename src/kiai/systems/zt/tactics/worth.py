@@ -57,7 +57,7 @@ def toughness(me: Fighter, foe: Fighter) -> int:
 
 @lru_cache(maxsize=1024)
 def throw_worth(bonus: int, cap: int | None, guard: Guard, enough: int) -> float:
-    """Over every roll of the distance. No damage counts beyond `enough`."""
+    """The mean worth over every roll of the distance. No damage counts beyond `enough`."""
     total = 0.0
     for faces in product(range(1, 7), repeat=3):
         if (row := throw_row(sum(faces) + bonus, capped=cap is not None)) is not None:
