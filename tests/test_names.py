@@ -19,3 +19,13 @@ def test_no_two_classes_share_a_name(system):
     statements = [each for file in files for each in ast.parse(file.read_bytes()).body]
     names = Counter(each.name for each in statements if isinstance(each, ast.ClassDef))
     assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_a_piece_is_moved_in_only_one_place():
+    def moves_a_piece(file):
+        nodes = ast.walk(ast.parse(file.read_bytes()))
+        stored = (n for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store))
+        return any(each.attr == "at" for each in stored)
+
+    rules = [*ROOT.glob("kernel/**/*.py"), *ROOT.glob("systems/**/*.py")]
+    assert [file.name for file in rules if moves_a_piece(file)] == ["board.py"]

@@ -83,6 +83,16 @@ class Mendable(EncounterError):
 class Refused(KiaiError):
     """A line or an answer is not allowed just now."""
 
+    def __init__(self, message: str, field: str = "") -> None:
+        super().__init__(message)
+        self.path = (field,) if field else ()
+
+
+def refuse_for(reason: str | None) -> None:
+    """Refuse, if there is a reason."""
+    if reason:
+        raise Refused(f"{reason}.")
+
 
 class SaveError(KiaiError):
     """A save, or another of the data folder's files, cannot be made, read or written."""

@@ -8,6 +8,7 @@ from kiai.contract.system import Calculation, Calculator, System
 from kiai.kernel import facts
 from kiai.kernel.common_verbs import STORY_VERBS, Pass, target_option
 from kiai.kernel.dice import Sum, Test
+from kiai.kernel.effects import moment_comes
 from kiai.kernel.events import wording
 from kiai.kernel.offers import Number, Target
 from kiai.kernel.order import TurnOrder
@@ -139,7 +140,7 @@ class NextTurn(Step, frozen=True, tag="next turn"):
         if state.order.finished:
             state.round += 1
             fight.heading("Round {}", state.round)
-            fight.moment("round", state.standing())
+            moment_comes(fight, "round", state.standing())
             lightest_first = fight.ranked(state.standing(), lambda f: (-f.sheet.bulk,), 6)
             state.order = TurnOrder(tuple(each.id for each in lightest_first))
         state.order = state.order.next_turn()

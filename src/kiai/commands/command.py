@@ -8,7 +8,7 @@ import msgspec
 
 from kiai.commands.filling import Found, read_fields
 from kiai.commands.reading import Given, Words
-from kiai.errors import Refused, blaming
+from kiai.errors import Refused, refuse_for
 from kiai.kernel.offers import AnyField, Offer, OneOf, Target, Text, is_required
 from kiai.kernel.steps import Worded
 from kiai.names import quoted
@@ -111,8 +111,7 @@ class Command(Worded, Generic[At], frozen=True, tag_field="command"):
 
     @classmethod
     def check_possible(cls, at: At) -> None:
-        if reason := cls.barred(at):
-            raise Refused(f"{reason}.")
+        refuse_for(cls.barred(at))
 
     @classmethod
     def from_line(cls, at: At, typed: Iterable[str]) -> Self:
@@ -128,9 +127,8 @@ class Command(Worded, Generic[At], frozen=True, tag_field="command"):
         offer = Offer(cls.word(), "", tuple(cls.fields(at)))
         values = read_fields(offer, given)
         for field in offer.fields:
-            with blaming(field.name):
-                if field.name not in values and is_required(field):
-                    raise Refused(f'"{cls.word()}" needs its {field.label}.')
-                if type(value := values.get(field.name)) is int and (why := field.why_not(value)):
-                    raise Refused(f"{why}.")
+            if field.name not in values and is_required(field):
+                raise Refused(f'"{cls.word()}" needs its {field.label}.', field=field.name)
+            if type(value := values.get(field.name)) is int and (why := field.why_not(value)):
+                raise Refused(f"{why}.", field=field.name)
         return cls(**values)

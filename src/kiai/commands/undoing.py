@@ -1,7 +1,6 @@
 """Undo and redo, at a table or in a saga."""
 
 from collections.abc import Callable, Iterable
-from typing import ClassVar
 
 from kiai.commands.command import Command, Context
 from kiai.errors import Refused
@@ -14,7 +13,7 @@ MAX_UNDO = 100_000
 class Undo(Command[Context], frozen=True, tag="undo"):
     """Take back one whole line, or several."""
 
-    at_fault: ClassVar[str] = "count"
+    at_fault = "count"
 
     count: int = 1
 

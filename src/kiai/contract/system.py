@@ -13,8 +13,10 @@ from msgspec.structs import fields, replace
 from kiai.contract.growth import AnyGrowth, Growth
 from kiai.contract.playbook import Playbook
 from kiai.kernel.common_verbs import Defecting
+from kiai.kernel.effects import fighter_goes_out
 from kiai.kernel.hooks import Hooks
 from kiai.kernel.powers.conditions import Stalled
+from kiai.kernel.powers.forms import open_locks
 from kiai.kernel.powers.library import Powers
 from kiai.kernel.powers.sentences import bundled_rulings
 from kiai.kernel.records import Record
@@ -134,6 +136,9 @@ class System(Hooks[StateT, FighterT]):
         return {key: fighter.meter(key).now for key in fighter.METERS}
 
     # The same for every system
+
+    play_what_is_due = staticmethod(open_locks)
+    end_effects = staticmethod(fighter_goes_out)
 
     def __reduce__(self) -> tuple[type[Self], tuple[()]]:
         """A system holds nothing of its own, so a worker process just makes another."""

@@ -46,7 +46,7 @@ class Seating:
         return Link.to(venue, [*self._runs(user), role], f"{name}, in Discord")
 
     def _in_sight(self) -> dict[str, Role]:
-        """The visible fighters, by a digest of the name: a gap in the ids would betray the hidden."""
+        """The fighters in sight, by a digest of the name: ids would betray the hidden."""
         seen = {each.name for each in self._fight.view(Viewer()).fighters}
         roles = (each for each in self._everyone if each.id == each.character)
         return {digest(each.name): each for each in roles if each.name in seen}

@@ -1,12 +1,13 @@
 """What is wrong with an entry, given its system and its encounter, and what is only unwise."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import asdict
 
+from kiai.contract.system import AnySystem
 from kiai.errors import KeyPath, Problem
-from kiai.kernel.modifiers import EVERY_ROLL
+from kiai.kernel.arithmetic import EVERY_ROLL
 from kiai.kernel.powers.entries import (
     METER_WORDS,
     NOTHING,
@@ -27,9 +28,6 @@ from kiai.kernel.state import BaseFighter, BaseState
 from kiai.kernel.when import AllyFalls
 from kiai.names import keyword, listed, quoted, suggestion
 
-if TYPE_CHECKING:
-    from kiai.contract.system import AnySystem
-
 _NAMING = {
     "add": "figures", "percent": "figures", "rolls": "rolls", "each_round": "meters",
     "bars": "verbs", "escape": "skills", "roll": "skills", "resist": "skills",
@@ -37,7 +35,7 @@ _NAMING = {
 }  # fmt: skip
 
 
-def vocabulary(system: "AnySystem", powers: Powers, what: str) -> list[str]:
+def vocabulary(system: AnySystem, powers: Powers, what: str) -> list[str]:
     """The names that a key marked with `naming` may have."""
     power_rules, fighter = system.state.power_rules, system.fighter
     meters = ["health", *(["energy"] if fighter.energy_key else [])]
@@ -55,7 +53,7 @@ def vocabulary(system: "AnySystem", powers: Powers, what: str) -> list[str]:
     return powers.names(what.removesuffix("s"))
 
 
-def problems(system: "AnySystem", powers: Powers, record: Record) -> Iterator[Problem]:
+def problems(system: AnySystem, powers: Powers, record: Record) -> Iterator[Problem]:
     inside = list(_records_in(record, (), powers))
     forms = [each.name for _, each, _ in inside if isinstance(each, Form)]
     for path, each, known in inside:
@@ -117,7 +115,7 @@ def _belongs_elsewhere(powers: Powers, name: str) -> str:
 
 
 def _unknown_names(
-    system: "AnySystem", powers: Powers, entry: Power | Signature, forms: list[str]
+    system: AnySystem, powers: Powers, entry: Power | Signature, forms: list[str]
 ) -> Iterator[Flaw]:
     fighter = system.fighter
     also = {
@@ -136,7 +134,7 @@ def _unknown_names(
                 yield key, _no_such(what.removesuffix("s"), name, known)
 
 
-def _bad_times(system: "AnySystem", entry: Power | Signature) -> Iterator[Flaw]:
+def _bad_times(system: AnySystem, entry: Power | Signature) -> Iterator[Flaw]:
     spans = {"lasts": span_of(getattr(entry, "lasts", None)), "takes": getattr(entry, "time", None)}
     for key, span in spans.items():
         if span and span.unit not in system.moments:
@@ -155,7 +153,7 @@ def _in_an_entry(powers: Powers, entry: Power, path: KeyPath) -> Iterator[Flaw]:
         yield from whole.conflicts()
 
 
-def warnings(system: "AnySystem", state: BaseState[Any]) -> Iterator[str]:
+def warnings(system: AnySystem, state: BaseState[Any]) -> Iterator[str]:
     yield from _pointless(state.powers, _tables_of(state.powers, state.powers))
     for me in {each.sheet.name: each for each in state.fighters}.values():
         kit, powers = state.powers.kit(me.sheet), state.powers_of(me)

@@ -14,7 +14,7 @@ from kiai.commands.words import is_number, leading_phrase, unquoted
 from kiai.contract.system import AnySystem
 from kiai.encounter import entry_checks, files
 from kiai.encounter.walk import TOP, Walk, Where, as_list, key_of, with_their_keys
-from kiai.errors import Refused, blaming
+from kiai.errors import Refused
 from kiai.kernel.edits.edit import signed
 from kiai.kernel.edits.setting import NewValue, Set
 from kiai.kernel.edits.slots import Slot, slots
@@ -35,9 +35,8 @@ def setting_edits(
     values: dict[tuple[str, str], NewValue] = {}
     for piece in map(state.piece, ids):
         own = piece.health_key if key == "health" else key
-        with blaming("figure"):
-            if own not in (known := slots(system, piece)):
-                raise Refused(f'{piece.name} has no "{own}". {suggestion(own, known)}')
+        if own not in (known := slots(system, piece)):
+            raise Refused(f'{piece.name} has no "{own}". {suggestion(own, known)}', field="figure")
         by_slot.setdefault(where := (own, known[own].home), []).append(piece.id)
         values[where] = new_value(text, known[own], own)
         if own in SHEET_KEYS and isinstance(piece, BaseFighter):

@@ -1,7 +1,7 @@
 """What a fighter can do with an action in any system: pass, improvise, surrender, change sides."""
 
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import Any
 
 from kiai.kernel.events import Event, outcome, wording
 from kiai.kernel.fight import AnyFight
@@ -18,7 +18,7 @@ def target_option(me: BaseFighter, piece: Piece, reason: str = "") -> Option:
 class Pass(Verb[Any, Any], frozen=True, tag="pass"):
     """Do nothing. The action is lost."""
 
-    passive: ClassVar[bool] = True
+    passive = True
 
     def perform(self, fight: AnyFight, me: BaseFighter) -> None:
         fight.tell("{} passes.", me)
@@ -27,7 +27,7 @@ class Pass(Verb[Any, Any], frozen=True, tag="pass"):
 class Improvise(Verb[Any, Any], frozen=True, tag="improvise"):
     """Try what no rule covers: a skill against the GM's number, or against someone's roll."""
 
-    story: ClassVar[bool] = True
+    story = True
 
     skill: str
     number: int = 0
@@ -73,8 +73,8 @@ class Improvise(Verb[Any, Any], frozen=True, tag="improvise"):
 class Surrender(Verb[Any, Any], frozen=True, tag="surrender"):
     """Give up and leave the fight."""
 
-    story: ClassVar[bool] = True
-    when_helpless: ClassVar[bool] = True
+    story = True
+    when_helpless = True
 
     def perform(self, fight: AnyFight, me: BaseFighter) -> None:
         fight.tell("{} surrenders.", me)
@@ -84,8 +84,8 @@ class Surrender(Verb[Any, Any], frozen=True, tag="surrender"):
 class Defect(Verb[Any, Any], frozen=True, tag="defect"):
     """Change sides."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("change sides",)
-    story: ClassVar[bool] = True
+    aliases = ("change sides",)
+    story = True
 
     side: str
 
@@ -105,20 +105,20 @@ STORY_VERBS = (Improvise, Surrender, Defect)
 class Allow(Verb[Any, Any], frozen=True, tag="allow"):
     """They change sides, and their player sees that side's secrets from now on."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("yes",)
+    aliases = ("yes",)
 
 
 class Forbid(Verb[Any, Any], frozen=True, tag="refuse"):
     """They stay on their side, and keep the action."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("no", "pass")
+    aliases = ("no", "pass")
 
 
 class Defecting(Question[Any], frozen=True, tag="defecting"):
     """A player has asked to change sides. The question that they were answering waits below."""
 
-    verbs: ClassVar[tuple[type[AnyVerb], ...]] = (Forbid, Allow)
-    for_gm: ClassVar[bool] = True
+    verbs = (Forbid, Allow)
+    for_gm = True
 
     side: str
 

@@ -6,8 +6,8 @@ from typing import Literal, Protocol
 from msgspec import Struct
 
 from kiai.dice.roller import MAX_LISTED, Roller
+from kiai.kernel.arithmetic import Modifier, total_of
 from kiai.kernel.events import Part, Working, faces_part, modifier_parts, total_parts
-from kiai.kernel.modifiers import Modifier, total_of
 
 _MAX_TOLD = 12  # more faces than this would bury the sentence around them
 

@@ -1,19 +1,16 @@
 """Counting down modifiers, conditions and forms. None ends unless the story says so."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from kiai.kernel.fight import AnyFight
 from kiai.kernel.powers import forms
+from kiai.kernel.powers.conditions import Stalled, set_effects
 from kiai.kernel.powers.entries import Trait
-from kiai.kernel.powers.figures import set_effects
 from kiai.kernel.powers.quantities import TURN
 from kiai.kernel.state import BaseFighter, Effect
 from kiai.names import counted, fold
-
-if TYPE_CHECKING:
-    from kiai.kernel.fight import AnyFight
 
 
 def describe(effect: Effect) -> str:
@@ -47,9 +44,16 @@ def _are_steady(me: BaseFighter) -> bool:
     return True
 
 
-def moment_comes(fight: "AnyFight", name: str, me: BaseFighter) -> None:
-    if _are_steady(me):
-        return
+def moment_comes(fight: AnyFight, name: str, fighters: Iterable[BaseFighter]) -> None:
+    """One of the system's `moments`, other than a turn, has come for these fighters."""
+    for me in fighters:
+        if me.effects and not _are_steady(me):
+            _count_down(fight, name, me)
+        if me.idle and name == "round" and not fight.state.next_step(Stalled):
+            fight.push(Stalled(me.id))
+
+
+def _count_down(fight: AnyFight, name: str, me: BaseFighter) -> None:
     if name == "round":
         for effect in {each.label: each for each in me.effects}.values():
             if effect.trait and not me.out:
@@ -57,7 +61,7 @@ def moment_comes(fight: "AnyFight", name: str, me: BaseFighter) -> None:
     _update(fight, me, lambda effect: _counted_down(effect) if effect.until == name else effect)
 
 
-def _act_for_a_round(fight: "AnyFight", me: BaseFighter, effect: Effect, trait: Trait) -> None:
+def _act_for_a_round(fight: AnyFight, me: BaseFighter, effect: Effect, trait: Trait) -> None:
     """A form drops rather than take energy that is not there, or the last of the health."""
     if effect.is_form and (me.energy < -trait.energy or me.health <= -trait.health):
         forms.drop(fight, me, "{0} can keep {1} up no longer.", "upkeep")
@@ -79,17 +83,18 @@ def _act_for_a_round(fight: "AnyFight", me: BaseFighter, effect: Effect, trait: 
         fight.state.power_rules.suffer(fight, me, -trait.health, by)
 
 
-def turn_begins(fight: "AnyFight", me: BaseFighter) -> None:
-    if me.times_others or not _are_steady(me):
+def turn_begins(fight: AnyFight, me: BaseFighter) -> None:
+    me.this_turn = ()
+    if me.times_others or (me.effects and not _are_steady(me)):
         _update_timed_by(fight, me, _counted_down)
 
 
-def turn_ends(fight: "AnyFight", me: BaseFighter) -> None:
-    if me.times_others or not _are_steady(me):
+def turn_ends(fight: AnyFight, me: BaseFighter) -> None:
+    if me.times_others or (me.effects and not _are_steady(me)):
         _update_timed_by(fight, me, lambda effect: effect if effect.left else None)
 
 
-def fighter_goes_out(fight: "AnyFight", me: BaseFighter) -> None:
+def fighter_goes_out(fight: AnyFight, me: BaseFighter) -> None:
     """Their form ends, and so does whatever waits for a turn of theirs."""
     if me.idle:
         set_effects(fight, me, tuple(each for each in me.effects if not each.becomes))
@@ -106,7 +111,7 @@ def _counted_down(effect: Effect) -> Effect | None:
 
 
 def _update_timed_by(
-    fight: "AnyFight", me: BaseFighter, change: Callable[[Effect], Effect | None]
+    fight: AnyFight, me: BaseFighter, change: Callable[[Effect], Effect | None]
 ) -> None:
     def own(effect: Effect) -> Effect | None:
         return change(effect) if effect.until == TURN and effect.whose is None else effect
@@ -117,7 +122,7 @@ def _update_timed_by(
 
 
 def _update(
-    fight: "AnyFight", bearer: BaseFighter, change: Callable[[Effect], Effect | None]
+    fight: AnyFight, bearer: BaseFighter, change: Callable[[Effect], Effect | None]
 ) -> None:
     changed = [(effect, change(effect)) for effect in bearer.effects]
     ended = [was for was, now in changed if not now]

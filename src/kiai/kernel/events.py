@@ -8,8 +8,8 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
+from kiai.kernel.arithmetic import Modifier
 from kiai.kernel.facts import Fact
-from kiai.kernel.modifiers import Modifier
 from kiai.kernel.state import Piece
 
 Style: TypeAlias = Literal[

@@ -1,22 +1,19 @@
 """A fight in motion: a state, its dice and its telling. This is what every step is handed."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from msgspec.structs import replace
 
-from kiai.errors import Refused
-from kiai.kernel import effects
+from kiai.errors import Refused, refuse_for
+from kiai.kernel.arithmetic import Modifier
 from kiai.kernel.dice import Dice, Sum
 from kiai.kernel.ending import Ending, by_standing, verdict
 from kiai.kernel.events import Event, Kind, Part, compose
 from kiai.kernel.facts import Deed, Says
 from kiai.kernel.hooks import Hooks
-from kiai.kernel.modifiers import Modifier
 from kiai.kernel.notebook import Notebook
-from kiai.kernel.powers import forms
-from kiai.kernel.powers.conditions import Stalled
 from kiai.kernel.powers.quantities import Formula
 from kiai.kernel.rulings import OWN
 from kiai.kernel.state import BaseFighter, Piece, StateT
@@ -84,8 +81,7 @@ class Fight(Generic[StateT]):
     def check(self, verb: AnyVerb) -> None:
         if self.state.over:
             raise Refused("The fight is over.")
-        if reason := self.state.stack[-1].why_not(self.state, verb):
-            raise Refused(f"{reason}.")
+        refuse_for(self.state.stack[-1].why_not(self.state, verb))
 
     def play(self, verb: AnyVerb) -> Question[StateT] | None:
         """Play an answer that is known to be allowed, up to the next question."""
@@ -128,9 +124,7 @@ class Fight(Generic[StateT]):
 
         An action plays out before the end is called, so that two can fall together.
         """
-        for fighter in self.state.fighters:
-            if fighter.has_locks:
-                forms.open_locks(self, fighter)
+        self.system.play_what_is_due(self)
         self._needs_judging = not is_at_rest
         if is_at_rest and (ending := by_standing(self.state.sides_standing)):
             self.end(ending)
@@ -164,7 +158,7 @@ class Fight(Generic[StateT]):
         self.notice_changes(fighter)
         self.system.let_go(self, fighter)
         if fighter.effects or fighter.times_others:
-            effects.fighter_goes_out(self, fighter)
+            self.system.end_effects(self, fighter)
 
     def bring_back(self, piece: Piece) -> None:
         piece.out = ""
@@ -215,23 +209,6 @@ class Fight(Generic[StateT]):
         setattr(target, target.health_key, meter.now + gain)
         if self._witness:
             self._witness.health_changes("heal", target, by, amount, gain)
-
-    def moment(self, name: str, fighters: Iterable[BaseFighter]) -> None:
-        """One of the system's `moments`, other than a turn, has come for these fighters."""
-        for fighter in fighters:
-            if fighter.effects:
-                effects.moment_comes(self, name, fighter)
-                if fighter.idle and name == "round" and not self.state.next_step(Stalled):
-                    self.push(Stalled(fighter.id))
-
-    def begin_turn(self, fighter: BaseFighter) -> None:
-        fighter.this_turn = ()
-        if fighter.effects or fighter.times_others:
-            effects.turn_begins(self, fighter)
-
-    def end_turn(self, fighter: BaseFighter) -> None:
-        if fighter.effects or fighter.times_others:
-            effects.turn_ends(self, fighter)
 
     def roll(
         self,

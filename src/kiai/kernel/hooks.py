@@ -47,7 +47,13 @@ class Hooks(ABC, Generic[StateT, FighterT]):
     @abstractmethod
     def rulings(self) -> Mapping[str, Ruling]: ...
 
-    # What a fight calls
+    # What a fight calls. `System` supplies the first two, from the powers that all games share.
+
+    @abstractmethod
+    def play_what_is_due(self, fight: "Fight[StateT]") -> None: ...
+
+    @abstractmethod
+    def end_effects(self, fight: "Fight[StateT]", me: FighterT) -> None: ...
 
     @abstractmethod
     def let_go(self, fight: "Fight[StateT]", fighter: FighterT) -> None:

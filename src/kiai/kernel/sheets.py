@@ -9,15 +9,7 @@ from msgspec import Meta, Struct
 from kiai.errors import KeyPath, Problem
 from kiai.kernel.powers.entries import Condition, Form, Technique
 from kiai.kernel.powers.library import Powers
-from kiai.kernel.records import (
-    MAX_PIECES,
-    NOT_IN_A_FILE,
-    Name,
-    Note,
-    Position,
-    Reading,
-    Record,
-)
+from kiai.kernel.records import MAX_PIECES, NOT_IN_A_FILE, Name, Note, Position, Reading, Record
 
 
 class Meter(Struct, frozen=True):

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from kiai.kernel.arithmetic import DAMAGE, EVERY_ROLL, Modifier
 from kiai.kernel.ending import Ending
-from kiai.kernel.modifiers import DAMAGE, EVERY_ROLL, Modifier
 from kiai.kernel.powers.entries import Technique, Trait
 from kiai.kernel.powers.library import Powers
 from kiai.kernel.powers.rules import PowerRules

@@ -28,7 +28,7 @@ SECONDS_FOR_AN_EPISODE = 2
 
 
 class SagaJournal(Journal):
-    KIND: ClassVar[str] = "saga"
+    KIND = "saga"
     APPLICATION_ID: ClassVar[int] = int.from_bytes(b"KISA")
 
 

@@ -20,11 +20,12 @@ from kiai.kernel.events import GM, Event, Seat
 from kiai.kernel.offers import Offer
 from kiai.names import fold, pick
 from kiai.saga import purchases
-from kiai.saga.commands.command import SagaContext, no_files
+from kiai.saga.commands.command import SagaContext
 from kiai.saga.commands.registry import command_called, saga_commands
 from kiai.saga.commands.settings import settings_of
 from kiai.saga.creation import Wizard
 from kiai.saga.episode import Episode
+from kiai.saga.files import no_files
 from kiai.saga.journal import SECONDS_FOR_AN_EPISODE, SavedSaga, episode_path
 from kiai.saga.lineup import is_out, party_of
 from kiai.saga.naming import why_not_named

@@ -24,9 +24,10 @@ from kiai.kernel.records import MAX_NUMBER, MAX_TITLE
 from kiai.names import keyword, listed, pick
 from kiai.saga import journal
 from kiai.saga.commands import episodes, joining, settings
-from kiai.saga.commands.command import SagaCommand, SagaContext, SheetFiles, no_files
+from kiai.saga.commands.command import SagaCommand, SagaContext
 from kiai.saga.commands.registry import command_called
 from kiai.saga.creation import Choices
+from kiai.saga.files import SheetFiles, no_files
 from kiai.saga.journal import SavedSaga
 from kiai.saga.reader import SagaReader, told_to
 from kiai.saga.seats import THE_GM, SagaViewer

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from kiai.commands.words import leading_name, take_name
-from kiai.errors import Refused
+from kiai.errors import Refused, refuse_for
 from kiai.kernel.events import GM, Seat
 from kiai.kernel.offers import Offer
 from kiai.kernel.state import REMOVED, BaseFighter, BaseState, Piece
@@ -134,5 +134,4 @@ def why_not_asked(snapshot: Snapshot, viewer: Viewer) -> str:
 
 
 def check_turn(snapshot: Snapshot, viewer: Viewer) -> None:
-    if reason := why_not_asked(snapshot, viewer):
-        raise Refused(f"{reason}.")
+    refuse_for(why_not_asked(snapshot, viewer))

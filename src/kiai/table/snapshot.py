@@ -136,11 +136,8 @@ class Snapshot(Notebook):
         return mine == theirs
 
 
-class StoredSnapshot(Notebook):
-    state: dict[str, Any]
-    controls: Controls
-    counters: dict[str, int]
-    pause: Pause | None
+class StoredSnapshot(Snapshot):
+    state: dict[str, Any]  # type: ignore[assignment]
 
 
 def restore(system: AnySystem, stored: dict[str, Any], version: int) -> Snapshot:

@@ -10,7 +10,7 @@ from msgspec.structs import fields, replace
 
 from kiai.commands.words import leading_phrase, with_own_words
 from kiai.contract.system import AnySystem
-from kiai.errors import Refused
+from kiai.errors import Refused, refuse_for
 from kiai.kernel.common_verbs import Pass, target_option
 from kiai.kernel.offers import AnyField, Flag, Number, Offer, OneOf, Place, SeveralOf, Target
 from kiai.kernel.powers.teamwork import Call
@@ -153,8 +153,7 @@ def _verb(state: BaseState[Any], way: Way, kind: type[AnyVerb]) -> AnyVerb:
         }
         filled = completed(offer, way.fields | now, gm=False)
         verb = msgspec.convert(filled | {"verb": way.verb}, kind)
-    if reason := question.why_not(state, verb):
-        raise Refused(f"{reason}.")
+    refuse_for(question.why_not(state, verb))
     return verb
 
 

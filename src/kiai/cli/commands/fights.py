@@ -186,8 +186,7 @@ def post(
 
 
 def carry(
-    save: Save,
-    file: Annotated[str, typer.Argument(metavar="FILE", help="The new encounter file.")],
+    save: Save, file: Annotated[str, typer.Argument(metavar="FILE", help="The new encounter file.")]
 ) -> None:
     """Write the survivors, wounds included, into a new encounter file.
 

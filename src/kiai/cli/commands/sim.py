@@ -7,16 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from kiai import storing
-from kiai.cli.options import (
-    AsJson,
-    Bots,
-    Rules,
-    Seed,
-    WithParty,
-    load_encounter,
-    pairs,
-    party_in,
-)
+from kiai.cli.options import AsJson, Bots, Rules, Seed, WithParty, load_encounter, pairs, party_in
 from kiai.errors import Refused
 from kiai.names import listed, printable
 

@@ -1,6 +1,6 @@
 """How the fight runs: places, the order, narration and its end."""
 
-from kiai.errors import Refused
+from kiai.errors import Refused, refuse_for
 from kiai.kernel.edits.edit import Edit, fighters_among, present
 from kiai.kernel.ending import Ending
 from kiai.kernel.fight import AnyFight
@@ -48,8 +48,7 @@ class Decree(Edit, frozen=True, tag="decree"):
             raise Refused("The fight is over.")
         [verb] = [verb for verb in fight.system.edits if verb.word() == self.word]
         for fighter in reversed(fighters_among(state, self.ids) if self.ids else []):
-            if reason := (f"{fighter.name} is out" if fighter.out else verb.barred(state, fighter)):
-                raise Refused(f"{reason}.")
+            refuse_for(f"{fighter.name} is out" if fighter.out else verb.barred(state, fighter))
             verb().perform(fight, fighter)
 
 

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from kiai.errors import Refused
-from kiai.kernel.arithmetic import clamp
+from kiai.kernel.arithmetic import Modifier, clamp
 from kiai.kernel.edits.edit import Edit, fighters_among, roll_for_gm
 from kiai.kernel.effects import describe, described
 from kiai.kernel.fight import AnyFight
-from kiai.kernel.modifiers import Modifier
-from kiai.kernel.powers.figures import set_effects
+from kiai.kernel.powers.conditions import set_effects
 from kiai.kernel.powers.quantities import TURN
 from kiai.kernel.records import MAX_NUMBER
 from kiai.kernel.state import MAX_EFFECTS, BaseFighter, Effect

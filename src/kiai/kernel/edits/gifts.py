@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from kiai.errors import Refused, blaming
+from kiai.errors import Refused
 from kiai.kernel.arithmetic import clamp
 from kiai.kernel.edits.edit import Edit, fighters_among, roll_for_gm
 from kiai.kernel.fight import AnyFight
@@ -92,9 +92,8 @@ def on_offer(system: AnyHooks, known: Powers) -> dict[str, str]:
 
 
 def giving(key: str, ids: tuple[int, ...], what: str, count: int | str) -> Give:
-    with blaming("count"):
-        if count != 1 and key != "items":
-            raise Refused(f"Only an item is counted, and {what} is not one.")
+    if count != 1 and key != "items":
+        raise Refused(f"Only an item is counted, and {what} is not one.", field="count")
     if isinstance(count, str):
         return Give(ids, key, what, dice=count)
     return Give(ids, key, what, count)

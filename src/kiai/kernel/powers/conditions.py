@@ -1,25 +1,30 @@
 """Giving a condition, lifting it and escaping from it, and healing."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any
 
 from msgspec.structs import replace
 
 from kiai.kernel.events import Event, outcome, wording
+from kiai.kernel.fight import AnyFight
 from kiai.kernel.offers import AnyField, OneOf, Option
 from kiai.kernel.powers.entries import Condition, span_of
-from kiai.kernel.powers.figures import set_effects
+from kiai.kernel.powers.figures import apply_effects
 from kiai.kernel.powers.quantities import TURN, Quantity, Span
 from kiai.kernel.powers.telling import origin_of
 from kiai.kernel.state import MAX_EFFECTS, BaseFighter, BaseState, Effect
-from kiai.kernel.steps import AnyVerb, Question, Verb
+from kiai.kernel.steps import Question, Verb
 from kiai.names import counted, keyword, label
 
-if TYPE_CHECKING:
-    from kiai.kernel.fight import AnyFight
+
+def set_effects(fight: AnyFight, me: BaseFighter, effects: tuple[Effect, ...]) -> None:
+    was_idle = me.idle
+    apply_effects(fight.state, me, effects)
+    if me.idle and not was_idle:
+        fight.state.power_rules.overcome(fight, me)
 
 
-def timed(fight: "AnyFight", me: BaseFighter, effect: Effect, span: Span | None) -> Effect:
+def timed(fight: AnyFight, me: BaseFighter, effect: Effect, span: Span | None) -> Effect:
     """`me` rolls any dice for how long it lasts."""
     if span is None:
         return effect
@@ -32,7 +37,7 @@ def how_long(effect: Effect) -> str:
 
 
 def afflict(
-    fight: "AnyFight", target: BaseFighter, source: Any, by: BaseFighter, roll: int = 0
+    fight: AnyFight, target: BaseFighter, source: Any, by: BaseFighter, roll: int = 0
 ) -> None:
     """Give the conditions of a technique or an attack, which `roll` has brought."""
     for name in () if target.out else source.gives or ():
@@ -42,7 +47,7 @@ def afflict(
         impose(fight, target, effect, origin_of(fight, condition))
 
 
-def impose(fight: "AnyFight", target: BaseFighter, effect: Effect, ruling: str) -> None:
+def impose(fight: AnyFight, target: BaseFighter, effect: Effect, ruling: str) -> None:
     """One of its name that is sure to end sooner makes way for it."""
 
     def is_outlasted(old: Effect) -> bool:
@@ -57,14 +62,14 @@ def impose(fight: "AnyFight", target: BaseFighter, effect: Effect, ruling: str) 
         fight.notice_changes(target)
 
 
-def lift(fight: "AnyFight", target: BaseFighter, names: Iterable[str]) -> None:
+def lift(fight: AnyFight, target: BaseFighter, names: Iterable[str]) -> None:
     for name in map(keyword, names):
         if ending := [e for e in target.effects if keyword(e.label) == name and e.is_a_mark]:
             set_effects(fight, target, tuple(e for e in target.effects if e not in ending))
             fight.detail("{} is no longer {}.", target, ending[0].label)
 
 
-def heal(fight: "AnyFight", target: BaseFighter, quantity: Quantity, by: BaseFighter) -> None:
+def heal(fight: AnyFight, target: BaseFighter, quantity: Quantity, by: BaseFighter) -> None:
     """It raises one who is out, but not dead."""
     key = target.health_key
     roll = None if quantity == "all" else fight.roll_formula(by, "healing", quantity)
@@ -82,7 +87,7 @@ def heal(fight: "AnyFight", target: BaseFighter, quantity: Quantity, by: BaseFig
         fight.notice_changes(target)
 
 
-def restore(fight: "AnyFight", target: BaseFighter, quantity: Quantity, by: BaseFighter) -> None:
+def restore(fight: AnyFight, target: BaseFighter, quantity: Quantity, by: BaseFighter) -> None:
     shown = f"{{0:{target.energy_key}}}"
     if quantity == "all":
         target.gain_energy(target.room_for_energy)
@@ -102,8 +107,8 @@ def escapable(me: BaseFighter) -> dict[str, Effect]:
 class ThrowOff(Verb[Any, Any], frozen=True, tag="escape"):
     """Spend an action to throw a condition off, against the roll that brought it."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("break free",)
-    when_helpless: ClassVar[bool] = True
+    aliases = ("break free",)
+    when_helpless = True
 
     condition: str
 
@@ -115,7 +120,7 @@ class ThrowOff(Verb[Any, Any], frozen=True, tag="escape"):
     def fields(cls, state: BaseState[Any], me: BaseFighter) -> Iterable[AnyField]:
         yield OneOf("condition", "condition", tuple(Option(name, name) for name in escapable(me)))
 
-    def perform(self, fight: "AnyFight", me: BaseFighter) -> None:
+    def perform(self, fight: AnyFight, me: BaseFighter) -> None:
         if not (effect := escapable(me).get(self.condition)) or not effect.trait:
             return
         skill, against = effect.trait.escape, effect.against or fight.state.power_rules.usual_dv
@@ -130,7 +135,7 @@ class ThrowOff(Verb[Any, Any], frozen=True, tag="escape"):
             set_effects(fight, me, tuple(e for e in me.effects if e.label != effect.label))
 
 
-def sit_out(fight: "AnyFight", me: BaseFighter) -> None:
+def sit_out(fight: AnyFight, me: BaseFighter) -> None:
     """A turn has come for one who `sits_out`."""
     if me.owes:
         me.owes -= 1
@@ -142,14 +147,14 @@ def sit_out(fight: "AnyFight", me: BaseFighter) -> None:
 class Wait(Verb[Any, Any], frozen=True, tag="wait"):
     """Let the next round go by."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("pass",)
+    aliases = ("pass",)
 
 
 class Stalled(Question[Any], frozen=True, tag="stalled"):
     """Without this, a fight in which nobody can act would run on with no question, for ever."""
 
-    verbs: ClassVar[tuple[type[AnyVerb], ...]] = (Wait,)
-    for_gm: ClassVar[bool] = True
+    verbs = (Wait,)
+    for_gm = True
 
     def asks(self, state: BaseState[Any]) -> bool:
         return all(each.sits_out for each in state.standing())

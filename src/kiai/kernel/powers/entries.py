@@ -118,7 +118,7 @@ def _pairs(table: Mapping[str, int] | None) -> Pairs:
 
 
 class Condition(Power, frozen=True, kw_only=True):
-    KIND: ClassVar[str] = "condition"
+    KIND = "condition"
 
     add: Annotated[dict[str, Signed], naming("figures")] | None = None
     percent: Annotated[dict[str, _Percent], naming("figures")] | None = None
@@ -149,7 +149,7 @@ def skill_of(typed: str | None) -> str:
 
 
 class Form(Condition, frozen=True, kw_only=True):
-    KIND: ClassVar[str] = "form"
+    KIND = "form"
 
     cost: Amount | None = None
     takes: Annotated[Name, read_by(read_change_time, "action, free or 2 rounds")] | None = None
@@ -193,7 +193,7 @@ class Form(Condition, frozen=True, kw_only=True):
 class Technique(Power, frozen=True, kw_only=True):
     """An item too, which is a technique with a `count`."""
 
-    KIND: ClassVar[str] = "technique"
+    KIND = "technique"
 
     count: Positive | None = None
     cost: Amount | None = None

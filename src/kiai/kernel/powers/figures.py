@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import inspect
 from msgspec.structs import replace
@@ -13,9 +13,6 @@ from kiai.kernel.arithmetic import clamp
 from kiai.kernel.powers.entries import Trait
 from kiai.kernel.sheets import BaseSheet
 from kiai.kernel.state import BaseFighter, BaseState, Effect
-
-if TYPE_CHECKING:
-    from kiai.kernel.fight import AnyFight
 
 
 class Bounded(NamedTuple):
@@ -120,10 +117,3 @@ def apply_effects(state: BaseState[Any], me: BaseFighter, effects: tuple[Effect,
         if was != most and ((now := getattr(me, key)) > 1 or key != me.health_key):
             setattr(me, key, max(int(key == me.health_key), now * most // (was or 1)))
     me.fit_meters()
-
-
-def set_effects(fight: "AnyFight", me: BaseFighter, effects: tuple[Effect, ...]) -> None:
-    was_idle = me.idle
-    apply_effects(fight.state, me, effects)
-    if me.idle and not was_idle:
-        fight.state.power_rules.overcome(fight, me)

@@ -1,22 +1,20 @@
 """Taking a form and dropping it, and the locks that keep one back."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from kiai.kernel import facts
+from kiai.kernel.fight import AnyFight
 from kiai.kernel.offers import AnyField, OneOf, Option
-from kiai.kernel.powers.conditions import heal, how_long, timed
+from kiai.kernel.powers.conditions import heal, how_long, set_effects, timed
 from kiai.kernel.powers.entries import Form, Trait, color_of, quantity_of, span_of
-from kiai.kernel.powers.figures import numbers_of, set_effects
+from kiai.kernel.powers.figures import numbers_of
 from kiai.kernel.powers.quantities import Takes
 from kiai.kernel.powers.sentences import describe
 from kiai.kernel.powers.telling import origin_of, price, shout, why_too_dear
 from kiai.kernel.state import BaseFighter, BaseState, Effect
 from kiai.kernel.steps import Verb
 from kiai.names import keyword, label
-
-if TYPE_CHECKING:
-    from kiai.kernel.fight import AnyFight
 
 _CHANGING = Trait(idle=True)
 
@@ -29,13 +27,15 @@ def is_open(state: BaseState[Any], me: BaseFighter, form: Form) -> bool:
     return not form.lock or form.name in me.unlocked or form.lock.holds(state, me)
 
 
-def open_locks(fight: "AnyFight", me: BaseFighter) -> None:
+def open_locks(fight: AnyFight) -> None:
     """Once open, a form stays open."""
-    for form in () if me.out else forms_of(fight.state, me).values():
-        if form.lock and form.name not in me.unlocked and form.lock.holds(fight.state, me):
-            me.unlocked += (form.name,)
-            way = f", by way of {form.after}" if _needs_another_first(me, form) else ""
-            fight.confide("{0} can now reach {1}{2}.", me, form.name, way)
+    state = fight.state
+    for me in state.fighters:
+        for form in forms_of(state, me).values() if me.has_locks and not me.out else ():
+            if form.lock and form.name not in me.unlocked and form.lock.holds(state, me):
+                me.unlocked += (form.name,)
+                way = f", by way of {form.after}" if _needs_another_first(me, form) else ""
+                fight.confide("{0} can now reach {1}{2}.", me, form.name, way)
 
 
 def _needs_another_first(me: BaseFighter, form: Form) -> bool:
@@ -69,7 +69,7 @@ def in_form(me: BaseFighter, form: Form) -> tuple[Effect, ...]:
     return (*(each for each in me.effects if not each.is_form), effect)
 
 
-def enter(fight: "AnyFight", me: BaseFighter, form: Form, paid: str = ".") -> None:
+def enter(fight: AnyFight, me: BaseFighter, form: Form, paid: str = ".") -> None:
     *others, effect = in_form(me, form)
     effect, before = timed(fight, me, effect, span_of(form.lasts)), me.sheet
     shout(fight, me, form)
@@ -87,16 +87,14 @@ def enter(fight: "AnyFight", me: BaseFighter, form: Form, paid: str = ".") -> No
     fight.state.power_rules.entered_form(fight, me)
 
 
-def _new_figures(fight: "AnyFight", me: BaseFighter, before: Any) -> str:
+def _new_figures(fight: AnyFight, me: BaseFighter, before: Any) -> str:
     keys = numbers_of(before.__class__) if fight.events is not None else ()
     now = {key: me.sheet.figure(key) for key in keys if key not in me.METERS}
     changed = [f"{label(key)} {now[key]:,}" for key in now if now[key] != before.figure(key)]
     return f" {', '.join(changed)}." if changed else ""
 
 
-def drop(
-    fight: "AnyFight", me: BaseFighter, told: str = "{0} drops {1}.", ruling: str = ""
-) -> None:
+def drop(fight: AnyFight, me: BaseFighter, told: str = "{0} drops {1}.", ruling: str = "") -> None:
     name = me.form
     set_effects(fight, me, tuple(effect for effect in me.effects if not effect.is_form))
     deed = facts.Reverts(me, name=name)
@@ -107,7 +105,7 @@ class Transform(Verb[Any, Any], frozen=True, tag="transform"):
     """Take one of your forms. Going from one to another needs no revert."""
 
     aliases: ClassVar[tuple[str, ...]] = ("become", "go")
-    varies: ClassVar[bool] = True
+    varies = True
 
     form: str
 
@@ -130,7 +128,7 @@ class Transform(Verb[Any, Any], frozen=True, tag="transform"):
     def pace(self, state: BaseState[Any], me: BaseFighter) -> Takes:
         return forms_of(state, me)[self.form].pace
 
-    def perform(self, fight: "AnyFight", me: BaseFighter) -> None:
+    def perform(self, fight: AnyFight, me: BaseFighter) -> None:
         form = forms_of(fight.state, me)[self.form]
         me.gain_energy(-(form.cost or 0))
         if not form.time:
@@ -147,11 +145,11 @@ class Transform(Verb[Any, Any], frozen=True, tag="transform"):
 class Revert(Verb[Any, Any], frozen=True, tag="revert"):
     """Drop your form."""
 
-    free: ClassVar[bool] = True
+    free = True
 
     @classmethod
     def barred(cls, state: BaseState[Any], me: BaseFighter) -> str:
         return "" if me.form else f"{me.name} is in no form"
 
-    def perform(self, fight: "AnyFight", me: BaseFighter) -> None:
+    def perform(self, fight: AnyFight, me: BaseFighter) -> None:
         drop(fight, me)

@@ -4,7 +4,7 @@ that has no map and no armor.
 
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
-from kiai.kernel.modifiers import DAMAGE
+from kiai.kernel.arithmetic import DAMAGE
 from kiai.kernel.powers.entries import Form, Technique
 from kiai.kernel.powers.quantities import Takes
 

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 from msgspec.structs import replace
 
@@ -120,8 +120,8 @@ def within_call(state: BaseState[Any], me: BaseFighter) -> list[Any]:
 class Call(Verb[Any, Any], frozen=True, tag="call"):
     """Ask an ally within a move to shield you, or to join your struggle. Then you answer."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("call on", "call for")
-    free: ClassVar[bool] = True
+    aliases = ("call on", "call for")
+    free = True
 
     ally: int
 
@@ -162,7 +162,7 @@ class Shield(Verb[Any, Any], frozen=True, tag="shield"):
 class JoinIn(Verb[Any, Any], frozen=True, tag="join"):
     """Feed the struggle with your own energy. Joining costs your next action."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("feed", "spend")
+    aliases = ("feed", "spend")
 
     amount: int
 
@@ -178,14 +178,14 @@ class JoinIn(Verb[Any, Any], frozen=True, tag="join"):
 class HoldBack(Verb[Any, Any], frozen=True, tag="decline"):
     """Stay out of it. It costs nothing."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("no", "pass")
-    passive: ClassVar[bool] = True
+    aliases = ("no", "pass")
+    passive = True
 
 
 class Called(Question[Any], frozen=True, tag="called"):
     """The caller's own question waits just below."""
 
-    verbs: ClassVar[tuple[type[AnyVerb], ...]] = (HoldBack, Shield, JoinIn)
+    verbs = (HoldBack, Shield, JoinIn)
 
     caller: int
 

@@ -1,12 +1,13 @@
 """Using a technique or an item."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from kiai.kernel import facts
 from kiai.kernel.common_verbs import target_option
 from kiai.kernel.dice import Test
 from kiai.kernel.events import Event, hit_or_miss, outcome, wording
+from kiai.kernel.fight import AnyFight
 from kiai.kernel.offers import AnyField, OneOf, Option, Target
 from kiai.kernel.powers.conditions import afflict, heal, lift, restore
 from kiai.kernel.powers.entries import Technique, color_of, quantity_of, skill_of
@@ -17,9 +18,6 @@ from kiai.kernel.powers.telling import origin_of, price, shout, why_too_dear
 from kiai.kernel.state import DEAD, REMOVED, BaseFighter, BaseState, FighterT
 from kiai.kernel.steps import AnyVerb, Verb
 from kiai.names import counted, label, listed
-
-if TYPE_CHECKING:
-    from kiai.kernel.fight import AnyFight
 
 
 class Usable(NamedTuple):
@@ -103,8 +101,8 @@ def targets_of(
 class Use(Verb[Any, Any], frozen=True, tag="use"):
     """Use a technique or an item. Its name alone will do."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("eat",)
-    varies: ClassVar[bool] = True
+    aliases = ("eat",)
+    varies = True
 
     what: str
     target: int | None = None
@@ -141,7 +139,7 @@ class Use(Verb[Any, Any], frozen=True, tag="use"):
     def pace(self, state: BaseState[Any], me: BaseFighter) -> Takes:
         return usables(state, me)[self.what].technique.pace
 
-    def perform(self, fight: "AnyFight", me: BaseFighter) -> None:
+    def perform(self, fight: AnyFight, me: BaseFighter) -> None:
         usable = usables(fight.state, me)[self.what]
         use(fight, me, usable, targets_of(fight.state, me, usable, self.target))
 
@@ -158,7 +156,7 @@ def _why_not_meant(technique: Technique, target: BaseFighter) -> str:
     return f"{technique.name} is for {'oneself' if technique.aimed_at == 'self' else whom}"
 
 
-def use(fight: "AnyFight", me: BaseFighter, usable: Usable, targets: list[BaseFighter]) -> None:
+def use(fight: AnyFight, me: BaseFighter, usable: Usable, targets: list[BaseFighter]) -> None:
     power_rules, technique = fight.state.power_rules, usable.technique
     is_sure = bool(technique.surprises) and technique.name not in me.spent
     if technique.is_hostile:
@@ -177,8 +175,8 @@ def use(fight: "AnyFight", me: BaseFighter, usable: Usable, targets: list[BaseFi
 class Endure(Verb[Any, Any], frozen=True, tag="take it"):
     """Face it alone."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("take", "stand", "no", "pass")
-    passive: ClassVar[bool] = True
+    aliases = ("take", "stand", "no", "pass")
+    passive = True
 
 
 class Aiming(Threatened[Any], frozen=True):
@@ -200,7 +198,7 @@ class Aiming(Threatened[Any], frozen=True):
     def is_live(self, state: BaseState[Any]) -> bool:
         return not (state.fighters[self.who].out or state.fighters[self.attacker].out)
 
-    def answer(self, fight: "AnyFight", verb: AnyVerb) -> None:
+    def answer(self, fight: AnyFight, verb: AnyVerb) -> None:
         if verb.free:
             super().answer(fight, verb)
         else:
@@ -220,7 +218,7 @@ class Incoming(Aiming, frozen=True, tag="incoming"):
         )
         return next((each for each in known if each.name == self.name), None)
 
-    def run(self, fight: "AnyFight") -> None:
+    def run(self, fight: AnyFight) -> None:
         fighters = fight.state.fighters
         if self.is_live(fight.state) and (technique := self.technique(fight.state)):
             me, target = fighters[self.attacker], fighters[self.who]
@@ -228,7 +226,7 @@ class Incoming(Aiming, frozen=True, tag="incoming"):
 
 
 def _resolve(
-    fight: "AnyFight",
+    fight: AnyFight,
     me: BaseFighter,
     technique: Technique,
     targets: list[BaseFighter],
@@ -244,7 +242,7 @@ def _resolve(
             land(fight, me, technique, target, mine.total if mine else technique.dv or 0)
 
 
-def _pay(fight: "AnyFight", me: BaseFighter, usable: Usable, targets: list[BaseFighter]) -> None:
+def _pay(fight: AnyFight, me: BaseFighter, usable: Usable, targets: list[BaseFighter]) -> None:
     technique, name = usable.technique, usable.technique.name
     shout(fight, me, technique)
     me.gain_energy(-(technique.cost or 0))
@@ -265,7 +263,7 @@ def _pay(fight: "AnyFight", me: BaseFighter, usable: Usable, targets: list[BaseF
 
 
 def _works(
-    fight: "AnyFight",
+    fight: AnyFight,
     me: BaseFighter,
     technique: Technique,
     target: BaseFighter,
@@ -297,7 +295,7 @@ def _works(
 
 
 def land(
-    fight: "AnyFight", me: BaseFighter, technique: Technique, target: BaseFighter, roll: int
+    fight: AnyFight, me: BaseFighter, technique: Technique, target: BaseFighter, roll: int
 ) -> None:
     power_rules = fight.state.power_rules
     if technique.harm:

@@ -1,16 +1,14 @@
 """What the telling of every form, technique and signature attack has in common."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from kiai.kernel.fight import AnyFight
 from kiai.kernel.powers.entries import Power
 from kiai.kernel.rulings import OWN
 from kiai.kernel.state import BaseFighter
 
-if TYPE_CHECKING:
-    from kiai.kernel.fight import AnyFight
 
-
-def origin_of(fight: "AnyFight", entry: Power) -> str:
+def origin_of(fight: AnyFight, entry: Power) -> str:
     """The ruling to cite."""
     if fight.events is None:
         return ""
@@ -18,7 +16,7 @@ def origin_of(fight: "AnyFight", entry: Power) -> str:
     return powers.ruling_for(entry) if powers.is_bundled(entry) else OWN
 
 
-def shout(fight: "AnyFight", me: BaseFighter, entry: Any) -> None:
+def shout(fight: AnyFight, me: BaseFighter, entry: Any) -> None:
     """The first time in a fight. After that it would wear thin."""
     if entry.shout and entry.name not in me.spent:
         fight.say(me, entry.shout)
@@ -37,7 +35,7 @@ def why_too_dear(me: BaseFighter, name: str, cost: int | None) -> str:
     return ""
 
 
-def announce(fight: "AnyFight", me: BaseFighter, attack: Any) -> None:
+def announce(fight: AnyFight, me: BaseFighter, attack: Any) -> None:
     """One of the sheet's own attacks is being made."""
     if attack.name not in me.spent:
         shout(fight, me, attack)

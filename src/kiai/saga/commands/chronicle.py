@@ -1,7 +1,6 @@
 """Adding to the chronicle."""
 
 from collections.abc import Iterable
-from typing import ClassVar
 
 from kiai.kernel.offers import AnyField, Text
 from kiai.names import listed
@@ -11,7 +10,7 @@ from kiai.saga.commands.command import SagaCommand, SagaContext
 class Note(SagaCommand, frozen=True, tag="note"):
     """Add to the chronicle, which every player can read."""
 
-    for_players: ClassVar[bool] = True
+    for_players = True
 
     text: str
 

@@ -4,7 +4,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Any, ClassVar, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
 
@@ -21,6 +21,7 @@ from kiai.kernel.offers import AnyField, Number, Option, Target
 from kiai.kernel.records import MAX_NUMBER
 from kiai.names import keyword
 from kiai.saga.dice import LineDice
+from kiai.saga.files import SheetFiles
 from kiai.saga.journal import SavedSaga
 from kiai.saga.naming import THE_PARTY, nameable
 from kiai.saga.purchases import new_warnings
@@ -29,13 +30,6 @@ from kiai.saga.solo import SoloFight
 from kiai.saga.state import AnyMember, AnyState
 from kiai.table.output.survivors import leavers
 from kiai.table.seats import Named
-
-SheetFiles: TypeAlias = Callable[[str], dict[str, Any]]
-"""Finds the tables of a file that a line names, as far as this front end lets it."""
-
-
-def no_files(name: str) -> dict[str, Any]:
-    raise Refused("No file can be read from here.")
 
 
 class SagaContext(Downtime):
@@ -168,7 +162,7 @@ SagaCommand: TypeAlias = Command[SagaContext]
 
 
 class ForMembers(SagaCommand, frozen=True):
-    at_fault: ClassVar[str] = "who"
+    at_fault = "who"
 
     who: Ids
 

@@ -2,7 +2,6 @@
 
 import contextlib
 from collections.abc import Callable, Iterable
-from typing import ClassVar
 
 from msgspec.structs import replace
 
@@ -10,7 +9,7 @@ from kiai import storing
 from kiai.commands.reading import Given, Words
 from kiai.encounter.loading import Encounter
 from kiai.encounter.party import Party
-from kiai.errors import AlreadyAnswered, Refused
+from kiai.errors import AlreadyAnswered, Refused, refuse_for
 from kiai.kernel.ending import verdict
 from kiai.kernel.offers import AnyField, Number, OneOf, Option
 from kiai.kernel.records import MAX_NUMBER
@@ -44,8 +43,7 @@ class Begin(SagaCommand, frozen=True, tag="fight"):
 
     def run(self, at: SagaContext) -> None:
         state, folder = at.state, at.saga.folder / EPISODES
-        if reason := _why_no_other(at):
-            raise Refused(f"{reason}.")
+        refuse_for(_why_no_other(at))
         if len(state.episodes) >= MAX_EPISODES:
             raise Refused(f"A saga may have at most {MAX_EPISODES:,} episodes.")
         encounter, number = self.against(party_of(at.system, state)), len(state.told_episodes) + 1
@@ -83,7 +81,7 @@ def _why_no_other(at: SagaContext) -> str:
 class BringBack(SagaCommand, frozen=True, tag="reopen"):
     """Bring back a discarded or undone episode, as it was played. By default, the last."""
 
-    at_fault: ClassVar[str] = "episode"
+    at_fault = "episode"
 
     episode: str | None = None
 
@@ -123,7 +121,7 @@ class Discard(SagaCommand, frozen=True, tag="discard"):
 class RecordEpisode(Discard, frozen=True, tag="record"):
     """Take the finished episode in, and award any XP to each who fought in it."""
 
-    usage: ClassVar[str | None] = "[XP]"
+    usage = "[XP]"
 
     xp: int = 0
     seen: int | None = None

@@ -1,12 +1,12 @@
 """`give`: from the GM, anything at no cost; from a player, what they carry."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, ClassVar
+from typing import Any
 
 from msgspec.structs import replace
 
 from kiai.commands.reading import Given, Words
-from kiai.errors import Refused, blaming
+from kiai.errors import Refused
 from kiai.kernel.edits.gifts import giving, on_offer
 from kiai.kernel.offers import AnyField, Number, OneOf, Option
 from kiai.kernel.records import MAX_NUMBER
@@ -47,8 +47,8 @@ def _what(at: SagaContext) -> OneOf:
 class GiveThing(ForMembers, frozen=True, tag="give"):
     """Hand over something that you carry. The GM gives any form, technique or item, at no cost."""
 
-    usage: ClassVar[str | None] = "WHO [N] ITEM"
-    for_players: ClassVar[bool] = True
+    usage = "WHO [N] ITEM"
+    for_players = True
 
     what: str
     count: int | str = 1
@@ -68,10 +68,9 @@ class GiveThing(ForMembers, frozen=True, tag="give"):
         givers = [(owner, thing) for owner, thing in owned if (owner.id,) != self.who]
         if not at.viewer.gm and givers and self.who[1:] and isinstance(self.count, int):
             (giver, thing), wanted = givers[0], self.count * len(self.who)
-            with blaming("count"):
-                if thing.held < wanted:
-                    each = f"{self.count:,} for each makes {wanted:,}"
-                    raise Refused(f"{giver.name} has only {thing.held:,}, and {each}.")
+            if thing.held < wanted:
+                each = f"{self.count:,} for each makes {wanted:,}"
+                raise Refused(f"{giver.name} has only {thing.held:,}, and {each}.", field="count")
         super().run(at)
 
     def run_for(self, at: SagaContext, member: AnyMember) -> None:
@@ -86,9 +85,8 @@ class GiveThing(ForMembers, frozen=True, tag="give"):
         giver, key, thing = others[0]
         if at.state.is_fighting(giver):
             raise Refused(f"{giver.name}'s things are in the open episode, until it is recorded.")
-        with blaming("count"):
-            if thing.held < self.count:
-                raise Refused(f"{giver.name} has only {thing.held:,}.")
+        if thing.held < self.count:
+            raise Refused(f"{giver.name} has only {thing.held:,}.", field="count")
         for each, change in ((giver, -self.count), (member, self.count)):
             sheet = replace(each.sheet, **{key: _changed(each, key, thing, change)})
             at.put(each.with_sheet(at.solo(each).revised(sheet)))

@@ -1,7 +1,7 @@
 """XP, and what a character does with it."""
 
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -34,9 +34,9 @@ def award(at: SagaContext, member: AnyMember, amount: int, why: str = "") -> Non
 class Award(ForMembers, frozen=True, tag="xp"):
     """Award XP to each, or with a minus take it back."""
 
-    usage: ClassVar[str | None] = "WHO N [WHY]"
-    aliases: ClassVar[tuple[str, ...]] = ("award",)
-    at_fault: ClassVar[str] = "xp"
+    usage = "WHO N [WHY]"
+    aliases = ("award",)
+    at_fault = "xp"
 
     xp: int
     why: str = ""
@@ -84,9 +84,9 @@ def _buy(
 class Raise(ForMembers, frozen=True, tag="raise"):
     """Buy points of a figure."""
 
-    usage: ClassVar[str | None] = "WHO KEY [N]"
-    for_players: ClassVar[bool] = True
-    at_fault: ClassVar[str] = "figure"
+    usage = "WHO KEY [N]"
+    for_players = True
+    at_fault = "figure"
 
     figure: str
     points: int = 1
@@ -135,9 +135,9 @@ class Raise(ForMembers, frozen=True, tag="raise"):
 class Learn(ForMembers, frozen=True, tag="learn"):
     """Learn a technique, power or ability, within the game's limit. A form needs the GM."""
 
-    usage: ClassVar[str | None] = "WHO NAME"
-    for_players: ClassVar[bool] = True
-    at_fault: ClassVar[str] = "name"
+    usage = "WHO NAME"
+    for_players = True
+    at_fault = "name"
 
     name: str
     quoted: int | None = None

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -11,7 +11,7 @@ from kiai.commands.words import take_name, unquoted
 from kiai.contract.growth import XP
 from kiai.encounter.loading import from_tables
 from kiai.encounter.sheets import as_encounter
-from kiai.errors import Refused
+from kiai.errors import Refused, refuse_for
 from kiai.journal.file import new_identity
 from kiai.kernel.offers import AnyField, OneOf, Option, Text
 from kiai.kernel.powers.library import Powers
@@ -46,8 +46,7 @@ def join(at: SagaContext, sheet: BaseSheet, player: str = "", xp: int = 0, key: 
 
 
 def _check_newcomer(at: SagaContext, name: str) -> None:
-    if reason := why_not_named(at.state, name):
-        raise Refused(f"{reason}.")
+    refuse_for(why_not_named(at.state, name))
     if len(at.state.members) >= MAX_MEMBERS:
         raise Refused(f"A saga may have at most {MAX_MEMBERS} characters.")
 
@@ -55,7 +54,7 @@ def _check_newcomer(at: SagaContext, name: str) -> None:
 class Enlist(SagaCommand, frozen=True, tag="add"):
     """Take a character into the party, from a sheet file."""
 
-    at_fault: ClassVar[str] = "file"
+    at_fault = "file"
 
     file: str
 
@@ -101,7 +100,7 @@ class Propose(SagaCommand, frozen=True, tag="propose"):
 class TurnDown(SagaCommand, frozen=True, tag="decline"):
     """Turn down a character whom a player has made. The player may make another."""
 
-    usage: ClassVar[str | None] = "NAME"
+    usage = "NAME"
 
     name: str
 
@@ -133,7 +132,7 @@ class TurnDown(SagaCommand, frozen=True, tag="decline"):
 class Admit(TurnDown, frozen=True, tag="accept"):
     """Let in a character whom a player has made, with any starting award."""
 
-    usage: ClassVar[str | None] = "NAME [XP]"
+    usage = "NAME [XP]"
 
     xp: int = 0
 

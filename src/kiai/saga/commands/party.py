@@ -9,7 +9,7 @@ from kiai.commands.reading import Given, Words
 from kiai.commands.words import MAX_LINE
 from kiai.contract.system import AnySystem
 from kiai.encounter.setting import setting_edits, take_figure
-from kiai.errors import Refused, blaming
+from kiai.errors import blaming, refuse_for
 from kiai.kernel.edits.setting import Set
 from kiai.kernel.edits.slots import Slot, slots_of
 from kiai.kernel.offers import AnyField, OneOf, Option, Text
@@ -88,8 +88,8 @@ def _lasting_slots(system: AnySystem) -> Mapping[str, Slot]:
 class SetOnSheet(ForMembers, frozen=True, tag="set"):
     """Set a meter, a name or any figure of the sheet, at no cost. "max" and "+30" work too."""
 
-    usage: ClassVar[str | None] = "WHO KEY VALUE"
-    at_fault: ClassVar[str] = "value"
+    usage = "WHO KEY VALUE"
+    at_fault = "value"
 
     figure: str
     value: str
@@ -115,8 +115,7 @@ class SetOnSheet(ForMembers, frozen=True, tag="set"):
         is_meter = self.figure in at.system.meters
         at.edit(member, self._edit, of_a_meter=is_meter)
         with blaming("value"):
-            if reason := why_not_named(at.state, at.state.members[member.id].name, member):
-                raise Refused(f"{reason}.")
+            refuse_for(why_not_named(at.state, at.state.members[member.id].name, member))
         if is_meter:
             _mind_the_episode(at, member)
         elif at.state.is_fighting(member):

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from itertools import islice
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from kiai.commands.command import Ids
-from kiai.errors import Refused
+from kiai.errors import refuse_for
 from kiai.kernel.offers import AnyField
 from kiai.saga.commands.chronicle import signed
 from kiai.saga.commands.command import SagaCommand, SagaContext, balances, who_among
@@ -56,8 +56,8 @@ def _latest(at: SagaContext, who: Ids | None = None) -> Retraction | None:
 class Retract(SagaCommand, frozen=True, tag="retract"):
     """Take back your own last purchase, gift or note. The GM can undo that in turn."""
 
-    for_players: ClassVar[bool] = True
-    at_fault: ClassVar[str] = "who"
+    for_players = True
+    at_fault = "who"
 
     who: Ids | None = None
 
@@ -73,8 +73,7 @@ class Retract(SagaCommand, frozen=True, tag="retract"):
         return reasons[0] if reasons and all(reasons) else ""
 
     def run(self, at: SagaContext) -> None:
-        if reason := _why_not(at, self.who):
-            raise Refused(f"{reason}.")
+        refuse_for(_why_not(at, self.who))
         last, was = _latest(at, self.who), at.state
         assert last
         for before, _ in last.changes:

@@ -1,7 +1,7 @@
 """The saga's own title, rules and tables."""
 
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -25,7 +25,7 @@ from kiai.saga.state import AnyState
 class Title(SagaCommand, frozen=True, tag="title"):
     """Rename the saga."""
 
-    usage: ClassVar[str | None] = "TEXT"
+    usage = "TEXT"
 
     title: str
 
@@ -66,7 +66,7 @@ def setting_in_words(state: AnyState, key: str) -> str:
 class Rule(SetKeys[SagaContext], frozen=True, tag="rule"):
     """Change a switch or a price, from the next episode on."""
 
-    owner: ClassVar[str] = "The saga"
+    owner = "The saga"
 
     @classmethod
     def slots(cls, at: SagaContext) -> dict[str, tuple[Slot, Record]]:
@@ -119,7 +119,7 @@ class Redefine(SagaCommand, frozen=True, tag="redefine"):
 class Define(SagaCommand, frozen=True, tag="define"):
     """Give the saga the techniques, forms and other tables in a file, over any of the same name."""
 
-    at_fault: ClassVar[str] = "file"
+    at_fault = "file"
 
     file: str
 

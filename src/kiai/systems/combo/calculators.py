@@ -1,6 +1,6 @@
 """The rules that `kiai calc` works out by themselves."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from msgspec import Meta
 
@@ -30,7 +30,7 @@ class TypedPool(Record, frozen=True, kw_only=True):
 class OpposedTest(Calculator, frozen=True, kw_only=True):
     """The exact chances of one pool against another."""
 
-    example: ClassVar[str] = "--pool 4D+3B --against 3D+1B"
+    example = "--pool 4D+3B --against 3D+1B"
 
     pool: TypedPool
     against: TypedPool

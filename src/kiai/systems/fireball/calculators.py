@@ -1,7 +1,5 @@
 """The rules that `kiai calc` works out by themselves."""
 
-from typing import ClassVar
-
 from msgspec import field
 
 from kiai.contract.system import Calculation, Calculator
@@ -15,7 +13,7 @@ from kiai.systems.fireball.state import DAMAGE_PER_KI
 class ThrowDamage(Calculator, frozen=True, kw_only=True):
     """The damage of a throw."""
 
-    example: ClassVar[str] = "--str 34"
+    example = "--str 34"
 
     strength: Positive = field(name="str")
 
@@ -28,7 +26,7 @@ class ThrowDamage(Calculator, frozen=True, kw_only=True):
 class SlamDamage(Calculator, frozen=True, kw_only=True):
     """The damage of a body slam or, given SPD, of a ramming slam."""
 
-    example: ClassVar[str] = "--str 34 --dex 30 --spd 24"
+    example = "--str 34 --dex 30 --spd 24"
 
     strength: Positive = field(name="str")
     dex: Dexterity
@@ -46,7 +44,7 @@ class SlamDamage(Calculator, frozen=True, kw_only=True):
 class KiToWin(Calculator, frozen=True, kw_only=True):
     """The ki that it takes to draw level in a ki battle."""
 
-    example: ClassVar[str] = "--mine 400 --theirs 500"
+    example = "--mine 400 --theirs 500"
 
     mine: Amount
     theirs: Amount

@@ -1,7 +1,6 @@
 """Between fights: gaining a level, and inventing a special."""
 
 import re
-from typing import ClassVar
 
 from msgspec.structs import replace
 
@@ -10,7 +9,7 @@ from kiai.contract.growth import Career, names_in
 from kiai.contract.pursuits import Pursuit
 from kiai.errors import Refused, blaming
 from kiai.kernel.events import faces_part, outcome
-from kiai.kernel.offers import AnyField, Text
+from kiai.kernel.offers import Text
 from kiai.kernel.powers.quantities import Formula, read_formula
 from kiai.kernel.records import MAX_NAME
 from kiai.names import counted, fold, keyword, listed
@@ -37,7 +36,7 @@ _LESS = {
 class Level(Pursuit, frozen=True, tag="level"):
     """Gain a level: a power to learn, points to raise, and fresh tries to invent."""
 
-    usage: ClassVar[str | None] = "WHO"
+    usage = "WHO"
 
     def pursue(self, fight: Fight, career: Career[Sheet]) -> Career[Sheet]:
         sheet, birth = career.sheet, birth_of(career.sheet)
@@ -69,13 +68,13 @@ class Invent(Pursuit, frozen=True, tag="invent"):
     later level adds 10.
     """
 
-    usage: ClassVar[str | None] = "WHO NAME DAMAGE [rolled FACES]"
-    own_fields: ClassVar[tuple[AnyField, ...]] = (
+    usage = "WHO NAME DAMAGE [rolled FACES]"
+    own_fields = (
         Text("name", "name", longest=MAX_NAME, required=True),
         Text("damage", "damage", required=True, suggestions=tuple(map(str, _LESS))),
     )
-    for_players: ClassVar[bool] = True
-    dice: ClassVar[str] = "a d100, from 00 to 99"
+    for_players = True
+    dice = "a d100, from 00 to 99"
 
     name: str
     damage: str
@@ -92,9 +91,10 @@ class Invent(Pursuit, frozen=True, tag="invent"):
         old = next((each for each in sheet.specials if fold(each.name) == fold(self.name)), None)
         verbs = (word for verb in fight.system.verbs for word in (verb.word(), *verb.aliases))
         known = names_in((*POWERS.entries, *sheet.techniques, *sheet.forms, *sheet.items))
-        with blaming("name"):
-            if not old and keyword(self.name) in map(keyword, (*verbs, *known)):
-                raise Refused(f'In a fight, "{self.name}" means something else. Choose another.')
+        if not old and keyword(self.name) in map(keyword, (*verbs, *known)):
+            raise Refused(
+                f'In a fight, "{self.name}" means something else. Choose another.', field="name"
+            )
         with blaming("damage"):
             damage = read_formula(self.damage)
             chance = _chance(sheet.level, damage, old)

@@ -13,7 +13,7 @@ from msgspec import Meta, convert, field
 from msgspec.structs import asdict, replace
 
 from kiai.errors import Problem
-from kiai.kernel.modifiers import Modifier, total_of
+from kiai.kernel.arithmetic import Modifier, total_of
 from kiai.kernel.powers import entries
 from kiai.kernel.powers.entries import Signature
 from kiai.kernel.powers.library import Powers

@@ -1,6 +1,6 @@
 """The rules that `kiai calc` works out by themselves."""
 
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
@@ -22,7 +22,7 @@ PowerLevel = Annotated[int, Meta(ge=1, le=10**18)]
 class Chance(Calculator, frozen=True, kw_only=True):
     """The chance that an AT meets a DV, wild die and triples included."""
 
-    example: ClassVar[str] = "--total 30 --dv 15"
+    example = "--total 30 --dv 15"
 
     total: Amount
     dv: Signed
@@ -43,7 +43,7 @@ class Chance(Calculator, frozen=True, kw_only=True):
 class ThrowDistance(Calculator, frozen=True, kw_only=True):
     """How far a throw goes, from its 3d6 roll. The object is baseball-sized unless named."""
 
-    example: ClassVar[str] = '--roll 18 --physical 5 --object "adult male"'
+    example = '--roll 18 --physical 5 --object "adult male"'
 
     roll: Annotated[int, Meta(ge=3, le=18)]
     physical: Positive
@@ -76,7 +76,7 @@ class ThrowDistance(Calculator, frozen=True, kw_only=True):
 class Collision(Calculator, frozen=True, kw_only=True):
     """The dice that a collision does to both, from its distance in Move."""
 
-    example: ClassVar[str] = "--distance 500"
+    example = "--distance 500"
 
     distance: Amount
 
@@ -89,7 +89,7 @@ class Collision(Calculator, frozen=True, kw_only=True):
 class MoveByDice(Calculator, frozen=True, kw_only=True):
     """The dice and penalty of a Move By, from its distance in Move."""
 
-    example: ClassVar[str] = "--physical 13 --distance 100"
+    example = "--physical 13 --distance 100"
 
     physical: Positive
     distance: Amount
@@ -107,7 +107,7 @@ class MoveByDice(Calculator, frozen=True, kw_only=True):
 class MoveThruDice(Calculator, frozen=True, kw_only=True):
     """The dice and penalty of a Move Thru, from its distance in Move."""
 
-    example: ClassVar[str] = "--physical 13 --distance 10"
+    example = "--physical 13 --distance 10"
 
     physical: Positive
     distance: Amount
@@ -130,7 +130,7 @@ class MoveThruDice(Calculator, frozen=True, kw_only=True):
 class Fear(Calculator, frozen=True, kw_only=True):
     """What a revealed Power Level does to an observer."""
 
-    example: ClassVar[str] = "--revealed 24000 --observer 8000"
+    example = "--revealed 24000 --observer 8000"
 
     revealed: PowerLevel
     observer: PowerLevel
@@ -153,7 +153,7 @@ class Fear(Calculator, frozen=True, kw_only=True):
 class VehicleHit(Calculator, frozen=True, kw_only=True):
     """The dice that get past a vehicle's Armor."""
 
-    example: ClassVar[str] = '--vehicle "medium car" --dice 20'
+    example = '--vehicle "medium car" --dice 20'
 
     vehicle: Annotated[str, entry_of(tables.VEHICLES)]
     dice: Amount

@@ -1,6 +1,6 @@
 """ZT as the layers above see it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta
@@ -111,8 +111,7 @@ class ZT(System[State, Fighter]):
                 placing.face_the_enemy(state, thing)
         return state
 
-    def enlist(self, state: State, sheet: Sheet, name: str, side: str) -> Fighter:
-        return placing.enlist(state, sheet, name, side)
+    enlist = staticmethod(placing.enlist)
 
     def admit(self, fight: Fight, fighter: Fighter) -> None:
         fighter.below_zero = 0
@@ -204,20 +203,14 @@ class ZT(System[State, Fighter]):
     def time(self, state: State) -> tuple[int, ...]:
         return state.round, state.phase_of_round
 
-    def order(self, state: State) -> Sequence[int]:
-        return turns.listed(state)
-
-    def upcoming(self, state: State) -> Iterable[int]:
-        return turns.upcoming(state)
-
-    def conditions(self, state: State, piece: Fighter | Thing) -> Iterable[str]:
-        return conditions(state, piece)
+    order = staticmethod(turns.listed)
+    upcoming = staticmethod(turns.upcoming)
+    conditions = staticmethod(conditions)
 
     def figures(self, state: State, piece: Fighter | Thing) -> dict[str, int | str]:
         return figures(piece)
 
-    def warnings(self, state: State) -> Iterable[str]:
-        return warnings(state)
+    warnings = staticmethod(warnings)
 
     def threats(self, state: State, attacker: Fighter, target: Fighter) -> Iterable[Threat]:
         return threats.threats(state, attacker, target)

@@ -1,14 +1,13 @@
 """Training between fights: for years, or for weeks under heavy gravity."""
 
 import re
-from typing import ClassVar
 
 from kiai.commands.reading import Given
 from kiai.contract.growth import XP, Career
 from kiai.contract.pursuits import Pursuit
-from kiai.errors import Refused, blaming
+from kiai.errors import Refused
 from kiai.kernel.events import outcome
-from kiai.kernel.offers import AnyField, Number, OneOf, Option
+from kiai.kernel.offers import Number, OneOf, Option
 from kiai.names import counted, in_figures
 from kiai.systems.zt.rules.rolls import roll_at
 from kiai.systems.zt.sheets import Sheet
@@ -35,13 +34,13 @@ class Train(Pursuit, frozen=True, tag="train"):
     it needs a Body roll. At your own it earns half, and below it nothing.
     """
 
-    usage: ClassVar[str | None] = "WHO N years|N weeks at G [rolled FACES]"
-    own_fields: ClassVar[tuple[AnyField, ...]] = (
+    usage = "WHO N years|N weeks at G [rolled FACES]"
+    own_fields = (
         Number("length", "how long", 1, 1_000),
         OneOf("unit", "unit", (Option("weeks", "weeks"), Option("years", "years"))),
         Number("gravity", "gravity", 1, MOST_GRAVITY, optional=True),
     )
-    dice: ClassVar[str] = "3d6 to start, and 3d6 to master"
+    dice = "3d6 to start, and 3d6 to master"
 
     length: int
     unit: str
@@ -72,9 +71,10 @@ class Train(Pursuit, frozen=True, tag="train"):
         return (self.gravity or 0) - base + 10
 
     def pursue(self, fight: Fight, career: Career[Sheet]) -> Career[Sheet]:
-        with blaming(GRAVITY):
-            if (self.unit == "weeks") != (self.gravity is not None):
-                raise Refused('Weeks need a gravity, as in "4 weeks at 10". Years have none.')
+        if (self.unit == "weeks") != (self.gravity is not None):
+            raise Refused(
+                'Weeks need a gravity, as in "4 weeks at 10". Years have none.', field=GRAVITY
+            )
         if self.gravity is not None:
             return self._under(self.gravity, fight, career)
         me, earned = fight.state.fighters[0], _XP_A_YEAR * self.length

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import PurePath
-from typing import Any, ClassVar
+from typing import Any
 
 import msgspec
 from msgspec import inspect
@@ -36,8 +36,8 @@ from kiai.table.commands.command import StoryCommand, TableContext, options_for
 class AddCommand(StoryCommand, frozen=True, tag="add"):
     """Add fighters: more of a kind, a ready-made foe, a sheet file, or a newcomer with its keys."""
 
-    usage: ClassVar[str | None] = "[N] NAME [like=FIGHTER] [KEY=VALUE]..."
-    at_fault: ClassVar[str] = "figures"
+    usage = "[N] NAME [like=FIGHTER] [KEY=VALUE]..."
+    at_fault = "figures"
 
     count: int | str | None = None
     like: Ids = ()
@@ -86,8 +86,7 @@ class AddCommand(StoryCommand, frozen=True, tag="add"):
         dice = {key: text for key, text in table.items() if numbers.get(key) and is_dice(str(text))}
         table |= dict.fromkeys(dice, 2)  # a stand-in, so that the rest of the sheet can be checked
         if type(self.count) is int and len(at.state.pieces()) + self.count > MAX_PIECES:
-            with blaming("count"):
-                raise Refused(TOO_MANY)
+            raise Refused(TOO_MANY, field="count")
         walk = Walk()
         sheets = SheetFolder(at.folder, system, walk)
         with blaming("sheet"):
@@ -97,8 +96,9 @@ class AddCommand(StoryCommand, frozen=True, tag="add"):
         sides = foes_first(each.side for each in at.state.fighters if each.out != REMOVED)
         if makes_a_third_side(side := sheet.side or sheet.name, sides):
             if "side" not in table:
-                with blaming("side"):
-                    raise Refused(f"{which_side(sides)} Add it to the line, as in side={sides[0]}.")
+                raise Refused(
+                    f"{which_side(sides)} Add it to the line, as in side={sides[0]}.", field="side"
+                )
             at.notes.append(f"{quoted(side)} is a new side, beside {listed(sides)}.")
         batch = f" {turns}" if (turns := at.fight.journal.count_of_rewinds()) else ""
         return [Add(msgspec.to_builtins(sheet), len(at.state.fighters), dice, batch)]
@@ -127,12 +127,12 @@ class AddCommand(StoryCommand, frozen=True, tag="add"):
             *(f.name for f in foes_of(at.system)),
         )
         hint = suggestion(self.name, known)
-        with blaming("like"):
-            raise Refused(
-                f'There is no "{self.name}" to copy. {hint} A newcomer needs keys, as in side=X.'
-                if self.name
-                else "Say whom to copy, or give a newcomer's name and figures."
-            )
+        raise Refused(
+            f'There is no "{self.name}" to copy. {hint} A newcomer needs keys, as in side=X.'
+            if self.name
+            else "Say whom to copy, or give a newcomer's name and figures.",
+            field="like",
+        )
 
 
 def models_called(state: BaseState[Any], name: str) -> Ids:

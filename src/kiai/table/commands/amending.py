@@ -3,7 +3,7 @@
 import dataclasses
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping
-from typing import ClassVar, Literal
+from typing import Literal
 
 import msgspec
 
@@ -29,7 +29,7 @@ def _entry(*, optional: bool = False) -> Number:
 class ListRolls(TableCommand, frozen=True, tag="rolls"):
     """List an entry's rolls or the latest ones, each with its number."""
 
-    at_fault: ClassVar[str] = "entry"
+    at_fault = "entry"
 
     entry: int = 0
 
@@ -81,8 +81,8 @@ def _with_edit(
 class Amend(Correcting, frozen=True, tag="amend"):
     """Show what correcting an entry, adding one before it or dropping an edit would change."""
 
-    usage: ClassVar[str | None] = "REVISION LINE|before LINE|drop"
-    at_fault: ClassVar[str] = "line"
+    usage = "REVISION LINE|before LINE|drop"
+    at_fault = "line"
 
     how: Literal["instead", "before", "drop"] = "instead"
     line: str = ""
@@ -132,8 +132,8 @@ class PutBefore(Correcting, frozen=True):
 class ReplaceRoll(Correcting, frozen=True, tag="replace"):
     """Show what other faces for a roll would change."""
 
-    usage: ClassVar[str | None] = "ROLL FACES"
-    at_fault: ClassVar[str] = "faces"
+    usage = "ROLL FACES"
+    at_fault = "faces"
 
     faces: str
     roll: int = 0
@@ -155,12 +155,12 @@ class ReplaceRoll(Correcting, frozen=True, tag="replace"):
     def rewrite(self, at: TableContext) -> Rewrite:
         rolls = at.fight.journal.entry(self.entry).rolls
         number = self.roll or int(len(rolls) == 1)
-        with blaming("roll"):
-            if not 1 <= number <= len(rolls):
-                raise Refused(
-                    f'Entry {self.entry} has {counted(len(rolls), "roll")}. "rolls {self.entry}" '
-                    "lists them, each with its number."
-                )
+        if not 1 <= number <= len(rolls):
+            raise Refused(
+                f'Entry {self.entry} has {counted(len(rolls), "roll")}. "rolls {self.entry}" '
+                "lists them, each with its number.",
+                field="roll",
+            )
         rolled, _ = read_roll(rolls[number - 1].wanted, self.faces.split())
         return Rewrite(at.fight, Correction(self.entry, "roll", roll=number, rolled=rolled))
 
@@ -168,7 +168,7 @@ class ReplaceRoll(Correcting, frozen=True, tag="replace"):
 class Accept(TableCommand, frozen=True, tag="amend accept"):
     """Make the amendment that was last shown."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("replace accept",)
+    aliases = ("replace accept",)
 
     def run(self, at: TableContext) -> None:
         fight = at.fight
@@ -191,7 +191,7 @@ class Accept(TableCommand, frozen=True, tag="amend accept"):
 class Cancel(TableCommand, frozen=True, tag="amend cancel"):
     """Forget the amendment that was last shown."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("replace cancel",)
+    aliases = ("replace cancel",)
 
     def run(self, at: TableContext) -> None:
         at.fight.journal.propose(None)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, ClassVar, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from msgspec.structs import replace
 
@@ -145,7 +145,7 @@ class StoryCommand(TableCommand, frozen=True):
 
 
 class ForPieces(StoryCommand, frozen=True):
-    at_fault: ClassVar[str] = "who"
+    at_fault = "who"
 
     who: Ids
 
@@ -163,7 +163,7 @@ class ForFighters(ForPieces, frozen=True):
 class Answering(StoryCommand, frozen=True, tag="answer"):
     """An answer to the open question. Its form is the question's, so it is in no registry."""
 
-    answers: ClassVar[bool] = True
+    answers = True
 
     input: Input
     words: str = ""

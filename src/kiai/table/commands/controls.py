@@ -23,8 +23,8 @@ from kiai.table.seats import check_turn, why_not_asked
 
 
 class _ForOwnFighters(StoryCommand, frozen=True, kw_only=True):
-    for_players: ClassVar[bool] = True
-    at_fault: ClassVar[str] = "who"
+    for_players = True
+    at_fault = "who"
 
     who: Ids | None = None
 
@@ -60,7 +60,7 @@ class ToHuman(_ForOwnFighters, frozen=True, tag="human"):
 class ChooseDice(_ForOwnFighters, frozen=True, tag="dice"):
     """Roll real dice, or let Kiai roll. With "all", big damage pools are real too."""
 
-    usage: ClassVar[str | None] = "[WHO] real|all|auto"
+    usage = "[WHO] real|all|auto"
     KINDS: ClassVar[tuple[Option, ...]] = (
         Option("real", "Real dice"),
         Option("all", "Real dice, big pools too"),
@@ -95,8 +95,8 @@ def _first_words(system: AnySystem) -> tuple[str, ...]:
 class Always(_ForOwnFighters, frozen=True, tag="always"):
     """A standing order, such as "always evade" or "always spend up to 40 ki"."""
 
-    usage: ClassVar[str | None] = "[WHO] ANSWER"
-    at_fault: ClassVar[str] = "order"
+    usage = "[WHO] ANSWER"
+    at_fault = "order"
     once: ClassVar[bool] = False
 
     order: str
@@ -145,7 +145,7 @@ class CancelOrders(_ForOwnFighters, frozen=True, tag="cancel orders"):
 class Open(StoryCommand, frozen=True, tag="open"):
     """Let players see their opponents' health in figures, or the odds of their own attacks."""
 
-    usage: ClassVar[str | None] = "health|odds"
+    usage = "health|odds"
     opens: ClassVar[bool] = True
 
     what: Literal["health", "odds"]
@@ -167,8 +167,8 @@ class Close(Open, frozen=True, tag="close"):
 class Auto(StoryCommand, frozen=True, tag="auto"):
     """The tactician answers the open question, or Kiai makes the roll."""
 
-    for_players: ClassVar[bool] = True
-    answers: ClassVar[bool] = True
+    for_players = True
+    answers = True
 
     words: str = ""
 
@@ -188,7 +188,7 @@ class Auto(StoryCommand, frozen=True, tag="auto"):
 class AutoAll(TableCommand, frozen=True, tag="auto all"):
     """The tactician plays everyone, to the end."""
 
-    answers: ClassVar[bool] = True
+    answers = True
 
     @classmethod
     def barred(cls, at: TableContext) -> str:

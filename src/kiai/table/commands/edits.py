@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import ClassVar, Literal
+from typing import Literal
 
 import msgspec
 
@@ -10,7 +10,7 @@ from kiai.commands.command import Ids
 from kiai.commands.filling import Found
 from kiai.commands.reading import HEALTH, Given, Words
 from kiai.commands.words import take_name, unquoted
-from kiai.errors import Refused, blaming
+from kiai.errors import Refused
 from kiai.kernel.edits.course import Decree, End, Narrate, PlaceEdit, Reopen, Reorder
 from kiai.kernel.edits.edit import fighters_among
 from kiai.kernel.edits.presence import Hide, Remove, Revive
@@ -86,7 +86,7 @@ class ReviveCommand(ForPieces, frozen=True, tag="revive"):
 class OrderCommand(ForPieces, frozen=True, tag="order"):
     """Change the order, until the rules next set it."""
 
-    usage: ClassVar[str | None] = "WHO first|last|before NAME|after NAME"
+    usage = "WHO first|last|before NAME|after NAME"
 
     where: Literal["first", "last", "before", "after"]
     beside: Ids = ()
@@ -115,13 +115,13 @@ class OrderCommand(ForPieces, frozen=True, tag="order"):
     def inputs(self, at: TableContext) -> Sequence[Input]:
         ids = tuple(each.id for each in fighters_among(at.state, self.who))
         others = [id for id in at.system.order(at.state) if id in self.beside and id not in ids]
-        with blaming("beside"):
-            if self.where in ("first", "last") and self.beside:
-                raise Refused(
-                    f'To go next to someone, say "before" or "after", not "{self.where}".'
-                )
-            if self.where in ("before", "after") and not others:
-                raise Refused(f"Name someone else in the order to go {self.where}.")
+        if self.where in ("first", "last") and self.beside:
+            raise Refused(
+                f'To go next to someone, say "before" or "after", not "{self.where}".',
+                field="beside",
+            )
+        if self.where in ("before", "after") and not others:
+            raise Refused(f"Name someone else in the order to go {self.where}.", field="beside")
         if self.where in ("first", "before"):
             return [Reorder(Shift(ids, "before", others[0] if others else None))]
         return [Reorder(Shift(ids, "after", others[-1] if others else None))]
@@ -130,8 +130,8 @@ class OrderCommand(ForPieces, frozen=True, tag="order"):
 class PlaceCommand(ForPieces, frozen=True, tag="place"):
     """Move someone, whatever the rules say."""
 
-    usage: ClassVar[str | None] = "FIGHTER X Y"
-    at_fault: ClassVar[str] = "to"
+    usage = "FIGHTER X Y"
+    at_fault = "to"
 
     to: Point
 
@@ -188,7 +188,7 @@ class TitleCommand(StoryCommand, frozen=True, tag="title"):
 class EndCommand(StoryCommand, frozen=True, tag="end"):
     """End the fight, with that winner or with none."""
 
-    usage: ClassVar[str | None] = "[SIDE]"
+    usage = "[SIDE]"
 
     winner: str | None = None
 

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
-from typing import ClassVar
 
 from msgspec.structs import replace
 
 from kiai.commands.command import Ids
 from kiai.commands.reading import Given, Words
 from kiai.commands.words import unquoted
-from kiai.errors import Refused, blaming
+from kiai.errors import Refused
+from kiai.kernel.arithmetic import EVERY_ROLL
 from kiai.kernel.edits.edit import fighters_among
 from kiai.kernel.edits.effects import Affect, Clear, given_to
 from kiai.kernel.effects import describe
-from kiai.kernel.modifiers import EVERY_ROLL
 from kiai.kernel.offers import AnyField, Flag, Number, OneOf, Option, Target, Text
 from kiai.kernel.powers.quantities import TURN
 from kiai.kernel.records import MAX_NAME, MAX_NUMBER
@@ -48,9 +47,8 @@ class _Timed(ForFighters, frozen=True, kw_only=True):
         yield Flag("through", "and to the end of that turn")
 
     def affect(self, at: TableContext, label: str, amount: int | str, roll: str) -> Affect:
-        with blaming("until"):
-            if self.lasts and self.until is not None:
-                raise Refused("Say how long it lasts in one way, not in two.")
+        if self.lasts and self.until is not None:
+            raise Refused("Say how long it lasts in one way, not in two.", field="until")
         (number, amount_dice), (left, count_dice) = _or_dice(amount), _or_dice(self.lasts)
         if self.until is not None:
             effect = Effect(
@@ -73,7 +71,7 @@ def _or_dice(amount: int | str) -> tuple[int, str]:
 class AddModifier(_Timed, frozen=True, tag="modifier"):
     """Add to one kind of roll or to all but damage, "for 2 rounds" or "until Bo's next turn"."""
 
-    usage: ClassVar[str | None] = "WHO AMOUNT [to ROLL] [NAME] [HOW LONG]"
+    usage = "WHO AMOUNT [to ROLL] [NAME] [HOW LONG]"
 
     amount: int | str
     roll: str = EVERY_ROLL
@@ -104,7 +102,7 @@ class AddModifier(_Timed, frozen=True, tag="modifier"):
 class AddCondition(_Timed, frozen=True, tag="condition"):
     """Give a known condition, or a mere mark, "for 2 rounds" or "until Bo's next turn"."""
 
-    usage: ClassVar[str | None] = "WHO NAME [HOW LONG]"
+    usage = "WHO NAME [HOW LONG]"
 
     name: str
 
@@ -141,7 +139,7 @@ class AddCondition(_Timed, frozen=True, tag="condition"):
 class ClearCommand(ForFighters, frozen=True, tag="clear"):
     """Lift one modifier or condition, or all."""
 
-    at_fault: ClassVar[str] = "name"
+    at_fault = "name"
 
     name: str = ""
 
@@ -163,9 +161,10 @@ class ClearCommand(ForFighters, frozen=True, tag="clear"):
     def inputs(self, at: TableContext) -> Sequence[Input]:
         fighters = fighters_among(at.state, self.who)
         given = {describe(effect): effect for each in fighters for effect in given_to(each)}
-        with blaming("who"):
-            if not given:
-                raise Refused(f"{fighters[0].name} has no modifier or condition from the GM.")
+        if not given:
+            raise Refused(
+                f"{fighters[0].name} has no modifier or condition from the GM.", field="who"
+            )
         if not self.name:
             return [Clear(self.who)]
         named = [(words, (each.label, each.amount, each.rolls)) for words, each in given.items()]

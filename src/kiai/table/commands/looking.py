@@ -1,7 +1,6 @@
 """The commands that only look: at a sheet, or back over the fight."""
 
 from collections.abc import Iterable
-from typing import ClassVar
 
 from kiai.commands.command import Ids
 from kiai.errors import Refused
@@ -16,7 +15,7 @@ from kiai.table.output.sheets import sheet_view
 class ShowSheet(TableCommand, frozen=True, tag="sheet"):
     """Your own sheet: figures, techniques, items left, and conditions with their time left."""
 
-    for_players: ClassVar[bool] = True
+    for_players = True
 
     who: Ids | None = None
 
@@ -40,7 +39,7 @@ class ShowSheet(TableCommand, frozen=True, tag="sheet"):
 class ShowRecap(TableCommand, frozen=True, tag="recap"):
     """The fight so far: the biggest blow, each fall and form, and what each dealt and took."""
 
-    for_players: ClassVar[bool] = True
+    for_players = True
 
     def run(self, at: TableContext) -> None:
         at.notes += recap(at.fight, at.viewer).lines()

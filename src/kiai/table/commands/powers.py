@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import ClassVar
 
 from kiai.commands.reading import Given, Words
 from kiai.kernel.edits.gifts import Unlock, giving, on_offer
@@ -26,8 +25,8 @@ def _options(names: tuple[str, ...]) -> tuple[Option, ...]:
 class GiveCommand(ForFighters, frozen=True, tag="give"):
     """Hand out a form, a technique or an item: one of the encounter's, or a bundled one."""
 
-    usage: ClassVar[str | None] = "WHO [N] NAME"
-    aliases: ClassVar[tuple[str, ...]] = ("grant", "teach")
+    usage = "WHO [N] NAME"
+    aliases = ("grant", "teach")
 
     what: str
     count: int | str = 1

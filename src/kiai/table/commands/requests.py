@@ -1,7 +1,6 @@
 """A player asks to take back their last move, and the GM allows it or does not."""
 
 from collections.abc import Iterable, Sequence
-from typing import ClassVar
 
 from msgspec.structs import replace
 
@@ -19,8 +18,8 @@ from kiai.table.snapshot import Request
 class TakeBack(StoryCommand, frozen=True, tag="take back"):
     """Ask the GM to undo your last move, and all that has come after it."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("takeback",)
-    for_players: ClassVar[bool] = True
+    aliases = ("takeback",)
+    for_players = True
 
     @classmethod
     def barred(cls, at: TableContext) -> str:
@@ -38,7 +37,7 @@ class TakeBack(StoryCommand, frozen=True, tag="take back"):
 class _Settling(TableCommand, frozen=True):
     """It answers that player's request, or else the earliest."""
 
-    at_fault: ClassVar[str] = "who"
+    at_fault = "who"
     who: Ids | None = None
 
     @classmethod

@@ -19,8 +19,8 @@ from kiai.table.commands.command import ForPieces, StoryCommand, TableContext, w
 class SetCommand(ForPieces, frozen=True, tag="set"):
     """Set any figure, to "max" too, or change it by "+30" or "-2d6"."""
 
-    usage: ClassVar[str | None] = "WHO FIELD VALUE"
-    at_fault: ClassVar[str] = "value"
+    usage = "WHO FIELD VALUE"
+    at_fault = "value"
 
     figure: str
     value: str
@@ -74,13 +74,13 @@ class _SetTable(SetKeys[TableContext], StoryCommand, frozen=True):
 class SetSwitch(_SetTable, frozen=True, tag="rule"):
     """Change a switch from now on."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("set rule", "set rules")
+    aliases = ("set rule", "set rules")
     table: ClassVar[Literal["rules", "scene"]] = "rules"
-    owner: ClassVar[str] = "[rules]"
+    owner = "[rules]"
 
 
 class SetScene(_SetTable, frozen=True, tag="set scene"):
     """Change the scene from now on."""
 
     table: ClassVar[Literal["rules", "scene"]] = "scene"
-    owner: ClassVar[str] = "[scene]"
+    owner = "[scene]"

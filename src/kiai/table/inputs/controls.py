@@ -1,6 +1,6 @@
 """Inputs that say how the fight is played: bots, real dice, standing orders, what is open."""
 
-from typing import ClassVar, Literal
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -59,7 +59,7 @@ class Disclose(TableInput, frozen=True, tag="disclose"):
 class GiveOrder(TableInput, frozen=True, tag="order"):
     """A standing order. With none, they are all cancelled."""
 
-    reconsiders: ClassVar[bool] = True
+    reconsiders = True
 
     ids: tuple[int, ...]
     order: Order | None = None

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from kiai.bots.outlook import TRIALS, Outlook, outlook
 from kiai.commands.amounts import is_dice
 from kiai.contract.system import AnySystem
-from kiai.errors import Refused
+from kiai.errors import Refused, refuse_for
 from kiai.kernel.offers import Target
 from kiai.kernel.steps import AnyVerb
 from kiai.names import counted, keyword
@@ -71,8 +71,7 @@ def _check_allowed(snapshot: Snapshot, viewer: Viewer) -> None:
 
 def _of(system: AnySystem, snapshot: Snapshot, verb: AnyVerb, trials: int = TRIALS) -> Outlook:
     state, question = snapshot.state, snapshot.state.stack[-1]
-    if reason := question.why_not(state, verb):
-        raise Refused(f"{reason}.")
+    refuse_for(question.why_not(state, verb))
     fields = question.offer(state, type(verb)).fields
     targets = [getattr(verb, field.name) for field in fields if isinstance(field, Target)]
     aimed = [target for target in targets if target is not None and not verb.story]

@@ -13,7 +13,7 @@ from kiai.commands.amounts import is_max
 from kiai.commands.filling import read_fields
 from kiai.commands.words import is_number, leading_name, leading_phrase, unquoted
 from kiai.contract.system import AnySystem
-from kiai.errors import NoAnswer, Refused, blaming
+from kiai.errors import NoAnswer, Refused, blaming, refuse_for
 from kiai.kernel.offers import (
     AnyField,
     Choice,
@@ -272,8 +272,7 @@ class _Filling:
             return getattr(field, "default", None)
         if isinstance(field, Number) and field.low == field.high:
             return field.low
-        if reason := field.why_unfillable():
-            raise Refused(f"{reason}.")
+        refuse_for(field.why_unfillable())
         if isinstance(field, OneOf):
             return self._only_option(field)
         if isinstance(field, Number):
@@ -309,8 +308,7 @@ def read_answer(
         kind = question.verb(offer.verb)
         assert kind
         return kind(**fill(offer, _by_own_name(offer, rest, state.fighters[question.who]), gm=gm))
-    if reason := _why_not_by_name(state, words) or system.refusals.get(keyword(words[0])):
-        raise Refused(f"{reason}.")
+    refuse_for(_why_not_by_name(state, words) or system.refusals.get(keyword(words[0])))
     available = [offer.verb for offer in choice.offers if not offer.reason]
     choose = f"Choose from {listed(available, 'or')}."
     if verb := leading_verb(system, as_an_order(system, words)):
@@ -372,6 +370,5 @@ def read_form(
     verb = kind(**completed(offer, read_fields(offer, given) if offer.fields else {}, gm=gm))
     for field in offer.fields:
         with blaming(field.name):
-            if reason := field.why_not(getattr(verb, field.name)):
-                raise Refused(f"{reason}.")
+            refuse_for(field.why_not(getattr(verb, field.name)))
     return verb

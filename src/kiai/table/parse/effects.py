@@ -10,8 +10,8 @@ from kiai.commands.filling import Found
 from kiai.commands.reading import Given, Words
 from kiai.commands.words import closed_up, is_number, unquoted
 from kiai.errors import Refused
+from kiai.kernel.arithmetic import EVERY_ROLL
 from kiai.kernel.edits.edit import fighters_among
-from kiai.kernel.modifiers import EVERY_ROLL
 from kiai.kernel.powers.quantities import TURN
 from kiai.kernel.state import BaseState
 from kiai.names import STRAIGHT_QUOTES, in_figures, keyword, listed, matches, pick

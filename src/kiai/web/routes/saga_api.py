@@ -16,7 +16,7 @@ from kiai.host.host import Host
 from kiai.host.sagas import SagaSeat
 from kiai.library import characters
 from kiai.portraits import portrait_from
-from kiai.saga.commands.command import SheetFiles
+from kiai.saga.files import SheetFiles
 from kiai.saga.saga import Receipt
 from kiai.saga.views import SagaView
 from kiai.web.requests import Request, host_for, uploaded_picture

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from kiai.kernel.arithmetic import Modifier, total_of
 from kiai.kernel.events import Part, Working, modifier_parts, total_parts
-from kiai.kernel.modifiers import Modifier, total_of
 from kiai.systems.combo.state import Fight, Fighter
 
 

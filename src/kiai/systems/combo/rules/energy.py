@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import ClassVar
 
 from kiai.kernel import facts
+from kiai.kernel.arithmetic import Modifier
 from kiai.kernel.common_verbs import target_option
 from kiai.kernel.events import hit_or_miss
-from kiai.kernel.modifiers import Modifier
 from kiai.kernel.offers import AnyField, Number, Target
 from kiai.kernel.powers.conditions import afflict
 from kiai.kernel.powers.entries import color_of
@@ -116,7 +115,7 @@ def _resolve(fight: Fight, me: Fighter, target: Fighter, ep: int, ability: Abili
 class EnergyAttack(Verb, frozen=True, tag="blast"):
     """An Energy Attack: Chi against Energy Defense. Each EP adds to the damage."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("energy attack", "energy", "fire")
+    aliases = ("energy attack", "energy", "fire")
 
     target: int
     ep: int = 1
@@ -171,7 +170,7 @@ def _regain(me: Fighter, ep: int) -> None:
 class PowerUp(Verb, frozen=True, tag="power up"):
     """Gain a charge, of which you can hold two, and EP equal to Inner Fire + Power Up."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("charge",)
+    aliases = ("charge",)
 
     def perform(self, fight: Fight, me: Fighter) -> None:
         ep = power_up_ep(me)

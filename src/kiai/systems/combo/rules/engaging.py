@@ -1,7 +1,7 @@
 """How a Physical Combat begins: the attack, the escape, and others joining in."""
 
 from collections.abc import Iterable
-from typing import ClassVar, Self
+from typing import Self
 
 from msgspec.structs import replace
 
@@ -84,7 +84,7 @@ def _begin(
 class Engage(Verb, frozen=True, tag="engage"):
     """Start a Physical Combat with someone in the next space, with H2H or Weapon."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("attack", "fight", "punch", "physical combat", "melee")
+    aliases = ("attack", "fight", "punch", "physical combat", "melee")
 
     target: int
     style: FightingStyle = "h2h"
@@ -164,8 +164,8 @@ class Rush(Verb, frozen=True, tag="rush"):
 class Stand(Verb, frozen=True, tag="stand"):
     """Stand and fight."""
 
-    passive: ClassVar[bool] = True
-    aliases: ClassVar[tuple[str, ...]] = ("fight", "stay", "no", "decline", "pass")
+    passive = True
+    aliases = ("fight", "stay", "no", "decline", "pass")
 
     def perform(self, fight: Fight, me: Fighter) -> None:
         fight.detail("{} stands and fights.", me)
@@ -175,7 +175,7 @@ class Stand(Verb, frozen=True, tag="stand"):
 class Escape(Verb, frozen=True, tag="escape"):
     """Agility (Acrobatics) against their Fighting. If you fail, they gain a test die."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("flee", "evade", "dodge", "yes")
+    aliases = ("flee", "evade", "dodge", "yes")
 
     def perform(self, fight: Fight, me: Fighter) -> None:
         state = fight.state
@@ -196,7 +196,7 @@ class Escape(Verb, frozen=True, tag="escape"):
 
 
 class Engaged(Threatened[State], frozen=True, tag="engaged"):
-    verbs: ClassVar[tuple[type[AnyVerb], ...]] = (Stand, Escape, Call)
+    verbs = (Stand, Escape, Call)
 
     called: bool = False
 
@@ -220,7 +220,7 @@ class Engaged(Threatened[State], frozen=True, tag="engaged"):
 
 
 class Escaped(Question[State], frozen=True, tag="escaped"):
-    verbs: ClassVar[tuple[type[AnyVerb], ...]] = (Move, Decline)
+    verbs = (Move, Decline)
 
     def asks(self, state: State) -> bool:
         me = state.fighters[self.who]
@@ -265,7 +265,7 @@ class Invite(Step[State], frozen=True, tag="invite"):
 class Join(Verb, frozen=True, tag="join"):
     """Join the Physical Combat. It costs one Lesser Action of your next turn."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("yes", "engage", "attack", "fight")
+    aliases = ("yes", "engage", "attack", "fight")
 
     target: int
 
@@ -287,7 +287,7 @@ class Join(Verb, frozen=True, tag="join"):
 
 
 class Bystander(Question[State], frozen=True, tag="bystander"):
-    verbs: ClassVar[tuple[type[AnyVerb], ...]] = (Join, Decline)
+    verbs = (Join, Decline)
 
     def asks(self, state: State) -> bool:
         return bool(joinable(state, state.fighters[self.who]))

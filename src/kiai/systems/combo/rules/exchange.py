@@ -1,12 +1,10 @@
 """The heart of Physical Combat: the Fighting tests, the Combo Points and the damage."""
 
-from typing import ClassVar
-
 from msgspec.structs import replace
 
 from kiai.kernel import facts
+from kiai.kernel.arithmetic import Modifier
 from kiai.kernel.events import Event, Part, wording
-from kiai.kernel.modifiers import Modifier
 from kiai.kernel.powers.conditions import afflict
 from kiai.kernel.steps import AnyVerb, Question, Step
 from kiai.systems.combo.abilities import (
@@ -113,7 +111,7 @@ class FightingTest(Step[State], frozen=True, tag="fighting test"):
 class UseMastery(Verb, frozen=True, tag="master"):
     """Pay 2 x Fighting EP: a bonus die becomes a test die, and Block adds to your Defense."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("martial arts master", "mam", "yes")
+    aliases = ("martial arts master", "mam", "yes")
 
     def perform(self, fight: Fight, me: Fighter) -> None:
         exchange, cost = under_way(fight.state), mastery_cost(me)
@@ -125,12 +123,12 @@ class UseMastery(Verb, frozen=True, tag="master"):
 class Decline(Verb, frozen=True, tag="decline"):
     """Let the chance go."""
 
-    passive: ClassVar[bool] = True
-    aliases: ClassVar[tuple[str, ...]] = ("no", "pass", "stay")
+    passive = True
+    aliases = ("no", "pass", "stay")
 
 
 class Mastery(Question[State], frozen=True, tag="mastery"):
-    verbs: ClassVar[tuple[type[AnyVerb], ...]] = (UseMastery, Decline)
+    verbs = (UseMastery, Decline)
 
     number: int = 1
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import ClassVar
 
 from msgspec import Struct
 
@@ -125,7 +124,7 @@ def _bump(fight: Fight, me: Fighter, found: Fighter) -> None:
 class Move(Verb, frozen=True, tag="move"):
     """Go up to Agility + Flight spaces in a straight line: to a space, or toward someone."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("go", "fly")
+    aliases = ("go", "fly")
 
     to: Point
 

@@ -1,7 +1,6 @@
 """Splitting into several bodies, and becoming one again."""
 
 from collections.abc import Iterable
-from typing import ClassVar
 
 from kiai.kernel import facts
 from kiai.kernel.board import move
@@ -100,7 +99,7 @@ class Split(Verb, frozen=True, tag="split"):
 class Rejoin(Verb, frozen=True, tag="rejoin"):
     """A Greater Action: the bodies still standing become one, with all their HP and EP."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("merge",)
+    aliases = ("merge",)
 
     @classmethod
     def barred(cls, state: State, me: Fighter) -> str:

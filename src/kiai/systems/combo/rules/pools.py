@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from kiai.dice.counting import ways_of_best
 from kiai.dice.roller import MAX_LISTED
+from kiai.kernel.arithmetic import Modifier, total_of
 from kiai.kernel.dice import Test
 from kiai.kernel.events import Part, faces_part, modifier_parts, total_parts
-from kiai.kernel.modifiers import Modifier, total_of
 from kiai.systems.combo.abilities import RANKS, Ability
 from kiai.systems.combo.state import SPECIALTIES, Fight, Fighter
 

@@ -18,7 +18,7 @@ def _why_too_far(state: State, me: Fighter, other: Fighter, spaces: int, what: s
 
 
 class ComboRules(PowerRules[State, Fighter]):
-    usual_dv: ClassVar[int] = 8
+    usual_dv = 8
     paces: ClassVar[tuple[Takes, ...]] = ("action", "free", "greater")
 
     def why_out_of_range(self, state: State, me: Fighter, other: Fighter, range: int | None) -> str:

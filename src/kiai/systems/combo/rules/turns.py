@@ -1,8 +1,7 @@
 """Rounds and turns: two Lesser Actions, or one Greater."""
 
-from typing import ClassVar
-
 from kiai.kernel.common_verbs import STORY_VERBS, Pass
+from kiai.kernel.effects import moment_comes, turn_begins, turn_ends
 from kiai.kernel.events import Event, wording
 from kiai.kernel.order import TurnOrder
 from kiai.kernel.powers.conditions import ThrowOff, sit_out
@@ -33,17 +32,17 @@ class Turns(Step[State], frozen=True, tag="turns"):
         state = fight.state
         fight.push(self)
         if state.order.reached:
-            fight.end_turn(state.fighters[state.order.acting])
+            turn_ends(fight, state.fighters[state.order.acting])
         if state.order.finished:
             standing = state.standing()
-            fight.moment("round", standing if state.round else ())
+            moment_comes(fight, "round", standing if state.round else ())
             if any(me.out for me in standing) and fight.is_decided:
                 return
             _new_round(fight)
         state.order = state.order.next_turn()
         me = state.fighters[state.order.acting]
         if not me.out:
-            fight.begin_turn(me)
+            turn_begins(fight, me)
             if me.joined:
                 fight.tell("{} has one Lesser Action, after joining in.", me, ruling="join")
             fight.push(Turn(me.id, LESSER_ACTIONS - me.joined))
@@ -67,7 +66,7 @@ def _new_round(fight: Fight) -> None:
 
 
 class Turn(Question[State], frozen=True, tag="turn"):
-    verbs: ClassVar[tuple[type[AnyVerb], ...]] = (
+    verbs = (
         Engage, EnergyAttack, Move, PowerUp, *_GREATER, Use, Transform, ThrowOff, Lend, Pass,
         Revert, *STORY_VERBS,
     )  # fmt: skip

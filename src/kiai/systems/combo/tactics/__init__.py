@@ -18,12 +18,7 @@ from kiai.systems.combo.rules.engaging import Bystander, Engage, Engaged, Escape
 from kiai.systems.combo.rules.exchange import Decline, Mastery, under_way
 from kiai.systems.combo.rules.greater import known, why_unaffordable
 from kiai.systems.combo.rules.grid import distance, has_grid
-from kiai.systems.combo.rules.movement import (
-    Move,
-    ends_of_moves,
-    ground_around,
-    toward,
-)
+from kiai.systems.combo.rules.movement import Move, ends_of_moves, ground_around, toward
 from kiai.systems.combo.rules.multiform import Rejoin, Split, bodies_of
 from kiai.systems.combo.rules.turns import LESSER_ACTIONS, Turn
 from kiai.systems.combo.state import Fighter, State

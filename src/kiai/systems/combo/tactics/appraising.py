@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from typing import Any, ClassVar
 
 from kiai.contract.appraiser import Appraiser
-from kiai.kernel.modifiers import total_of
+from kiai.kernel.arithmetic import total_of
 from kiai.kernel.powers.entries import skill_of
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.combo.analysis.estimates import chance

@@ -6,7 +6,7 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from kiai.contract.playbook import Caption, Group, Playbook, costs, energy
-from kiai.kernel.modifiers import total_of
+from kiai.kernel.arithmetic import total_of
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.fireball.rules import attacks, battles, moves, turns
 from kiai.systems.fireball.rules.charges import built, cost_to_reach

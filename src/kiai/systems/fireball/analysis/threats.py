@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from kiai.contract.system import Pace, Threat
-from kiai.kernel.modifiers import total_of
+from kiai.kernel.arithmetic import total_of
 from kiai.systems.fireball.analysis.estimates import MEAN_D6, mean, most, share_that_lands
 from kiai.systems.fireball.rules.attacks import SPECIAL_DODGE, TELEPORT_BONUS, TELEPORT_COST
 from kiai.systems.fireball.rules.charges import highest_affordable

@@ -1,13 +1,13 @@
 """An attack on its way: the cheap shot, the target's answer, and the damage."""
 
 from collections.abc import Iterable
-from typing import ClassVar, Self
+from typing import Self
 
 from msgspec.structs import replace
 
 from kiai.kernel import facts
+from kiai.kernel.arithmetic import Modifier
 from kiai.kernel.events import Event, Part, hit_or_miss, wording
-from kiai.kernel.modifiers import Modifier
 from kiai.kernel.offers import AnyField, Flag, Number, OneOf, Option
 from kiai.kernel.powers.entries import color_of
 from kiai.kernel.powers.quantities import Formula
@@ -63,18 +63,18 @@ def teleport(fight: Fight, me: Fighter) -> Modifier:
 class Punish(Verb, frozen=True, tag="blast"):
     """Blast the attacker with all that you have built up. It cannot miss."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("fire", "yes")
+    aliases = ("fire", "yes")
 
 
 class KeepCharging(Verb, frozen=True, tag="hold"):
     """Keep the charge, and let the attack come."""
 
-    passive: ClassVar[bool] = True
-    aliases: ClassVar[tuple[str, ...]] = ("keep", "keep charging", "no", "pass")
+    passive = True
+    aliases = ("keep", "keep charging", "no", "pass")
 
 
 class CheapShot(Question[State], frozen=True, tag="cheap shot"):
-    verbs: ClassVar[tuple[type[AnyVerb], ...]] = (Punish, KeepCharging)
+    verbs = (Punish, KeepCharging)
 
     attack: Attack
 
@@ -131,7 +131,7 @@ def _land(fight: Fight, attack: Attack, strike: Strike, stopped: int = 0) -> Non
 class Dodge(Verb, frozen=True, tag="dodge"):
     """Roll to dodge. A tie goes to you, and a special attack is at -4."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("evade",)
+    aliases = ("evade",)
 
     teleport: bool = False
 
@@ -152,7 +152,7 @@ class Dodge(Verb, frozen=True, tag="dodge"):
 class Aura(Verb, frozen=True, tag="aura"):
     """In place of a dodge, raise an Aura of Protection: each ki stops 5 damage."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("aura of protection", "shield")
+    aliases = ("aura of protection", "shield")
 
     ki: int
 
@@ -175,7 +175,7 @@ def reply_stages(me: Fighter, special: Special, fired: Charge) -> range:
 class FireBack(Verb, frozen=True, tag="fire back"):
     """Meet it with your own special, charged at once up to their stage: a ki battle."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("fire", "counter", "blast")
+    aliases = ("fire", "counter", "blast")
 
     special: str
     stage: int | None = None
@@ -208,14 +208,14 @@ class FireBack(Verb, frozen=True, tag="fire back"):
 class TakeIt(Verb, frozen=True, tag="take it"):
     """Make no defense."""
 
-    passive: ClassVar[bool] = True
-    aliases: ClassVar[tuple[str, ...]] = ("take", "none", "pass")
+    passive = True
+    aliases = ("take", "none", "pass")
 
 
 class Defense(Threatened[State], frozen=True, tag="defense"):
     """A dodge that costs nothing, with nothing else to choose, is rolled without asking."""
 
-    verbs: ClassVar[tuple[type[AnyVerb], ...]] = (Dodge, FireBack, Aura, TakeIt, Call)
+    verbs = (Dodge, FireBack, Aura, TakeIt, Call)
 
     attack: Attack
     strike: Strike | None = None

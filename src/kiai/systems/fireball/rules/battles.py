@@ -1,7 +1,7 @@
 """The ki battle: two specials meet, and each side feeds its own with ki."""
 
 from collections.abc import Iterable
-from typing import ClassVar, Self
+from typing import Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -63,7 +63,7 @@ def begin(fight: Fight, attacker: Fighter, fired: Charge, target: Fighter, reply
 class Bid(Verb, frozen=True, tag="spend"):
     """Feed your fireball: each ki adds 2 damage."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("bid", "feed")
+    aliases = ("bid", "feed")
 
     ki: int
 
@@ -83,7 +83,7 @@ class Bid(Verb, frozen=True, tag="spend"):
 class SetLimit(Verb, frozen=True, tag="limit"):
     """Set a secret limit: Kiai keeps you narrowly in front until that much more ki is gone."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("spend up to", "up to")
+    aliases = ("spend up to", "up to")
 
     ki: int
 
@@ -95,14 +95,14 @@ class SetLimit(Verb, frozen=True, tag="limit"):
 class Hold(Verb, frozen=True, tag="pass"):
     """Spend nothing. The battle ends when both sides pass in a row."""
 
-    passive: ClassVar[bool] = True
-    aliases: ClassVar[tuple[str, ...]] = ("hold", "no")
+    passive = True
+    aliases = ("hold", "no")
 
 
 class KiBattle(Threatened[State], frozen=True, tag="ki battle"):
     """One side's turn to bid. It pushes itself for the other side."""
 
-    verbs: ClassVar[tuple[type[AnyVerb], ...]] = (Hold, Bid, SetLimit, Call)
+    verbs = (Hold, Bid, SetLimit, Call)
 
     mine: Side
     theirs: Side

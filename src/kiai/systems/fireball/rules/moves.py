@@ -5,21 +5,15 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from kiai.kernel import facts
+from kiai.kernel.arithmetic import Modifier
 from kiai.kernel.common_verbs import target_option
-from kiai.kernel.modifiers import Modifier
 from kiai.kernel.offers import AnyField, Number, Target
 from kiai.kernel.powers.quantities import Formula
 from kiai.kernel.records import MAX_NUMBER
 from kiai.systems.fireball.rules.attacks import TELEPORT_COST, launch, teleport, teleport_field
 from kiai.systems.fireball.rules.rolls import price
 from kiai.systems.fireball.rules.strikes import Attack
-from kiai.systems.fireball.sheets import (
-    DISCHARGE,
-    EYE_BEAMS,
-    MULTI_FIREBALL,
-    TELEPORT,
-    Sheet,
-)
+from kiai.systems.fireball.sheets import DISCHARGE, EYE_BEAMS, MULTI_FIREBALL, TELEPORT, Sheet
 from kiai.systems.fireball.state import Fight, Fighter, State, Verb
 
 KI_PER_D10 = 5
@@ -41,7 +35,7 @@ class Move(Verb, frozen=True):
 
     name: ClassVar[str]
     deed: ClassVar[str]
-    dice: ClassVar[Formula] = _NO_DICE
+    dice = _NO_DICE
     touches: ClassVar[bool] = True
     power: ClassVar[str] = ""
     ki_cost: ClassVar[int] = 0
@@ -211,7 +205,7 @@ class Slam(Move, frozen=True, tag="slam"):
 class Ram(Slam, frozen=True, tag="ram"):
     """A ramming slam, when both are in the air: -4 to strike, and your SPD added to the damage."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("ramming slam", "ramming body slam")
+    aliases = ("ramming slam", "ramming body slam")
 
     name = "ramming slam"
     deed = "{0} flies at {1} in a ramming slam"
@@ -236,7 +230,7 @@ class _Blast(Move, frozen=True):
 class Discharge(_Blast, frozen=True, tag="discharge"):
     """An ordinary blast: 1d10 for each 5 ki."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("blast",)
+    aliases = ("blast",)
 
     name = "discharge"
     deed = "{0} fires a discharge at {1}"
@@ -266,7 +260,7 @@ class Discharge(_Blast, frozen=True, tag="discharge"):
 class EyeBeams(_Blast, frozen=True, tag="eye beams"):
     """3d6, plus 1d6 for each 2 levels. 10 ki."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("eyes", "eye beam")
+    aliases = ("eyes", "eye beam")
 
     name = "shot of eye beams"
     deed = "{0} fires eye beams at {1}"

@@ -1,11 +1,11 @@
 """How the shared powers reach, cost and hurt in Fireball."""
 
 from functools import lru_cache
-from typing import Any, ClassVar
+from typing import Any
 
 from msgspec.structs import replace
 
-from kiai.kernel.modifiers import Modifier, total_of
+from kiai.kernel.arithmetic import Modifier, total_of
 from kiai.kernel.powers.quantities import Formula
 from kiai.kernel.powers.rules import PowerRules
 from kiai.names import keyword
@@ -49,8 +49,8 @@ def _with_race(sheet: Sheet, race: Race) -> Sheet:
 
 
 class FireballRules(PowerRules[State, Fighter]):
-    usual_dv: ClassVar[int] = 12
-    more_skills: ClassVar[tuple[str, ...]] = (LUCK,)
+    usual_dv = 12
+    more_skills = (LUCK,)
 
     def outfitted(self, state: State, written: Sheet) -> Sheet:
         own = written.race and state.powers.for_sheet(written).own("race", written.race)

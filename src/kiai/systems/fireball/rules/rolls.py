@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
+from kiai.kernel.arithmetic import Modifier, total_of
 from kiai.kernel.dice import Sum, Test
 from kiai.kernel.events import Part, faces_part, modifier_parts, total_parts
-from kiai.kernel.modifiers import Modifier, total_of
 from kiai.kernel.powers.conditions import afflict
 from kiai.kernel.powers.quantities import Formula
 from kiai.kernel.state import DEAD

@@ -1,7 +1,6 @@
 """Charging and firing a special attack."""
 
 from collections.abc import Iterable
-from typing import ClassVar
 
 from kiai.kernel import facts
 from kiai.kernel.common_verbs import target_option
@@ -57,7 +56,7 @@ class ChargeSpecial(Verb, frozen=True, tag="charge"):
 class FireSpecial(Verb, frozen=True, tag="fire"):
     """Fire a special attack, at the stage that you have built or else the first."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("special",)
+    aliases = ("special",)
 
     special: str
     target: int

@@ -3,9 +3,9 @@
 from msgspec import Struct
 
 from kiai.kernel import facts
+from kiai.kernel.arithmetic import Modifier
 from kiai.kernel.events import Part, hit_or_miss
 from kiai.kernel.facts import Deed
-from kiai.kernel.modifiers import Modifier
 from kiai.kernel.powers.entries import color_of
 from kiai.kernel.powers.quantities import Formula
 from kiai.systems.fireball.rules.rolls import D20, roll_d20

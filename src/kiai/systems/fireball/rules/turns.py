@@ -1,11 +1,11 @@
 """Rounds, initiative and passes: nobody acts twice before everyone has acted once."""
 
 from itertools import pairwise
-from typing import ClassVar
 
 from kiai.kernel import facts
 from kiai.kernel.common_verbs import STORY_VERBS, Pass
 from kiai.kernel.dice import Sum
+from kiai.kernel.effects import moment_comes, turn_begins, turn_ends
 from kiai.kernel.events import Event, wording
 from kiai.kernel.order import TurnOrder
 from kiai.kernel.powers.conditions import ThrowOff, sit_out
@@ -26,7 +26,7 @@ KI_GATHERED = 25
 class GatherKi(Verb, frozen=True, tag="gather ki"):
     """Regain 25 ki. Three times a fight for each level."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("gather", "power up")
+    aliases = ("gather", "power up")
 
     @classmethod
     def barred(cls, state: State, me: Fighter) -> str:
@@ -45,8 +45,8 @@ class GatherKi(Verb, frozen=True, tag="gather ki"):
 class TakeOff(Verb, frozen=True, tag="take off"):
     """Rise into the air, out of reach of anyone on the ground. Free with your action."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("fly",)
-    free: ClassVar[bool] = True
+    aliases = ("fly",)
+    free = True
 
     @classmethod
     def barred(cls, state: State, me: Fighter) -> str:
@@ -60,7 +60,7 @@ class TakeOff(Verb, frozen=True, tag="take off"):
 class Land(Verb, frozen=True, tag="land"):
     """Come down to the ground. Free with your action."""
 
-    free: ClassVar[bool] = True
+    free = True
 
     @classmethod
     def barred(cls, state: State, me: Fighter) -> str:
@@ -72,7 +72,7 @@ class Land(Verb, frozen=True, tag="land"):
 
 
 class Action(Question[State], frozen=True, tag="action"):
-    verbs: ClassVar[tuple[type[AnyVerb], ...]] = (
+    verbs = (
         *MOVES, FireSpecial, ChargeSpecial, GatherKi, Use, Transform, ThrowOff, Lend, Pass, TakeOff,
         Land, Revert, *STORY_VERBS,
     )  # fmt: skip
@@ -141,14 +141,14 @@ class Passes(Step[State], frozen=True, tag="passes"):
         state = fight.state
         fight.push(self)
         if reached := state.order.reached:
-            fight.end_turn(state.fighters[state.order.ids[reached - 1]])
+            turn_ends(fight, state.fighters[state.order.ids[reached - 1]])
         me = _next_to_act(state)
         while me is None:
             if not _new_pass(fight):
                 return
             me = _next_to_act(state)
         me.surprised, me.acted_in = False, state.pass_number
-        fight.begin_turn(me)
+        turn_begins(fight, me)
         fight.push(Action(me.id))
 
 
@@ -174,7 +174,7 @@ def _new_pass(fight: Fight) -> bool:
     if state.round:
         for me in standing:
             _heal(fight, me)
-        fight.moment("round", standing)
+        moment_comes(fight, "round", standing)
         if any(me.out for me in standing) and fight.is_decided:
             return False
     _new_round(fight)

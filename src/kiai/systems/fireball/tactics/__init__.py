@@ -5,8 +5,8 @@ left, whether they are in the air, and the word for their health.
 """
 
 from kiai.contract.appraiser import within_the_bars
+from kiai.kernel.arithmetic import total_of
 from kiai.kernel.common_verbs import Pass
-from kiai.kernel.modifiers import total_of
 from kiai.kernel.powers.teamwork import Called
 from kiai.kernel.steps import AnyVerb, Question
 from kiai.systems.fireball.analysis.estimates import mean, share_past_dodge, share_that_lands

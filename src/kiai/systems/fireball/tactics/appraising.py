@@ -3,8 +3,7 @@
 from typing import Any
 
 from kiai.contract.appraiser import Appraiser
-from kiai.kernel.arithmetic import clamp
-from kiai.kernel.modifiers import total_of
+from kiai.kernel.arithmetic import clamp, total_of
 from kiai.kernel.powers.entries import skill_of
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.fireball.analysis.estimates import mean, share_that_lands

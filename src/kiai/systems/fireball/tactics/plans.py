@@ -6,8 +6,8 @@ from typing import TypeAlias
 
 from kiai.contract.appraiser import FLAIR
 from kiai.contract.memo import Memo
+from kiai.kernel.arithmetic import total_of
 from kiai.kernel.common_verbs import Pass
-from kiai.kernel.modifiers import total_of
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.fireball.analysis.estimates import mean, share_that_lands
 from kiai.systems.fireball.rules.attacks import SPECIAL_DODGE, Dodge

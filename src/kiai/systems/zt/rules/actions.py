@@ -1,7 +1,7 @@
 """A fighter's action: what they may do with it, and what doing so costs them."""
 
 from collections.abc import Iterable
-from typing import ClassVar, Literal, Self
+from typing import Literal, Self
 
 from msgspec.structs import replace
 
@@ -75,8 +75,8 @@ def cost_of_actions(extra: int) -> int:
 class BuyActions(Verb, frozen=True, tag="actions"):
     """Declare more actions for this phase: one more costs 2 ki, two 6, three 18, four 54."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("declare", "buy")
-    free: ClassVar[bool] = True
+    aliases = ("declare", "buy")
+    free = True
 
     count: int
 
@@ -106,7 +106,7 @@ class BuyActions(Verb, frozen=True, tag="actions"):
 class Action(Threatened[State], frozen=True, tag="action"):
     """`number` counts the fighter's actions in this phase. After Move or Get Up comes one more."""
 
-    verbs: ClassVar[tuple[type[AnyVerb], ...]] = (
+    verbs = (
         Punch, Strike, Shoot, FireBlast, PowerUp, ChargeBlast, FireCharge, Sustain, Pour, Deflect,
         IronSkin, Feed, GiveWay, Move, Run, Sprint, TakeCover, GetUp, Grab, BreakFree, Hold, Drag,
         Pin, Throw, Collide, MoveBy, MoveThru, Feint, Search, Use, UseItem, Transform,

@@ -9,9 +9,9 @@ from typing import ClassVar, Self
 from msgspec.structs import replace
 
 from kiai.kernel import facts
+from kiai.kernel.arithmetic import Modifier, total_of
 from kiai.kernel.events import Event, Part, Working, hit_or_miss, wording
 from kiai.kernel.facts import Deed
-from kiai.kernel.modifiers import Modifier, total_of
 from kiai.kernel.powers.teamwork import Call, Threatened
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.zt.rules.cover import cover, shelter

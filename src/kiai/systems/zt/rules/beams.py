@@ -1,15 +1,14 @@
 """A blast on its way, the counterblast that may meet it, and the Beam Battle of two streams."""
 
 from collections.abc import Iterable
-from typing import ClassVar, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
 
 from kiai.kernel import facts
-from kiai.kernel.arithmetic import divide_up
+from kiai.kernel.arithmetic import divide_up, total_of
 from kiai.kernel.events import Part, hit_or_miss
 from kiai.kernel.facts import Deed
-from kiai.kernel.modifiers import total_of
 from kiai.kernel.offers import AnyField, Number, Offer
 from kiai.kernel.powers.entries import color_of
 from kiai.kernel.powers.telling import announce
@@ -152,7 +151,7 @@ def _why_no_beam(me: Fighter) -> str:
 class Feed(Verb, frozen=True, tag="feed"):
     """Feed ki into your beam, with a Power AT against it."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("push", "spend")
+    aliases = ("push", "spend")
 
     ki: int
 
@@ -180,7 +179,7 @@ def tell_strength(fight: Fight, me: Fighter) -> None:
 class GiveWay(Verb, frozen=True, tag="give way"):
     """Let go of your beam, and take the whole of your rival's."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("let go",)
+    aliases = ("let go",)
 
     @classmethod
     def barred(cls, state: State, me: Fighter) -> str:

@@ -1,13 +1,11 @@
 """Power attacks: firing a blast at once, charging one, and keeping one going."""
 
 from collections.abc import Iterable
-from typing import ClassVar
 
 from msgspec.structs import replace
 
 from kiai.kernel import facts
-from kiai.kernel.arithmetic import divide_up
-from kiai.kernel.modifiers import Modifier
+from kiai.kernel.arithmetic import Modifier, divide_up
 from kiai.kernel.offers import AnyField, Number, SeveralOf
 from kiai.kernel.powers.entries import color_of
 from kiai.kernel.powers.telling import announce
@@ -216,7 +214,7 @@ class Sustain(Verb, frozen=True, tag="sustain"):
 class Pour(Verb, frozen=True, tag="pour"):
     """After a continuous blast has hit, pour up to half its ki in again, with no roll."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("continue",)
+    aliases = ("continue",)
 
     ki: int
 

@@ -51,8 +51,8 @@ def _come_to_earth(state: State, me: Fighter) -> None:
 class Fly(Verb, frozen=True, tag="fly"):
     """Take off, for 1 ki a phase until you land."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("flight", "take off")
-    free: ClassVar[bool] = True
+    aliases = ("flight", "take off")
+    free = True
 
     @classmethod
     def barred(cls, state: State, me: Fighter) -> str:
@@ -93,7 +93,7 @@ def cost_of_mach(state: State, me: Fighter, speed: int) -> int:
 class Mach(Verb, frozen=True, tag="mach"):
     """Fly at 500 Move a phase for each Mach, which costs 2 ki."""
 
-    free: ClassVar[bool] = True
+    free = True
 
     speed: int = 1
 
@@ -117,7 +117,7 @@ class Mach(Verb, frozen=True, tag="mach"):
 class Land(Verb, frozen=True, tag="land"):
     """Come down, and stop paying for flight."""
 
-    free: ClassVar[bool] = True
+    free = True
 
     @classmethod
     def barred(cls, state: State, me: Fighter) -> str:
@@ -135,7 +135,7 @@ def most_boost(me: Fighter) -> int:
 
 
 class _SuperBoost(Verb, frozen=True):
-    free: ClassVar[bool] = True
+    free = True
     technique: ClassVar[BuiltIn]
     slot: ClassVar[str]
     raises: ClassVar[str]
@@ -212,8 +212,8 @@ def bear_strain(fight: Fight, me: Fighter) -> None:
 class Flare(forms.Transform, frozen=True, tag="flare"):
     """Take a form that needs no action, such as Kaio Ken, even as you react."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("transform",)
-    free: ClassVar[bool] = True
+    aliases = ("transform",)
+    free = True
 
     @classmethod
     def why_not_form(cls, state: BaseState[Any], me: BaseFighter, form: Form) -> str:

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from kiai.kernel.modifiers import Modifier, total_of
+from kiai.kernel.arithmetic import Modifier, total_of
 from kiai.systems.zt import tables
 from kiai.systems.zt.sheets import Covered
 from kiai.systems.zt.state import Fighter, State, Thing

@@ -6,10 +6,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from kiai.kernel import facts
-from kiai.kernel.modifiers import total_of
-from kiai.kernel.powers.conditions import afflict, impose
+from kiai.kernel.arithmetic import total_of
+from kiai.kernel.powers.conditions import afflict, impose, set_effects
 from kiai.kernel.powers.entries import Trait
-from kiai.kernel.powers.figures import set_effects
 from kiai.kernel.powers.quantities import Formula
 from kiai.kernel.state import DEAD, Effect
 from kiai.kernel.steps import Step

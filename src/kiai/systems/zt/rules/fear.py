@@ -6,7 +6,7 @@ from typing import ClassVar, Literal
 from kiai.kernel import facts
 from kiai.kernel.events import Event, wording
 from kiai.kernel.offers import AnyField, Text
-from kiai.kernel.steps import AnyVerb, Question, Step
+from kiai.kernel.steps import Question, Step
 from kiai.names import counted
 from kiai.systems.zt.state import Fight, Fighter, State, Verb
 
@@ -32,8 +32,8 @@ def is_frozen(state: State, me: Fighter) -> bool:
 class Say(Verb, frozen=True, tag="say"):
     """Shout a sentence or two."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("talk", "shout")
-    free: ClassVar[bool] = True
+    aliases = ("talk", "shout")
+    free = True
 
     words: str = "Kiai!"
 
@@ -48,7 +48,7 @@ class Say(Verb, frozen=True, tag="say"):
 class Reveal(Verb, frozen=True, tag="reveal"):
     """Reveal your Power Level, which may frighten your opponents."""
 
-    free: ClassVar[bool] = True
+    free = True
 
     @classmethod
     def barred(cls, state: State, me: Fighter) -> str:
@@ -63,7 +63,7 @@ class Reveal(Verb, frozen=True, tag="reveal"):
 class Scouter(Reveal, frozen=True, tag="scouter"):
     """Reveal a fighter's Power Level, as a scouter would. It may frighten their opponents."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("reveal",)
+    aliases = ("reveal",)
 
     def perform(self, fight: Fight, me: Fighter) -> None:
         fight.push(Scouted(me.id))
@@ -165,14 +165,14 @@ class _Reaction(Verb, frozen=True):
 class Flee(_Reaction, frozen=True, tag="flee"):
     """They run away."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("run", "run away")
+    aliases = ("run", "run away")
     outcome: ClassVar[str] = "fled"
 
 
 class Cower(_Reaction, frozen=True, tag="cower"):
     """They hide until it is over."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("hide",)
+    aliases = ("hide",)
     outcome: ClassVar[str] = "gone into hiding"
 
 
@@ -183,8 +183,8 @@ class Faint(_Reaction, frozen=True, tag="faint"):
 
 
 class Stricken(Question[State], frozen=True, tag="stricken"):
-    verbs: ClassVar[tuple[type[AnyVerb], ...]] = (Flee, Cower, Faint)
-    for_gm: ClassVar[bool] = True
+    verbs = (Flee, Cower, Faint)
+    for_gm = True
 
     def prompt(self, state: State) -> Event:
         return wording("{} is stricken with fear. What do they do?", state.fighters[self.who])

@@ -1,7 +1,7 @@
 """Fusion: two fighters become a third, whom either player runs."""
 
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -9,8 +9,9 @@ from kiai.kernel import facts
 from kiai.kernel.board import move
 from kiai.kernel.events import Event, outcome, wording
 from kiai.kernel.offers import AnyField, Option, Target
+from kiai.kernel.powers.conditions import set_effects
 from kiai.kernel.powers.entries import Trait
-from kiai.kernel.powers.figures import refigure, set_effects
+from kiai.kernel.powers.figures import refigure
 from kiai.kernel.powers.teamwork import HoldBack
 from kiai.kernel.records import MAX_NAME, MAX_NUMBER, MAX_PIECES, MAX_READING
 from kiai.kernel.state import REMOVED, Effect
@@ -49,7 +50,7 @@ def why_not_with(state: State, me: Fighter, ally: Fighter) -> str:
 class Fuse(Verb, frozen=True, tag="fuse"):
     """Fuse with a willing ally beside you: an action from each, and a Body roll of 14 from both."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("fusion",)
+    aliases = ("fusion",)
 
     ally: int
 
@@ -71,11 +72,11 @@ class Fuse(Verb, frozen=True, tag="fuse"):
 class Agree(Verb, frozen=True, tag="agree"):
     """Fuse. It is your action too."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("yes", "fuse")
+    aliases = ("yes", "fuse")
 
 
 class AskedToFuse(Question[State], frozen=True, tag="asked to fuse"):
-    verbs: ClassVar[tuple[type[AnyVerb], ...]] = (HoldBack, Agree)
+    verbs = (HoldBack, Agree)
 
     by: int
 

@@ -1,7 +1,6 @@
 """Grabs, breaking free, holds and pins."""
 
 from collections.abc import Iterable
-from typing import ClassVar
 
 from msgspec.structs import replace
 
@@ -99,7 +98,7 @@ class Grab(Verb, frozen=True, tag="grab"):
 
 
 class GrabAttack(Attack, frozen=True, kw_only=True, tag="grab attack"):
-    verbs: ClassVar[tuple[type[AnyVerb], ...]] = (Resist, TakeIt, *FREE_ACTIONS)
+    verbs = (Resist, TakeIt, *FREE_ACTIONS)
 
     item: str | None = None
     at_weapon: bool = False
@@ -116,20 +115,20 @@ class GrabAttack(Attack, frozen=True, kw_only=True, tag="grab attack"):
 class Struggle(Verb, frozen=True, tag="break free"):
     """Body against Body, to break the grab at once."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("escape", "struggle")
+    aliases = ("escape", "struggle")
 
 
 class Submit(Verb, frozen=True, tag="submit"):
     """Let them take hold."""
 
-    passive: ClassVar[bool] = True
-    aliases: ClassVar[tuple[str, ...]] = ("pass",)
+    passive = True
+    aliases = ("pass",)
 
 
 class Grabbed(Question[State], frozen=True, tag="grabbed"):
     """Whoever is grabbed may try to break free at once."""
 
-    verbs: ClassVar[tuple[type[AnyVerb], ...]] = (Struggle, Submit, *FREE_ACTIONS)
+    verbs = (Struggle, Submit, *FREE_ACTIONS)
 
     grabber: int
     item: str | None
@@ -173,7 +172,7 @@ def _breaks_free(fight: Fight, me: Fighter, holder: Fighter) -> bool:
 class BreakFree(Verb, frozen=True, tag="break free"):
     """Body against Body, to escape a hold. It is at -3 from a pin."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("escape", "struggle")
+    aliases = ("escape", "struggle")
 
     @classmethod
     def barred(cls, state: State, me: Fighter) -> str:
@@ -199,7 +198,7 @@ def _squeeze(fight: Fight, me: Fighter, held: Fighter) -> None:
 class Hold(Verb, frozen=True, tag="hold"):
     """Keep your hold or pin, for Physical + Fighting skill dice."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("squeeze",)
+    aliases = ("squeeze",)
 
     @classmethod
     def barred(cls, state: State, me: Fighter) -> str:
@@ -216,7 +215,7 @@ class Hold(Verb, frozen=True, tag="hold"):
 class Drag(Journey, frozen=True, tag="drag"):
     """Do no damage, and move the two of you by your Move less theirs."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("force", "force move")
+    aliases = ("force", "force move")
 
     @classmethod
     def barred(cls, state: State, me: Fighter) -> str:
@@ -266,8 +265,8 @@ class Pin(Verb, frozen=True, tag="pin"):
 class Release(Verb, frozen=True, tag="release"):
     """Let go of whoever or whatever you hold, or stop a continuous blast."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("let go", "drop")
-    free: ClassVar[bool] = True
+    aliases = ("let go", "drop")
+    free = True
 
     @classmethod
     def barred(cls, state: State, me: Fighter) -> str:

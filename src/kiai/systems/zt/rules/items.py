@@ -1,7 +1,6 @@
 """Using and equipping what a fighter carries."""
 
 from collections.abc import Iterable
-from typing import ClassVar
 
 from msgspec.structs import replace
 
@@ -59,7 +58,7 @@ def _why_not_on_oneself(state: State, me: Fighter, gear: Gear) -> str:
 class UseItem(Verb, frozen=True, tag="item"):
     """Take a weapon in hand, work a device, or use an item on yourself."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("use", "equip")
+    aliases = ("use", "equip")
 
     item: str
 

@@ -1,12 +1,10 @@
 """The Well and the Pool, activation and backfire, and the two defensive techniques."""
 
 from collections.abc import Iterable, Sequence
-from typing import ClassVar
 
 from kiai.kernel import facts
-from kiai.kernel.arithmetic import divide_nearest, divide_up
+from kiai.kernel.arithmetic import Modifier, divide_nearest, divide_up
 from kiai.kernel.events import outcome
-from kiai.kernel.modifiers import Modifier
 from kiai.kernel.offers import AnyField, Number
 from kiai.kernel.powers.entries import color_of
 from kiai.systems.zt.rules.damage import Blow, Strikes, in_dice
@@ -91,7 +89,7 @@ class PowerUp(Verb, frozen=True, tag="power up"):
 class Deflect(Verb, frozen=True, tag="deflect"):
     """Raise a Deflection, which cancels dice of damage until the round ends."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("deflection", "defend")
+    aliases = ("deflection", "defend")
 
     ki: int
 
@@ -132,7 +130,7 @@ def iron_skin_defense(state: State, ki: int) -> int:
 class IronSkin(Verb, frozen=True, tag="iron skin"):
     """Harden yourself: more Defense until your next action."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("defend",)
+    aliases = ("defend",)
 
     ki: int
 

@@ -79,7 +79,7 @@ class Move(Journey, frozen=True, tag="move"):
 class Run(Move, frozen=True, tag="run"):
     """Spend the action going as far as 2 x Move."""
 
-    aliases: ClassVar[tuple[str, ...]] = ()
+    aliases = ()
     times: ClassVar[int] = 2
     deed: ClassVar[str] = "runs"
 
@@ -87,7 +87,7 @@ class Run(Move, frozen=True, tag="run"):
 class Sprint(Move, frozen=True, tag="sprint"):
     """Go as far as 3 x Move, and fight at half your Combat skill totals for a phase."""
 
-    aliases: ClassVar[tuple[str, ...]] = ()
+    aliases = ()
     times: ClassVar[int] = 3
     deed: ClassVar[str] = "sprints"
 
@@ -100,7 +100,7 @@ class Sprint(Move, frozen=True, tag="sprint"):
 class TakeCover(Verb, frozen=True, tag="duck"):
     """Move behind an object or a parked vehicle, then take one other action."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("take cover", "cover")
+    aliases = ("take cover", "cover")
 
     thing: int
 
@@ -131,7 +131,7 @@ class TakeCover(Verb, frozen=True, tag="duck"):
 class GetUp(Verb, frozen=True, tag="get up"):
     """Get back on your feet, and still have an action."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("stand",)
+    aliases = ("stand",)
 
     @classmethod
     def barred(cls, state: State, me: Fighter) -> str:

@@ -1,6 +1,6 @@
 """How the shared powers reach, cost and hurt in ZT."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 from kiai.kernel.powers.quantities import Formula
 from kiai.kernel.powers.rules import PowerRules
@@ -23,8 +23,8 @@ from kiai.systems.zt.state import Fight, Fighter, State
 
 
 class ZTRules(PowerRules[State, Fighter]):
-    usual_dv: ClassVar[int] = 14
-    more_figures: ClassVar[tuple[str, ...]] = ("ki",)
+    usual_dv = 14
+    more_figures = ("ki",)
 
     def why_out_of_range(self, state: State, me: Fighter, other: Fighter, range: int | None) -> str:
         if other.aloft:

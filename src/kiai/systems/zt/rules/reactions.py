@@ -1,9 +1,8 @@
 """What a defender may do about an attack, and what makes it harder."""
 
 from collections.abc import Iterable
-from typing import ClassVar
 
-from kiai.kernel.modifiers import Modifier
+from kiai.kernel.arithmetic import Modifier
 from kiai.kernel.offers import AnyField
 from kiai.kernel.powers.forms import Revert
 from kiai.kernel.steps import AnyVerb
@@ -25,19 +24,19 @@ FREE_ACTIONS: tuple[type[AnyVerb], ...] = (
 class Evade(Verb, frozen=True, tag="evade"):
     """Dodge, block or parry, with Evasion."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("dodge", "block", "parry", "evasion")
+    aliases = ("dodge", "block", "parry", "evasion")
 
 
 class Resist(Verb, frozen=True, tag="resist"):
     """Fend off the grab, with Fighting (or Weapon, if it is aimed at your weapon)."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("evade", "dodge")
+    aliases = ("evade", "dodge")
 
 
 class Counterblast(Verb, frozen=True, tag="counterblast"):
     """Meet a blast with one of your own. Two streams lock in a Beam Battle."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("counter",)
+    aliases = ("counter",)
 
     ki: int
     blast: str = PLAIN_BLAST.name
@@ -55,8 +54,8 @@ class Counterblast(Verb, frozen=True, tag="counterblast"):
 class TakeIt(Verb, frozen=True, tag="take it"):
     """Make no reaction. Only cover can make the attack miss."""
 
-    passive: ClassVar[bool] = True
-    aliases: ClassVar[tuple[str, ...]] = ("take", "none", "pass")
+    passive = True
+    aliases = ("take", "none", "pass")
 
 
 def why_no_reaction(state: State, me: Fighter) -> str:

@@ -5,9 +5,9 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 
+from kiai.kernel.arithmetic import Modifier, total_of
 from kiai.kernel.dice import Test
 from kiai.kernel.events import Part, faces_part, modifier_parts, outcome, total_parts
-from kiai.kernel.modifiers import Modifier, total_of
 from kiai.names import listed
 from kiai.systems.zt.state import Fight, Fighter, State
 

@@ -39,7 +39,7 @@ def close_in(fight: Fight, me: Fighter, target: Fighter | Thing) -> None:
 class Punch(Aimed, frozen=True, tag="punch"):
     """An unarmed attack: Fighting to hit, for Physical + Fighting skill dice."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("kick", "unarmed", "attack")
+    aliases = ("kick", "unarmed", "attack")
 
     @classmethod
     def fields(cls, state: State, me: Fighter) -> Iterable[AnyField]:
@@ -101,7 +101,7 @@ class Strike(Aimed, frozen=True, tag="strike"):
 class Shoot(Strike, frozen=True, tag="shoot"):
     """A ranged attack: Weapon to hit, for the weapon's dice."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("ranged",)
+    aliases = ("ranged",)
     ranged: ClassVar[bool] = True
 
 
@@ -127,7 +127,7 @@ class Feint(Verb, frozen=True, tag="feint"):
 class Search(Verb, frozen=True, tag="search"):
     """Look for hidden opponents: Mind against theirs, plus smoke and light."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("spot",)
+    aliases = ("spot",)
 
     def perform(self, fight: Fight, me: Fighter) -> None:
         state = fight.state

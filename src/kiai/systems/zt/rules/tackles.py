@@ -136,7 +136,7 @@ class _Tackle(Verb, frozen=True):
 class Collide(_Tackle, frozen=True, tag="collide"):
     """Slam into them: 1 die per 3 Move to both of you, and both are knocked down."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("collision", "slam")
+    aliases = ("collision", "slam")
     kind: ClassVar[TackleKind] = "Collision"
 
     def dice(self, state: State, me: Fighter, metres: int) -> int:
@@ -169,7 +169,7 @@ class MoveBy(_Tackle, frozen=True, tag="move by"):
 class MoveThru(_Tackle, frozen=True, tag="move thru"):
     """Charge right through them, at -1 per 5 Move. You take half of the damage."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("move through",)
+    aliases = ("move through",)
     kind: ClassVar[TackleKind] = "Move Thru"
 
     def dice(self, state: State, me: Fighter, metres: int) -> int:
@@ -182,11 +182,11 @@ class MoveThru(_Tackle, frozen=True, tag="move thru"):
 class HeadOn(Verb, frozen=True, tag="head on"):
     """Slam into someone who is colliding with you. Nobody rolls to hit: you both take it."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("meet head on", "meet it", "collide", "slam")
+    aliases = ("meet head on", "meet it", "collide", "slam")
 
 
 class TackleAttack(Attack, frozen=True, kw_only=True, tag="tackle attack"):
-    verbs: ClassVar[tuple[type[AnyVerb], ...]] = (
+    verbs = (
         Evade, HeadOn, Counterblast, Deflect, IronSkin, TakeIt, Call, *FREE_ACTIONS,
     )  # fmt: skip
 

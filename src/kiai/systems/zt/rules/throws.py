@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import ClassVar
 
 from msgspec import Struct
 
@@ -107,7 +106,7 @@ def come_down(fight: Fight, thrown: Fighter | Thing) -> None:
 class Throw(Verb, frozen=True, tag="throw"):
     """Throw whoever or whatever you hold (or a stone), at a target or toward a place."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("hurl",)
+    aliases = ("hurl",)
 
     target: int | None = None
     toward: Point | None = None

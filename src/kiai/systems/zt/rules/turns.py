@@ -3,6 +3,7 @@
 The bottom of the stack is always `NewPhase` or `Passes`, and each pushes the other in turn.
 """
 
+from kiai.kernel.effects import moment_comes, turn_begins, turn_ends
 from kiai.kernel.order import Shift, inserted
 from kiai.kernel.powers.teamwork import Called
 from kiai.kernel.steps import Step
@@ -85,7 +86,7 @@ class Passes(Step[State], frozen=True, tag="passes"):
         state = fight.state
         fighters = state.fighters
         if state.acting is not None and fighters[state.acting].actions <= self.number:
-            fight.end_turn(fighters[state.acting])
+            turn_ends(fight, fighters[state.acting])
         state.acting = None
         while state.waiting:
             me = fighters[state.waiting[0]]
@@ -196,7 +197,7 @@ def _open_phase(fight: Fight, me: Fighter) -> None:
     me.sprinted = me.grabbed_at = False
     if me.flight or me.reflex or me.strength:
         expire_boosts(state, me)
-    fight.begin_turn(me)
+    turn_begins(fight, me)
     if me.form:
         bear_strain(fight, me)
     if me.charge:
@@ -225,7 +226,7 @@ def _end_phase(fight: Fight) -> None:
         if isinstance(vehicle, Vehicle):
             vehicle.speed = min(vehicle.speed, vehicle.driven // METRES_IN_A_MOVE)
             vehicle.driven, vehicle.gunners = 0, ()
-    fight.moment("phase", standing)
+    moment_comes(fight, "phase", standing)
     if state.phase_of_round == PHASES_IN_A_ROUND:
         # Beams that have just won land first.
         fight.push_last(EndRound())
@@ -242,7 +243,7 @@ class EndRound(Step[State], frozen=True, tag="end round"):
                 me.deflection = 0
                 fight.detail("{}'s Deflection fades.", me, ruling="deflection-lasts")
             _recover(fight, me, hits_each_round(me), me.written.combat)
-        fight.moment("round", standing)
+        moment_comes(fight, "round", standing)
         for me in standing:
             if me.partner is not None and not me.out:
                 part_if_it_is_time(fight, me)

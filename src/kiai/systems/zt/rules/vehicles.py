@@ -96,14 +96,14 @@ class Embark(Verb, frozen=True, tag="board"):
 class TakeControls(Embark, frozen=True, tag="pilot"):
     """Take the controls of your own vehicle, or of one within your Move."""
 
-    aliases: ClassVar[tuple[str, ...]] = ()
+    aliases = ()
     as_pilot: ClassVar[bool] = True
 
 
 class GetOut(Verb, frozen=True, tag="get out"):
     """Leave the vehicle."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("leave", "dismount")
+    aliases = ("leave", "dismount")
 
     @classmethod
     def barred(cls, state: State, me: Fighter) -> str:
@@ -187,8 +187,8 @@ class Waive(Verb, frozen=True, tag="waive"):
 
 
 class FailedStunt(Question[State], frozen=True, tag="failed stunt"):
-    verbs: ClassVar[tuple[type[AnyVerb], ...]] = (Crash, Waive)
-    for_gm: ClassVar[bool] = True
+    verbs = (Crash, Waive)
+    for_gm = True
 
     vehicle: int
 
@@ -221,7 +221,7 @@ def why_not_gunner(me: Fighter, vehicle: Vehicle, gun: Gun) -> str:
 class FireGun(Aimed, frozen=True, tag="gun"):
     """Fire one of the vehicle's weapons."""
 
-    aliases: ClassVar[tuple[str, ...]] = ("fire", "shoot")
+    aliases = ("fire", "shoot")
 
     weapon: int = 0
 
@@ -285,15 +285,15 @@ class FireOnTheMove(FireGun, frozen=True, tag="gun"):
 class HoldFire(Verb, frozen=True, tag="hold fire"):
     """Just drive."""
 
-    passive: ClassVar[bool] = True
-    aliases: ClassVar[tuple[str, ...]] = ("pass",)
+    passive = True
+    aliases = ("pass",)
 
     def perform(self, fight: Fight, me: Fighter) -> None:
         fight.detail("{} holds fire.", me)
 
 
 class DriveBy(Question[State], frozen=True, tag="drive-by"):
-    verbs: ClassVar[tuple[type[AnyVerb], ...]] = (HoldFire, FireOnTheMove)
+    verbs = (HoldFire, FireOnTheMove)
 
     def asks(self, state: State) -> bool:
         me = state.fighters[self.who]

@@ -26,7 +26,7 @@ _MATCHUPS = Memo[Matchup]()
 
 
 class ZTAppraiser(Appraiser[State, Fighter]):
-    horizon: ClassVar[float] = 2
+    horizon = 2
     in_a_round: ClassVar[dict[str, float]] = dict.fromkeys(("phase", "turn"), PHASES_IN_A_ROUND)
 
     def blow(self, state: State, me: Fighter, foe: Fighter) -> float:

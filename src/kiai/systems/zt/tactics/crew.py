@@ -5,14 +5,7 @@ from kiai.systems.zt.rules.actions import Action
 from kiai.systems.zt.rules.cover import fully_covered
 from kiai.systems.zt.rules.movement import Run, travel_range
 from kiai.systems.zt.rules.space import stride, toward, within
-from kiai.systems.zt.rules.vehicles import (
-    Drive,
-    Embark,
-    FireGun,
-    GetOut,
-    bears_on,
-    drive_range,
-)
+from kiai.systems.zt.rules.vehicles import Drive, Embark, FireGun, GetOut, bears_on, drive_range
 from kiai.systems.zt.state import Fighter, State, Vehicle
 from kiai.systems.zt.tactics.worth import PASS, bide, mark, worth_against
 

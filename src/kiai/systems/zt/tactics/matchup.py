@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from kiai.kernel.modifiers import total_of
+from kiai.kernel.arithmetic import total_of
 from kiai.kernel.sheets import Handle
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.zt.analysis.estimates import Guard, guard_of

@@ -1,7 +1,6 @@
 """How the tactician meets an attack."""
 
-from kiai.kernel.arithmetic import divide_up
-from kiai.kernel.modifiers import total_of
+from kiai.kernel.arithmetic import divide_up, total_of
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.zt.rules.attacks import Attack
 from kiai.systems.zt.rules.beams import BlastAttack
