@@ -1,9 +1,13 @@
 """The routes put together."""
 
 from importlib.metadata import version
+from types import ModuleType
+from typing import Any
 
-from litestar import Litestar, Response, get
+from litestar import Litestar, Response, Router, get
+from litestar.connection import ASGIConnection
 from litestar.datastructures import State
+from litestar.handlers import BaseRouteHandler, HTTPRouteHandler
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.params import FromPath
@@ -34,10 +38,21 @@ from kiai.web.routes import (
 
 MAX_BODY = 2_000_000
 
-_ROUTES = (
-    *(api, builder, dials, home, invitations, library, saga, saga_api, saga_gm, simulating),
-    *(table, tools, wizard),
-)
+_PATHS = {
+    api: "/api/{token:str}",
+    saga_api: "/api/{token:str}/saga",
+    home: "/gm/{gm:str}",
+    library: "/gm/{gm:str}/library",
+    builder: "/gm/{gm:str}/build/{name:str}",
+    simulating: "/gm/{gm:str}/build/{name:str}",
+    saga_gm: "/gm/{gm:str}/saga/{name:str}",
+    saga: "/s/{token:str}",
+    wizard: "/s/{token:str}/make",
+    table: "/t/{token:str}",
+    dials: "/t/{token:str}",
+    invitations: "/t/{token:str}/seats",
+    tools: "/tools/{token:str}",
+}
 # Not guessed, since on Windows the registry may say that a script is plain text.
 _MEDIA_TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 
@@ -62,9 +77,22 @@ async def emblem(seed: FromPath[int], mark: FromPath[str]) -> Response[str]:
     return picture(emblems.Emblem(seed, mark).drawn(), "image/svg+xml")
 
 
+def _only_the_gm(connection: ASGIConnection[Any, Any, Any, Any], _: BaseRouteHandler) -> None:
+    if not connection.app.state.host.tokens.is_gm(connection.path_params["gm"]):
+        raise NoSuchLink
+
+
+def _router(module: ModuleType, path: str) -> Router:
+    """Every handler in the module is a route under that path."""
+    handlers = [each for each in vars(module).values() if isinstance(each, HTTPRouteHandler)]
+    guards = [_only_the_gm] if path.startswith("/gm/") else []
+    is_api = path.startswith("/api/")
+    return Router(path, route_handlers=handlers, guards=guards, include_in_schema=is_api)
+
+
 def routes_of(host: Host) -> Litestar:
     return Litestar(
-        [doorstep, static, emblem, *(each.router for each in _ROUTES)],
+        [doorstep, static, emblem, *(_router(module, path) for module, path in _PATHS.items())],
         state=State({"host": host}),
         exception_handlers={Exception: refusals.from_a_route},
         request_max_body_size=MAX_BODY,

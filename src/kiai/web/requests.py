@@ -4,32 +4,26 @@ import asyncio
 from functools import partial
 from typing import Any, TypeAlias
 
-from litestar import Request as AnyRequest
-from litestar.connection import ASGIConnection
-from litestar.handlers import BaseRouteHandler
+import litestar
 
 from kiai import portraits
 from kiai.contract.system import AnySystem
 from kiai.encounter import files
 from kiai.encounter.mending import as_meant
-from kiai.errors import Mendable, NoSuchLink, Refused
+from kiai.errors import Mendable, Refused
 from kiai.host.host import Host
 
-Request: TypeAlias = AnyRequest[Any, Any, Any]
+Request: TypeAlias = litestar.Request[Any, Any, Any]
 Done: TypeAlias = dict[str, Any]
 """What the page is to do next, such as `go` to an address or show some `notes`."""
 
 AN_UPLOAD = "The file"
+post = partial(litestar.post, status_code=200)
 
 
 def host_for(request: Request) -> Host:
     host: Host = request.app.state.host
     return host
-
-
-def only_the_gm(connection: ASGIConnection[Any, Any, Any, Any], _: BaseRouteHandler) -> None:
-    if not connection.app.state.host.tokens.is_gm(connection.path_params["gm"]):
-        raise NoSuchLink
 
 
 async def posted_in(request: Request) -> list[tuple[str, str]]:

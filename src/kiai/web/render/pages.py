@@ -65,9 +65,7 @@ def _macros_of(template: str) -> object:
 
 
 def page(template: str, **values: object) -> Response[str]:
-    return Response(
-        TEMPLATES.get_template(template).render(values), media_type="text/html", status_code=200
-    )
+    return Response(TEMPLATES.get_template(template).render(values), media_type="text/html")
 
 
 def macro(template: str, name: str, *arguments: object) -> str:
@@ -88,7 +86,7 @@ TEMPLATES.globals["remembered"] = remembered_macro
 
 
 def fragment(template: str, name: str, *arguments: object) -> Response[str]:
-    return Response(macro(template, name, *arguments), media_type="text/html", status_code=200)
+    return Response(macro(template, name, *arguments), media_type="text/html")
 
 
 def picture(content: AnyStr, media_type: str) -> Response[AnyStr]:

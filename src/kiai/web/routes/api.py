@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from litestar import Router, get, post
+from litestar import get
 from litestar.openapi import ResponseSpec
 from litestar.params import Body, FromQuery, JSONBody, PathParameter, QueryParameter
 from litestar.response import ServerSentEvent
@@ -19,7 +19,7 @@ from kiai.table.output.replies import Reply
 from kiai.table.output.report import Report
 from kiai.table.output.rolls import ListedRoll
 from kiai.table.output.story import Story
-from kiai.web.requests import Request, host_for, uploaded_picture
+from kiai.web.requests import Request, host_for, post, uploaded_picture
 from kiai.web.streams import stream
 
 Token = Annotated[str, PathParameter(description="The last part of a table's link.")]
@@ -128,7 +128,7 @@ async def _play(request: Request, token: str, move: Callable[[Access], Reply]) -
     return update
 
 
-@post("/answer", status_code=200, responses=PROBLEMS)
+@post("/answer", responses=PROBLEMS)
 async def answer(request: Request, token: Token, data: _Answer, once: Key = None) -> Update:
     """Answer the open question with one of its form's verbs."""
     return await _play(
@@ -140,7 +140,7 @@ async def answer(request: Request, token: Token, data: _Answer, once: Key = None
     )
 
 
-@post("/line", status_code=200, responses=PROBLEMS)
+@post("/line", responses=PROBLEMS)
 async def line(
     request: Request, token: Token, data: JSONBody[TypedLine], once: Key = None
 ) -> Update:
@@ -150,7 +150,7 @@ async def line(
     )
 
 
-@post("/command", status_code=200, responses=PROBLEMS)
+@post("/command", responses=PROBLEMS)
 async def command(
     request: Request, token: Token, data: JSONBody[FilledCommand], once: Key = None
 ) -> Update:
@@ -169,7 +169,7 @@ async def command(
     return await _play(request, token, give)
 
 
-@post("/odds", status_code=200, responses=PROBLEMS)
+@post("/odds", responses=PROBLEMS)
 async def odds(request: Request, token: Token, data: JSONBody[Attempt]) -> Outlook:
     """An attack's chance to hit and mean damage, if the GM has opened the odds."""
     return await host_for(request).look(
@@ -177,7 +177,7 @@ async def odds(request: Request, token: Token, data: JSONBody[Attempt]) -> Outlo
     )
 
 
-@post("/portrait", status_code=200, responses=PROBLEMS, request_max_body_size=None)
+@post("/portrait", responses=PROBLEMS, request_max_body_size=None)
 async def portrait(request: Request, token: Token, who: Whose, once: Key = None) -> Update:
     """The body is a PNG, JPEG or WebP picture. An empty one takes the portrait away."""
     host = host_for(request)
@@ -192,9 +192,3 @@ async def portrait(request: Request, token: Token, who: Whose, once: Key = None)
         return Reply(access.fight.revision)
 
     return await _play(request, token, hang)
-
-
-router = Router(
-    "/api/{token:str}",
-    route_handlers=[view, history, events, answer, line, command, odds, portrait],
-)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import tomli_w
-from litestar import Response, Router, get, post
+from litestar import Response, get
 from litestar.params import FromPath, FromQuery
 from markupsafe import Markup
 
@@ -35,7 +35,7 @@ from kiai.names import counted, listed, slug
 from kiai.web import addresses
 from kiai.web.render.findings import finding, is_applied
 from kiai.web.render.pages import download, macro, page
-from kiai.web.requests import Done, Request, host_for, only_the_gm, posted_in
+from kiai.web.requests import Done, Request, host_for, post, posted_in
 from kiai.web.routes.home import to_table
 from kiai.web.routes.saga_gm import to_episode
 
@@ -153,12 +153,12 @@ def _reviewed(draft: Draft, jobs: Jobs, name: str) -> Done:
     }
 
 
-@post("/", status_code=200)
+@post("/")
 async def change(request: Request, name: FromPath[str]) -> Done:
     return await store(request, name)
 
 
-@post("/undo", status_code=200)
+@post("/undo")
 async def undo(request: Request, name: FromPath[str]) -> Done:
     def press(form: PostedDraft) -> Done:
         form.editor.undo(form.draft)
@@ -167,7 +167,7 @@ async def undo(request: Request, name: FromPath[str]) -> Done:
     return await store(request, name, press)
 
 
-@post("/redo", status_code=200)
+@post("/redo")
 async def redo(request: Request, name: FromPath[str]) -> Done:
     def press(form: PostedDraft) -> Done:
         form.editor.redo(form.draft)
@@ -176,7 +176,7 @@ async def redo(request: Request, name: FromPath[str]) -> Done:
     return await store(request, name, press)
 
 
-@post("/download", status_code=200)
+@post("/download")
 async def before_download(request: Request, name: FromPath[str]) -> Done:
     def press(form: PostedDraft) -> Done:
         done: Done = {"go": f"{addresses.builder(form.host, form.where)}/file"}
@@ -188,7 +188,7 @@ async def before_download(request: Request, name: FromPath[str]) -> Done:
     return await store(request, name, press)
 
 
-@post("/start", status_code=200)
+@post("/start")
 async def start(request: Request, name: FromPath[str]) -> Done:
     def press(form: PostedDraft) -> Done:
         host, draft, real_dice = form.host, form.draft, "real-dice" in form.fields
@@ -204,7 +204,7 @@ async def start(request: Request, name: FromPath[str]) -> Done:
     return await store(request, name, press)
 
 
-@post("/add/{where:str}", status_code=200)
+@post("/add/{where:str}")
 async def add(request: Request, name: FromPath[str], where: FromPath[str]) -> Done:
     def press(form: PostedDraft) -> Done:
         return _append(form, where, form.draft.newcomer() if where == "fighter" else {})
@@ -212,7 +212,7 @@ async def add(request: Request, name: FromPath[str], where: FromPath[str]) -> Do
     return await store(request, name, press)
 
 
-@post("/pick/{where:str}", status_code=200)
+@post("/pick/{where:str}")
 async def pick(
     request: Request, name: FromPath[str], where: FromPath[str], choice: FromQuery[str]
 ) -> Done:
@@ -227,7 +227,7 @@ async def pick(
     return await store(request, name, press)
 
 
-@post("/unfold/{where:str}/{place:int}", status_code=200)
+@post("/unfold/{where:str}/{place:int}")
 async def unfold(
     request: Request, name: FromPath[str], where: FromPath[str], place: FromPath[int]
 ) -> Done:
@@ -239,7 +239,7 @@ async def unfold(
     return await store(request, name, press)
 
 
-@post("/remove/{where:str}/{place:int}", status_code=200)
+@post("/remove/{where:str}/{place:int}")
 async def remove(
     request: Request, name: FromPath[str], where: FromPath[str], place: FromPath[int]
 ) -> Done:
@@ -250,7 +250,7 @@ async def remove(
     return await store(request, name, press)
 
 
-@post("/keep/{place:int}", status_code=200)
+@post("/keep/{place:int}")
 async def keep(request: Request, name: FromPath[str], place: FromPath[int]) -> Done:
     def press(form: PostedDraft) -> Done:
         if (character := _character(form, place)).would_replace_another(form.kept_folder):
@@ -261,12 +261,12 @@ async def keep(request: Request, name: FromPath[str], place: FromPath[int]) -> D
     return await store(request, name, press)
 
 
-@post("/replace/{place:int}", status_code=200)
+@post("/replace/{place:int}")
 async def replace(request: Request, name: FromPath[str], place: FromPath[int]) -> Done:
     return await store(request, name, lambda form: _keep(form, place))
 
 
-@post("/use/{sheet:str}", status_code=200)
+@post("/use/{sheet:str}")
 async def use(request: Request, name: FromPath[str], sheet: FromPath[str]) -> Done:
     """A kept character or a ready-made foe. They take the place of a fighter who is still blank."""
 
@@ -360,14 +360,3 @@ def _list_at(typed: dict[str, Any], path: str) -> list[dict[str, Any]]:
 def as_file(request: Request, name: FromPath[str]) -> Response[str]:
     tables = drafts.at(host_for(request).data, Location.read(name)).tables()
     return download(f"{slug(tables.get('title', '')) or 'encounter'}.toml", tomli_w.dumps(tables))
-
-
-router = Router(
-    "/gm/{gm:str}/build/{name:str}",
-    route_handlers=[
-        *(build, change, undo, redo, add, pick, unfold, remove, keep, replace, use),
-        *(before_download, as_file, start),
-    ],
-    guards=[only_the_gm],
-    include_in_schema=False,
-)

@@ -3,23 +3,21 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
-from litestar import Router, get
+from litestar import get
 from litestar.params import FromPath
 
 from kiai.host import forecasts
 from kiai.host.jobs import Job
-from kiai.library import drafts
-from kiai.library.folders import Location
-from kiai.library.review import encounter_of
 from kiai.web.render import dials
-from kiai.web.requests import Done, Request, host_for, only_the_gm
+from kiai.web.requests import Done, Request, host_for
 
 _SECONDS_HELD, _SECONDS_BETWEEN_LOOKS = 1, 0.015
 
 
-async def _next_reading(
+async def next_reading(
     request: Request,
     name: str,
     current: Callable[[], Awaitable[Job[Any] | None]],
@@ -35,47 +33,21 @@ async def _next_reading(
     while str(job.beats) == seen and job.is_running and time.monotonic() < deadline:
         await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
     more, beats = job.is_running or job.is_stopping, job.beats
-    return {
-        "job": job.id,
-        "seen": beats,
-        "more": more,
-        "html": "" if job.is_stopping else draw(job),
-    }
+    html = "" if job.is_stopping else draw(job)
+    return {"job": job.id, "seen": beats, "more": more, "html": html}
 
 
-@get("/gm/{gm:str}/build/{name:str}/dial", guards=[only_the_gm])
-async def of_an_encounter(request: Request, name: FromPath[str]) -> Done:
-    host = host_for(request)
-
-    def current() -> Job[Any] | None:
-        encounter = encounter_of(drafts.at(host.data, Location.read(name)))
-        return forecasts.of_an_encounter(host.jobs, name, encounter)
-
-    return await _next_reading(request, name, lambda: asyncio.to_thread(current), dials.in_full)
-
-
-@get("/t/{token:str}/chance")
+@get("/chance")
 async def from_here(request: Request, token: FromPath[str]) -> Done:
     (host := host_for(request)).check_gm(token)
-    return await _next_reading(
-        request,
-        forecasts.FROM_HERE.format(host.room(token).where),
-        lambda: host.look(token, lambda access: forecasts.from_here(host.jobs, access)),
-        dials.in_short,
-    )
+    name = forecasts.FROM_HERE.format(host.room(token).where)
+    current = partial(host.look, token, partial(forecasts.from_here, host.jobs))
+    return await next_reading(request, name, current, dials.in_short)
 
 
-@get("/t/{token:str}/turning-point")
+@get("/turning-point")
 async def looking_back(request: Request, token: FromPath[str]) -> Done:
     (host := host_for(request)).check_gm(token)
-    return await _next_reading(
-        request,
-        forecasts.LOOKING_BACK.format(host.room(token).where),
-        lambda: host.look(token, lambda access: forecasts.looking_back(host.jobs, access)),
-        dials.turning_point,
-    )
-
-
-router = Router(
-    "/", route_handlers=[of_an_encounter, from_here, looking_back], include_in_schema=False
-)
+    name = forecasts.LOOKING_BACK.format(host.room(token).where)
+    current = partial(host.look, token, partial(forecasts.looking_back, host.jobs))
+    return await next_reading(request, name, current, dials.turning_point)

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 from typing import Annotated, Any
 
-from litestar import Response, Router, get, post
+from litestar import Response, get
 from litestar.params import FromPath, FromQuery, QueryParameter
 from litestar.response import Redirect
 
@@ -36,7 +36,7 @@ from kiai.web.requests import (
     Request,
     fields_in,
     host_for,
-    only_the_gm,
+    post,
     uploaded_tables,
 )
 
@@ -107,7 +107,7 @@ def new(request: Request, system: FromPath[str]) -> Redirect:
     return _go_to(to_builder(host_for(request), {"system": system, "fighter": [{}, {}]}))
 
 
-@post("/sagas", status_code=200)
+@post("/sagas")
 async def new_saga(request: Request) -> Done:
     host, asked = host_for(request), await fields_in(request)
     system, title = SYSTEMS.find(asked.get("system", "")), asked.get("title", "").strip()
@@ -119,7 +119,7 @@ async def new_saga(request: Request) -> Done:
     return await asyncio.to_thread(begin)
 
 
-@post("/sagas/import", status_code=200, request_max_body_size=archive.MAX_BYTES)
+@post("/sagas/import", request_max_body_size=archive.MAX_BYTES)
 async def import_saga(request: Request) -> Done:
     """The body is the file."""
     host = host_for(request)
@@ -145,7 +145,7 @@ async def renew(request: Request) -> Redirect:
     return _go_to(addresses.home(host))
 
 
-@post("/upload", status_code=200)
+@post("/upload")
 async def upload(request: Request) -> Done:
     tables = await uploaded_tables(request)
     if "system" not in Walk().keyed(tables):
@@ -166,7 +166,7 @@ async def carry(request: Request, token: FromPath[str]) -> Redirect:
     return _go_to(address)
 
 
-@post("/network", status_code=200)
+@post("/network")
 async def network(request: Request) -> Done:
     host, asked = host_for(request), await fields_in(request)
     if not ENTRANCE.get().is_local:
@@ -178,11 +178,3 @@ async def network(request: Request) -> Done:
     if (address := asked.get("address")) in host.doors.lan:
         await asyncio.to_thread(host.tokens.choose_address, address)
     return {}
-
-
-router = Router(
-    "/gm/{gm:str}",
-    route_handlers=[home, start, copy, new, new_saga, import_saga, renew, upload, carry, network],
-    guards=[only_the_gm],
-    include_in_schema=False,
-)

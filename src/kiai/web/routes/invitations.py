@@ -1,6 +1,6 @@
 """The Invite dialog: making and revoking the links to one fight."""
 
-from litestar import Response, Router, get, post
+from litestar import Response, get
 from litestar.params import FromPath
 
 from kiai.errors import Refused
@@ -11,7 +11,7 @@ from kiai.table.seats import THE_GM
 from kiai.web import addresses
 from kiai.web.render.invitations import Invitation, network_of
 from kiai.web.render.pages import fragment
-from kiai.web.requests import Request, host_for, posted_in
+from kiai.web.requests import Request, host_for, post, posted_in
 
 
 def _whose(link: Link, fight: Reader) -> list[str]:
@@ -84,10 +84,3 @@ async def revoke(request: Request, token: FromPath[str]) -> Response[str]:
         return _dialog(host, access)
 
     return await host.play(token, end)
-
-
-router = Router(
-    "/t/{token:str}/seats",
-    route_handlers=[seats, invite, invite_spectator, revoke],
-    include_in_schema=False,
-)

@@ -4,7 +4,7 @@ import asyncio
 from pathlib import PurePosixPath
 
 import tomli_w
-from litestar import Response, Router, get, post
+from litestar import Response, get
 from litestar.params import FromPath, FromQuery
 
 from kiai.encounter.sheets import as_encounter
@@ -15,7 +15,7 @@ from kiai.names import quoted
 from kiai.systems import SYSTEMS
 from kiai.web import addresses
 from kiai.web.render.pages import download
-from kiai.web.requests import Done, Request, fields_in, host_for, only_the_gm
+from kiai.web.requests import Done, Request, fields_in, host_for, post
 from kiai.web.routes.home import to_builder
 
 
@@ -24,7 +24,7 @@ def undoable(host: Host, deleted: Deleted) -> Done:
     return {"undo": {"words": f"{quoted(deleted.label.title)} is in the trash.", "address": undo}}
 
 
-@post("/rename", status_code=200)
+@post("/rename")
 async def rename(request: Request) -> Done:
     host, asked = host_for(request), await fields_in(request)
     await asyncio.to_thread(host.catalog.rename, asked.get("key", ""), asked.get("title", ""))
@@ -32,14 +32,14 @@ async def rename(request: Request) -> Done:
     return {}
 
 
-@post("/archive", status_code=200)
+@post("/archive")
 async def archive(request: Request) -> Done:
     catalog, asked = host_for(request).catalog, await fields_in(request)
     await asyncio.to_thread(catalog.archive, asked.get("key", ""), on=(on := "on" in asked))
     return {"notes": ["It is in the archive, where a search still finds it."] if on else []}
 
 
-@post("/delete", status_code=200)
+@post("/delete")
 async def delete(request: Request) -> Done:
     host, key = host_for(request), (await fields_in(request)).get("key", "")
     deleted = await asyncio.to_thread(host.catalog.delete, key)
@@ -47,14 +47,14 @@ async def delete(request: Request) -> Done:
     return undoable(host, deleted)
 
 
-@post("/restore/{id:str}", status_code=200, sync_to_thread=True)
+@post("/restore/{id:str}", sync_to_thread=True)
 def restore(request: Request, id: FromPath[str]) -> Done:
     label, key = host_for(request).restore(id)
     beside = "" if key == label.key else ", beside the one that had taken its place"
     return {"notes": [f"{quoted(label.title)} is back{beside}."]}
 
 
-@post("/empty", status_code=200, sync_to_thread=True)
+@post("/empty", sync_to_thread=True)
 def empty(request: Request) -> Done:
     host_for(request).catalog.trash.empty()
     return {}
@@ -67,7 +67,7 @@ def sheet(request: Request, system: FromPath[str], file: FromQuery[str]) -> Resp
     return download(f"{PurePosixPath(file).stem}.toml", tomli_w.dumps(parsed))
 
 
-@post("/sheet/{system:str}", status_code=200)
+@post("/sheet/{system:str}")
 async def edit_sheet(request: Request, system: FromPath[str]) -> Done:
     host, game = host_for(request), SYSTEMS.find(system)
     file = (await fields_in(request)).get("file", "")
@@ -77,11 +77,3 @@ async def edit_sheet(request: Request, system: FromPath[str]) -> Done:
         return {"go": to_builder(host, as_encounter(parsed, file, game))}
 
     return await asyncio.to_thread(open_in_the_builder)
-
-
-router = Router(
-    "/gm/{gm:str}/library",
-    route_handlers=[rename, archive, delete, restore, empty, sheet, edit_sheet],
-    guards=[only_the_gm],
-    include_in_schema=False,
-)

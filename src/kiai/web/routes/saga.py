@@ -6,7 +6,7 @@ import time
 from typing import Annotated
 from urllib.parse import quote
 
-from litestar import Response, Router, get, post
+from litestar import Response, get
 from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
 from litestar.response import Redirect
 
@@ -16,7 +16,7 @@ from kiai.host.sagas import SagaSeat
 from kiai.web import addresses
 from kiai.web.render.pages import page, picture
 from kiai.web.render.sagas import Pulse, SagaPage
-from kiai.web.requests import Request, host_for
+from kiai.web.requests import Request, host_for, post
 from kiai.web.routes.saga_api import FilledSagaCommand
 from kiai.web.streams import SECONDS_TO_WAIT, check_open, held
 
@@ -68,7 +68,7 @@ async def pulse(
     return await (held(request, browser, once_changed, now) if browser else now())
 
 
-@post("/forecast", status_code=200)
+@post("/forecast")
 async def forecast(
     request: Request, token: FromPath[str], data: JSONBody[FilledSagaCommand]
 ) -> list[str]:
@@ -108,10 +108,3 @@ async def portrait(
             return saga.portrait(digest)
 
     return picture(await host_for(request).in_saga(token, read), portraits.MEDIA_TYPE)
-
-
-router = Router(
-    "/s/{token:str}",
-    route_handlers=[own_page, pulse, forecast, story, portrait],
-    include_in_schema=False,
-)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any
 
-from litestar import Router, get, post
+from litestar import get
 from litestar.params import JSONBody, PathParameter
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -19,7 +19,7 @@ from kiai.portraits import portrait_from
 from kiai.saga.files import SheetFiles
 from kiai.saga.saga import Receipt
 from kiai.saga.views import SagaView
-from kiai.web.requests import Request, host_for, uploaded_picture
+from kiai.web.requests import Request, host_for, post, uploaded_picture
 from kiai.web.routes.api import PROBLEMS, Key, Whose
 
 Token = Annotated[str, PathParameter(description="A player's or the GM's, for one saga.")]
@@ -78,7 +78,7 @@ async def saga(request: Request, token: Token) -> SeatedSaga:
     return await host_for(request).in_saga(token, _view)
 
 
-@post("/line", status_code=200, responses=PROBLEMS)
+@post("/line", responses=PROBLEMS)
 async def saga_line(
     request: Request, token: Token, data: JSONBody[SagaLine], once: Key = None
 ) -> SagaUpdate:
@@ -90,7 +90,7 @@ async def saga_line(
     return await _give(request, token, give)
 
 
-@post("/command", status_code=200, responses=PROBLEMS)
+@post("/command", responses=PROBLEMS)
 async def saga_command(
     request: Request, token: Token, data: JSONBody[FilledSagaCommand], once: Key = None
 ) -> SagaUpdate:
@@ -103,7 +103,7 @@ async def saga_command(
     return await _give(request, token, give)
 
 
-@post("/fight", status_code=200, responses=PROBLEMS)
+@post("/fight", responses=PROBLEMS)
 async def saga_fight(
     request: Request, token: Token, data: JSONBody[NextFight], once: Key = None
 ) -> SagaUpdate:
@@ -121,7 +121,7 @@ async def saga_fight(
     return await _give(request, token, give)
 
 
-@post("/portrait", status_code=200, responses=PROBLEMS, request_max_body_size=None)
+@post("/portrait", responses=PROBLEMS, request_max_body_size=None)
 async def saga_portrait(request: Request, token: Token, who: Whose, once: Key = None) -> SagaUpdate:
     """The body is a PNG, JPEG or WebP picture. An empty one takes the portrait away."""
     host = host_for(request)
@@ -135,9 +135,3 @@ async def saga_portrait(request: Request, token: Token, who: Whose, once: Key = 
     update = await _give(request, token, give)
     host.notify_all()
     return update
-
-
-router = Router(
-    "/api/{token:str}/saga",
-    route_handlers=[saga, saga_line, saga_command, saga_fight, saga_portrait],
-)

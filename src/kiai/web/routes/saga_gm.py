@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from litestar import Response, Router, get, post
+from litestar import Response, get
 from litestar.params import FromPath
 from msgspec.structs import replace
 
@@ -30,7 +30,7 @@ from kiai.web.requests import (
     Request,
     fields_in,
     host_for,
-    only_the_gm,
+    post,
     uploaded_tables,
 )
 from kiai.web.routes.home import to_builder
@@ -52,7 +52,7 @@ async def saga_page(request: Request, name: FromPath[str]) -> Response[str]:
     return await host.in_saga(await asyncio.to_thread(host.gm_token, Location(saga=name)), draw)
 
 
-@post("/invite", status_code=200)
+@post("/invite")
 async def invite(request: Request, name: FromPath[str]) -> Done:
     """A new link for that `player`, in place of any that they had, or else for a newcomer."""
     host, player = host_for(request), (await fields_in(request)).get("player")
@@ -64,7 +64,7 @@ async def invite(request: Request, name: FromPath[str]) -> Done:
     return {"show": f"link-{link.player}"}
 
 
-@post("/revoke", status_code=200)
+@post("/revoke")
 async def revoke(request: Request) -> Done:
     host = host_for(request)
     await asyncio.to_thread(host.tokens.uninvite, (await fields_in(request)).get("link", ""))
@@ -72,7 +72,7 @@ async def revoke(request: Request) -> Done:
     return {}
 
 
-@post("/sheet", status_code=200)
+@post("/sheet")
 async def add_from_a_sheet(request: Request, name: FromPath[str]) -> Done:
     saga = saga_called(host_for(request).data, name)
     system = await asyncio.to_thread(lambda: saga.system)
@@ -93,12 +93,12 @@ def _prepare(host: Host, name: str, tables: dict[str, Any]) -> Done:
     return {"go": to_builder(host, tables, name)}
 
 
-@post("/prepare", status_code=200, sync_to_thread=True)
+@post("/prepare", sync_to_thread=True)
 def prepare(request: Request, name: FromPath[str]) -> Done:
     return _prepare(host_for(request), name, {})
 
 
-@post("/upload", status_code=200)
+@post("/upload")
 async def upload(request: Request, name: FromPath[str]) -> Done:
     system = await asyncio.to_thread(lambda: saga_called(host_for(request).data, name).system)
     tables = await uploaded_tables(request, system)
@@ -106,13 +106,13 @@ async def upload(request: Request, name: FromPath[str]) -> Done:
     return await asyncio.to_thread(_prepare, host_for(request), name, tables)
 
 
-@post("/again/{draft:str}", status_code=200, sync_to_thread=True)
+@post("/again/{draft:str}", sync_to_thread=True)
 def prepare_again(request: Request, name: FromPath[str], draft: FromPath[str]) -> Done:
     host = host_for(request)
     return _prepare(host, name, drafts.at(host.data, Location(draft, name)).tables())
 
 
-@post("/start/{draft:str}", status_code=200)
+@post("/start/{draft:str}")
 async def start(request: Request, name: FromPath[str], draft: FromPath[str]) -> Done:
     host = host_for(request)
     where = Location(draft, name)
@@ -125,7 +125,7 @@ async def start(request: Request, name: FromPath[str], draft: FromPath[str]) -> 
     return await asyncio.to_thread(begin)
 
 
-@post("/delete/{draft:str}", status_code=200, sync_to_thread=True)
+@post("/delete/{draft:str}", sync_to_thread=True)
 def delete(request: Request, name: FromPath[str], draft: FromPath[str]) -> Done:
     host = host_for(request)
     path = drafts.path_of(host.data, Location(draft, name))
@@ -138,7 +138,7 @@ def delete(request: Request, name: FromPath[str], draft: FromPath[str]) -> Done:
     )
 
 
-@post("/own", status_code=200)
+@post("/own")
 async def edit_own_tables(request: Request, name: FromPath[str]) -> Done:
     host, afresh = host_for(request), "afresh" in await fields_in(request)
     copy = await asyncio.to_thread(drafts.working_copy, host.data, name, afresh=afresh)
@@ -156,14 +156,3 @@ def export(request: Request, name: FromPath[str]) -> Response[bytes]:
     with saga.reading() as reader, tempfile.TemporaryDirectory() as scratch:
         archive.export(saga.folder, file := Path(scratch, "saga.zip"))
         return download(f"{slug(reader.title) or 'saga'}.zip", file.read_bytes(), "application/zip")
-
-
-router = Router(
-    "/gm/{gm:str}/saga/{name:str}",
-    route_handlers=[
-        *(saga_page, invite, revoke, add_from_a_sheet, edit_own_tables, export, left_out),
-        *(prepare, upload, prepare_again, start, delete),
-    ],
-    guards=[only_the_gm],
-    include_in_schema=False,
-)

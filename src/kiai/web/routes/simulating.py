@@ -1,24 +1,29 @@
-"""The builder's simulations: a full report, a what-if, and balancing."""
+"""The builder's simulations: its dial, a full report, a what-if, and balancing."""
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from litestar import Response, Router, get, post
+from litestar import Response, get
 from litestar.params import FromPath
 
 from kiai.encounter.loading import Encounter
 from kiai.errors import NoSuchLink, Refused
-from kiai.host.jobs import is_of
+from kiai.host import forecasts
+from kiai.host.host import Host
+from kiai.host.jobs import Job, is_of
 from kiai.library import drafts
 from kiai.library.folders import Location
 from kiai.library.review import encounter_of
 from kiai.library.typed import Typed
 from kiai.sim import reports, seeking, whatif
 from kiai.sim.running import Simulator
+from kiai.web.render import dials
 from kiai.web.render.findings import finding, is_applied
-from kiai.web.requests import Done, Request, host_for, only_the_gm
+from kiai.web.requests import Done, Request, host_for, post
 from kiai.web.routes.builder import PostedDraft, store
+from kiai.web.routes.dials import next_reading
 
 _STEPS = 7
 # The report is one file with its styles inside, and has no script.
@@ -29,6 +34,20 @@ _REPORT_POLICY = (
 Plan = Callable[[Simulator], whatif.Study]
 
 
+def _encounter_at(host: Host, name: str) -> Encounter | None:
+    return encounter_of(drafts.at(host.data, Location.read(name)))
+
+
+@get("/dial")
+async def dial(request: Request, name: FromPath[str]) -> Done:
+    host = host_for(request)
+
+    def current() -> Job[Any] | None:
+        return forecasts.of_an_encounter(host.jobs, name, _encounter_at(host, name))
+
+    return await next_reading(request, name, lambda: asyncio.to_thread(current), dials.in_full)
+
+
 def _starting(plan: Callable[[Encounter, dict[str, str]], Plan], form: PostedDraft) -> Done:
     if not (encounter := encounter_of(form.draft)):
         return {}
@@ -36,12 +55,12 @@ def _starting(plan: Callable[[Encounter, dict[str, str]], Plan], form: PostedDra
     return {"simulating": True}
 
 
-@post("/simulate", status_code=200)
+@post("/simulate")
 async def simulate(request: Request, name: FromPath[str]) -> Done:
     return await store(request, name, partial(_starting, _what_if))
 
 
-@post("/balance", status_code=200)
+@post("/balance")
 async def balance(request: Request, name: FromPath[str]) -> Done:
     def plan(encounter: Encounter, asked: dict[str, str]) -> Plan:
         goal = f"{asked.get('balance-side', '')}={asked.get('balance-wins', '')}"
@@ -50,12 +69,12 @@ async def balance(request: Request, name: FromPath[str]) -> Done:
     return await store(request, name, partial(_starting, plan))
 
 
-@post("/apply", status_code=200)
+@post("/apply")
 async def apply(request: Request, name: FromPath[str]) -> Done:
     return await store(request, name, partial(_rescale, back=False))
 
 
-@post("/put-back", status_code=200)
+@post("/put-back")
 async def put_back(request: Request, name: FromPath[str]) -> Done:
     return await store(request, name, partial(_rescale, back=True))
 
@@ -105,11 +124,11 @@ def progress(request: Request, name: FromPath[str]) -> dict[str, Any]:
         return {"running": False, "ready": False, "error": ""}
     if job.is_running:
         return {"running": True, "label": job.label, "done": job.done, "total": job.total}
-    found = finding(job, encounter_of(drafts.at(host.data, Location.read(name))))
+    found = finding(job, _encounter_at(host, name))
     return {"running": False, "ready": bool(job.result), "error": job.error, "finding": found}
 
 
-@post("/stop", status_code=200)
+@post("/stop")
 async def stop(request: Request) -> dict[str, Any]:
     host_for(request).jobs.stop()
     return {}
@@ -121,16 +140,8 @@ def report(request: Request, name: FromPath[str]) -> Response[str]:
     job = host.jobs.study(name)
     if not (job and job.result):
         raise NoSuchLink
-    outdated = not is_of(job, encounter_of(drafts.at(host.data, Location.read(name))))
+    outdated = not is_of(job, _encounter_at(host, name))
     html = reports.as_html(job.subject, job.result, outdated=outdated)
     return Response(
         html, media_type="text/html", headers={"content-security-policy": _REPORT_POLICY}
     )
-
-
-router = Router(
-    "/gm/{gm:str}/build/{name:str}",
-    route_handlers=[simulate, balance, apply, put_back, progress, stop, report],
-    guards=[only_the_gm],
-    include_in_schema=False,
-)

@@ -3,7 +3,7 @@
 import contextlib
 from typing import Annotated, Any
 
-from litestar import Response, Router, get, post
+from litestar import Response, get
 from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
 from litestar.response import Redirect
 from msgspec import Meta, Struct
@@ -22,7 +22,7 @@ from kiai.web.render.panels import Panels, faces_for
 from kiai.web.render.recaps import drawn_recap
 from kiai.web.render.replays import replay
 from kiai.web.render.scenes import scene
-from kiai.web.requests import Request, host_for
+from kiai.web.requests import Request, host_for, post
 from kiai.web.routes.api import Attempt
 from kiai.web.streams import MOST_ENTRIES, Follower, held
 
@@ -98,7 +98,7 @@ class Quoting(Struct):
     attempts: Annotated[list[Attempt], Meta(max_length=MOST_BUTTONS)]
 
 
-@post("/quotes", status_code=200)
+@post("/quotes")
 async def quotes(request: Request, token: FromPath[str], data: JSONBody[Quoting]) -> list[Any]:
     """For each, what it would spend and do and, if the odds are open, its chance."""
     trials = TRIALS // max(2, len(data.attempts))
@@ -176,10 +176,3 @@ async def log(
         return page("log.html", **asked, messages=messages, gm=access.viewer.gm)
 
     return await host_for(request).look(token, draw)
-
-
-router = Router(
-    "/t/{token:str}",
-    route_handlers=[table, panels, earlier, quotes, sheet, recap, portrait, replay_file, log],
-    include_in_schema=False,
-)

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable
 from typing import Annotated, TypeVar
 
-from litestar import Response, Router, get, post
+from litestar import Response, get
 from litestar.params import FromPath, FromQuery, QueryParameter
 
 from kiai.contract.system import AnySystem
@@ -20,7 +20,7 @@ from kiai.names import has_words, keyword
 from kiai.systems import SYSTEMS
 from kiai.web import addresses
 from kiai.web.render.pages import page
-from kiai.web.requests import Request, fields_in, host_for, posted_in
+from kiai.web.requests import Request, fields_in, host_for, post, posted_in
 
 T = TypeVar("T")
 
@@ -98,13 +98,13 @@ def _roll_or_odds(typed: str) -> str:
     return str(roll(rest if keyword(word) in ("roll", "/roll", "/r") else typed))
 
 
-@post("/roll", status_code=200)
+@post("/roll")
 async def dice(request: Request, token: FromPath[str]) -> dict[str, list[str]]:
     typed = (await fields_in(request)).get("dice", "")[: 2 * MAX_LENGTH]
     return {"lines": [await _work(request, token, lambda: _roll_or_odds(typed))]}
 
 
-@post("/calc/{system:str}/{rule:str}", status_code=200)
+@post("/calc/{system:str}/{rule:str}")
 async def calc(
     request: Request, token: FromPath[str], system: FromPath[str], rule: FromPath[str]
 ) -> dict[str, list[str]]:
@@ -114,8 +114,3 @@ async def calc(
         return reference.calculate(reference.calculator(SYSTEMS.find(system), rule), inputs).working
 
     return {"lines": await _work(request, token, calculate)}
-
-
-router = Router(
-    "/tools/{token:str}", route_handlers=[tools, rulings, dice, calc], include_in_schema=False
-)

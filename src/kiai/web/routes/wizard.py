@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from litestar import Response, Router, get, post
+from litestar import Response, get
 from litestar.params import FromPath
 from msgspec.structs import replace
 
@@ -13,7 +13,7 @@ from kiai.saga.creation import Choices, Design, Wizard
 from kiai.values import whole_number
 from kiai.web import addresses
 from kiai.web.render.pages import macro, page
-from kiai.web.requests import Done, Request, fields_in, host_for, posted_in
+from kiai.web.requests import Done, Request, fields_in, host_for, post, posted_in
 
 _FIGURE = "figure."
 
@@ -73,7 +73,7 @@ async def _redrawn(request: Request, token: str, design: Design, *parts: str) ->
     return await host_for(request).visitor(token).looking.run(draw)
 
 
-@post("/look", status_code=200)
+@post("/look")
 async def look(request: Request, token: FromPath[str]) -> Done:
     """Only what follows from the fields, so that none is redrawn while it is being typed in."""
     design = await _designed(request, token, lambda wizard, choices: wizard.design(choices))
@@ -88,13 +88,13 @@ _STEPS: dict[str, Callable[[Wizard, Choices], Design]] = {
 }
 
 
-@post("/step/{step:str}", status_code=200)
+@post("/step/{step:str}")
 async def step(request: Request, token: FromPath[str], step: FromPath[str]) -> Done:
     design = await _designed(request, token, _STEPS.get(step, _STEPS["redraw"]))
     return await _redrawn(request, token, design, "whole", "verdict")
 
 
-@post("/join", status_code=200)
+@post("/join")
 async def join(request: Request, token: FromPath[str]) -> Done:
     host, choices = host_for(request), await _choices(request)
     xp = (await fields_in(request)).get("xp") or 0
@@ -104,8 +104,3 @@ async def join(request: Request, token: FromPath[str]) -> Done:
         return {"go": addresses.own_page(host, seat.token)}
 
     return await host.in_saga(token, propose, plays=True)
-
-
-router = Router(
-    "/s/{token:str}/make", route_handlers=[begin, look, step, join], include_in_schema=False
-)
