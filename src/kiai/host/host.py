@@ -35,6 +35,7 @@ from kiai.library.folders import (
     unused_save,
 )
 from kiai.library.trash import Restored
+from kiai.saga.reader import SagaReader
 from kiai.table.reader import Reader, SharedReads
 from kiai.table.seats import THE_GM, Viewer
 from kiai.table.table import Table
@@ -231,6 +232,13 @@ class Host:
         visitor = self.visitor(token)
         lane = visitor.playing if plays else visitor.looking
         return await lane.run(lambda: work(sagas.seat(self.data, self.tokens, token)))
+
+    async def read_saga(self, token: str, work: Callable[[SagaSeat, SagaReader], T]) -> T:
+        def read(seat: SagaSeat) -> T:
+            with seat.saga.reading() as saga:
+                return work(seat, saga)
+
+        return await self.in_saga(token, read)
 
     def _do(self, token: str, work: Callable[[Access], T], shared: SharedReads | None = None) -> T:
         with self.seated(token, shared) as access:

@@ -33,6 +33,10 @@ def table(token: str) -> str:
     return f"{root()}/t/{_segment(token)}"
 
 
+def gms_table(host: Host, fight: Location) -> str:
+    return table(host.gm_token(fight))
+
+
 def own_page(host: Host, token: str) -> str:
     """That of whoever holds the token."""
     if not (link := host.tokens.find(token)):

@@ -7,6 +7,7 @@ from typing import Any
 from litestar import Litestar, Response, Router, get
 from litestar.connection import ASGIConnection
 from litestar.datastructures import State
+from litestar.di import Provide
 from litestar.handlers import BaseRouteHandler, HTTPRouteHandler
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
@@ -20,6 +21,7 @@ from kiai.web import refusals
 from kiai.web.once import Once
 from kiai.web.render import emblems
 from kiai.web.render.pages import STATIC, page, picture
+from kiai.web.requests import fields_in, host_for
 from kiai.web.routes import (
     api,
     builder,
@@ -94,6 +96,7 @@ def routes_of(host: Host) -> Litestar:
     return Litestar(
         [doorstep, static, emblem, *(_router(module, path) for module, path in _PATHS.items())],
         state=State({"host": host}),
+        dependencies={"host": Provide(host_for, sync_to_thread=False), "asked": fields_in},
         exception_handlers={Exception: refusals.from_a_route},
         request_max_body_size=MAX_BODY,
         logging_config=None,

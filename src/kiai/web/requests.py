@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, TypeAlias
 
 import litestar
+from litestar.di import NamedDependency
 
 from kiai import portraits
 from kiai.contract.system import AnySystem
@@ -16,6 +17,9 @@ from kiai.host.host import Host
 Request: TypeAlias = litestar.Request[Any, Any, Any]
 Done: TypeAlias = dict[str, Any]
 """What the page is to do next, such as `go` to an address or show some `notes`."""
+TheHost: TypeAlias = NamedDependency[Host]
+Fields: TypeAlias = NamedDependency[dict[str, str]]
+"""A handler that takes `host: TheHost` or `asked: Fields` is given the host, or the posted form."""
 
 AN_UPLOAD = "The file"
 post = partial(litestar.post, status_code=200)
@@ -46,9 +50,9 @@ async def uploaded_tables(request: Request, system: AnySystem | None = None) -> 
     def read() -> dict[str, Any]:
         text = files.decode(body, AN_UPLOAD)
         try:
-            return (files.parse if slips == "keep" else partial(as_meant, system=system))(
-                text, AN_UPLOAD
-            )
+            if slips == "keep":
+                return files.parse(text, AN_UPLOAD)
+            return as_meant(text, AN_UPLOAD, system=system)
         except Mendable as error:
             if slips != "mend":
                 raise

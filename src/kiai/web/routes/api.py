@@ -19,7 +19,7 @@ from kiai.table.output.replies import Reply
 from kiai.table.output.report import Report
 from kiai.table.output.rolls import ListedRoll
 from kiai.table.output.story import Story
-from kiai.web.requests import Request, host_for, post, uploaded_picture
+from kiai.web.requests import Request, TheHost, host_for, post, uploaded_picture
 from kiai.web.streams import stream
 
 Token = Annotated[str, PathParameter(description="The last part of a table's link.")]
@@ -85,14 +85,14 @@ PROBLEMS = {
 
 
 @get("/view", responses=PROBLEMS)
-async def view(request: Request, token: Token) -> Report:
+async def view(host: TheHost, token: Token) -> Report:
     """The fight as this seat may know it, with the open question if it is theirs to answer."""
-    return await host_for(request).look(token, lambda access: access.fight.view(access.viewer))
+    return await host.look(token, lambda access: access.fight.view(access.viewer))
 
 
 @get("/history", responses=PROBLEMS)
 async def history(
-    request: Request, token: Token, since: Since = 0, brief: FromQuery[bool] = False
+    host: TheHost, token: Token, since: Since = 0, brief: FromQuery[bool] = False
 ) -> Story:
     """The story after a revision, as this seat may know it."""
 
@@ -100,7 +100,7 @@ async def history(
         story = access.fight.story(access.viewer, since)
         return access.fight.briefly(access.viewer, story) if brief else story
 
-    return await host_for(request).look(token, tell)
+    return await host.look(token, tell)
 
 
 @get("/events")
@@ -131,13 +131,11 @@ async def _play(request: Request, token: str, move: Callable[[Access], Reply]) -
 @post("/answer", responses=PROBLEMS)
 async def answer(request: Request, token: Token, data: _Answer, once: Key = None) -> Update:
     """Answer the open question with one of its form's verbs."""
-    return await _play(
-        request,
-        token,
-        lambda access: access.table.answer(
-            data.question, data.verb, data.fields, access.viewer, words=data.words
-        ),
-    )
+
+    def give(at: Access) -> Reply:
+        return at.table.answer(data.question, data.verb, data.fields, at.viewer, words=data.words)
+
+    return await _play(request, token, give)
 
 
 @post("/line", responses=PROBLEMS)
@@ -145,9 +143,7 @@ async def line(
     request: Request, token: Token, data: JSONBody[TypedLine], once: Key = None
 ) -> Update:
     """Play a line as typed at the prompt: an answer, real dice or a command."""
-    return await _play(
-        request, token, lambda access: access.table.do(data.line, access.viewer, data.question)
-    )
+    return await _play(request, token, lambda at: at.table.do(data.line, at.viewer, data.question))
 
 
 @post("/command", responses=PROBLEMS)
@@ -170,17 +166,16 @@ async def command(
 
 
 @post("/odds", responses=PROBLEMS)
-async def odds(request: Request, token: Token, data: JSONBody[Attempt]) -> Outlook:
+async def odds(host: TheHost, token: Token, data: JSONBody[Attempt]) -> Outlook:
     """An attack's chance to hit and mean damage, if the GM has opened the odds."""
-    return await host_for(request).look(
-        token, lambda access: access.table.outlook(data.verb, data.fields, access.viewer)
-    )
+    return await host.look(token, lambda at: at.table.outlook(data.verb, data.fields, at.viewer))
 
 
 @post("/portrait", responses=PROBLEMS, request_max_body_size=None)
-async def portrait(request: Request, token: Token, who: Whose, once: Key = None) -> Update:
+async def portrait(
+    request: Request, host: TheHost, token: Token, who: Whose, once: Key = None
+) -> Update:
     """The body is a PNG, JPEG or WebP picture. An empty one takes the portrait away."""
-    host = host_for(request)
     await host.look(token, lambda access: access.fight.sheet(access.viewer, who))
     picture = await uploaded_picture(request)
 

@@ -2,13 +2,15 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable, Sized
+from collections.abc import Callable
 from copy import deepcopy
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import tomli_w
 from litestar import Response, get
+from litestar.handlers import HTTPRouteHandler
 from litestar.params import FromPath, FromQuery
 from markupsafe import Markup
 
@@ -35,9 +37,7 @@ from kiai.names import counted, listed, slug
 from kiai.web import addresses
 from kiai.web.render.findings import finding, is_applied
 from kiai.web.render.pages import download, macro, page
-from kiai.web.requests import Done, Request, host_for, post, posted_in
-from kiai.web.routes.home import to_table
-from kiai.web.routes.saga_gm import to_episode
+from kiai.web.requests import Done, Request, TheHost, host_for, post, posted_in
 
 
 def _form(host: Host, draft: Draft) -> str:
@@ -46,8 +46,7 @@ def _form(host: Host, draft: Draft) -> str:
 
 
 @get("/", sync_to_thread=True)
-def build(request: Request, name: FromPath[str]) -> Response[str]:
-    host = host_for(request)
+def build(host: TheHost, name: FromPath[str]) -> Response[str]:
     where = Location.read(name)
     with drafts.IN_USE:
         draft = drafts.at(host.data, where)
@@ -108,6 +107,19 @@ async def store(
     return await asyncio.to_thread(work)
 
 
+def button(path: str) -> Callable[[Callable[..., Done]], HTTPRouteHandler]:
+    """The route stores the form. The function is then given that, and the parameters of `path`."""
+
+    def route(press: Callable[..., Done]) -> HTTPRouteHandler:
+        async def handle(request: Request, name: FromPath[str]) -> Done:
+            own = {k: each for k, each in request.path_params.items() if k not in ("gm", "name")}
+            return await store(request, name, partial(press, **own))
+
+        return post(path)(handle)
+
+    return route
+
+
 def _take(form: PostedDraft, typed: Typed, press: Callable[[PostedDraft], Done] | None) -> Done:
     """A button on a page that was behind may have stood beside something else."""
     before, page = form.draft.typed, form.fields.get("page", "")
@@ -137,17 +149,15 @@ def _reviewed(draft: Draft, jobs: Jobs, name: str) -> Done:
     found, job = review(draft), jobs.study(name)
     forecasts.of_an_encounter(jobs, name, found.encounter)
     sides, widgets = found.encounter.sides if found.encounter else [], every_widget(draft)
+    figures = {at: macro("pieces.html", "figures", each) for at, each in found.figures.items()}
+    is_current = not job or is_of(job, found.encounter) or is_applied(job, found.encounter)
     return {
         "errors": found.errors,
         "warnings": found.warnings,
-        "figures": {
-            at: macro("pieces.html", "figures", each) for at, each in found.figures.items()
-        },
+        "figures": figures,
         "implied": {each.path: each.implied for each in widgets if each.implied},
         "sentences": sentences(draft, widgets),
-        "outdated": bool(
-            job and not (is_of(job, found.encounter) or is_applied(job, found.encounter))
-        ),
+        "outdated": not is_current,
         "finding": finding(job, found.encounter),
         "sides": sorted(sides, key=lambda side: side != PARTY),
     }
@@ -158,58 +168,43 @@ async def change(request: Request, name: FromPath[str]) -> Done:
     return await store(request, name)
 
 
-@post("/undo")
-async def undo(request: Request, name: FromPath[str]) -> Done:
-    def press(form: PostedDraft) -> Done:
-        form.editor.undo(form.draft)
-        return redrawn(form)
-
-    return await store(request, name, press)
+@button("/undo")
+def undo(form: PostedDraft) -> Done:
+    form.editor.undo(form.draft)
+    return redrawn(form)
 
 
-@post("/redo")
-async def redo(request: Request, name: FromPath[str]) -> Done:
-    def press(form: PostedDraft) -> Done:
-        form.editor.redo(form.draft)
-        return redrawn(form)
-
-    return await store(request, name, press)
+@button("/redo")
+def redo(form: PostedDraft) -> Done:
+    form.editor.redo(form.draft)
+    return redrawn(form)
 
 
-@post("/download")
-async def before_download(request: Request, name: FromPath[str]) -> Done:
-    def press(form: PostedDraft) -> Done:
-        done: Done = {"go": f"{addresses.builder(form.host, form.where)}/file"}
-        if errors := review(form.draft).errors:
-            count = counted(len(errors), "error")
-            done["notice"] = f"The file has {count}, marked here. It cannot be played until mended."
-        return done
-
-    return await store(request, name, press)
+@button("/download")
+def before_download(form: PostedDraft) -> Done:
+    done: Done = {"go": f"{addresses.builder(form.host, form.where)}/file"}
+    if errors := review(form.draft).errors:
+        count = counted(len(errors), "error")
+        done["notice"] = f"The file has {count}, marked here. It cannot be played until mended."
+    return done
 
 
-@post("/start")
-async def start(request: Request, name: FromPath[str]) -> Done:
-    def press(form: PostedDraft) -> Done:
-        host, draft, real_dice = form.host, form.draft, "real-dice" in form.fields
-        if not (encounter := review(draft).encounter):
-            return {}
-        if not (where := form.where).saga:
-            return {"go": to_table(host, encounter, real_dice=real_dice)}
-        if isinstance(draft, TablesDraft):
-            drafts.hand_in(host.data, where, draft)
-            return {"go": addresses.saga(host, where.saga)}
-        return {"go": to_episode(host, where, draft, real_dice=real_dice)}
-
-    return await store(request, name, press)
+@button("/start")
+def start(form: PostedDraft) -> Done:
+    host, draft, real_dice = form.host, form.draft, "real-dice" in form.fields
+    if not (encounter := review(draft).encounter):
+        return {}
+    if not (where := form.where).saga:
+        return {"go": addresses.gms_table(host, host.start(encounter, real_dice=real_dice))}
+    if isinstance(draft, TablesDraft):
+        drafts.hand_in(host.data, where, draft)
+        return {"go": addresses.saga(host, where.saga)}
+    return {"go": addresses.gms_table(host, host.start_episode(where, draft, real_dice=real_dice))}
 
 
-@post("/add/{where:str}")
-async def add(request: Request, name: FromPath[str], where: FromPath[str]) -> Done:
-    def press(form: PostedDraft) -> Done:
-        return _append(form, where, form.draft.newcomer() if where == "fighter" else {})
-
-    return await store(request, name, press)
+@button("/add/{where:str}")
+def add(form: PostedDraft, where: str) -> Done:
+    return _append(form, where, form.draft.newcomer() if where == "fighter" else {})
 
 
 @post("/pick/{where:str}")
@@ -219,76 +214,53 @@ async def pick(
     """One of the names on offer. In the encounter's own tables, it is picked to be changed."""
 
     def press(form: PostedDraft) -> Done:
-        is_a_table = where.rpartition(".")[2] in TABLES
-        return _append(
-            form, where, {"name": choice, SHAPE: WHOLE} if is_a_table else {"name": choice}
-        )
+        shape = {SHAPE: WHOLE} if where.rpartition(".")[2] in TABLES else {}
+        return _append(form, where, {"name": choice} | shape)
 
     return await store(request, name, press)
 
 
-@post("/unfold/{where:str}/{place:int}")
-async def unfold(
-    request: Request, name: FromPath[str], where: FromPath[str], place: FromPath[int]
-) -> Done:
-    def press(form: PostedDraft) -> Done:
-        _check_list(form.draft, where, place)
-        done = form.change(lambda typed: _unfold(_list_at(typed, where), place))
-        return done | {"focus": f"{where}.{place}"}
-
-    return await store(request, name, press)
+@button("/unfold/{where:str}/{place:int}")
+def unfold(form: PostedDraft, where: str, place: int) -> Done:
+    _check_list(form.draft, where, place)
+    done = form.change(lambda typed: _unfold(_list_at(typed, where), place))
+    return done | {"focus": f"{where}.{place}"}
 
 
-@post("/remove/{where:str}/{place:int}")
-async def remove(
-    request: Request, name: FromPath[str], where: FromPath[str], place: FromPath[int]
-) -> Done:
-    def press(form: PostedDraft) -> Done:
-        _check_list(form.draft, where, place)
-        return form.change(lambda typed: _list_at(typed, where).pop(place))
-
-    return await store(request, name, press)
+@button("/remove/{where:str}/{place:int}")
+def remove(form: PostedDraft, where: str, place: int) -> Done:
+    _check_list(form.draft, where, place)
+    return form.change(lambda typed: _list_at(typed, where).pop(place))
 
 
-@post("/keep/{place:int}")
-async def keep(request: Request, name: FromPath[str], place: FromPath[int]) -> Done:
-    def press(form: PostedDraft) -> Done:
-        if (character := _character(form, place)).would_replace_another(form.kept_folder):
-            question = f"A {character.name} is already kept. Replace them with this one?"
-            return {"confirm": question, "then": f"replace/{place}"}
-        return _keep(form, place)
-
-    return await store(request, name, press)
+@button("/keep/{place:int}")
+def keep(form: PostedDraft, place: int) -> Done:
+    if (character := _character(form, place)).would_replace_another(form.kept_folder):
+        question = f"A {character.name} is already kept. Replace them with this one?"
+        return {"confirm": question, "then": f"replace/{place}"}
+    return _keep(form, place)
 
 
-@post("/replace/{place:int}")
-async def replace(request: Request, name: FromPath[str], place: FromPath[int]) -> Done:
-    return await store(request, name, lambda form: _keep(form, place))
+@button("/replace/{place:int}")
+def replace(form: PostedDraft, place: int) -> Done:
+    return _keep(form, place)
 
 
-@post("/use/{sheet:str}")
-async def use(request: Request, name: FromPath[str], sheet: FromPath[str]) -> Done:
+@button("/use/{sheet:str}")
+def use(form: PostedDraft, sheet: str) -> Done:
     """A kept character or a ready-made foe. They take the place of a fighter who is still blank."""
-
-    def press(form: PostedDraft) -> Done:
-        draft = form.draft
-        parsed = characters.sheet_called(form.kept_folder, draft.system, sheet)
-        [theirs] = Draft.of(as_encounter(parsed, sheet, draft.system)).typed["fighter"]
-        newcomer = draft.newcomer() | theirs
-        if makes_a_third_side(newcomer.get("side", ""), draft.sides):
-            newcomer = {key: each for key, each in newcomer.items() if key != "side"}
-            newcomer[SHAPE] = SIDELESS
-        begun = [each for each in draft.typed.get("fighter", ()) if _is_begun(each, draft)]
-        _check_room(begun)
-        done = form.change(lambda typed: typed.update(fighter=[*begun, newcomer]))
-        focus = f"fighter.{len(begun)}"
-        return done | {
-            "focus": focus,
-            "asks": SHAPE in newcomer,
-            "notice": _overruled(draft, theirs),
-        }
-
-    return await store(request, name, press)
+    draft = form.draft
+    parsed = characters.sheet_called(form.kept_folder, draft.system, sheet)
+    [theirs] = Draft.of(as_encounter(parsed, sheet, draft.system)).typed["fighter"]
+    newcomer = draft.newcomer() | theirs
+    if makes_a_third_side(newcomer.get("side", ""), draft.sides):
+        newcomer = {key: each for key, each in newcomer.items() if key != "side"}
+        newcomer[SHAPE] = SIDELESS
+    begun = [each for each in draft.typed.get("fighter", ()) if _is_begun(each, draft)]
+    _check_room(len(begun))
+    done = form.change(lambda typed: typed.update(fighter=[*begun, newcomer]))
+    focus, notice = f"fighter.{len(begun)}", _overruled(draft, theirs)
+    return done | {"focus": focus, "asks": SHAPE in newcomer, "notice": notice}
 
 
 def redrawn(form: PostedDraft) -> Done:
@@ -309,7 +281,7 @@ def _keep(form: PostedDraft, place: int) -> Done:
 def _append(form: PostedDraft, where: str, record: Typed) -> Done:
     _check_list(form.draft, where)
     place = len(_list_at(deepcopy(form.draft.typed), where))
-    _check_room(range(place))
+    _check_room(place)
     done = form.change(lambda typed: _list_at(typed, where).append(record))
     return done | {"focus": f"{where}.{place}"}
 
@@ -326,8 +298,8 @@ def _check_list(draft: Draft, path: str, place: int | None = None) -> None:
         raise Refused(_OUT_OF_DATE)
 
 
-def _check_room(items: Sized) -> None:
-    if len(items) >= MAX_ENTRIES:
+def _check_room(count: int) -> None:
+    if count >= MAX_ENTRIES:
         raise Refused(f"The limit is {MAX_ENTRIES}.")
 
 
@@ -357,6 +329,6 @@ def _list_at(typed: dict[str, Any], path: str) -> list[dict[str, Any]]:
 
 
 @get("/file", sync_to_thread=True)
-def as_file(request: Request, name: FromPath[str]) -> Response[str]:
-    tables = drafts.at(host_for(request).data, Location.read(name)).tables()
+def as_file(host: TheHost, name: FromPath[str]) -> Response[str]:
+    tables = drafts.at(host.data, Location.read(name)).tables()
     return download(f"{slug(tables.get('title', '')) or 'encounter'}.toml", tomli_w.dumps(tables))

@@ -12,7 +12,7 @@ from litestar.params import FromPath
 from kiai.host import forecasts
 from kiai.host.jobs import Job
 from kiai.web.render import dials
-from kiai.web.requests import Done, Request, host_for
+from kiai.web.requests import Done, Request, TheHost, host_for
 
 _SECONDS_HELD, _SECONDS_BETWEEN_LOOKS = 1, 0.015
 
@@ -38,16 +38,16 @@ async def next_reading(
 
 
 @get("/chance")
-async def from_here(request: Request, token: FromPath[str]) -> Done:
-    (host := host_for(request)).check_gm(token)
+async def from_here(request: Request, host: TheHost, token: FromPath[str]) -> Done:
+    host.check_gm(token)
     name = forecasts.FROM_HERE.format(host.room(token).where)
     current = partial(host.look, token, partial(forecasts.from_here, host.jobs))
     return await next_reading(request, name, current, dials.in_short)
 
 
 @get("/turning-point")
-async def looking_back(request: Request, token: FromPath[str]) -> Done:
-    (host := host_for(request)).check_gm(token)
+async def looking_back(request: Request, host: TheHost, token: FromPath[str]) -> Done:
+    host.check_gm(token)
     name = forecasts.LOOKING_BACK.format(host.room(token).where)
     current = partial(host.look, token, partial(forecasts.looking_back, host.jobs))
     return await next_reading(request, name, current, dials.turning_point)

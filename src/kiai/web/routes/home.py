@@ -12,7 +12,7 @@ from litestar.response import Redirect
 
 from kiai import storing
 from kiai.encounter import files
-from kiai.encounter.loading import Encounter, bundled
+from kiai.encounter.loading import bundled
 from kiai.encounter.sheets import as_encounter, is_a_sheet
 from kiai.encounter.walk import Walk
 from kiai.errors import Refused, SaveError
@@ -30,21 +30,9 @@ from kiai.web import addresses
 from kiai.web.entrances import ENTRANCE
 from kiai.web.render.invitations import network_of
 from kiai.web.render.pages import page
-from kiai.web.requests import (
-    AN_UPLOAD,
-    Done,
-    Request,
-    fields_in,
-    host_for,
-    post,
-    uploaded_tables,
-)
+from kiai.web.requests import AN_UPLOAD, Done, Fields, Request, TheHost, post, uploaded_tables
 
 _AT_FIRST = 6
-
-
-def to_table(host: Host, encounter: Encounter, *, real_dice: bool = False) -> str:
-    return addresses.table(host.gm_token(host.start(encounter, real_dice=real_dice)))
 
 
 def to_builder(host: Host, tables: dict[str, Any], saga: str = "") -> str:
@@ -53,14 +41,14 @@ def to_builder(host: Host, tables: dict[str, Any], saga: str = "") -> str:
 
 @get("/", sync_to_thread=True)
 def home(
-    request: Request,
+    host: TheHost,
     words: Annotated[str, QueryParameter(max_length=MAX_NOTE)] = "",
     show: FromQuery[str] = "",
     more: FromQuery[str] = "",
     most: Annotated[int, QueryParameter(ge=1)] = _AT_FIRST,
 ) -> Response[str]:
     """`show` is "archive" or "trash". Of the shelf that `more` names, it shows up to `most`."""
-    host, words = host_for(request), words.strip()
+    words = words.strip()
     listings = {
         name: host.catalog.listing(
             shelf, most if name == more else _AT_FIRST, words, archived=show == "archive"
@@ -93,36 +81,30 @@ def _go_to(address: str) -> Redirect:
 
 
 @post("/start/{example:str}", sync_to_thread=True)
-def start(request: Request, example: FromPath[str]) -> Redirect:
-    return _go_to(to_table(host_for(request), bundled(example)))
+def start(host: TheHost, example: FromPath[str]) -> Redirect:
+    return _go_to(addresses.gms_table(host, host.start(bundled(example))))
 
 
 @post("/copy/{example:str}", sync_to_thread=True)
-def copy(request: Request, example: FromPath[str]) -> Redirect:
-    return _go_to(to_builder(host_for(request), files.example(example)))
+def copy(host: TheHost, example: FromPath[str]) -> Redirect:
+    return _go_to(to_builder(host, files.example(example)))
 
 
 @post("/new/{system:str}", sync_to_thread=True)
-def new(request: Request, system: FromPath[str]) -> Redirect:
-    return _go_to(to_builder(host_for(request), {"system": system, "fighter": [{}, {}]}))
+def new(host: TheHost, system: FromPath[str]) -> Redirect:
+    return _go_to(to_builder(host, {"system": system, "fighter": [{}, {}]}))
 
 
-@post("/sagas")
-async def new_saga(request: Request) -> Done:
-    host, asked = host_for(request), await fields_in(request)
+@post("/sagas", sync_to_thread=True)
+def new_saga(host: TheHost, asked: Fields) -> Done:
     system, title = SYSTEMS.find(asked.get("system", "")), asked.get("title", "").strip()
-
-    def begin() -> Done:
-        saga = Saga.new(unused_saga(host.data, title), system, title or "An untitled saga")
-        return {"go": addresses.saga(host, saga.folder.name)}
-
-    return await asyncio.to_thread(begin)
+    saga = Saga.new(unused_saga(host.data, title), system, title or "An untitled saga")
+    return {"go": addresses.saga(host, saga.folder.name)}
 
 
 @post("/sagas/import", request_max_body_size=archive.MAX_BYTES)
-async def import_saga(request: Request) -> Done:
+async def import_saga(request: Request, host: TheHost) -> Done:
     """The body is the file."""
-    host = host_for(request)
     with tempfile.TemporaryDirectory() as scratch:
         with (file := Path(scratch, "saga.zip")).open("wb") as copy:
             async for chunk in request.stream():
@@ -138,37 +120,32 @@ async def import_saga(request: Request) -> Done:
 
 
 @post("/renew")
-async def renew(request: Request) -> Redirect:
-    host = host_for(request)
+async def renew(host: TheHost) -> Redirect:
     await asyncio.to_thread(host.tokens.renew_gm)
     host.notify_all()
     return _go_to(addresses.home(host))
 
 
 @post("/upload")
-async def upload(request: Request) -> Done:
+async def upload(request: Request, host: TheHost) -> Done:
     tables = await uploaded_tables(request)
     if "system" not in Walk().keyed(tables):
         if not (game := request.query_params.get("name")):
             return {"asks": f"Which game is it for: {listed(SYSTEMS.entries, 'or')}?"}
         tables = {"system": game, **tables}
     tables = as_encounter(tables, AN_UPLOAD) if is_a_sheet(tables) else tables
-    return {"go": await asyncio.to_thread(to_builder, host_for(request), tables)}
+    return {"go": await asyncio.to_thread(to_builder, host, tables)}
 
 
 @post("/carry/{token:str}")
-async def carry(request: Request, token: FromPath[str]) -> Redirect:
-    host = host_for(request)
+async def carry(host: TheHost, token: FromPath[str]) -> Redirect:
     host.check_gm(token)
-    address = await host.play(
-        token, lambda access: to_builder(host, files.loads(access.room.table.survivors()))
-    )
+    address = await host.play(token, lambda at: to_builder(host, files.loads(at.table.survivors())))
     return _go_to(address)
 
 
 @post("/network")
-async def network(request: Request) -> Done:
-    host, asked = host_for(request), await fields_in(request)
+async def network(host: TheHost, asked: Fields) -> Done:
     if not ENTRANCE.get().is_local:
         raise Refused("Who can reach Kiai is changed only on the computer that runs it.")
     if "internet" in asked:

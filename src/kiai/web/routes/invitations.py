@@ -1,5 +1,7 @@
 """The Invite dialog: making and revoking the links to one fight."""
 
+from collections.abc import Callable, Iterator
+
 from litestar import Response, get
 from litestar.params import FromPath
 
@@ -11,22 +13,19 @@ from kiai.table.seats import THE_GM
 from kiai.web import addresses
 from kiai.web.render.invitations import Invitation, network_of
 from kiai.web.render.pages import fragment
-from kiai.web.requests import Request, host_for, post, posted_in
+from kiai.web.requests import Request, TheHost, post, posted_in
 
 
-def _whose(link: Link, fight: Reader) -> list[str]:
+def _whose(link: Link, fight: Reader) -> Iterator[str]:
     everyone = fight.roles(THE_GM)
     viewer = link.viewer(everyone)
-    runs, names = fight.roles(viewer), []
+    runs = fight.roles(viewer)
     for id, name in link.characters.items():
         role = everyone[id] if id in viewer.characters else None
         if not role or role.removed:
-            names.append(f"{role.name if role else name} (absent)")
+            yield f"{role.name if role else name} (absent)"
         else:
-            names.append(
-                role.name + (" (on another side: needs a new link)" if role not in runs else "")
-            )
-    return names
+            yield role.name if role in runs else f"{role.name} (on another side: needs a new link)"
 
 
 def _dialog(host: Host, access: Access) -> Response[str]:
@@ -40,47 +39,44 @@ def _dialog(host: Host, access: Access) -> Response[str]:
 
 
 @get("/")
-async def seats(request: Request, token: FromPath[str]) -> Response[str]:
-    host = host_for(request)
+async def seats(host: TheHost, token: FromPath[str]) -> Response[str]:
     host.check_gm(token)
     return await host.look(token, lambda access: _dialog(host, access))
 
 
-@post("/")
-async def invite(request: Request, token: FromPath[str]) -> Response[str]:
-    host, fields = host_for(request), await posted_in(request)
-    host.check_gm(token)
+async def _change(host: Host, token: str, change: Callable[[Access], None]) -> Response[str]:
+    def redraw(access: Access) -> Response[str]:
+        change(access)
+        return _dialog(host, access)
 
-    def grant(access: Access) -> Response[str]:
+    host.check_gm(token)
+    return await host.play(token, redraw)
+
+
+@post("/")
+async def invite(request: Request, host: TheHost, token: FromPath[str]) -> Response[str]:
+    fields = await posted_in(request)
+
+    def grant(access: Access) -> None:
         players = [r for r in access.fight.roles(THE_GM) if ("fighter", str(r.id)) in fields]
         if not players:
             raise Refused("Tick the fighters whom the player runs.")
         host.tokens.grant(Link.to(access.venue, players))
-        return _dialog(host, access)
 
-    return await host.play(token, grant)
+    return await _change(host, token, grant)
 
 
 @post("/spectator")
-async def invite_spectator(request: Request, token: FromPath[str]) -> Response[str]:
-    host = host_for(request)
-    host.check_gm(token)
-
-    def grant(access: Access) -> Response[str]:
-        host.tokens.grant(Link.to(access.venue))
-        return _dialog(host, access)
-
-    return await host.play(token, grant)
+async def invite_spectator(host: TheHost, token: FromPath[str]) -> Response[str]:
+    return await _change(host, token, lambda access: host.tokens.grant(Link.to(access.venue)))
 
 
 @post("/revoke")
-async def revoke(request: Request, token: FromPath[str]) -> Response[str]:
-    host, fields = host_for(request), await posted_in(request)
-    host.check_gm(token)
+async def revoke(request: Request, host: TheHost, token: FromPath[str]) -> Response[str]:
+    fields = await posted_in(request)
 
-    def end(access: Access) -> Response[str]:
+    def end(access: Access) -> None:
         links = host.tokens.seats_at(access.venue)
         host.tokens.revoke(*(link for link in links if ("link", link.token) in fields))
-        return _dialog(host, access)
 
-    return await host.play(token, end)
+    return await _change(host, token, end)

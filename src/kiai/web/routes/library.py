@@ -15,7 +15,7 @@ from kiai.names import quoted
 from kiai.systems import SYSTEMS
 from kiai.web import addresses
 from kiai.web.render.pages import download
-from kiai.web.requests import Done, Request, fields_in, host_for, post
+from kiai.web.requests import Done, Fields, TheHost, post
 from kiai.web.routes.home import to_builder
 
 
@@ -25,55 +25,47 @@ def undoable(host: Host, deleted: Deleted) -> Done:
 
 
 @post("/rename")
-async def rename(request: Request) -> Done:
-    host, asked = host_for(request), await fields_in(request)
+async def rename(host: TheHost, asked: Fields) -> Done:
     await asyncio.to_thread(host.catalog.rename, asked.get("key", ""), asked.get("title", ""))
     host.notify_all()
     return {}
 
 
-@post("/archive")
-async def archive(request: Request) -> Done:
-    catalog, asked = host_for(request).catalog, await fields_in(request)
-    await asyncio.to_thread(catalog.archive, asked.get("key", ""), on=(on := "on" in asked))
+@post("/archive", sync_to_thread=True)
+def archive(host: TheHost, asked: Fields) -> Done:
+    host.catalog.archive(asked.get("key", ""), on=(on := "on" in asked))
     return {"notes": ["It is in the archive, where a search still finds it."] if on else []}
 
 
 @post("/delete")
-async def delete(request: Request) -> Done:
-    host, key = host_for(request), (await fields_in(request)).get("key", "")
-    deleted = await asyncio.to_thread(host.catalog.delete, key)
+async def delete(host: TheHost, asked: Fields) -> Done:
+    deleted = await asyncio.to_thread(host.catalog.delete, asked.get("key", ""))
     host.notify_all()
     return undoable(host, deleted)
 
 
 @post("/restore/{id:str}", sync_to_thread=True)
-def restore(request: Request, id: FromPath[str]) -> Done:
-    label, key = host_for(request).restore(id)
+def restore(host: TheHost, id: FromPath[str]) -> Done:
+    label, key = host.restore(id)
     beside = "" if key == label.key else ", beside the one that had taken its place"
     return {"notes": [f"{quoted(label.title)} is back{beside}."]}
 
 
 @post("/empty", sync_to_thread=True)
-def empty(request: Request) -> Done:
-    host_for(request).catalog.trash.empty()
+def empty(host: TheHost) -> Done:
+    host.catalog.trash.empty()
     return {}
 
 
 @get("/sheet/{system:str}", sync_to_thread=True)
-def sheet(request: Request, system: FromPath[str], file: FromQuery[str]) -> Response[str]:
+def sheet(host: TheHost, system: FromPath[str], file: FromQuery[str]) -> Response[str]:
     game = SYSTEMS.find(system)
-    parsed = characters.sheet_called(host_for(request).characters(game.id), game, file)
+    parsed = characters.sheet_called(host.characters(game.id), game, file)
     return download(f"{PurePosixPath(file).stem}.toml", tomli_w.dumps(parsed))
 
 
-@post("/sheet/{system:str}")
-async def edit_sheet(request: Request, system: FromPath[str]) -> Done:
-    host, game = host_for(request), SYSTEMS.find(system)
-    file = (await fields_in(request)).get("file", "")
-
-    def open_in_the_builder() -> Done:
-        parsed = characters.sheet_called(host.characters(game.id), game, file)
-        return {"go": to_builder(host, as_encounter(parsed, file, game))}
-
-    return await asyncio.to_thread(open_in_the_builder)
+@post("/sheet/{system:str}", sync_to_thread=True)
+def edit_sheet(host: TheHost, asked: Fields, system: FromPath[str]) -> Done:
+    game, file = SYSTEMS.find(system), asked.get("file", "")
+    parsed = characters.sheet_called(host.characters(game.id), game, file)
+    return {"go": to_builder(host, as_encounter(parsed, file, game))}

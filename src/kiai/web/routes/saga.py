@@ -13,10 +13,10 @@ from litestar.response import Redirect
 from kiai import portraits
 from kiai.errors import Refused
 from kiai.host.sagas import SagaSeat
-from kiai.web import addresses
+from kiai.saga.reader import SagaReader
 from kiai.web.render.pages import page, picture
 from kiai.web.render.sagas import Pulse, SagaPage
-from kiai.web.requests import Request, host_for, post
+from kiai.web.requests import Request, TheHost, host_for, post
 from kiai.web.routes.saga_api import FilledSagaCommand
 from kiai.web.streams import SECONDS_TO_WAIT, check_open, held
 
@@ -25,23 +25,23 @@ _SECONDS_BETWEEN_LOOKS = 0.75
 
 
 @get("/")
-async def own_page(request: Request, token: FromPath[str]) -> Response[str] | Redirect:
+async def own_page(
+    request: Request, host: TheHost, token: FromPath[str]
+) -> Response[str] | Redirect:
     """The link itself leads to wherever the player should be. With `?sheet` it stays here."""
-    host = host_for(request)
 
-    def draw(seat: SagaSeat) -> Response[str] | Redirect:
+    def draw(seat: SagaSeat, saga: SagaReader) -> Response[str] | Redirect:
         if seat.viewer.gm:
             text = "The GM's page of a saga opens from Kiai's first page."
             return page("notice.html", text=text, back="", onward=f"/saga/{quote(seat.name)}")
-        with seat.saga.reading() as saga:
-            at = SagaPage(host, seat, saga)
-            if not (at.own or at.applicants or request.url.query):
-                return Redirect(f"{addresses.in_saga(seat.token)}/make", status_code=303)
-            if at.pulse.table and not request.url.query:
-                return Redirect(at.pulse.table, status_code=303)
-            return page("player.html", at=at)
+        at = SagaPage(host, seat, saga)
+        if not (at.own or at.applicants or request.url.query):
+            return Redirect(f"{at.shared}/make", status_code=303)
+        if at.pulse.table and not request.url.query:
+            return Redirect(at.pulse.table, status_code=303)
+        return page("player.html", at=at)
 
-    return await host.in_saga(token, draw)
+    return await host.read_saga(token, draw)
 
 
 @get("/pulse")
@@ -51,13 +51,9 @@ async def pulse(
     """A `browser` that names itself is kept waiting while the `stamp` is as it says."""
     host = host_for(request)
 
-    def take(seat: SagaSeat) -> Pulse:
-        with seat.saga.reading() as saga:
-            return SagaPage(host, seat, saga).pulse
-
     async def now() -> Pulse:
         check_open()
-        return await host.in_saga(token, take)
+        return await host.read_saga(token, lambda seat, saga: SagaPage(host, seat, saga).pulse)
 
     async def once_changed() -> Pulse:
         deadline = time.monotonic() + SECONDS_TO_WAIT
@@ -70,7 +66,7 @@ async def pulse(
 
 @post("/forecast")
 async def forecast(
-    request: Request, token: FromPath[str], data: JSONBody[FilledSagaCommand]
+    host: TheHost, token: FromPath[str], data: JSONBody[FilledSagaCommand]
 ) -> list[str]:
     """Nothing, until the form is filled in."""
 
@@ -79,32 +75,23 @@ async def forecast(
             return saga.forecasts(seat.viewer, data.command, data.fields)
         return []
 
-    return await host_for(request).in_saga(token, work_out)
+    return await host.in_saga(token, work_out)
 
 
 @get("/story")
 async def story(
-    request: Request,
-    token: FromPath[str],
-    start: Annotated[int | None, QueryParameter(ge=0)] = None,
+    host: TheHost, token: FromPath[str], start: Annotated[int | None, QueryParameter(ge=0)] = None
 ) -> Response[str]:
     """Every episode, and the chronicle back from a revision."""
-    host = host_for(request)
 
-    def draw(seat: SagaSeat) -> Response[str]:
-        with seat.saga.reading() as saga:
-            chronicle = saga.chronicle(seat.viewer, _ENTRIES, start)
-            return page("story.html", at=SagaPage(host, seat, saga), chronicle=chronicle)
+    def draw(seat: SagaSeat, saga: SagaReader) -> Response[str]:
+        chronicle = saga.chronicle(seat.viewer, _ENTRIES, start)
+        return page("story.html", at=SagaPage(host, seat, saga), chronicle=chronicle)
 
-    return await host.in_saga(token, draw)
+    return await host.read_saga(token, draw)
 
 
 @get("/portraits/{digest:int}")
-async def portrait(
-    request: Request, token: FromPath[str], digest: FromPath[int]
-) -> Response[bytes]:
-    def read(seat: SagaSeat) -> bytes:
-        with seat.saga.reading() as saga:
-            return saga.portrait(digest)
-
-    return picture(await host_for(request).in_saga(token, read), portraits.MEDIA_TYPE)
+async def portrait(host: TheHost, token: FromPath[str], digest: FromPath[int]) -> Response[bytes]:
+    image = await host.read_saga(token, lambda _, saga: saga.portrait(digest))
+    return picture(image, portraits.MEDIA_TYPE)

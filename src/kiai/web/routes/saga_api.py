@@ -19,7 +19,7 @@ from kiai.portraits import portrait_from
 from kiai.saga.files import SheetFiles
 from kiai.saga.saga import Receipt
 from kiai.saga.views import SagaView
-from kiai.web.requests import Request, host_for, post, uploaded_picture
+from kiai.web.requests import Request, TheHost, post, uploaded_picture
 from kiai.web.routes.api import PROBLEMS, Key, Whose
 
 Token = Annotated[str, PathParameter(description="A player's or the GM's, for one saga.")]
@@ -64,48 +64,44 @@ def _kept(host: Host, seat: SagaSeat) -> SheetFiles:
         return partial(characters.sheet_called, host.characters(saga.system.id), saga.system)
 
 
-async def _give(request: Request, token: str, give: Callable[[SagaSeat], Receipt]) -> SagaUpdate:
+async def _give(host: Host, token: str, give: Callable[[SagaSeat], Receipt]) -> SagaUpdate:
     def update(seat: SagaSeat) -> SagaUpdate:
         receipt = give(seat)
         return SagaUpdate(_view(seat), receipt.told, receipt.notes)
 
-    return await host_for(request).in_saga(token, update, plays=True)
+    return await host.in_saga(token, update, plays=True)
 
 
 @get("/", responses=PROBLEMS)
-async def saga(request: Request, token: Token) -> SeatedSaga:
+async def saga(host: TheHost, token: Token) -> SeatedSaga:
     """The saga as this seat may know it."""
-    return await host_for(request).in_saga(token, _view)
+    return await host.in_saga(token, _view)
 
 
 @post("/line", responses=PROBLEMS)
 async def saga_line(
-    request: Request, token: Token, data: JSONBody[SagaLine], once: Key = None
+    host: TheHost, token: Token, data: JSONBody[SagaLine], once: Key = None
 ) -> SagaUpdate:
     """Give a line, as to `kiai saga do`. A file that it names is a kept character's."""
-
-    def give(seat: SagaSeat) -> Receipt:
-        return seat.saga.do(data.line, seat.viewer, _kept(host_for(request), seat))
-
-    return await _give(request, token, give)
+    return await _give(host, token, lambda at: at.saga.do(data.line, at.viewer, _kept(host, at)))
 
 
 @post("/command", responses=PROBLEMS)
 async def saga_command(
-    request: Request, token: Token, data: JSONBody[FilledSagaCommand], once: Key = None
+    host: TheHost, token: Token, data: JSONBody[FilledSagaCommand], once: Key = None
 ) -> SagaUpdate:
     """Give one of the saga's `commands`, from its fields."""
 
     def give(seat: SagaSeat) -> Receipt:
-        kept = _kept(host_for(request), seat)
+        kept = _kept(host, seat)
         return seat.saga.command(data.command, data.fields, seat.viewer, kept, data.revision)
 
-    return await _give(request, token, give)
+    return await _give(host, token, give)
 
 
 @post("/fight", responses=PROBLEMS)
 async def saga_fight(
-    request: Request, token: Token, data: JSONBody[NextFight], once: Key = None
+    host: TheHost, token: Token, data: JSONBody[NextFight], once: Key = None
 ) -> SagaUpdate:
     """Start the next episode. The party joins the encounter."""
 
@@ -118,13 +114,14 @@ async def saga_fight(
         )
         return Receipt()
 
-    return await _give(request, token, give)
+    return await _give(host, token, give)
 
 
 @post("/portrait", responses=PROBLEMS, request_max_body_size=None)
-async def saga_portrait(request: Request, token: Token, who: Whose, once: Key = None) -> SagaUpdate:
+async def saga_portrait(
+    request: Request, host: TheHost, token: Token, who: Whose, once: Key = None
+) -> SagaUpdate:
     """The body is a PNG, JPEG or WebP picture. An empty one takes the portrait away."""
-    host = host_for(request)
     await host.in_saga(token, lambda _: None)
     picture = await uploaded_picture(request)
 
@@ -132,6 +129,6 @@ async def saga_portrait(request: Request, token: Token, who: Whose, once: Key = 
         seat.saga.set_portrait(who, portrait_from(picture) if picture else None, seat.viewer)
         return Receipt()
 
-    update = await _give(request, token, give)
+    update = await _give(host, token, give)
     host.notify_all()
     return update

@@ -21,8 +21,8 @@ from kiai.sim import reports, seeking, whatif
 from kiai.sim.running import Simulator
 from kiai.web.render import dials
 from kiai.web.render.findings import finding, is_applied
-from kiai.web.requests import Done, Request, host_for, post
-from kiai.web.routes.builder import PostedDraft, store
+from kiai.web.requests import Done, Request, TheHost, post
+from kiai.web.routes.builder import PostedDraft, button
 from kiai.web.routes.dials import next_reading
 
 _STEPS = 7
@@ -39,44 +39,42 @@ def _encounter_at(host: Host, name: str) -> Encounter | None:
 
 
 @get("/dial")
-async def dial(request: Request, name: FromPath[str]) -> Done:
-    host = host_for(request)
-
+async def dial(request: Request, host: TheHost, name: FromPath[str]) -> Done:
     def current() -> Job[Any] | None:
         return forecasts.of_an_encounter(host.jobs, name, _encounter_at(host, name))
 
     return await next_reading(request, name, lambda: asyncio.to_thread(current), dials.in_full)
 
 
-def _starting(plan: Callable[[Encounter, dict[str, str]], Plan], form: PostedDraft) -> Done:
+def _start(form: PostedDraft, plan: Callable[[Encounter, dict[str, str]], Plan]) -> Done:
     if not (encounter := encounter_of(form.draft)):
         return {}
     form.host.jobs.start(str(form.where), encounter, plan(encounter, form.fields))
     return {"simulating": True}
 
 
-@post("/simulate")
-async def simulate(request: Request, name: FromPath[str]) -> Done:
-    return await store(request, name, partial(_starting, _what_if))
+@button("/simulate")
+def simulate(form: PostedDraft) -> Done:
+    return _start(form, _what_if)
 
 
-@post("/balance")
-async def balance(request: Request, name: FromPath[str]) -> Done:
+@button("/balance")
+def balance(form: PostedDraft) -> Done:
     def plan(encounter: Encounter, asked: dict[str, str]) -> Plan:
         goal = f"{asked.get('balance-side', '')}={asked.get('balance-wins', '')}"
         return partial(seeking.balance, encounter, seeking.read_goal(encounter, goal))
 
-    return await store(request, name, partial(_starting, plan))
+    return _start(form, plan)
 
 
-@post("/apply")
-async def apply(request: Request, name: FromPath[str]) -> Done:
-    return await store(request, name, partial(_rescale, back=False))
+@button("/apply")
+def apply(form: PostedDraft) -> Done:
+    return _rescale(form, back=False)
 
 
-@post("/put-back")
-async def put_back(request: Request, name: FromPath[str]) -> Done:
-    return await store(request, name, partial(_rescale, back=True))
+@button("/put-back")
+def put_back(form: PostedDraft) -> Done:
+    return _rescale(form, back=True)
 
 
 def _rescale(form: PostedDraft, *, back: bool) -> Done:
@@ -96,30 +94,24 @@ def _rescale(form: PostedDraft, *, back: bool) -> Done:
 
 
 def _what_if(encounter: Encounter, asked: dict[str, str]) -> Plan:
-    what_if = {
-        key.removeprefix("if-"): value for key, value in asked.items() if key.startswith("if-")
-    }
-    if what_if.get("kind") == "switch":
-        values = f"{what_if.get('switch', '')}={what_if.get('values', '')}"
+    if asked.get("if-kind") == "switch":
+        values = f"{asked.get('if-switch', '')}={asked.get('if-values', '')}"
         return partial(whatif.compare, encounter, values)
-    if what_if.get("kind") != "figure":
+    if asked.get("if-kind") != "figure":
         return partial(whatif.plain, encounter)
-    who, figure, low, high, side, wins = (
-        what_if.get(key, "").strip() for key in ("who", "figure", "from", "to", "side", "wins")
-    )
+    keys = "who", "figure", "from", "to", "side", "wins"
+    who, figure, low, high, side, wins = (asked.get(f"if-{key}", "").strip() for key in keys)
     if not (who and low and high):
         raise Refused("Say whose figure to vary, and from what to what.")
     swept = whatif.read_sweep(encounter, f"{who} {figure}={low}..{high}")
     if wins:
-        return partial(
-            seeking.seek, encounter, swept, seeking.read_goal(encounter, f"{side}={wins}")
-        )
+        goal = seeking.read_goal(encounter, f"{side}={wins}")
+        return partial(seeking.seek, encounter, swept, goal)
     return partial(whatif.sweep, encounter, swept, _STEPS)
 
 
 @get("/progress", sync_to_thread=True)
-def progress(request: Request, name: FromPath[str]) -> dict[str, Any]:
-    host = host_for(request)
+def progress(host: TheHost, name: FromPath[str]) -> Done:
     if not (job := host.jobs.study(name)):
         return {"running": False, "ready": False, "error": ""}
     if job.is_running:
@@ -129,14 +121,13 @@ def progress(request: Request, name: FromPath[str]) -> dict[str, Any]:
 
 
 @post("/stop")
-async def stop(request: Request) -> dict[str, Any]:
-    host_for(request).jobs.stop()
+async def stop(host: TheHost) -> Done:
+    host.jobs.stop()
     return {}
 
 
 @get("/report", sync_to_thread=True)
-def report(request: Request, name: FromPath[str]) -> Response[str]:
-    host = host_for(request)
+def report(host: TheHost, name: FromPath[str]) -> Response[str]:
     job = host.jobs.study(name)
     if not (job and job.result):
         raise NoSuchLink

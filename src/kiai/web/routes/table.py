@@ -22,7 +22,7 @@ from kiai.web.render.panels import Panels, faces_for
 from kiai.web.render.recaps import drawn_recap
 from kiai.web.render.replays import replay
 from kiai.web.render.scenes import scene
-from kiai.web.requests import Request, host_for, post
+from kiai.web.requests import Request, TheHost, post
 from kiai.web.routes.api import Attempt
 from kiai.web.streams import MOST_ENTRIES, Follower, held
 
@@ -31,9 +31,7 @@ _ENTRIES_AT_FIRST = 40
 
 
 @get("/")
-async def table(request: Request, token: FromPath[str]) -> Response[str] | Redirect:
-    host = host_for(request)
-
+async def table(host: TheHost, token: FromPath[str]) -> Response[str] | Redirect:
     def draw(access: Access) -> Response[str]:
         now = access.room.now(access.fight).by(access.fight, access.viewer)
         news = access.room.news(Seen("", 0), now, access.fight, access.viewer, _ENTRIES_AT_FIRST)
@@ -45,9 +43,8 @@ async def table(request: Request, token: FromPath[str]) -> Response[str] | Redir
         return await host.look(token, draw)
     except NoSuchLink:
         # The GM's undo has taken the episode away.
-        if not (
-            isinstance(link := host.tokens.find(token), ViaSaga) and host.has_fight(link.where)
-        ):
+        link = host.tokens.find(token)
+        if not (isinstance(link, ViaSaga) and host.has_fight(link.where)):
             raise
         return Redirect(addresses.in_saga(link.link.token), status_code=303)
 
@@ -55,6 +52,7 @@ async def table(request: Request, token: FromPath[str]) -> Response[str] | Redir
 @get("/panels")
 async def panels(
     request: Request,
+    host: TheHost,
     token: FromPath[str],
     since: Annotated[int, QueryParameter(ge=0)],
     edition: FromQuery[str] = "",
@@ -64,7 +62,6 @@ async def panels(
     drawn: FromQuery[str] = "",
 ) -> Response[bytes]:
     """What has changed. A `browser` that names itself is kept waiting until something has."""
-    host = host_for(request)
 
     def draw(access: Access, news: News) -> object:
         return Panels(host, access, news).update(drawn.split("-"))
@@ -79,7 +76,7 @@ async def panels(
 
 @get("/earlier")
 async def earlier(
-    request: Request, token: FromPath[str], since: FromQuery[int], until: FromQuery[int]
+    host: TheHost, token: FromPath[str], since: FromQuery[int], until: FromQuery[int]
 ) -> Response[str]:
     """Entries that a page was not sent, because there were too many."""
 
@@ -89,7 +86,7 @@ async def earlier(
         brief = fight.briefly(viewer, story)
         return fragment("telling.html", "entries", fight.system, viewer.gm, story, brief)
 
-    return await host_for(request).look(token, draw)
+    return await host.look(token, draw)
 
 
 class Quoting(Struct):
@@ -99,57 +96,52 @@ class Quoting(Struct):
 
 
 @post("/quotes")
-async def quotes(request: Request, token: FromPath[str], data: JSONBody[Quoting]) -> list[Any]:
+async def quotes(host: TheHost, token: FromPath[str], data: JSONBody[Quoting]) -> list[Any]:
     """For each, what it would spend and do and, if the odds are open, its chance."""
     trials = TRIALS // max(2, len(data.attempts))
 
     def quote(access: Access, attempt: Attempt) -> dict[str, object]:
         found = dict[str, object]()
-        fight = access.fight
-        viewer = access.viewer
+        fight, viewer = access.fight, access.viewer
         with contextlib.suppress(Refused):
             if picker := fight.picker(viewer):
                 found["terms"] = picker.terms(attempt.verb, attempt.fields)
                 found["hits"] = fight.outlook(viewer, attempt.verb, attempt.fields, trials).hits
         return found
 
-    return await host_for(request).look(token, lambda at: [quote(at, a) for a in data.attempts])
+    return await host.look(token, lambda at: [quote(at, a) for a in data.attempts])
 
 
 @get("/sheet")
-async def sheet(request: Request, token: FromPath[str], name: FromQuery[str]) -> Response[str]:
+async def sheet(host: TheHost, token: FromPath[str], name: FromQuery[str]) -> Response[str]:
     def draw(access: Access) -> Response[str]:
         shown = access.fight.sheet(access.viewer, name)
         figures = scene(access.fight.view(access.viewer), faces_for(access)).figures
         [face] = [each.face for each in figures if each.name == shown.name]
         return fragment("sheet.html", "sheet", access.token, shown, face)
 
-    return await host_for(request).look(token, draw)
+    return await host.look(token, draw)
 
 
 @get("/recap")
-async def recap(request: Request, token: FromPath[str]) -> Response[str]:
+async def recap(host: TheHost, token: FromPath[str]) -> Response[str]:
     def draw(access: Access) -> Response[str]:
         story = access.fight.story(access.viewer, 0)
         drawn = drawn_recap(access.fight, access.viewer, story, faces_for(access))
         dial = f"{addresses.table(token)}/turning-point" if access.viewer.gm else ""
         return fragment("telling.html", "recap", drawn, dial)
 
-    return await host_for(request).look(token, draw)
+    return await host.look(token, draw)
 
 
 @get("/portraits/{digest:int}")
-async def portrait(
-    request: Request, token: FromPath[str], digest: FromPath[int]
-) -> Response[bytes]:
-    image = await host_for(request).look(token, lambda at: at.fight.portrait(at.viewer, digest))
+async def portrait(host: TheHost, token: FromPath[str], digest: FromPath[int]) -> Response[bytes]:
+    image = await host.look(token, lambda at: at.fight.portrait(at.viewer, digest))
     return picture(image, portraits.MEDIA_TYPE)
 
 
 @get("/replay")
-async def replay_file(request: Request, token: FromPath[str]) -> Response[str]:
-    host = host_for(request)
-
+async def replay_file(host: TheHost, token: FromPath[str]) -> Response[str]:
     def draw(access: Access) -> Response[str]:
         stem = access.venue.where.name
         return download(f"{stem}.html", replay(access.fight, access.viewer), "text/html")
@@ -159,7 +151,7 @@ async def replay_file(request: Request, token: FromPath[str]) -> Response[str]:
 
 @get("/log")
 async def log(
-    request: Request,
+    host: TheHost,
     token: FromPath[str],
     format: FromQuery[Format] = "text",
     since: FromQuery[int] = 0,
@@ -170,9 +162,9 @@ async def log(
         story = access.fight.story(access.viewer, since)
         messages = export(access.fight.briefly(access.viewer, story) if brief else story, format)
         if as_file:
-            stem = access.venue.where.name
-            return download(f"{stem}.{_SUFFIXES[format]}", "\n\n".join(messages) + "\n")
+            name = f"{access.venue.where.name}.{_SUFFIXES[format]}"
+            return download(name, "\n\n".join(messages) + "\n")
         asked = {"format": format, "since": since, "brief": brief}
         return page("log.html", **asked, messages=messages, gm=access.viewer.gm)
 
-    return await host_for(request).look(token, draw)
+    return await host.look(token, draw)

@@ -12,6 +12,7 @@ from kiai.dice.notation import MAX_LENGTH
 from kiai.dice.rolling import roll
 from kiai.encounter import reference
 from kiai.errors import NoSuchLink
+from kiai.host.host import Host
 from kiai.kernel.records import MAX_NOTE
 from kiai.kernel.rulings import ORIGINS
 from kiai.kernel.schema import type_info
@@ -20,13 +21,12 @@ from kiai.names import has_words, keyword
 from kiai.systems import SYSTEMS
 from kiai.web import addresses
 from kiai.web.render.pages import page
-from kiai.web.requests import Request, fields_in, host_for, post, posted_in
+from kiai.web.requests import Fields, TheHost, post
 
 T = TypeVar("T")
 
 
-async def _work(request: Request, token: str, work: Callable[[], T]) -> T:
-    host = host_for(request)
+async def _work(host: Host, token: str, work: Callable[[], T]) -> T:
     if not (host.tokens.is_gm(token) or host.tokens.find(token)):
         raise NoSuchLink
     return await host.visitor(token).playing.run(work)
@@ -36,18 +36,16 @@ def _systems(name: str) -> list[AnySystem]:
     return [SYSTEMS.find(name)] if name else list(SYSTEMS.entries.values())
 
 
-async def _conditions(request: Request, token: str) -> dict[str, str]:
+async def _conditions(host: Host, token: str) -> dict[str, str]:
     """The encounter's own, if the token is for a fight."""
     with contextlib.suppress(NoSuchLink):
-        return await host_for(request).look(token, lambda at: at.fight.conditions(at.viewer))
+        return await host.look(token, lambda at: at.fight.conditions(at.viewer))
     return {}
 
 
 @get("/")
-async def tools(
-    request: Request, token: FromPath[str], system: FromQuery[str] = ""
-) -> Response[str]:
-    conditions = await _conditions(request, token)
+async def tools(host: TheHost, token: FromPath[str], system: FromQuery[str] = "") -> Response[str]:
+    conditions = await _conditions(host, token)
 
     def draw() -> Response[str]:
         calculators = [
@@ -58,7 +56,7 @@ async def tools(
         return page(
             "tools.html",
             token=token,
-            back=addresses.own_page(host_for(request), token),
+            back=addresses.own_page(host, token),
             only=system,
             conditions=conditions,
             systems=_systems(system),
@@ -67,17 +65,17 @@ async def tools(
             switch_values=reference.switch_values,
         )
 
-    return await _work(request, token, draw)
+    return await _work(host, token, draw)
 
 
 @get("/rulings")
 async def rulings(
-    request: Request,
+    host: TheHost,
     token: FromPath[str],
     words: Annotated[str, QueryParameter(max_length=MAX_NOTE)] = "",
     system: FromQuery[str] = "",
 ) -> list[str]:
-    conditions = await _conditions(request, token)
+    conditions = await _conditions(host, token)
 
     def search() -> list[str]:
         own = [
@@ -86,7 +84,7 @@ async def rulings(
         found = {each.id: reference.search(each, words.split()) for each in _systems(system)}
         return own + [f"{id} {ruling.id}" for id, rulings in found.items() for ruling in rulings]
 
-    return await _work(request, token, search)
+    return await _work(host, token, search)
 
 
 def _roll_or_odds(typed: str) -> str:
@@ -99,18 +97,18 @@ def _roll_or_odds(typed: str) -> str:
 
 
 @post("/roll")
-async def dice(request: Request, token: FromPath[str]) -> dict[str, list[str]]:
-    typed = (await fields_in(request)).get("dice", "")[: 2 * MAX_LENGTH]
-    return {"lines": [await _work(request, token, lambda: _roll_or_odds(typed))]}
+async def dice(host: TheHost, asked: Fields, token: FromPath[str]) -> dict[str, list[str]]:
+    typed = asked.get("dice", "")[: 2 * MAX_LENGTH]
+    return {"lines": [await _work(host, token, lambda: _roll_or_odds(typed))]}
 
 
 @post("/calc/{system:str}/{rule:str}")
 async def calc(
-    request: Request, token: FromPath[str], system: FromPath[str], rule: FromPath[str]
+    host: TheHost, asked: Fields, token: FromPath[str], system: FromPath[str], rule: FromPath[str]
 ) -> dict[str, list[str]]:
-    inputs = {name.partition(".")[2]: value for name, value in await posted_in(request)}
+    inputs = {name.partition(".")[2]: value for name, value in asked.items()}
 
     def calculate() -> list[str]:
         return reference.calculate(reference.calculator(SYSTEMS.find(system), rule), inputs).working
 
-    return {"lines": await _work(request, token, calculate)}
+    return {"lines": await _work(host, token, calculate)}

@@ -10,12 +10,20 @@ from kiai.errors import blaming
 from kiai.host.sagas import SagaSeat
 from kiai.kernel.records import MAX_NUMBER
 from kiai.saga.creation import Choices, Design, Wizard
+from kiai.saga.reader import SagaReader
 from kiai.values import whole_number
 from kiai.web import addresses
 from kiai.web.render.pages import macro, page
-from kiai.web.requests import Done, Request, fields_in, host_for, post, posted_in
+from kiai.web.requests import Done, Fields, Request, TheHost, host_for, post, posted_in
+
+_Step = Callable[[Wizard, Choices], Design]
 
 _FIGURE = "figure."
+_STEPS: dict[str, _Step] = {
+    "roll": lambda wizard, choices: wizard.design(replace(choices, throw=choices.throw + 1)),
+    "complete": Wizard.completed,
+    "surprise": Wizard.surprise,
+}
 
 
 async def _choices(request: Request) -> Choices:
@@ -37,70 +45,47 @@ async def _choices(request: Request) -> Choices:
 
 
 @get("/")
-async def begin(request: Request, token: FromPath[str]) -> Response[str]:
-    host = host_for(request)
+async def begin(host: TheHost, token: FromPath[str]) -> Response[str]:
+    def draw(seat: SagaSeat, saga: SagaReader) -> Response[str]:
+        return page(
+            "wizard.html",
+            title=saga.title,
+            design=saga.wizard(seat.viewer).design(Choices()),
+            gm=seat.viewer.gm,
+            address=f"{addresses.in_saga(seat.token)}/make",
+            back=addresses.own_page(host, seat.token),
+        )
 
-    def draw(seat: SagaSeat) -> Response[str]:
-        with seat.saga.reading() as saga:
-            return page(
-                "wizard.html",
-                title=saga.title,
-                design=saga.wizard(seat.viewer).design(Choices()),
-                gm=seat.viewer.gm,
-                address=f"{addresses.in_saga(seat.token)}/make",
-                back=addresses.own_page(host, seat.token),
-            )
-
-    return await host.in_saga(token, draw)
+    return await host.read_saga(token, draw)
 
 
-async def _designed(
-    request: Request, token: str, step: Callable[[Wizard, Choices], Design]
-) -> Design:
-    choices = await _choices(request)
+async def _redrawn(request: Request, token: str, step: _Step, *parts: str) -> Done:
+    host, choices = host_for(request), await _choices(request)
+    design = await host.read_saga(token, lambda seat, saga: step(saga.wizard(seat.viewer), choices))
 
-    def design(seat: SagaSeat) -> Design:
-        with seat.saga.reading() as saga:
-            return step(saga.wizard(seat.viewer), choices)
-
-    return await host_for(request).in_saga(token, design)
-
-
-async def _redrawn(request: Request, token: str, design: Design, *parts: str) -> Done:
     def draw() -> Done:
         return {"parts": {name: macro("design.html", name, design) for name in parts}}
 
-    return await host_for(request).visitor(token).looking.run(draw)
+    return await host.visitor(token).looking.run(draw)
 
 
 @post("/look")
 async def look(request: Request, token: FromPath[str]) -> Done:
     """Only what follows from the fields, so that none is redrawn while it is being typed in."""
-    design = await _designed(request, token, lambda wizard, choices: wizard.design(choices))
-    return await _redrawn(request, token, design, "picks", "outcome", "verdict")
-
-
-_STEPS: dict[str, Callable[[Wizard, Choices], Design]] = {
-    "redraw": lambda wizard, choices: wizard.design(choices),
-    "roll": lambda wizard, choices: wizard.design(replace(choices, throw=choices.throw + 1)),
-    "complete": Wizard.completed,
-    "surprise": Wizard.surprise,
-}
+    return await _redrawn(request, token, Wizard.design, "picks", "outcome", "verdict")
 
 
 @post("/step/{step:str}")
 async def step(request: Request, token: FromPath[str], step: FromPath[str]) -> Done:
-    design = await _designed(request, token, _STEPS.get(step, _STEPS["redraw"]))
-    return await _redrawn(request, token, design, "whole", "verdict")
+    return await _redrawn(request, token, _STEPS.get(step, Wizard.design), "whole", "verdict")
 
 
 @post("/join")
-async def join(request: Request, token: FromPath[str]) -> Done:
-    host, choices = host_for(request), await _choices(request)
-    xp = (await fields_in(request)).get("xp") or 0
+async def join(request: Request, host: TheHost, asked: Fields, token: FromPath[str]) -> Done:
+    choices = await _choices(request)
 
     def propose(seat: SagaSeat) -> Done:
-        seat.saga.propose(choices, seat.viewer, xp)
+        seat.saga.propose(choices, seat.viewer, asked.get("xp") or 0)
         return {"go": addresses.own_page(host, seat.token)}
 
     return await host.in_saga(token, propose, plays=True)
