@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import sys
 import traceback
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Coroutine
 
 import discord
 from discord import app_commands
@@ -33,10 +33,8 @@ class DiscordBot(discord.Client):
         intents = discord.Intents(guilds=True, guild_messages=True)
         super().__init__(intents=intents, allowed_mentions=wire.pinging(), max_messages=None)
         in_servers = app_commands.AppCommandContext(guild=True)
-        self.dispatcher, self.tree = (
-            dispatcher,
-            app_commands.CommandTree(self, allowed_contexts=in_servers),
-        )
+        self.dispatcher = dispatcher
+        self.tree = app_commands.CommandTree(self, allowed_contexts=in_servers)
         add_commands(self.tree, dispatcher)
 
     async def setup_hook(self) -> None:
@@ -76,16 +74,14 @@ async def _connected(dispatcher: Dispatcher, token: str, report: Callable[[str],
 
     async with DiscordBot(dispatcher) as bot:
         await bot.login(token)
-        telling = asyncio.create_task(once_connected())
         try:
-            await bot.connect()
+            async with _in_the_background(once_connected()):
+                await bot.connect()
         except AttributeError as error:
             if bot.ws:
                 raise
             # discord.py tries to resume a connection that it never had: Rapptz/discord.py#10520.
             raise ConnectionError from error
-        finally:
-            await _end(telling)
 
 
 async def _stay_connected(dispatcher: Dispatcher, token: str) -> None:
@@ -94,8 +90,7 @@ async def _stay_connected(dispatcher: Dispatcher, token: str) -> None:
     def report(text: str) -> None:
         nonlocal last_report
         if text != last_report:
-            for line in text.split("\n"):
-                _say(line)
+            _say(text)
         last_report = text
 
     while True:
@@ -114,10 +109,15 @@ async def _stay_connected(dispatcher: Dispatcher, token: str) -> None:
         await asyncio.sleep(SECONDS_BETWEEN_TRIES)
 
 
-async def _end(task: asyncio.Task[None]) -> None:
-    task.cancel()
-    with contextlib.suppress(asyncio.CancelledError):
-        await task
+@contextlib.asynccontextmanager
+async def _in_the_background(work: Coroutine[None, None, None]) -> AsyncIterator[None]:
+    task = asyncio.create_task(work)
+    try:
+        yield
+    finally:
+        task.cancel()
+        with contextlib.suppress(asyncio.CancelledError):
+            await task
 
 
 @contextlib.asynccontextmanager
@@ -127,8 +127,5 @@ async def running(settings: BotSettings, host: Host) -> AsyncIterator[None]:
         _say(dispatcher.channels.trouble)
     if not settings.gms:
         _say("Nobody is a GM in Discord yet. Type /fight there, and the bot says how to be one.")
-    task = asyncio.create_task(_stay_connected(dispatcher, settings.token))
-    try:
+    async with _in_the_background(_stay_connected(dispatcher, settings.token)):
         yield
-    finally:
-        await _end(task)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from kiai.discord import standing
 from kiai.discord.channels import Channel, Post, Progress
-from kiai.discord.messages import Button, Message, Press, bold, plain
+from kiai.discord.messages import Button, Message, Press, bold, inline
 from kiai.discord.seating import answers_to, links_of
 from kiai.host.host import Access, Host
 from kiai.table.output.exports import export
@@ -85,10 +85,8 @@ def _posts(story: Story) -> list[Post]:
         story = replace(story, entries=entries[:-_ENTRIES_AFTER_A_FILE])
     else:
         latest = []
-    return [
-        Post("Much has happened. It is in this file.", *export(story, "text")),
-        *map(Post, latest),
-    ]
+    file = Post("Much has happened. It is in this file.", *export(story, "text"))
+    return [file, *map(Post, latest)]
 
 
 def _decider(host: Host, channel: Channel, view: Report, access: Access) -> int | None:
@@ -124,7 +122,7 @@ def _call(channel: Channel, view: Report, decider: int | None, requests: list[Op
     if view.over:
         lines = [standing.outcome(view)]
     else:
-        prompt = " ".join(plain(view.prompt)) if view.prompt_is_known else ""
+        prompt = inline(view.prompt) if view.prompt_is_known else ""
         prompt = prompt or standing.waiting_for(view)
         lines = [f"<@{decider}> {prompt}" if decider else prompt]
     for each in requests[:_CLAIMS_SHOWN]:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -22,8 +22,6 @@ from kiai.host.tokens import Link, Venue
 from kiai.table.output.replies import Reply
 from kiai.table.parse.completing import completions
 from kiai.table.seats import THE_GM
-
-T = TypeVar("T")
 
 
 class Caller(NamedTuple):
@@ -65,16 +63,14 @@ class Dispatcher:
         link = links_of(channel, self.host.tokens).get(caller.user)
         return link.token if link else channel.link
 
-    async def _show(self, caller: Caller, draw: Callable[[Panel], T]) -> T:
-        return await self.host.look(self.token(caller), lambda access: draw(Panel(access)))
-
     async def panel(self, caller: Caller, here: Press, reply: Reply | None = None) -> Message:
-        def draw(panel: Panel) -> Message:
+        def draw(access: Access) -> Message:
+            panel = Panel(access)
             if question := panel.view.question:
                 self.looking_at[caller.channel, caller.user] = question.id
             return panel.message(here, reply)
 
-        return await self._show(caller, draw)
+        return await self.host.look(self.token(caller), draw)
 
     async def _play(self, caller: Caller, move: Callable[[Access], Reply]) -> Message:
         reply = await self.host.play(self.token(caller), move)
@@ -115,7 +111,7 @@ class Dispatcher:
                 return await self._play(caller, lambda access: _send(access, press, typed))
             case "join" | "claim" | "players" | "allow" | "refuse" | "unseat":
                 return await self._seat(caller, press)
-        return await self._show(caller, lambda panel: _drawn(panel, press, typed))
+        return await self.host.look(self.token(caller), lambda at: _drawn(Panel(at), press, typed))
 
     async def _seat(self, caller: Caller, press: Press) -> Message:
         if press.action not in ("join", "claim"):
@@ -188,9 +184,8 @@ class Dispatcher:
     async def leave(self, caller: Caller) -> Message:
         self._check_gm(caller)
         await self.close(self.channels[caller.channel])
-        return Message(
-            ["Kiai has left this channel. The fight is kept, and /fight brings it back."]
-        )
+        text = "Kiai has left this channel. The fight is kept, and /fight brings it back."
+        return Message([text])
 
     async def saga_line(self, caller: Caller, line: str) -> Message:
         """A player's is for the first of their characters."""

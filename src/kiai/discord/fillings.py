@@ -115,10 +115,10 @@ class Filling:
         title = pick.title + ("…" if has_choices or self._last_blanks else "")
         terms = "With other figures" if pick.is_a_variant else pick.terms
         press = self.press("form") if has_choices else self.sending
-        tone: Tone = "primary" if pick.is_own else "secondary"
-        return Button(
-            title, press, "danger" if pick.group == "attack" else tone, terms or pick.offer.help
+        tone: Tone = (
+            "danger" if pick.group == "attack" else "primary" if pick.is_own else "secondary"
         )
+        return Button(title, press, tone, terms or pick.offer.help)
 
     def message(self, terms: str, page: int = 0) -> Message:
         aim, pick = self._aim, self.pick
@@ -126,11 +126,11 @@ class Filling:
         others = [each for each in others if not self._is_typed_last(each) and _has_choices(each)]
         lines = [bold(pick.title), *plain(pick.offer.help), *map(bold, filter(None, [terms]))]
         lines += plain(*(f"{f.caution}." for f in others if isinstance(f, Number) and f.caution))
+        usually_set, _ = pick.fields_in_sight
         changers = [self._changer(each) for each in others]
-        first = [b for b, f in zip(changers, others, strict=True) if self._is_usually_set(f)][:2]
-        last_row = [*first, Button("Back", Press("commands" if self.is_a_command else "panel"))]
-        if isinstance(aim, Place):
-            last_row.insert(0, Button("Type a place…", self.press("blank", aim)))
+        first = [b for b, f in zip(changers, others, strict=True) if f in usually_set][:2]
+        back = Button("Back", Press("commands" if self.is_a_command else "panel"))
+        last_row = [*self._typing(aim), *first, back]
         if not aim or not is_required(aim) or (type(aim) is Place and self._value(aim)):
             last_row.insert(0, Button(self._go_label(), self.sending, "success"))
         near, far = self._aimers(aim) if aim else ([], [])
@@ -138,21 +138,15 @@ class Filling:
         lines += plain(*_reasons(aim)) if aim else []
         lines += plain(f"{label(aim.label)}:") if aim and near else []
         here = self.press("form")._replace(page=page)
-        rows = [
-            *in_rows(near),
-            *dropdown("Others" if near else "Nobody else is in reach", far, here),
-        ]
-        rows += dropdown("Options", (each for each in changers if each not in first), here)
-        return Message(lines, [*rows, last_row])
+        rest = dropdown("Others" if near else "Nobody else is in reach", far, here)
+        options = dropdown("Options", (each for each in changers if each not in first), here)
+        return Message(lines, [*in_rows(near), *rest, *options, last_row])
 
     def _go_label(self) -> str:
         aim, title = self._aim, self.pick.title
         if isinstance(aim, Place) and (point := self._value(aim)):
             return f"{title}: {_in_words(aim, point)}"
         return f"{title}, with no {aim.label}" if aim else title
-
-    def _is_usually_set(self, field: AnyField) -> bool:
-        return field in self.pick.fields_in_sight[0]
 
     def _aimers(self, aim: OneOf | Place) -> tuple[list[Button], list[Button]]:
         """Those that get a button each, and the rest. Nobody hits a friend by a slip."""
@@ -181,16 +175,12 @@ class Filling:
         assert isinstance(field, OneOf | SeveralOf | Place)
         here = self.press("options", field)._replace(page=page)
         entries = {each.press: each for each in self._entries(field, here)}.values()
-        typing = (
-            [Button("Type a place…", self.press("blank", field))] if type(field) is Place else []
-        )
-        return Message(
-            [bold(self._changer(field).label), *plain(*_reasons(field))],
-            [
-                *dropdown(label(field.label), entries, here),
-                [*typing, Button("Done", self.press("form"))],
-            ],
-        )
+        lines = [bold(self._changer(field).label), *plain(*_reasons(field))]
+        last_row = [*self._typing(field), Button("Done", self.press("form"))]
+        return Message(lines, [*dropdown(label(field.label), entries, here), last_row])
+
+    def _typing(self, field: AnyField | None) -> list[Button]:
+        return [Button("Type a place…", self.press("blank", field))] if type(field) is Place else []
 
     def _entries(self, field: OneOf | SeveralOf | Place, here: Press) -> Iterator[Button]:
         if getattr(field, "optional", False):
@@ -207,9 +197,8 @@ class Filling:
 
     def blank(self, place: int) -> Modal:
         field = self._fields[place]
-        return Modal(
-            self.pick.title, self.press("fill", field), [_blank(field, self._value(field))]
-        )
+        blanks = [_blank(field, self._value(field))]
+        return Modal(self.pick.title, self.press("fill", field), blanks)
 
     def filled(self, place: int, typed: Mapping[str, str]) -> "Filling":
         field = self._fields[place]

@@ -67,8 +67,7 @@ class Herald:
                 failures = min(failures + 1, 10)
 
     async def _after(self, error: Exception, channel: Channel) -> None:
-        is_gone = getattr(error, "code", 0) == _UNKNOWN_CHANNEL or isinstance(error, NoSuchLink)
-        if is_gone:
+        if getattr(error, "code", 0) == _UNKNOWN_CHANNEL or isinstance(error, NoSuchLink):
             with contextlib.suppress(SaveError):  # as on a full disk: the next visit tries again
                 await self._dispatcher.close(channel)
             return
@@ -179,9 +178,8 @@ class Herald:
         return pings if not user or knows else pings | {user}
 
     def _has_seen(self, user: int, question: int | None) -> bool:
-        return (
-            question is not None and self._dispatcher.looking_at.get((self._id, user)) == question
-        )
+        shown = self._dispatcher.looking_at.get((self._id, user))
+        return shown is not None and shown == question
 
     async def _nudge(self, nudges: list[Nudge]) -> None:
         """Each is tried once: a user may refuse direct messages, and the channel must not wait."""
@@ -225,9 +223,8 @@ class Herald:
         self, channel: Channel, news: Bulletin, *, mentions: set[int], silent: bool
     ) -> int:
         async def send(call: str, status: Message) -> int:
-            view = wire.view_of(status.rows, channel.link)
-            (embed,) = wire.embeds_of(status)
-            return await self._send(call, embed=embed, view=view, mentions=mentions, silent=silent)
+            (page,) = wire.pages_of(status, channel.link)
+            return await self._send(call, mentions=mentions, silent=silent, **page)
 
         try:
             return await send(news.call, news.status)
@@ -241,13 +238,10 @@ class Herald:
 
     async def _edit(self, channel: Channel, news: Bulletin) -> bool:
         """It fails if the message has been deleted, its thread archived or its words blocked."""
-        view = wire.view_of(news.status.rows, channel.link)
-        (embed,) = wire.embeds_of(news.status)
+        (page,) = wire.pages_of(news.status, channel.link)
         status = self._there.get_partial_message(self._told.status)
         try:
-            await status.edit(
-                content=news.call, embed=embed, view=view, allowed_mentions=wire.pinging()
-            )
+            await status.edit(content=news.call, allowed_mentions=wire.pinging(), **page)
         except discord.DiscordServerError:
             raise
         except discord.HTTPException:

@@ -67,6 +67,9 @@ class Button(NamedTuple):
     """Only a dropdown shows it."""
 
 
+BACK = Button("Back", Press("panel"))
+
+
 class Dropdown(NamedTuple):
     label: str
     entries: Sequence[Button]
@@ -79,6 +82,9 @@ class Message(NamedTuple):
     lines: Sequence[str]
     """In Markdown."""
     rows: Sequence[Row] = ()
+
+    def under(self, line: str) -> Self:
+        return self._replace(lines=[line, *self.lines])
 
 
 class Blank(NamedTuple):
@@ -105,8 +111,12 @@ def plain(*texts: str) -> list[str]:
     return [escaped(printable(line)) for text in texts for line in text.split("\n")]
 
 
+def inline(text: str) -> str:
+    return " ".join(plain(text))
+
+
 def bold(text: str) -> str:
-    return f"**{' '.join(plain(text.strip()))}**"
+    return f"**{inline(text.strip())}**"
 
 
 def cut(text: str, most: int) -> str:
@@ -119,16 +129,15 @@ def cut(text: str, most: int) -> str:
     return f"{start}…{end}"
 
 
-def in_rows(buttons: Sequence[Button]) -> list[Row]:
-    return [buttons[start : start + IN_A_ROW] for start in range(0, len(buttons), IN_A_ROW)]
+def in_rows(buttons: Sequence[Button], size: int = IN_A_ROW) -> list[Sequence[Button]]:
+    return [buttons[start : start + size] for start in range(0, len(buttons), size)]
 
 
 def dropdown(label: str, entries: Iterable[Button], here: Press) -> list[Row]:
     """None, if it would be empty. If it would be too long, it has the page that `here` names."""
     if len(entries := list(entries)) <= IN_A_DROPDOWN:
         return [Dropdown(label, entries)] if entries else []
-    size = IN_A_DROPDOWN - 1
-    pages = [entries[start : start + size] for start in range(0, len(entries), size)]
+    pages = in_rows(entries, IN_A_DROPDOWN - 1)
     page, following = here.page % len(pages), (here.page + 1) % len(pages)
     more = Button("More…", here._replace(page=following), about=f"From {pages[following][0].label}")
     return [Dropdown(f"{label} ({page + 1} of {len(pages)})", [*pages[page], more])]

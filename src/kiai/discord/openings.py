@@ -66,9 +66,7 @@ def fight_for(host: Host, typed: str, *, real_dice: bool) -> Location:
             return host.start(bundled(name), real_dice=real_dice)
         case ["encounter", name]:
             draft = drafts.at(host.data, where := Location.read(name))
-            if where.saga:
-                return host.start_episode(where, draft, real_dice=real_dice)
-            return host.start(draft.encounter(), real_dice=real_dice)
+            return host.start_draft(where, draft, real_dice=real_dice)
     if not (found := openings(host, typed)):
         raise Refused(f"Nothing is called {quoted(typed)}. Choose from the list as you type.")
     named = (str, lambda each: each.key.partition(" ")[2])

@@ -7,6 +7,7 @@ from functools import cached_property
 from kiai.discord import standing
 from kiai.discord.fillings import WITH_WORDS, Filling
 from kiai.discord.messages import (
+    BACK,
     IN_A_ROW,
     LATE,
     Blank,
@@ -18,6 +19,7 @@ from kiai.discord.messages import (
     bold,
     dropdown,
     in_rows,
+    inline,
     plain,
 )
 from kiai.errors import AlreadyAnswered
@@ -48,13 +50,9 @@ class Panel:
 
     @cached_property
     def _commands(self) -> dict[str, Filling]:
-        return {
-            offer.verb: Filling(
-                Pick(label(offer.verb), offer, {}, "", "other"), self.view.revision, True
-            )
-            for offer in self.view.commands
-            if not offer.reason
-        }
+        offers = (offer for offer in self.view.commands if not offer.reason)
+        picks = (Pick(label(offer.verb), offer, {}, "", "other") for offer in offers)
+        return {pick.offer.verb: Filling(pick, self.view.revision, True) for pick in picks}
 
     def filling(self, press: Press) -> Filling:
         """The form that a button belongs to. A command's is brought up to date."""
@@ -89,7 +87,7 @@ class Panel:
             lines.append("You have asked to take your move back. The GM answers under **Decide**.")
         if question := view.question:
             asked = self._dice(question.dice) if question.dice else self._verbs(question, here)
-            lines.append(f"### {' '.join(plain(view.prompt))}")
+            lines.append(f"### {inline(view.prompt)}")
             lines += ["Your next move will ask for your own words."] if here.values else []
             return Message(lines, [*asked, self._tools()])
         if view.over:
@@ -132,10 +130,10 @@ class Panel:
             named = (f.options for f in offer.fields if type(f) is OneOf)
             reasons = [offer.reason, *(each.reason for options in named for each in options)]
             if reasons := list(dict.fromkeys(filter(None, reasons))):
-                lines.append(f"{bold(label(offer.verb))}: {' '.join(plain('. '.join(reasons)))}.")
-        return Message(lines or ["Nothing is ruled out."], [[Button("Back", Press("panel"))]])
+                lines.append(f"{bold(label(offer.verb))}: {inline('. '.join(reasons))}.")
+        return Message(lines or ["Nothing is ruled out."], [[BACK]])
 
-    def _dice(self, dice: DiceForm) -> list[Row]:
+    def _dice(self, dice: DiceForm) -> Sequence[Row]:
         if dice.unmarked:
             faces: Sequence[int] = sorted(set(dice.unmarked))
         else:
@@ -144,7 +142,7 @@ class Panel:
         buttons = [self._says(str(face), str(face)) for face in faces] or [typing]
         buttons = [each._replace(style="primary") for each in buttons]
         return in_rows(
-            [*buttons, *([self._says("auto", "Let Kiai roll")] if not dice.unmarked else [])]
+            buttons if dice.unmarked else [*buttons, self._says("auto", "Let Kiai roll")]
         )
 
     def roll(self, press: Press) -> Modal:
@@ -166,18 +164,18 @@ class Panel:
 
     def commands(self, here: Press) -> Message:
         openers = (each.opener() for each in self._commands.values())
-        last_row = [Button("Everyone", Press("fighters")), Button("Back", Press("panel"))]
-        last_row[:0] = [Button("Players", Press("players"))] if self._viewer.gm else []
-        lines = [*self._how_played(), "Any of these can also be typed with /do."]
+        players = [Button("Players", Press("players"))] if self._viewer.gm else []
+        last_row = [*players, Button("Everyone", Press("fighters")), BACK]
+        lines = [] if self._viewer.gm else list(self._how_played())
+        lines.append("Any of these can also be typed with /do.")
         return Message(lines, [*dropdown("Commands", openers, here), last_row])
 
     def _how_played(self) -> Iterator[str]:
-        for name, played in list(self.view.played.items())[: _MOST_OWN * (not self._viewer.gm)]:
-            ways = (["played by Kiai"] if played.bot else []) + (
-                ["real dice"] if played.dice else []
-            )
+        for name, played in list(self.view.played.items())[:_MOST_OWN]:
+            ways = ["played by Kiai"] if played.bot else []
+            ways += ["real dice"] if played.dice else []
             if ways := [*ways, *played.all_orders]:
-                yield f"{bold(name)}: {' '.join(plain('; '.join(ways)))}"
+                yield f"{bold(name)}: {inline('; '.join(ways))}"
 
     def story(self, until: int) -> Message:
         """In full, with its arithmetic, and with the numbers by which a GM amends it."""
@@ -187,9 +185,7 @@ class Panel:
             lines += [f"-# Entry {entry.revision}"] if self._viewer.gm else []
             lines += export(Story(None, [entry]), "markdown")
         earlier = [Button("Earlier", Press("story", told.left_out[1]))] if told.left_out else []
-        return Message(
-            lines or ["Nothing has happened."], [[*earlier, Button("Back", Press("panel"))]]
-        )
+        return Message(lines or ["Nothing has happened."], [[*earlier, BACK]])
 
 
 def _is_a_free_choice(filling: Filling) -> bool:

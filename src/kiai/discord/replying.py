@@ -14,6 +14,8 @@ from kiai.discord.dispatcher import Caller, Dispatcher
 from kiai.discord.messages import Button, Message, Modal, Press, Row, plain
 from kiai.errors import FAULT, AlreadyAnswered, KiaiError, Refused, SaveError
 
+Work = Coroutine[Any, Any, Message | Modal]
+
 _SECONDS_BEFORE_DEFERRING = 1.5
 _INVALID_FORM_BODY = 50_035
 _TOO_SLOW = "Kiai was too busy to open that in time. Press it again."
@@ -70,11 +72,7 @@ class Replying:
         return channel.link if channel else ""
 
     async def with_result(
-        self,
-        work: Coroutine[Any, Any, Message | Modal],
-        typed: Iterable[str] = (),
-        *,
-        in_public: bool = False,
+        self, work: Work, typed: Iterable[str], *, in_public: bool = False
     ) -> None:
         """The work is finished even if Discord fails. A refusal gives back what was `typed`."""
         task = asyncio.create_task(work)
@@ -99,13 +97,11 @@ class Replying:
             await self._response.send_modal(wire.modal_of(result, self._link))
             return
         if self._link and not in_public and (warning := lacking(self._interaction)):
-            result = result._replace(lines=[f"⚠ {warning}", *result.lines])
+            result = result.under(f"⚠ {warning}")
         if in_public and self._is_thinking:
             await self._send(Message(["Here it is, for all to see."]), redraws=False)
             # Others cannot see the private reply, which is all that says who asked.
-            result = result._replace(
-                lines=[f"For {self._interaction.user.mention}:", *result.lines]
-            )
+            result = result.under(f"For {self._interaction.user.mention}:")
         await self._send(result, redraws=self._redraws, in_public=in_public)
 
     def _refusal(self, error: Exception, typed: Iterable[str]) -> Message:
@@ -130,17 +126,9 @@ class Replying:
         return []
 
     async def _send(self, message: Message, *, redraws: bool, in_public: bool = False) -> None:
-        """If it takes several messages, the last has the buttons."""
-        interaction, embeds = self._interaction, wire.embeds_of(message)
-        views = [
-            wire.view_of(rows, self._link) for rows in (*[()] * (len(embeds) - 1), message.rows)
-        ]
-        for embed, view in zip(embeds, views, strict=True):
-            sent: dict[str, Any] = {
-                "embed": embed,
-                "view": view,
-                "allowed_mentions": wire.pinging(),
-            }
+        interaction = self._interaction
+        for sent in wire.pages_of(message, self._link):
+            sent["allowed_mentions"] = wire.pinging()
             if self._is_thinking or (redraws and self._response.is_done()):
                 await interaction.edit_original_response(**sent)
                 self._is_thinking = False

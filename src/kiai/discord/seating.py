@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from kiai.discord.channels import Channel, Channels, Claim
 from kiai.discord.messages import (
+    BACK,
     LATE,
     Button,
     Message,
@@ -53,14 +54,10 @@ class Seating:
 
     def choices(self, here: Press) -> Message:
         taken = [role for user in self._links for role in self._runs(user)]
-        buttons = [
-            Button(
-                each.name + (" (taken)" if each in taken else ""),
-                Press("claim", subject=key),
-                about=each.side,
-            )
-            for key, each in self._in_sight().items()
-        ]
+        buttons = []
+        for key, role in self._in_sight().items():
+            words = f"{role.name} (taken)" if role in taken else role.name
+            buttons.append(Button(words, Press("claim", subject=key), about=role.side))
         first, rest = buttons[:_JOIN_BUTTONS], buttons[_JOIN_BUTTONS:]
         rows = [*in_rows(first), *dropdown("Someone else", rest, here)]
         return Message(["Whom do you want to play? The GM will be asked."], rows)
@@ -87,7 +84,7 @@ class Seating:
 
     def allow(self, press: Press) -> str:
         """A fighter has one player in a channel, so any other loses them."""
-        (claim, channel) = self._settled(press)
+        claim, channel = self._settled(press)
         user = press.at
         role = self._in_sight().get(digest(claim.name))
         if not role or role.id != claim.character:
@@ -124,9 +121,9 @@ class Seating:
             if names := [bold(each.name) for each in self._runs(user)]:
                 lines.append(f"<@{user}> plays {', '.join(names)}.")
                 buttons.append(Button(f"Unseat {link.note}", Press("unseat", user)))
-        rows = dropdown("Allow, refuse or unseat", buttons, here)
-        nobody = ["Nobody here plays yet. Players press **Pick a fighter**."] if not buttons else []
-        return Message([*lines, *nobody], [*rows, [Button("Back", Press("panel"))]])
+        if not buttons:
+            lines.append("Nobody here plays yet. Players press **Pick a fighter**.")
+        return Message(lines, [*dropdown("Allow, refuse or unseat", buttons, here), [BACK]])
 
 
 def answers_to(user: int, claim: Claim) -> list[Button]:

@@ -9,17 +9,21 @@ from discord import Interaction, app_commands
 from discord.app_commands import Choice, Range, describe
 
 from kiai.commands.words import MAX_LINE
+from kiai.contract.system import AnySystem
+from kiai.dice import rolling
 from kiai.dice.notation import MAX_LENGTH
-from kiai.discord import lookups
 from kiai.discord.dispatcher import Dispatcher
-from kiai.discord.messages import IN_A_DROPDOWN, LONGEST_ID, Message, Press, cut
+from kiai.discord.messages import IN_A_DROPDOWN, LONGEST_ID, Message, Press, bold, cut, plain
 from kiai.discord.openings import openings
-from kiai.discord.replying import Replying, caller_of, check_can_post
-from kiai.errors import KiaiError
+from kiai.discord.replying import Replying, Work, caller_of, check_can_post
+from kiai.encounter import reference
+from kiai.errors import KiaiError, Refused
+from kiai.names import quoted
 from kiai.systems import SYSTEMS
 from kiai.table.output.exports import utf16_length
 
 _SECONDS_TO_COMPLETE = 2
+_MOST_RULINGS = 5
 _GAMES = [Choice(name=each.title, value=each.id) for each in SYSTEMS.entries.values()]
 
 
@@ -34,14 +38,9 @@ async def _choices(found: Awaitable[Iterable[tuple[str, str]]]) -> list[Choice[s
 
 
 def add_commands(tree: app_commands.CommandTree[discord.Client], dispatcher: Dispatcher) -> None:
-    _add_those_for_a_gm(tree, dispatcher)
-    _add_those_for_play(tree, dispatcher)
-    _add_lookups(tree, dispatcher)
+    async def reply(asked: Interaction, work: Work, *typed: str, in_public: bool = False) -> None:
+        await Replying(dispatcher, asked).with_result(work, typed, in_public=in_public)
 
-
-def _add_those_for_a_gm(
-    tree: app_commands.CommandTree[discord.Client], dispatcher: Dispatcher
-) -> None:
     @tree.command()
     @describe(what="A fight, an encounter, an episode or an example", real_dice="If it is new")
     async def fight(asked: Interaction, what: Range[str, 1, 200], real_dice: bool = False) -> None:
@@ -52,7 +51,7 @@ def _add_those_for_a_gm(
                 await check_can_post(asked)
             return await dispatcher.start(caller, what, asked.id, real_dice=real_dice)
 
-        await Replying(dispatcher, asked).with_result(start())
+        await reply(asked, start())
 
     @fight.autocomplete("what")
     async def fights(asked: Interaction, words: str) -> list[Choice[str]]:
@@ -64,26 +63,18 @@ def _add_those_for_a_gm(
     @tree.command()
     async def leave(asked: Interaction) -> None:
         """Stop telling the fight in this channel. It is kept. For a GM."""
-        await Replying(dispatcher, asked).with_result(dispatcher.leave(caller_of(asked)))
+        await reply(asked, dispatcher.leave(caller_of(asked)))
 
-
-def _add_those_for_play(
-    tree: app_commands.CommandTree[discord.Client], dispatcher: Dispatcher
-) -> None:
     @tree.command()
     async def decide(asked: Interaction) -> None:
         """Your fighters, and what you can do now. Only you see it."""
-        await Replying(dispatcher, asked).with_result(
-            dispatcher.panel(caller_of(asked), Press("panel"))
-        )
+        await reply(asked, dispatcher.panel(caller_of(asked), Press("panel")))
 
     @tree.command()
     @describe(line='Such as "punch bloggins", "always evade" or "help"')
     async def do(asked: Interaction, line: Range[str, 1, MAX_LINE]) -> None:
         """Type a move, a roll or a command."""
-        await Replying(dispatcher, asked).with_result(
-            dispatcher.line(caller_of(asked), line), [line]
-        )
+        await reply(asked, dispatcher.line(caller_of(asked), line), line)
 
     @do.autocomplete("line")
     async def lines(asked: Interaction, text: str) -> list[Choice[str]]:
@@ -101,20 +92,16 @@ def _add_those_for_play(
     @describe(line='Such as "record 10", "raise strength" or "help"')
     async def saga(asked: Interaction, line: Range[str, 1, MAX_LINE]) -> None:
         """Type a line for the saga that this channel's fight belongs to."""
-        await Replying(dispatcher, asked).with_result(
-            dispatcher.saga_line(caller_of(asked), line), [line]
-        )
+        await reply(asked, dispatcher.saga_line(caller_of(asked), line), line)
 
-
-def _add_lookups(tree: app_commands.CommandTree[discord.Client], dispatcher: Dispatcher) -> None:
     @tree.command()
     @describe(dice="Such as 3d6+5 or 4D+3B", secretly="Only you see it")
     async def roll(
         asked: Interaction, dice: Range[str, 1, MAX_LENGTH], secretly: bool = False
     ) -> None:
         """Roll dice for all to see."""
-        work = dispatcher.for_anyone.run(lambda: lookups.rolled(dice))
-        await Replying(dispatcher, asked).with_result(work, [dice], in_public=not secretly)
+        work = dispatcher.for_anyone.run(lambda: Message(plain(str(rolling.roll(dice)))))
+        await reply(asked, work, dice, in_public=not secretly)
 
     @tree.command()
     @describe(of='Such as 3d6, "4D+2B beats 5D", "3d6 at least 12" or "punch bloggins"')
@@ -123,8 +110,8 @@ def _add_lookups(tree: app_commands.CommandTree[discord.Client], dispatcher: Dis
         if dispatcher.channels.find((caller := caller_of(asked)).channel):
             work = dispatcher.line(caller, f"odds {of}")
         else:
-            work = dispatcher.for_anyone.run(lambda: lookups.odds_of(of))
-        await Replying(dispatcher, asked).with_result(work, [of])
+            work = dispatcher.for_anyone.run(lambda: _odds_of(of))
+        await reply(asked, work, of)
 
     @tree.command()
     @describe(words="What to look for", game="Usually that of this channel's fight")
@@ -135,12 +122,28 @@ def _add_lookups(tree: app_commands.CommandTree[discord.Client], dispatcher: Dis
         async def look_up() -> Message:
             systems = [SYSTEMS.find(game)] if game else list(SYSTEMS.entries.values())
             with contextlib.suppress(KiaiError):
-                token = dispatcher.token(caller_of(asked))
-                systems = (
-                    systems
-                    if game
-                    else [await dispatcher.host.look(token, lambda a: a.fight.system)]
-                )
-            return await dispatcher.for_anyone.run(lambda: lookups.rulings(words, systems))
+                if not game:
+                    token = dispatcher.token(caller_of(asked))
+                    systems = [await dispatcher.host.look(token, lambda at: at.fight.system)]
+            return await dispatcher.for_anyone.run(lambda: _rulings(words, systems))
 
-        await Replying(dispatcher, asked).with_result(look_up())
+        await reply(asked, look_up())
+
+
+def _odds_of(dice: str) -> Message:
+    from kiai.dice.odds import in_words  # it loads NumPy
+
+    return Message(plain(in_words(dice)))
+
+
+def _rulings(words: str, systems: list[AnySystem]) -> Message:
+    found = [(each, ruling) for each in systems for ruling in reference.search(each, words.split())]
+    if not found:
+        raise Refused(f"No ruling has {quoted(words)}. A fighter's own moves are on their Sheet.")
+    lines = []
+    for system, ruling in found[:_MOST_RULINGS]:
+        lines.append(f"{bold(ruling.id)} · {system.title} · {ruling.origin}")
+        lines += [*plain(" ".join(ruling.text.split())), ""]
+    if (more := len(found) - _MOST_RULINGS) > 0:
+        lines.append(f"There are {more} more. Add a word to narrow it down.")
+    return Message(lines)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from kiai.discord.messages import Button, Message, Press, bold, cut, plain
+from kiai.discord.messages import BACK, Button, Message, Press, bold, cut, inline, plain
 from kiai.kernel.ending import verdict
 from kiai.kernel.views import DuelView, PieceView, View
 from kiai.table.output.exports import in_messages
@@ -21,14 +21,11 @@ def everyone(view: View, page: int) -> Message:
     pages = pages_of(view)
     page %= len(pages)
     more = Button(f"More ({page + 1} of {len(pages)})", Press("fighters", page=page + 1))
-    return Message(
-        [heading(view), pages[page]],
-        [[*([more] if len(pages) > 1 else []), Button("Back", Press("panel"))]],
-    )
+    return Message([heading(view), pages[page]], [[more, BACK] if len(pages) > 1 else [BACK]])
 
 
 def heading(view: View) -> str:
-    return f"### {' '.join(plain(' · '.join(filter(None, (view.title, view.clock)))))}"
+    return f"### {inline(' · '.join(filter(None, (view.title, view.clock))))}"
 
 
 def outcome(view: View) -> str:
@@ -54,14 +51,14 @@ def line_for(view: View, piece: PieceView) -> str:
     place = ["at {}, {}".format(*piece.at)] if piece.at else []
     (state,) = plain(cut(" · ".join([*state_of(view, piece), *place]), _LONGEST_STATE))
     name = f"~~{bold(piece.name)}~~" if piece.out else bold(piece.name)
-    return f"{bar} {'▶ ' * (piece.name == view.waiting_on)}{name} {state}"
+    pointer = "▶ " if piece.name == view.waiting_on else ""
+    return f"{bar} {pointer}{name} {state}"
 
 
 def _beams(duel: DuelView) -> str:
     left, right = duel.strengths
-    reach = (
-        round(_BEAM * left / (left + right)) if min(left, right) >= 0 < left + right else _BEAM // 2
-    )
+    is_a_contest = min(left, right) >= 0 < left + right
+    reach = round(_BEAM * left / (left + right)) if is_a_contest else _BEAM // 2
     beams = f"{'🟦' * reach}💥{'🟧' * (_BEAM - reach)}"
     first, second = map(bold, duel.fighters)
     return f"{beams}\n{first} {left:,} against {second} {right:,} {duel.unit}"

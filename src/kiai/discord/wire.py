@@ -46,11 +46,8 @@ def cause_of(error: Exception) -> str:
 
 def why_not_allowed(granted: discord.Permissions, *, in_a_thread: bool) -> str:
     needless = "send_messages" if in_a_thread else "send_messages_in_threads"
-    lacking = [
-        name
-        for flag, name in PERMISSIONS.items()
-        if flag != needless and not getattr(granted, flag)
-    ]
+    needed = (flag for flag in PERMISSIONS if flag != needless)
+    lacking = [PERMISSIONS[flag] for flag in needed if not getattr(granted, flag)]
     if not lacking:
         return ""
     return (
@@ -59,12 +56,14 @@ def why_not_allowed(granted: discord.Permissions, *, in_a_thread: bool) -> str:
     )
 
 
-def embeds_of(message: Message) -> list[discord.Embed]:
-    """One for each message that it takes."""
+def pages_of(message: Message, link: str) -> list[dict[str, Any]]:
+    """The arguments that send it. If it takes several messages, the last has the buttons."""
     pages = list(in_messages(_short_enough(message.lines), _IN_AN_EMBED))
     if len(pages) > _MOST_EMBEDS:
         pages[_MOST_EMBEDS - 2 : -1] = ["There is more than fits here. The web table has it all."]
-    return [discord.Embed(description=each, color=_ORANGE) for each in pages]
+    embeds = [discord.Embed(description=each, color=_ORANGE) for each in pages]
+    views = [*(_view_of((), link) for _ in pages[1:]), _view_of(message.rows, link)]
+    return [{"embed": embed, "view": view} for embed, view in zip(embeds, views, strict=True)]
 
 
 def _short_enough(lines: Sequence[str]) -> Iterator[str]:
@@ -73,29 +72,26 @@ def _short_enough(lines: Sequence[str]) -> Iterator[str]:
         yield from (line[start : start + half] for start in range(0, len(line) + 1, half))
 
 
-def view_of(rows: Sequence[Row], link: str) -> ui.View:
+def _view_of(rows: Sequence[Row], link: str) -> ui.View:
     """It is stopped, so that discord.py keeps nothing: presses are read from their ids."""
     view = ui.View(timeout=None)
     for number, row in enumerate(rows):
         if isinstance(row, Dropdown):
-            options = [
-                discord.SelectOption(
-                    label=cut(each.label, 100),
-                    value=each.press.packed(link),
-                    description=cut(each.about, 100) or None,
+            menu = ui.Select[ui.View](
+                custom_id=str(number), placeholder=cut(row.label, 150), row=number
+            )
+            for label, press, _, about in row.entries:
+                description = cut(about, 100) or None
+                menu.add_option(
+                    label=cut(label, 100), value=press.packed(link), description=description
                 )
-                for each in row.entries
-            ]
-            label = cut(row.label, 150)
-            view.add_item(
-                ui.Select(custom_id=str(number), placeholder=label, options=options, row=number)
-            )
-            continue
-        for each in row:
-            style, id = discord.ButtonStyle[each.style], each.press.packed(link)
-            view.add_item(
-                ui.Button(label=cut(each.label, 80), style=style, custom_id=id, row=number)
-            )
+            view.add_item(menu)
+        else:
+            for label, press, tone, _ in row:
+                style, id = discord.ButtonStyle[tone], press.packed(link)
+                view.add_item(
+                    ui.Button(label=cut(label, 80), style=style, custom_id=id, row=number)
+                )
     view.stop()
     return view
 

@@ -135,7 +135,10 @@ class Host:
                 portraits.hand_out(self.data, table)
         return Location(path.stem)
 
-    def start_episode(self, where: Location, draft: Draft, *, real_dice: bool = False) -> Location:
+    def start_draft(self, where: Location, draft: Draft, *, real_dice: bool = False) -> Location:
+        """One that is in a saga becomes its next episode."""
+        if not where.saga:
+            return self.start(draft.encounter(), real_dice=real_dice)
         save = sagas.saga_called(self.data, where.saga).start(
             draft.against,
             real_dice=["everyone"] if real_dice else [],

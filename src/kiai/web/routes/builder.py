@@ -191,15 +191,14 @@ def before_download(form: PostedDraft) -> Done:
 
 @button("/start")
 def start(form: PostedDraft) -> Done:
-    host, draft, real_dice = form.host, form.draft, "real-dice" in form.fields
-    if not (encounter := review(draft).encounter):
+    host, where, draft = form.host, form.where, form.draft
+    if not review(draft).encounter:
         return {}
-    if not (where := form.where).saga:
-        return {"go": addresses.gms_table(host, host.start(encounter, real_dice=real_dice))}
     if isinstance(draft, TablesDraft):
         drafts.hand_in(host.data, where, draft)
         return {"go": addresses.saga(host, where.saga)}
-    return {"go": addresses.gms_table(host, host.start_episode(where, draft, real_dice=real_dice))}
+    fight = host.start_draft(where, draft, real_dice="real-dice" in form.fields)
+    return {"go": addresses.gms_table(host, fight)}
 
 
 @button("/add/{where:str}")

@@ -98,7 +98,7 @@ def prepare_again(host: TheHost, name: FromPath[str], draft: FromPath[str]) -> D
 @post("/start/{draft:str}", sync_to_thread=True)
 def start(host: TheHost, asked: Fields, name: FromPath[str], draft: FromPath[str]) -> Done:
     prepared = drafts.at(host.data, where := Location(draft, name))
-    episode = host.start_episode(where, prepared, real_dice="real-dice" in asked)
+    episode = host.start_draft(where, prepared, real_dice="real-dice" in asked)
     return {"go": addresses.gms_table(host, episode)}
 
 
