@@ -72,11 +72,6 @@ class Chain(Struct, frozen=True):
 Node: TypeAlias = Constant | Pool | Negative | Brackets | Labelled | Chain
 
 
-class Expression(Struct, frozen=True):
-    root: Node
-    comment: str
-
-
 def pools_in(node: Node) -> Iterator[Pool]:
     match node:
         case Pool():

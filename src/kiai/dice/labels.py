@@ -62,10 +62,9 @@ def part(text: str) -> Parted:
         goes_on = _GOES_ON.search(masked, start)
         end = goes_on.start() if goes_on else len(plain)
         end += plain[end : end + 1] == ")" and plain.count("(", start, end) > 0  # as in "(fire)"
-        if cure := next(
-            (c for words, c in _CURES.items() if re.search(words, masked[start:end])), ""
-        ):
-            raise DiceError(f'Kiai does not read "{text[start:end].strip()}" there. {cure}')
+        for words, cure in _CURES.items():
+            if re.search(words, masked[start:end]):
+                raise DiceError(f'Kiai does not read "{text[start:end].strip()}" there. {cure}')
         if _DOUBTFUL.search(masked, start, end) or (goes_on and not _is_label(masked, start, end)):
             raise DiceError(
                 f'"{text[start : len(plain)].strip()}" may be more of the roll. Join terms with '
@@ -93,9 +92,8 @@ def _within_brackets(words: str) -> str:
 
 def _is_label(text: str, start: int, end: int) -> bool:
     """It follows a term, and is not part of a name such as "C-18"."""
-    follows_a_term = (
-        re.search(r"[\w)%!]\s*$", text[:start]) and text[:start].rstrip()[-1] not in "xX"
-    )
+    before = text[:start].rstrip()
+    follows_a_term = re.search(r"[\w)%!]$", before) and before[-1] not in "xX"
     is_hyphenated = text[end - 1].isalpha() and re.match(r"-\d+(?!\w)", text[end:])
     return bool(follows_a_term) and not is_hyphenated and not re.search(r"\d", text[start:end])
 

@@ -3,19 +3,11 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from kiai.dice.expression import (
-    Brackets,
-    Chain,
-    Constant,
-    Expression,
-    Labelled,
-    Negative,
-    Node,
-    Pool,
-)
+from kiai.dice.expression import Brackets, Chain, Constant, Labelled, Negative, Node, Pool
 from kiai.dice.labels import LETTERS, OTHER_DIE_LETTERS, SIGNS, part
 from kiai.dice.roller import MAX_DICE
 from kiai.errors import DiceError
@@ -36,6 +28,11 @@ _CLOSE = re.compile(r"\)")
 _SPACE = re.compile(r"\s*")
 _LESS_SOME = re.compile(rf"-\s*({_NUMBER})?([lh])(?![a-z])")
 _SELECTIONS = {"k": "kh", "d": "dl", "pl": "dl", "ph": "dh"}
+
+
+class Expression(NamedTuple):
+    root: Node
+    comment: str
 
 
 @lru_cache(maxsize=256)

@@ -53,11 +53,11 @@ class Odds:
 
 def odds(expression: str) -> Odds:
     """The exact distribution of dice notation such as "4d6kh3 + 2"."""
-    parsed, budget = parse(expression), Budget()
-    root = parsed.root
-    if "#" not in expression and re.search(r"\d", parsed.comment):
+    root, comment = parse(expression)
+    budget = Budget()
+    if "#" not in expression and re.search(r"\d", comment):
         raise DiceError(
-            f'Kiai cannot work out "{parsed.comment}". Ask with "at least 12", "at most 5" or '
+            f'Kiai cannot work out "{comment}". Ask with "at least 12", "at most 5" or '
             '"beats 2d6", or put # before a comment.'
         )
     for pool in pools_in(root):
@@ -78,9 +78,9 @@ def chance(question: str) -> Answered:
     mine, *asked = re.split(
         r"(?i)(?:--)?(\bbeats\b|\bvs\b\.?|\bat[- ](?:least|most)\b)", question, maxsplit=1
     )
-    if not asked:
-        return Answered(odds(mine))
     ours = odds(mine)
+    if not asked:
+        return Answered(ours)
     theirs = odds(asked[1])
     how = asked[0].lower()
     if how.endswith("least"):

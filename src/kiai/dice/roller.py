@@ -33,15 +33,12 @@ class Roller:
     def faces(self, count: int, sides: int) -> Sequence[int]:
         """Each die's face, in the order rolled."""
         if sides > 255:
-            return self._one_by_one(count, sides)
+            return [self._random.randrange(sides) + 1 for _ in range(count)]
         spare = self._spare.get(sides, b"")
         while len(spare) < count:
             spare += self._random.randbytes(count + 256).translate(*_faces_of_bytes(sides))
         self._spare[sides] = spare[count:]
         return spare[:count]
-
-    def _one_by_one(self, count: int, sides: int) -> list[int]:
-        return [self._random.randrange(sides) + 1 for _ in range(count)]
 
     def tally(self, count: int, sides: int) -> list[int]:
         """How many dice show 1, how many 2, and so on."""

@@ -1,32 +1,18 @@
 """Rolling an expression, with its working."""
 
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from msgspec import Struct
 
-from kiai.dice.expression import (
-    Brackets,
-    Chain,
-    Constant,
-    Expression,
-    Labelled,
-    Negative,
-    Node,
-    Pool,
-)
+from kiai.dice.expression import Brackets, Chain, Constant, Labelled, Negative, Node, Pool
 from kiai.dice.notation import parse
 from kiai.dice.roller import MAX_LISTED, Roller, tally_of, total_of
 from kiai.errors import DiceError
 from kiai.names import counted
 
-_OPERATIONS: dict[str, Callable[[int, int], int]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.floordiv,
-}
+_OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv}
 _UNSEEDED = Roller()
 _MAX_SIDES_TALLIED = 20
 
@@ -58,21 +44,18 @@ class Roll(Struct, frozen=True):
     """A rolled expression. It is put into words only when they are asked for."""
 
     total: int
-    _expression: Expression
+    _root: Node
+    comment: str
     _thrown: list[_Thrown]
 
     @property
     def read_as(self) -> str:
-        return str(self._expression.root)
+        return str(self._root)
 
     @property
     def working(self) -> str:
         """Dice that do not count stand in round brackets."""
-        return _working(self._expression.root, iter(self._thrown))
-
-    @property
-    def comment(self) -> str:
-        return self._expression.comment
+        return _working(self._root, iter(self._thrown))
 
     def __str__(self) -> str:
         comment = f"  # {self.comment}" if self.comment else ""
@@ -92,9 +75,9 @@ def roll(expression: str, *, seed: int | None = None, faces: Sequence[int] | Non
 
 
 def roll_with(dice: Source, expression: str) -> Roll:
-    parsed = parse(expression)
+    root, comment = parse(expression)
     thrown: list[_Thrown] = []
-    return Roll(_total(parsed.root, dice, thrown), parsed, thrown)
+    return Roll(_total(root, dice, thrown), root, comment, thrown)
 
 
 def check_faces(faces: Sequence[int], sides: int) -> None:
@@ -110,7 +93,7 @@ class _GivenFaces:
 
     def faces(self, count: int, sides: int) -> Sequence[int]:
         start = self.used
-        self.used = self.used + count
+        self.used += count
         if self.used > len(self.given):
             needed = counted(self.used, "face")
             raise DiceError(f"That roll needs at least {needed}, not {len(self.given)}.")
