@@ -84,7 +84,7 @@ class Catalog:
 
     def _stamp(self, shelf: Shelf, key: str) -> Stamp:
         try:  # pathlib would take several times as long as the disk does
-            stat = os.stat(f"{self._data}/{key}{'/' * bool(shelf.inside)}{shelf.inside}")  # noqa: PTH116
+            stat = os.stat(f"{self._data}/{key}/{shelf.inside}".removesuffix("/"))  # noqa: PTH116
         except OSError:
             return Stamp()
         return Stamp(stat.st_mtime_ns, stat.st_size)
@@ -109,11 +109,8 @@ class Catalog:
         """A search of the library looks in the archive too."""
         self._let_marks_follow()
         marked = self.archived()
-        keys = [
-            k
-            for k in shelf.keys(self._data)
-            if (k in marked) == archived or (words and not archived)
-        ]
+        everywhere = words and not archived
+        keys = [key for key in shelf.keys(self._data) if everywhere or (key in marked) == archived]
         items, unreadable = list[Listed](), list[Unreadable]()
         for stamp, key in sorted(((self._stamp(shelf, key), key) for key in keys), reverse=True):
             if len(items) == most and not words:

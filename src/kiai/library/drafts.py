@@ -29,7 +29,7 @@ from kiai.library.fields import SHAPE, SIDELESS
 from kiai.library.folders import ENCOUNTERS, Location, child, saga_folder, subfolder
 from kiai.library.typed import Converter, Posted, PostedForm, Typed
 from kiai.saga.episode import Episode
-from kiai.saga.saga import Receipt, Saga
+from kiai.saga.saga import Saga
 from kiai.systems import SYSTEMS
 
 VERSION = 3
@@ -102,14 +102,9 @@ class Draft(Struct):
         return self.against(self.joined_by())
 
     def against(self, party: Party | None) -> Encounter:
-        unasked = [
-            TOP.key("fighter")
-            .item(place, each.get("name"))
-            .key("side")
-            .problem(which_side(self.sides))
-            for place, each in enumerate(self.typed.get("fighter", ()))
-            if _is_sideless(each)
-        ]
+        fighters, where = enumerate(self.typed.get("fighter", ())), TOP.key("fighter")
+        sideless = (where.item(n, each.get("name")) for n, each in fighters if _is_sideless(each))
+        unasked = [each.key("side").problem(which_side(self.sides)) for each in sideless]
         try:
             encounter = from_tables(self.tables(), "This encounter", party=party)
         except EncounterError as error:
@@ -139,7 +134,7 @@ def _with_foes(system: AnySystem, tables: dict[str, Any]) -> dict[str, Any]:
 class EpisodeDraft(Draft, kw_only=True):
     """It has only the foes."""
 
-    purpose: ClassVar[Literal["encounter", "episode", "tables"]] = "episode"
+    purpose = "episode"
 
     party: Party
 
@@ -151,7 +146,7 @@ class EpisodeDraft(Draft, kw_only=True):
 
 
 class TablesDraft(Draft):
-    purpose: ClassVar[Literal["encounter", "episode", "tables"]] = "tables"
+    purpose = "tables"
 
     def own(self) -> Tables:
         tables = super().tables()
@@ -244,9 +239,8 @@ def working_copy(data: Path, saga: str, *, afresh: bool) -> Location:
     return where
 
 
-def hand_in(data: Path, where: Location, draft: TablesDraft) -> Receipt:
+def hand_in(data: Path, where: Location, draft: TablesDraft) -> None:
     """A working copy becomes the saga's own, unless those have changed since it was made."""
     saga = Saga(saga_folder(data, where.saga))
-    receipt = saga.redefine(lambda tables: _fingerprint(tables) == where.name, draft.own())
+    saga.redefine(lambda tables: _fingerprint(tables) == where.name, draft.own())
     storing.delete(_place(data, where))
-    return receipt

@@ -44,12 +44,8 @@ class Editor:
         self._renamings: dict[KeyPath, Renaming] = {}
 
     @property
-    def can_undo(self) -> bool:
-        return bool(self._past)
-
-    @property
-    def can_redo(self) -> bool:
-        return bool(self._future)
+    def possible_steps(self) -> dict[str, bool]:
+        return {"undo": bool(self._past), "redo": bool(self._future)}
 
     def shown(self, draft: Draft) -> str:
         """The revision of a draft that a page is being given, which the page posts back."""

@@ -156,97 +156,76 @@ def with_commas(words: Sequence[str]) -> str:
     return ", ".join(map(cell, words))
 
 
-def widgets(
-    system: AnySystem,
-    kind: inspect.Type,
-    table: Mapping[str, Any],
-    path: str = "",
-    implied: Mapping[str, Any] = {},
-    powers_at: PowersAt | None = None,
-) -> list[Widget]:
-    fields, powers_at = fields_in(system, kind), powers_at or (lambda _: system.powers())
-    offered = extra_of(kind).get("keys", fields)
-    made = [
-        _widget(system, field, table.get(key), path + key, implied.get(key), powers_at)
-        for key, field in fields.items()
-        if key in table
-        or (key in offered and key != "own" and "not offered" not in extra_of(field.type))
-    ]
-    for widget in made:
-        if widget.key != "name" and isinstance(implied.get(widget.key), int | str):
-            widget.implied = as_text(implied[widget.key])
-    strays = (key for key in table if key.startswith(STRAY))
-    return made + [Widget(key[1:] or key, path + key, "text", table[key]) for key in strays]
+class WidgetMaker:
+    def __init__(self, system: AnySystem, powers_at: PowersAt | None = None) -> None:
+        self._system, self._powers_at = system, powers_at or (lambda _: system.powers())
 
-
-def _widget(
-    system: AnySystem,
-    field: inspect.Field,
-    value: Any,
-    path: str,
-    implied: Any,
-    powers_at: PowersAt,
-) -> Widget:
-    kind = kind_of(field.type)
-    choices = choices_of(field.type) or _examples_of(field.type) or _names_for(system, field.type)
-    widget = Widget(field.encode_name, path, kind, value or "", choices, required=field.required)
-    widget.needed = extra_of(field.type).get("needed", "")
-    if field.default not in (NODEFAULT, None, ()) and kind in ("number", "text", "choice"):
-        widget.hint = str(field.default)
-    widget.hint = _schema_of(field.type).get("description", widget.hint)
-    if isinstance(bare(field.type), inspect.TupleType):
-        widget.hint = "x, y"
-    if kind in ("ticks", "words") and implied and not value:
-        widget.value = widget.implied_words = list(implied)
-    match kind:
-        case "flag":
-            widget.value = field.default is True if value is None else value
-        case "choice" if value is not None:
-            widget.value = as_text(value)
-            widget.choices = list(dict.fromkeys([*choices, widget.value]))
-        case "ticks" | "words" if choices:  # those that are ticked come first, to keep their order
-            widget.choices = [
-                *widget.value,
-                *(each for each in choices if each not in widget.value),
-            ]
-        case "words":
-            widget.value = with_commas(widget.value)
-        case "record":
-            widget.children = widgets(
-                system, field.type, value or {}, f"{path}.", implied or {}, powers_at
-            )
-            widget.value = widget.value or implied
-        case "records":
-            if entry_class(item_of(field.type)) and widget.key != "weapons":
-                widget.table = SHEET_KEYS.get(widget.key, widget.key)
-            widget.children = [
-                _item(system, item_of(field.type), item, widget, f"{path}.{place}", powers_at)
-                for place, item in enumerate(value or ())
-            ]
-    return widget
-
-
-def _item(
-    system: AnySystem, kind: inspect.Type, item: Any, among: Widget, path: str, powers_at: PowersAt
-) -> Widget:
-    """An entry that is only a name has only that field, until it is to be changed."""
-    item = item if isinstance(item, dict) else {"name": item}
-    name = item.get("name", "")
-    if among.table and item.keys() == {"name"}:
-        children = [
-            _widget(system, fields_in(system, kind)["name"], name, f"{path}.name", None, powers_at)
+    def widgets(
+        self,
+        kind: inspect.Type,
+        table: Mapping[str, Any],
+        path: str = "",
+        implied: Mapping[str, Any] = {},
+    ) -> list[Widget]:
+        fields = fields_in(self._system, kind)
+        offered = extra_of(kind).get("keys", fields)
+        made = [
+            self._widget(field, table.get(key), path + key, implied.get(key))
+            for key, field in fields.items()
+            if key in table
+            or (key in offered and key != "own" and "not offered" not in extra_of(field.type))
         ]
-    else:
-        implied = inherited(powers_at(path), kind, item, among.key) if among.table else {}
-        children = widgets(system, kind, item, f"{path}.", implied, powers_at)
-    shape = item.get(SHAPE, "")
-    return Widget(
-        among.key,
-        path,
-        "record",
-        name,
-        children=children,
-        table=among.table,
-        shape=shape,
-        type=kind,
-    )
+        for widget in made:
+            if widget.key != "name" and isinstance(implied.get(widget.key), int | str):
+                widget.implied = as_text(implied[widget.key])
+        strays = (key for key in table if key.startswith(STRAY))
+        return made + [Widget(key[1:] or key, path + key, "text", table[key]) for key in strays]
+
+    def _widget(self, field: inspect.Field, value: Any, path: str, implied: Any = None) -> Widget:
+        type, kind = field.type, kind_of(field.type)
+        choices = choices_of(type) or _examples_of(type) or _names_for(self._system, type)
+        needed = extra_of(type).get("needed", "")
+        widget = Widget(field.encode_name, path, kind, value or "", choices, needed=needed)
+        widget.required = field.required
+        if field.default not in (NODEFAULT, None, ()) and kind in ("number", "text", "choice"):
+            widget.hint = str(field.default)
+        widget.hint = _schema_of(type).get("description", widget.hint)
+        if isinstance(bare(type), inspect.TupleType):
+            widget.hint = "x, y"
+        if kind in ("ticks", "words") and implied and not value:
+            widget.value = widget.implied_words = list(implied)
+        match kind:
+            case "flag":
+                widget.value = field.default is True if value is None else value
+            case "choice" if value is not None:
+                widget.value = as_text(value)
+                widget.choices = list(dict.fromkeys([*choices, widget.value]))
+            case "ticks" | "words" if choices:  # the ticked ones come first, to keep their order
+                widget.choices = [*widget.value, *(c for c in choices if c not in widget.value)]
+            case "words":
+                widget.value = with_commas(widget.value)
+            case "record":
+                widget.children = self.widgets(type, value or {}, f"{path}.", implied or {})
+                widget.value = widget.value or implied
+            case "records":
+                if entry_class(item_of(type)) and widget.key != "weapons":
+                    widget.table = SHEET_KEYS.get(widget.key, widget.key)
+                widget.children = [
+                    self._item(item_of(type), item, widget, f"{path}.{place}")
+                    for place, item in enumerate(value or ())
+                ]
+        return widget
+
+    def _item(self, kind: inspect.Type, item: Any, among: Widget, path: str) -> Widget:
+        """An entry that is only a name has only that field, until it is to be changed."""
+        item = item if isinstance(item, dict) else {"name": item}
+        name, table = item.get("name", ""), among.table
+        widget = Widget(among.key, path, "record", name, table=table, type=kind)
+        widget.shape = item.get(SHAPE, "")
+        if table and item.keys() == {"name"}:
+            field = fields_in(self._system, kind)["name"]
+            widget.children = [self._widget(field, name, f"{path}.name")]
+        else:
+            implied = inherited(self._powers_at(path), kind, item, among.key) if table else {}
+            widget.children = self.widgets(kind, item, f"{path}.", implied)
+        return widget

@@ -19,7 +19,7 @@ from kiai.kernel.schema import type_info
 from kiai.kernel.sheets import BaseSheet
 from kiai.kernel.state import Piece
 from kiai.library.drafts import Draft
-from kiai.library.fields import STRAY, PowersAt, Widget, as_text, widgets
+from kiai.library.fields import STRAY, PowersAt, Widget, WidgetMaker, as_text
 
 
 class Review(Struct):
@@ -59,7 +59,7 @@ def _powers(draft: Draft, tables: dict[str, Any]) -> PowersAt:
 def widgets_of(draft: Draft) -> list[Widget]:
     """Wherever an entry can be named, those that there are by now are offered."""
     powers_at, built_in = _powers(draft, draft.tables()), draft.system.sheet.BUILT_IN
-    made = widgets(draft.system, type_info(draft.system.setup), draft.typed, powers_at=powers_at)
+    made = WidgetMaker(draft.system, powers_at).widgets(type_info(draft.system.setup), draft.typed)
     sides = draft.sides
     for top in made:
         if top.key == "rules" and draft.joined_by():
@@ -101,12 +101,10 @@ def sentences(draft: Draft, widgets: Iterable[Widget]) -> dict[str, str]:
             continue
         if widget.key == widget.table:
             entry = powers.find(widget.table, given.name)
+        elif widget.table == "item":
+            entry = powers.carried(given)
         else:
-            entry = (
-                powers.carried(given)
-                if widget.table == "item"
-                else powers.on_a_sheet(widget.table, given)
-            )
+            entry = powers.on_a_sheet(widget.table, given)
         if entry and getattr(entry, "is_usable", True):
             said[widget.path] = describe(entry, draft.system.fighter)
     return said

@@ -67,18 +67,16 @@ class Trash:
 
     def restore(self, id: str) -> Restored:
         """If another has taken its place, it goes beside that one."""
-        if not (labels := [each.label for each in self.contents() if each.id == id]):
+        if not (label := next((each.label for each in self.contents() if each.id == id), None)):
             raise Refused("It is no longer in the trash.")
-        [label] = labels
-        home = self._data / labels[0].key
+        home = self._data / label.key
         if label.saga is not None:
             home = self._saga_with(label.saga, home.parent.parent) / ENCOUNTERS / home.name
         elif not home.parent.is_dir() and label.key.startswith(f"{SAGAS}/"):
             raise Refused(_NO_SAGA)
         stem, suffix = (home.name, "") if home.parent.name == SAGAS else (home.stem, home.suffix)
-        storing.move(
-            self._folder / id / label.key, home := storing.unused(home.parent, stem, suffix)
-        )
+        home = storing.unused(home.parent, stem, suffix)
+        storing.move(self._folder / id / label.key, home)
         shutil.rmtree(self._folder / id, ignore_errors=True)
         return Restored(label, home.relative_to(self._data).as_posix())
 

@@ -87,10 +87,8 @@ class PostedForm:
         words: list[str] = []
         for word in filter(None, map(str.strip, next(csv.reader([line], skipinitialspace=True)))):
             whole = f"{words[-1]}, {word}" if words else ""
-            if fold(whole) in self._names - {""} and not self._names >= {
-                fold(words[-1]),
-                fold(word),
-            }:
+            is_one_name = fold(whole) in self._names - {""}
+            if is_one_name and not self._names >= {fold(words[-1]), fold(word)}:
                 words[-1] = whole
             else:
                 words.append(word)
@@ -126,16 +124,13 @@ class Converter:
         match bare(kind), typed:
             case inspect.VarTupleType(item), list():
                 return [self.to_file(item, each) for each in typed]
-            case inspect.StructType(cls), {"name": name, **rest} if not rest and hasattr(
-                cls, "from_text"
-            ):
+            case _, {"name": name, **rest} if not rest and _may_be_a_name(kind):
                 return name
             case _, dict():
                 return self._table(kind, typed)
             case inspect.TupleType(items), str():
-                return [
-                    self.to_file(items[0], part) for part in re.findall(r"[^\s,()\[\]]+", typed)
-                ]
+                parts = re.findall(r"[^\s,()\[\]]+", typed)
+                return [self.to_file(items[0], part) for part in parts]
             case inspect.IntType(), str() if re.fullmatch(r"-?(0|[1-9][0-9]{0,17})", typed):
                 return int(typed)
             case inspect.BoolType(), "true" | "false":
@@ -156,11 +151,6 @@ class Converter:
         is_defined = typed.get(SHAPE) == WHOLE and keyword(typed["name"]) in self._defined
         return is_defined or bool(inherited(self._system.powers(), kind, typed, ""))
 
-    def from_file(self, kind: inspect.Type, table: dict[str, Any]) -> Typed:
-        """A file's tables, as someone would have typed them in. What is wrong stays wrong."""
-        typed: Typed = self._as_typed(kind, table)
-        return typed
-
     def _as_typed(self, kind: inspect.Type, value: object) -> Any:
         """None if no field can hold it."""
         walk, shown = Walk(), kind_of(kind)
@@ -172,11 +162,11 @@ class Converter:
                 return ["none"]
             return None if None in items else items
         if shown == "record" and isinstance(value, dict):
-            return self._table_as_typed(kind, value)
+            return self.from_file(kind, value)
         read = walk.read(value, kind)
         if shown == "record":
-            has_names = hasattr(getattr(bare(kind), "cls", None), "from_text")
-            return {"name": str(value)} if has_names and type(value) in (str, int) else None
+            is_a_name = _may_be_a_name(kind) and type(value) in (str, int)
+            return {"name": str(value)} if is_a_name else None
         if walk.problems:
             is_plain = shown != "flag" and not isinstance(value, dict | list)
             return _wrong(value) if is_plain or isinstance(bare(kind), inspect.TupleType) else None
@@ -184,7 +174,8 @@ class Converter:
             return ", ".join(map(str, read))
         return read if shown == "flag" else "" if read is None else as_text(read)
 
-    def _table_as_typed(self, kind: inspect.Type, table: dict[str, Any]) -> Typed:
+    def from_file(self, kind: inspect.Type, table: dict[str, Any]) -> Typed:
+        """A file's tables, as someone would have typed them in. What is wrong stays wrong."""
         fields, record = fields_in(self._system, kind), getattr(bare(kind), "cls", Record)
         typed: Typed = {}
         for given, value in table.items():
@@ -216,6 +207,10 @@ class Converter:
             key: self.upgraded(fields[key].type, each, version) if key in fields else each
             for key, each in typed.items()
         }
+
+
+def _may_be_a_name(kind: inspect.Type) -> bool:
+    return hasattr(getattr(bare(kind), "cls", None), "from_text")
 
 
 def _is_read_as_like_none(kind: inspect.Type, table: dict[str, Any]) -> bool:

@@ -100,8 +100,7 @@ async def store(
             editor = editor_of(drafts.path_of(host.data, where := Location.read(name)))
             form = PostedDraft(host, where, drafts.at(host.data, where), fields, editor)
             done = _take(form, form.draft.typed_in(posted), press)
-            steps = {"undo": editor.can_undo, "redo": editor.can_redo}
-            done |= {"revision": editor.shown(form.draft), "steps": steps}
+            done |= {"revision": editor.shown(form.draft), "steps": editor.possible_steps}
         return done | _reviewed(form.draft, host.jobs, name)
 
     return await asyncio.to_thread(work)
@@ -237,12 +236,12 @@ def keep(form: PostedDraft, place: int) -> Done:
     if (character := _character(form, place)).would_replace_another(form.kept_folder):
         question = f"A {character.name} is already kept. Replace them with this one?"
         return {"confirm": question, "then": f"replace/{place}"}
-    return _keep(form, place)
+    return _keep(form, character)
 
 
 @button("/replace/{place:int}")
 def replace(form: PostedDraft, place: int) -> Done:
-    return _keep(form, place)
+    return _keep(form, _character(form, place))
 
 
 @button("/use/{sheet:str}")
@@ -271,8 +270,7 @@ def _character(form: PostedDraft, place: int) -> characters.Character:
     return characters.Character.out_of(form.draft.system, form.draft.tables(), place)
 
 
-def _keep(form: PostedDraft, place: int) -> Done:
-    character = _character(form, place)
+def _keep(form: PostedDraft, character: characters.Character) -> Done:
     character.keep(form.kept_folder)
     return redrawn(form) | {"notice": f"{character.name} is kept."}
 

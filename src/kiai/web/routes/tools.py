@@ -16,7 +16,7 @@ from kiai.host.host import Host
 from kiai.kernel.records import MAX_NOTE
 from kiai.kernel.rulings import ORIGINS
 from kiai.kernel.schema import type_info
-from kiai.library.fields import widgets
+from kiai.library.fields import WidgetMaker
 from kiai.names import has_words, keyword
 from kiai.systems import SYSTEMS
 from kiai.web import addresses
@@ -49,7 +49,7 @@ async def tools(host: TheHost, token: FromPath[str], system: FromQuery[str] = ""
 
     def draw() -> Response[str]:
         calculators = [
-            (each, rule, kind, widgets(each, type_info(kind), {}, f"{each.id}-{rule}."))
+            (each, rule, kind, WidgetMaker(each).widgets(type_info(kind), {}, f"{each.id}-{rule}."))
             for each in _systems(system)
             for rule, kind in each.calculators.items()
         ]
