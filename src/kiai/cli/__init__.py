@@ -68,22 +68,18 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        _run()
+        try:
+            # On Windows, Typer would take the * of "2d6 * 10" for the names of files.
+            app(prog_name="kiai", windows_expand_args=False)
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
     except KiaiError as error:
         _fail(str(error))
     except OSError as error:
         with contextlib.suppress(OSError):  # or Python would try the same output again as it exits
             sys.stdout.close()
         _fail(f"{error.filename or 'Cannot write the output'}: {error.strerror or error}.")
-
-
-def _run() -> None:
-    try:
-        # On Windows, Typer would take the * of "2d6 * 10" for the names of files.
-        app(prog_name="kiai", windows_expand_args=False)
-    finally:
-        if sys.stdout:
-            sys.stdout.flush()
 
 
 def _fail(message: str) -> NoReturn:

@@ -1,7 +1,7 @@
 """The arguments and options that several commands share, and their JSON."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 import typer
@@ -17,41 +17,45 @@ if TYPE_CHECKING:
 # So that the -4 of "move -4 2" is a word of the line, and not an unknown option.
 FREE_WORDS = {"ignore_unknown_options": True}
 
+
+def argument(metavar: str, help: str) -> Any:
+    return typer.Argument(metavar=metavar, help=help)
+
+
+def option(metavar: str, help: str, *names: str, **more: Any) -> Any:
+    """One that takes a value. Without `names`, it is called after its parameter."""
+    return typer.Option(*names, metavar=metavar, help=help, **more)
+
+
 EncounterName = Annotated[
-    str, typer.Argument(metavar="ENCOUNTER", help="An encounter file, or a bundled example's name.")
+    str, argument("ENCOUNTER", "An encounter file, or a bundled example's name.")
 ]
-Save = Annotated[str, typer.Argument(metavar="SAVE", help="A saved fight: one .kiai file.")]
+Save = Annotated[str, argument("SAVE", "A saved fight: one .kiai file.")]
+Line = Annotated[list[str], argument("WORDS...", 'A line. Try "help".')]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")]
-Seed = Annotated[int | None, typer.Option(metavar="N", help="The same seed rolls the same dice.")]
+Seed = Annotated[int | None, option("N", "The same seed rolls the same dice.")]
 Rules = Annotated[
-    list[str] | None,
-    typer.Option("--rule", metavar="SWITCH=VALUE", help="Set a switch. May be repeated."),
+    list[str] | None, option("SWITCH=VALUE", "Set a switch. May be repeated.", "--rule")
 ]
 AsFighter = Annotated[
-    str | None,
-    typer.Option(
-        "--as", metavar="FIGHTER", help="As this fighter's player, or as GM or spectator."
-    ),
+    str | None, option("FIGHTER", "As this fighter's player, or as GM or spectator.", "--as")
 ]
 Bots = Annotated[
-    list[str] | None,
-    typer.Option("--bot", metavar="SIDE=BOT", help="random, tactician or search. May be repeated."),
+    list[str] | None, option("SIDE=BOT", "random, tactician or search. May be repeated.", "--bot")
 ]
-Write = Annotated[str | None, typer.Option(metavar="FILE", help="Write it to a new file instead.")]
+Write = Annotated[str | None, option("FILE", "Write it to a new file instead.")]
 WithParty = Annotated[
-    str | None,
-    typer.Option("--party", metavar="SAGA", help="With the party in this saga's folder."),
+    str | None, option("SAGA", "With the party in this saga's folder.", "--party")
 ]
 HandRollers = Annotated[
-    list[str] | None,
-    typer.Option(metavar="FIGHTER", help="Who rolls real dice from the start. May be repeated."),
+    list[str] | None, option("FIGHTER", "Who rolls real dice from the start. May be repeated.")
 ]
 
 
-def pairs(given: list[str] | None, option: str, example: str) -> dict[str, str]:
+def pairs(given: list[str] | None, flag: str, example: str) -> dict[str, str]:
     for pair in given or ():
         if "=" not in pair:
-            raise Refused(f'{option} "{pair}" needs an equals sign, as in {option} {example}.')
+            raise Refused(f'{flag} "{pair}" needs an equals sign, as in {flag} {example}.')
     return {key: value for key, _, value in (pair.rpartition("=") for pair in given or ())}
 
 
@@ -74,7 +78,7 @@ def load_encounter(
     if looks_like_a_save(Path(name)):
         raise Refused(f'{name}: That is a save. "kiai carry" makes an encounter of its survivors.')
     chosen = pairs(rules, "--rule", "grid=hex")
-    (parsed, folder) = find(name)
+    parsed, folder = find(name)
     if sheets.is_a_sheet(parsed):
         if not or_a_sheet:
             raise Refused(

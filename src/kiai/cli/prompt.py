@@ -63,7 +63,7 @@ class _Prompt:
 
     def run(self) -> None:
         self.view, story = self.session.table.look(self.session.viewer, 0, _RECAP)
-        self.screen.title(self.view)
+        self.screen.title(self.view.title)
         self.screen.story(story, numbered=True)
         self.screen.fight(self.view)
         self.screen.aside(_FIRST_HINT)
@@ -118,22 +118,18 @@ class _Prompt:
             typed = typed.removeprefix("toward ")
         if not typed and is_required(field):
             raise Refused("Left empty, so nothing is done.")
-        if (
-            not typed
-            or not options
-            or (isinstance(field, Place) and len(_parts(typed)) == 2 and typed[-1].isdigit())
-        ):
+        is_a_point = isinstance(field, Place) and len(typed.replace(",", " ").split()) == 2
+        if not typed or not options or (is_a_point and typed[-1].isdigit()):
             return typed
-        named = [(each.label, each) for each in options]
-        chosen = [
-            options[_number(part, len(options))]
-            if part.isdecimal()
-            else pick(part, named, field.label)
-            for part in (
-                map(str.strip, typed.split(",")) if isinstance(field, SeveralOf) else [typed]
-            )
-        ]
-        return [each.value for each in chosen] if isinstance(field, SeveralOf) else chosen[0].value
+
+        def value_of(part: str) -> Any:
+            if part.isdecimal():
+                return options[_number(part, len(options))].value
+            return pick(part, [(each.label, each) for each in options], field.label).value
+
+        if isinstance(field, SeveralOf):
+            return [value_of(part.strip()) for part in typed.split(",")]
+        return value_of(typed)
 
 
 def _read_part(prompt: str, names: Sequence[str]) -> str:
@@ -146,10 +142,6 @@ def _read_piped(prompt: str) -> str:
     if not (line := sys.stdin.readline()):
         raise EOFError
     return line
-
-
-def _parts(typed: str) -> list[str]:
-    return typed.replace(",", " ").split()
 
 
 def _as_an_amount(typed: str, offers: Sequence[Offer]) -> str:

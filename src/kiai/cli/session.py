@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Self
 
 from kiai import storing
 from kiai.cli.options import print_json
 from kiai.cli.render.screen import Screen
 from kiai.commands.registry import Topic
 from kiai.commands.words import split, take_name, unquoted
-from kiai.errors import KiaiError, Refused
+from kiai.errors import Refused
 from kiai.names import keyword
 from kiai.portraits import picture_in, portrait_from
 from kiai.table.output.exports import Format, events_of, export
@@ -48,17 +47,7 @@ class Session:
         self.screen = Screen()
         self.seen: int | None = None
         """At the prompt, the revision on screen. Others may be playing on the same save."""
-        try:
-            self.viewer = THE_GM if fighter is None else table.player(fighter)
-        except KiaiError:
-            table.close()
-            raise
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.table.close()
+        self.viewer = THE_GM if fighter is None else table.player(fighter)
 
     def view(self) -> Report:
         return self.table.view(self.viewer)
@@ -79,7 +68,7 @@ class Session:
             case "log", [since] | ["since", since]:
                 self.log(whole_number(since, 0), "text")
             case "save" | "quit" | "exit", []:
-                self._note(["Every line is saved as it is played."])
+                self._note("Every line is saved as it is played.")
             case "carry", [] if self.viewer.gm:
                 raise Refused('Name the new file, as in "carry next-week.toml".')
             case "carry", _ if self.viewer.gm:
@@ -90,7 +79,7 @@ class Session:
     def begin(self, **more: object) -> None:
         """Show a new fight, with `more` in its JSON."""
         if not self.as_json:
-            self.screen.title(self.view())
+            self.screen.title(self.view().title)
         self.present(Reply(since=0), **more)
 
     def present(self, reply: Reply, **more: object) -> None:
@@ -118,10 +107,12 @@ class Session:
         return view
 
     def show(self) -> None:
+        view = self.view()
         if self.as_json:
-            self._json(self.view())
+            self._json(view)
         else:
-            self.screen.fight(self.view(), titled=True)
+            self.screen.title(view.title)
+            self.screen.fight(view)
 
     def play_out(self, bots: Mapping[str, str], *, from_the_start: bool) -> None:
         reply = self.table.play_out(bots)
@@ -130,7 +121,7 @@ class Session:
             self.present(Reply(since, reply.notes))
             return
         view = self.view()
-        self.screen.title(view)
+        self.screen.title(view.title)
         self.screen.story(self.table.story(self.viewer, since), numbered=False)
         self.screen.roster(view)
         self._recap()
@@ -173,17 +164,15 @@ class Session:
         name, file = take_name(words, named, "fighter of yours"), unquoted(" ".join(words))
         image = None if keyword(file) == "none" else portrait_from(picture_in(Path(file)))
         self.table.set_portrait(name, image, self.viewer)
-        self._note(
-            [f"{name} has {'that' if image else 'no'} portrait on the pages and in replays."]
-        )
+        self._note(f"{name} has {'that' if image else 'no'} portrait on the pages and in replays.")
 
     def carry(self, file: str) -> None:
         storing.write(Path(file), self.table.survivors().encode(), overwrite=False)
-        notes = [f"The survivors are in {file}. Add their next opponents there."]
-        self._note(list(filter(None, [*notes, self.table.left_behind()])))
+        note = f"The survivors are in {file}. Add their next opponents there."
+        self._note(*filter(None, [note, self.table.left_behind()]))
 
-    def _note(self, lines: list[str]) -> None:
-        self.present(Reply(self.view().revision, tuple(lines)))
+    def _note(self, *lines: str) -> None:
+        self.present(Reply(self.view().revision, lines))
 
     @property
     def own_lines(self) -> tuple[Topic, ...]:
@@ -193,6 +182,6 @@ class Session:
     def help(self, word: str) -> None:
         found = self.table.help(word, self.viewer, self.own_lines)
         if self.as_json:
-            self._note(list(found.notes(in_full=bool(word))))
+            self._note(*found.notes(in_full=bool(word)))
         else:
             self.screen.help(found, in_full=bool(word))

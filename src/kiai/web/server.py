@@ -29,6 +29,9 @@ from kiai.web.internet import PublicPort, Sharing
 from kiai.web.listening import Listener, listen, listen_where_possible
 from kiai.web.render.pages import compile_the_table
 
+Beside = Callable[[Host], contextlib.AbstractAsyncContextManager[object]]
+"""Another front end on the same fights."""
+
 _RESERVED_FOR_EXAMPLES = "198.51.100.1", 9
 _WHEREABOUTS = "server.json", "links.json"
 
@@ -142,26 +145,24 @@ def run(
     lan: bool,
     share: bool,
     browser: bool,
-    beside: Callable[[Host], contextlib.AbstractAsyncContextManager[object]],
+    beside: Beside,
 ) -> None:
-    """`beside` is another front end on the same fights."""
-
     async def serve() -> None:
         server, ended = Server(data, port, sharing), asyncio.Event()
         loop = asyncio.get_running_loop()
         signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(ended.set))
-        async with server.listening(), beside(server.host):
+        async with server.listening(), beside(host := server.host):
             await _open_up(server, lan=lan, internet=share or bool(sharing.address))
-            if server.host.tokens.trouble:
-                print(server.host.tokens.trouble, file=sys.stderr)
+            if host.tokens.trouble:
+                print(host.tokens.trouble, file=sys.stderr)
             print(
-                f"Fights are kept in {server.host.data}. Ctrl-C stops Kiai. The GM's link:",
+                f"Fights are kept in {host.data}. Ctrl-C stops Kiai. The GM's link:",
                 file=sys.stderr,
             )
             print(server.gm_link, flush=True)
             if browser:
                 threading.Thread(target=webbrowser.open, args=[server.gm_link], daemon=True).start()
-            server.host.jobs.workers.executor()  # so that the first dial need not wait for them
+            host.jobs.workers.executor()  # so that the first dial need not wait for them
             gc.freeze()  # or each full collection would stop play to look through the imports
             await ended.wait()
 

@@ -3,17 +3,15 @@
 import secrets
 from typing import Annotated
 
-import typer
+from kiai.cli.options import Seed, Write, argument, option, print_or_write
 
-from kiai.cli.options import Seed, Write, print_or_write
-
-SystemName = Annotated[str, typer.Argument(metavar="SYSTEM", help="zt, combo or fireball.")]
+SystemName = Annotated[str, argument("SYSTEM", "zt, combo or fireball.")]
 
 
 def character(
     system: SystemName,
-    name: Annotated[str, typer.Option("--name", metavar="NAME", help="Or Kiai picks one.")] = "",
-    race: Annotated[str, typer.Option("--race", metavar="RACE", help="Or Kiai picks one.")] = "",
+    name: Annotated[str, option("NAME", "Or Kiai picks one.", "--name")] = "",
+    race: Annotated[str, option("RACE", "Or Kiai picks one.", "--race")] = "",
     seed: Seed = None,
     write: Write = None,
 ) -> None:
@@ -35,9 +33,7 @@ def character(
 
 def foes(
     system: SystemName,
-    words: Annotated[
-        list[str] | None, typer.Argument(metavar="[WORDS]...", help="What to search for.")
-    ] = None,
+    words: Annotated[list[str] | None, argument("[WORDS]...", "What to search for.")] = None,
 ) -> None:
     """List the ready-made foes, from the weakest up.
 

@@ -3,20 +3,16 @@
 import re
 from typing import Annotated
 
-import typer
-
-from kiai.cli.options import AsJson, Seed, print_json
+from kiai.cli.options import AsJson, Seed, argument, option, print_json
 from kiai.errors import DiceError
 from kiai.names import printable
 
-Notation = Annotated[list[str], typer.Argument(metavar="EXPR", help="Dice notation.")]
+Notation = Annotated[list[str], argument("EXPR", "Dice notation.")]
 
 
 def roll(
     expression: Notation,
-    faces: Annotated[
-        str | None, typer.Option(metavar="2,3,4", help="What real dice showed, in order.")
-    ] = None,
+    faces: Annotated[str | None, option("2,3,4", "What real dice showed, in order.")] = None,
     seed: Seed = None,
     as_json: AsJson = False,
 ) -> None:
@@ -36,12 +32,8 @@ def roll(
 
 def odds(
     expression: Notation,
-    at_least: Annotated[
-        int | None, typer.Option(metavar="N", help="The chance of this total or more.")
-    ] = None,
-    beats: Annotated[
-        str | None, typer.Option(metavar="EXPR", help="The chance of rolling higher than this.")
-    ] = None,
+    at_least: Annotated[int | None, option("N", "The chance of this total or more.")] = None,
+    beats: Annotated[str | None, option("EXPR", "The chance of rolling higher than this.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Work out the exact distribution of a roll.

@@ -2,14 +2,13 @@
 
 from typing import Annotated
 
-import typer
-
 from kiai.cli.options import (
     AsJson,
     EncounterName,
     Rules,
     WithParty,
     Write,
+    argument,
     load_encounter,
     party_in,
     print_json,
@@ -20,7 +19,7 @@ from kiai.names import Lookup, listed
 
 
 def examples(
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="One to print.")] = None,
+    name: Annotated[str | None, argument("[NAME]", "One to print.")] = None,
     write: Write = None,
 ) -> None:
     """List the bundled encounters, or print one to copy.

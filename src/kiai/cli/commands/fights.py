@@ -2,6 +2,8 @@
 
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -13,10 +15,13 @@ from kiai.cli.options import (
     Bots,
     EncounterName,
     HandRollers,
+    Line,
     Rules,
     Save,
     Seed,
+    argument,
     load_encounter,
+    option,
     pairs,
 )
 from kiai.errors import Refused
@@ -28,25 +33,22 @@ if TYPE_CHECKING:
 _FOR_SHARING = ("markdown", "bbcode", "html")
 
 
-def _open(save: str, fighter: str | None, *, as_json: bool = False) -> "Session":
+@contextmanager
+def _open(save: str, fighter: str | None, *, as_json: bool = False) -> Iterator["Session"]:
     from kiai.cli.session import Session
     from kiai.table.table import Table
 
-    return Session(Table.open(save), fighter, as_json=as_json)
+    with Table.open(save) as table:
+        yield Session(table, fighter, as_json=as_json)
 
 
 def play(
     source: Annotated[
-        str,
-        typer.Argument(
-            metavar="ENCOUNTER|SAVE", help="A file, an example's name or a saved fight."
-        ),
+        str, argument("ENCOUNTER|SAVE", "A file, an example's name or a saved fight.")
     ],
     auto: Annotated[bool, typer.Option("--auto", help="Bots play everyone.")] = False,
     seed: Seed = None,
-    save: Annotated[
-        str | None, typer.Option("--save", metavar="SAVE", help="Where to keep a new fight.")
-    ] = None,
+    save: Annotated[str | None, option("SAVE", "Where to keep a new fight.", "--save")] = None,
     rules: Rules = None,
     real_dice: HandRollers = None,
     bots: Bots = None,
@@ -76,7 +78,8 @@ def play(
         if not (save or auto):
             save = str(unused_save(data_folder(), Path(source).stem))
         table = Table.new(encounter, save, seed=seed, real_dice=real_dice or ())
-    with Session(table, fighter, as_json=as_json) as session:
+    with table:
+        session = Session(table, fighter, as_json=as_json)
         if auto:
             session.play_out(chosen, from_the_start=not resuming)
         else:
@@ -100,17 +103,17 @@ def new(
     from kiai.cli.session import Session
     from kiai.table.table import Table
 
-    table = Table.new(load_encounter(encounter, rules), save, seed=seed, real_dice=real_dice or ())
-    with Session(table, as_json=as_json) as session:
-        session.begin()
+    loaded = load_encounter(encounter, rules)
+    with Table.new(loaded, save, seed=seed, real_dice=real_dice or ()) as table:
+        Session(table, as_json=as_json).begin()
 
 
 def do(
     save: Save,
-    words: Annotated[list[str], typer.Argument(metavar="WORDS...", help='A line. Try "help".')],
+    words: Line,
     fighter: AsFighter = None,
     question: Annotated[
-        int | None, typer.Option(metavar="ID", help="Refuse unless this question is still open.")
+        int | None, option("ID", "Refuse unless this question is still open.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -141,7 +144,7 @@ def show(save: Save, fighter: AsFighter = None, as_json: AsJson = False) -> None
 def log(
     save: Save,
     fighter: AsFighter = None,
-    since: Annotated[int, typer.Option(metavar="REVISION", help="Only what came after it.")] = 0,
+    since: Annotated[int, option("REVISION", "Only what came after it.")] = 0,
     format: Annotated[
         Literal["text", "markdown", "bbcode", "jsonl", "html"],
         typer.Option(
@@ -162,16 +165,15 @@ def log(
             session.viewer = Viewer()
         revision, is_secret = session.view().revision, session.viewer.gm
         session.replay(since) if format == "html" else session.log(since, format, brief=brief)
-    if (
-        format not in ("text", "html") and sys.stderr.isatty()
-    ):  # beside the story, so that it is not pasted
+    # Beside the story, so that it is not pasted.
+    if format not in ("text", "html") and sys.stderr.isatty():
         secrets = "That holds the GM's secrets. " if is_secret else ""
         print(f"\n{secrets}For what comes next, add --since {revision}", file=sys.stderr)
 
 
 def post(
     save: Save,
-    fighter: Annotated[str, typer.Option("--as", metavar="NAME", help="Whose player it is for.")],
+    fighter: Annotated[str, option("NAME", "Whose player it is for.", "--as")],
     format: Annotated[
         Literal["text", "markdown", "bbcode", "jsonl"],
         typer.Option(help="As for log.", case_sensitive=False),
@@ -185,9 +187,7 @@ def post(
         session.post(format)
 
 
-def carry(
-    save: Save, file: Annotated[str, typer.Argument(metavar="FILE", help="The new encounter file.")]
-) -> None:
+def carry(save: Save, file: Annotated[str, argument("FILE", "The new encounter file.")]) -> None:
     """Write the survivors, wounds included, into a new encounter file.
 
     Example: kiai carry tuesday.kiai next-week.toml

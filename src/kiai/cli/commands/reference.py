@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kiai.cli.options import AsJson, print_json
+from kiai.cli.options import AsJson, argument, print_json
 from kiai.errors import Refused
 from kiai.names import keyword
 
@@ -78,8 +78,7 @@ def _command_for(kind: type["Calculator"], name: str) -> typer.Typer:
 
 def rules(
     words: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[SYSTEM] [WORDS]", help="A system, and words to look for."),
+        list[str] | None, argument("[SYSTEM] [WORDS]", "A system, and words to look for.")
     ] = None,
     markdown: Annotated[
         bool, typer.Option("--markdown", help="Print all of the rulings as a page.")

@@ -10,16 +10,19 @@ from kiai.cli.options import (
     AsJson,
     EncounterName,
     HandRollers,
+    Line,
     Rules,
     Seed,
+    argument,
     load_encounter,
+    option,
     pairs,
     print_json,
 )
 from kiai.names import printable
 
 if TYPE_CHECKING:
-    from kiai.saga.saga import Receipt, Saga
+    from kiai.saga.saga import Saga
     from kiai.saga.seats import SagaViewer
 
 app = typer.Typer(
@@ -30,11 +33,10 @@ app = typer.Typer(
     """,
 )
 
-Folder = Annotated[str, typer.Argument(metavar="SAGA", help="The saga's folder.")]
-File = Annotated[str, typer.Argument(metavar="FILE", help="The saga as one file.")]
+Folder = Annotated[str, argument("SAGA", "The saga's folder.")]
+File = Annotated[str, argument("FILE", "The saga as one file.")]
 AsPlayer = Annotated[
-    str | None,
-    typer.Option("--as", metavar="NAME", help="As this character's player, or as GM or spectator."),
+    str | None, option("NAME", "As this character's player, or as GM or spectator.", "--as")
 ]
 
 
@@ -62,10 +64,8 @@ def _file(name: str) -> dict[str, Any]:
 @app.command()
 def new(
     folder: Folder,
-    system: Annotated[
-        str, typer.Option("--system", metavar="SYSTEM", help="zt, combo or fireball.")
-    ],
-    title: Annotated[str, typer.Option(metavar="TEXT", help="By default, the folder's name.")] = "",
+    system: Annotated[str, option("SYSTEM", "zt, combo or fireball.", "--system")],
+    title: Annotated[str, option("TEXT", "By default, the folder's name.")] = "",
     rules: Rules = None,
     as_json: AsJson = False,
 ) -> None:
@@ -82,12 +82,7 @@ def new(
 
 
 @app.command(context_settings=FREE_WORDS)
-def do(
-    folder: Folder,
-    words: Annotated[list[str], typer.Argument(metavar="WORDS...", help='A line. Try "help".')],
-    name: AsPlayer = None,
-    as_json: AsJson = False,
-) -> None:
+def do(folder: Folder, words: Line, name: AsPlayer = None, as_json: AsJson = False) -> None:
     """Give one line: an award, a purchase, a rest, or the recording of an episode.
 
     Example: kiai saga do long-road xp party 40 for holding the ford
@@ -95,7 +90,7 @@ def do(
     from kiai.cli.render.screen import Screen
 
     saga, viewer = _open(folder, name)
-    outcome: Receipt = saga.do(" ".join(words), viewer, _file)
+    outcome = saga.do(" ".join(words), viewer, _file)
     if as_json:
         with saga.reading() as reader:
             print_json(reader.view(viewer), told=outcome.told, notes=outcome.notes)
@@ -129,10 +124,10 @@ def fight(
 
     saga, _ = _open(folder)
     save = saga.start(lambda party: load_encounter(encounter, None, party), seed, real_dice or ())
-    with Session(Table.open(save), as_json=as_json) as session:
-        session.begin(save=str(save))
-        if not as_json:
-            session.screen.to_copy(f'\nTo play it: kiai play "{save}"')
+    with Table.open(save) as table:
+        (session := Session(table, as_json=as_json)).begin(save=str(save))
+    if not as_json:
+        session.screen.to_copy(f'\nTo play it: kiai play "{save}"')
 
 
 @app.command("export")
@@ -143,8 +138,8 @@ def export_saga(folder: Folder, file: File) -> None:
     """
     from kiai.saga import archive
 
-    left_out = archive.export(Path(folder), Path(file))
-    print(*map(printable, left_out), sep="\n", end="\n" if left_out else "")
+    for left_out in archive.export(Path(folder), Path(file)):
+        print(printable(left_out))
     print(f"{printable(file)} is written. It holds the GM's secrets.")
 
 

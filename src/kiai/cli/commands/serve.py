@@ -1,42 +1,33 @@
 """`kiai serve`."""
 
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, nullcontext
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from kiai.cli.options import option
 from kiai.errors import Refused
-
-if TYPE_CHECKING:
-    from kiai.host.host import Host
 
 
 def serve(
-    port: Annotated[int, typer.Option(metavar="N", min=0, max=65_535, help="0 takes any.")] = 8642,
-    data: Annotated[
-        str | None, typer.Option(metavar="DIR", help="Where fights and links are kept.")
-    ] = None,
+    port: Annotated[int, option("N", "0 takes any.", min=0, max=65_535)] = 8642,
+    data: Annotated[str | None, option("DIR", "Where fights and links are kept.")] = None,
     lan: Annotated[bool, typer.Option("--lan", help="Let phones on this network in.")] = False,
     share: Annotated[
         bool, typer.Option("--share", help="Let players in from anywhere, through cloudflared.")
     ] = False,
-    public_url: Annotated[
-        str | None, typer.Option(metavar="URL", help="Where your own proxy shows Kiai.")
-    ] = None,
+    public_url: Annotated[str | None, option("URL", "Where your own proxy shows Kiai.")] = None,
     public_port: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=0, max=65_535, help="For that proxy. Usually --port + 1."),
+        int | None, option("N", "For that proxy. Usually --port + 1.", min=0, max=65_535)
     ] = None,
     gm_anywhere: Annotated[
         bool, typer.Option("--gm-anywhere", help="Let the GM's link work from anywhere too.")
     ] = False,
     discord: Annotated[bool, typer.Option("--discord", help="Run the Discord bot too.")] = False,
     discord_gm: Annotated[
-        list[str] | None,
-        typer.Option(metavar="ID", help="A Discord user who may be a GM. Give it once for each."),
+        list[str] | None, option("ID", "A Discord user who may be a GM. Give it once for each.")
     ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the link.")] = False,
 ) -> None:
@@ -47,7 +38,7 @@ def serve(
     from kiai.library.folders import data_folder
     from kiai.web.entrances import PublicAddress
     from kiai.web.internet import Sharing
-    from kiai.web.server import run
+    from kiai.web.server import Beside, run
 
     if share and public_url is not None:
         raise Refused("--share makes an address of its own. Give it or --public-url, not both.")
@@ -60,14 +51,12 @@ def serve(
     folder = Path(data) if data else data_folder()
     if discord_gm and not discord:
         raise Refused("--discord-gm is for the Discord bot. Give --discord too.")
-    beside = _bot(folder, discord_gm or []) if discord else nullcontext
+    beside: Beside = nullcontext
+    if discord:
+        from kiai.discord.settings import BotSettings
+
+        settings = BotSettings.read(folder, discord_gm or [])  # which says if the extra is missing
+        from kiai.discord.bot import running
+
+        beside = partial(running, settings)
     run(folder, port, sharing, lan=lan, share=share, browser=not no_browser, beside=beside)
-
-
-def _bot(data: Path, gms: list[str]) -> "Callable[[Host], AbstractAsyncContextManager[None]]":
-    from kiai.discord.settings import BotSettings
-
-    settings = BotSettings.read(data, gms)  # which says so if the extra is missing
-    from kiai.discord.bot import running
-
-    return partial(running, settings)

@@ -7,62 +7,56 @@ from typing import Annotated, Literal
 import typer
 
 from kiai import storing
-from kiai.cli.options import AsJson, Bots, Rules, Seed, WithParty, load_encounter, pairs, party_in
+from kiai.cli.options import (
+    AsJson,
+    Bots,
+    Rules,
+    Seed,
+    WithParty,
+    argument,
+    load_encounter,
+    option,
+    pairs,
+    party_in,
+)
 from kiai.errors import Refused
 from kiai.names import listed, printable
 
 
+def _points(typed: str) -> float:
+    return float(typed.rstrip(" %"))
+
+
 def sim(
     encounter: Annotated[
-        str,
-        typer.Argument(
-            metavar="ENCOUNTER|SAVE", help="A file, an example's name, or a saved fight."
-        ),
+        str, argument("ENCOUNTER|SAVE", "A file, an example's name, or a saved fight.")
     ],
     fights: Annotated[
-        int | None,
-        typer.Option(metavar="N", help="By default, enough to know each win rate to one point."),
+        int | None, option("N", "By default, enough to know each win rate to one point.")
     ] = None,
     within: Annotated[
-        float | None,
-        typer.Option(
-            metavar="POINTS",
-            parser=lambda typed: float(typed.rstrip(" %")),
-            help="Stop at that precision instead.",
-        ),
+        float | None, option("POINTS", "Stop at that precision instead.", parser=_points)
     ] = None,
     seed: Seed = None,
-    workers: Annotated[int | None, typer.Option(metavar="N", help="One for each core.")] = None,
+    workers: Annotated[int | None, option("N", "One for each core.")] = None,
     bots: Bots = None,
     rules: Rules = None,
     party: WithParty = None,
-    compare: Annotated[
-        str | None, typer.Option(metavar="SWITCH[=A,B]", help="Compare values of a switch.")
-    ] = None,
-    sweep: Annotated[
-        str | None, typer.Option(metavar='"WHO FIGURE=A..B"', help="Try a range of one figure.")
-    ] = None,
-    steps: Annotated[int, typer.Option(metavar="N", help="How many values a sweep tries.")] = 7,
+    compare: Annotated[str | None, option("SWITCH[=A,B]", "Compare values of a switch.")] = None,
+    sweep: Annotated[str | None, option('"WHO FIGURE=A..B"', "Try a range of one figure.")] = None,
+    steps: Annotated[int, option("N", "How many values a sweep tries.")] = 7,
     find: Annotated[
-        str | None,
-        typer.Option(metavar="SIDE=PERCENT", help="With --sweep: seek the value for a win rate."),
+        str | None, option("SIDE=PERCENT", "With --sweep: seek the value for a win rate.")
     ] = None,
     balance: Annotated[
-        str | None,
-        typer.Option(metavar="SIDE=PERCENT", help="Scale the other sides to get that win rate."),
+        str | None, option("SIDE=PERCENT", "Scale the other sides to get that win rate.")
     ] = None,
-    write: Annotated[
-        str | None, typer.Option(metavar="FILE", help="With --balance: write it to a new file.")
-    ] = None,
+    write: Annotated[str | None, option("FILE", "With --balance: write it to a new file.")] = None,
     tell: Annotated[
         Literal["typical", "upset"] | None, typer.Option(help="Tell one fight, blow by blow.")
     ] = None,
-    csv: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Write the results as CSV.")
-    ] = None,
-    html: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Write a report with charts.")
-    ] = None,
+    csv: Annotated[str | None, option("FILE", "Write the results as CSV.")] = None,
+    html: Annotated[str | None, option("FILE", "Write a report with charts.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Play many fights, to see whether an encounter is fair, or who wins a save from here.

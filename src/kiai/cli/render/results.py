@@ -119,9 +119,8 @@ def _is_a_report(file: Path, kind: str) -> bool:
     if not file.is_file():
         return False
     with file.open("rb") as opened:
-        return reports.starts_a_report(
-            opened.read(_ENOUGH_TO_TELL).decode("utf-8-sig", "replace"), kind
-        )
+        start = opened.read(_ENOUGH_TO_TELL).decode("utf-8-sig", "replace")
+    return reports.starts_a_report(start, kind)
 
 
 def write(encounter: StartingPoint, study: Study, files: Mapping[str, Path]) -> None:
@@ -143,7 +142,7 @@ def present(encounter: StartingPoint, study: Study, tell: str | None, *, as_json
     screen.story(Story(None, [Told(0, told)]), numbered=False)
     if tell:
         screen.lines(["" if told else f"There was no {tell} fight to tell."])
-    screen.lines([results.title] if results.title else [], "bold")
+    screen.title(results.title)
     screen.aside(reports.summary(study))
     screen.lines([""])
     if study.varied:

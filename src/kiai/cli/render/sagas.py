@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kiai.cli.render.screen import Screen
+from kiai.cli.render.screen import Screen, meter_texts
 from kiai.kernel.ending import verdict
 from kiai.names import label, listed
 from kiai.saga.reader import SagaReader
@@ -16,20 +16,16 @@ def show_saga(saga: SagaReader, viewer: SagaViewer) -> None:
     screen, dossiers = Screen(), saga.dossiers(viewer)
     screen.lines([saga.title], "bold")
     screen.aside(f"{saga.system.title}, revision {saga.revision}")
+    own = [each for each in dossiers if each.player and not viewer.gm]
+    lately = reversed(saga.chronicle(viewer, _LATEST).entries)
     sections = {
         "The party": [_summary(saga, each) for each in dossiers]
         or ['Nobody yet. "kiai character" makes a sheet, and the line "add FILE" takes it in.'],
         "Waiting to join": [f"{e.view.name}. {e.remark}" for e in saga.applicants(viewer)],
-        **{
-            each.view.name: list(_sheet(each)) for each in dossiers if each.player and not viewer.gm
-        },
+        **{each.view.name: list(_sheet(each)) for each in own},
         "The GM has undone": saga.taken_back(viewer),
         "Episodes": list(_episodes(saga, viewer)),
-        "Lately": [
-            event.text
-            for entry in reversed(saga.chronicle(viewer, _LATEST).entries)
-            for event in entry.events
-        ],
+        "Lately": [event.text for entry in lately for event in entry.events],
     }
     for heading, lines in sections.items():
         if lines:
@@ -38,8 +34,8 @@ def show_saga(saga: SagaReader, viewer: SagaViewer) -> None:
 
 
 def _summary(saga: SagaReader, each: Dossier) -> str:
-    view, labels = each.view, saga.system.meters
-    meters = [f"{labels[key]} {m.now:,}/{m.max:,}" for key, m in view.meters.items() if m.max]
+    view = each.view
+    meters = meter_texts(view.meters, saga.system.meters)
     return f"{view.name}: {', '.join([*meters, f'{view.xp:,} XP', *each.standing, *view.marks])}"
 
 
@@ -47,12 +43,11 @@ def _sheet(each: Dossier) -> Iterator[str]:
     yield ", ".join(f"{label(key)} {value:,}" for key, value in each.scores.items())
     yield from (f"{label(key)}: {words}" for key, words in each.belongings.items())
     raises = [f"{label(p.name)} ({p.cost})" for p in each.raises if not p.reason]
-    lessons = [
-        p.name + (f" ({p.cost})" if p.cost.amount else "") for p in each.lessons if not p.reason
-    ]
+    in_reach = [p for p in each.lessons if not p.reason]
+    lessons = [f"{p.name} ({p.cost})" if p.cost.amount else p.name for p in in_reach]
     yield f"Can raise: {listed(raises, 'or')}."
     yield f"Can learn: {listed(lessons, 'or')}."
-    found = (why for p in each.lessons if not p.reason for why in each.drawbacks[p.name])
+    found = (why for p in in_reach for why in each.drawbacks[p.name])
     yield from (f"Before you learn: {why}" for why in dict.fromkeys(found))
 
 
@@ -60,9 +55,8 @@ def _episodes(saga: SagaReader, viewer: SagaViewer) -> Iterator[str]:
     for number, episode in list(enumerate(saga.episodes, start=1))[-_LATEST:]:
         result = verdict(episode.winner)
         if episode is saga.open_episode and (ending := saga.ending):
-            result = ending.trouble or (
-                'over, and waiting for "record"' if ending.over else "under way"
-            )
+            state = 'over, and waiting for "record"' if ending.over else "under way"
+            result = ending.trouble or state
         yield f"{number}. {episode.title}: {result}"
     if saga.open_episode and saga.ending and viewer.gm:
         yield f"   Its save is {saga.save_of(saga.open_episode)}"

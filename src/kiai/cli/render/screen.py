@@ -10,6 +10,7 @@ from rich.text import Text
 
 from kiai.cli.render.board import draw_board, draw_duel, markers
 from kiai.encounter.checking import Checked
+from kiai.kernel.arithmetic import divide_up
 from kiai.kernel.ending import verdict
 from kiai.kernel.events import Event
 from kiai.kernel.offers import Number, Offer, Option
@@ -45,6 +46,10 @@ _COLUMNS_OF_FIGURES = 4
 def menu(form: OpenQuestion) -> list[Offer]:
     """The verbs that can be used, in the order in which they are numbered."""
     return [offer for offer in form.offers if not offer.reason]
+
+
+def meter_texts(meters: Mapping[str, Meter], labels: Mapping[str, str]) -> list[str]:
+    return [f"{labels[key]} {each.now:,}/{each.max:,}" for key, each in meters.items() if each.max]
 
 
 def _text(plain: object, style: str = "") -> Text:
@@ -88,6 +93,9 @@ class Screen:
     def aside(self, line: str) -> None:
         self.lines([line], "dim")
 
+    def title(self, title: str) -> None:
+        self.lines([title] if title else [], "bold")
+
     def to_copy(self, line: str) -> None:
         self._print(_text(line))
 
@@ -114,7 +122,7 @@ class Screen:
 
     def story(self, story: Story, *, numbered: bool) -> None:
         for event in taken_back(story):
-            self._event(event, " " * 5 * numbered)
+            self._event(event, " " * 5 if numbered else "")
         for told in story.entries:
             margin = f"{told.revision:>4} " if numbered else ""
             if numbered and told.silent and told is story.entries[-1]:
@@ -146,20 +154,14 @@ class Screen:
 
     # The fight as it stands
 
-    def title(self, view: Report) -> None:
-        self.lines([view.title] if view.title else [], "bold")
-
-    def fight(self, view: Report, *, titled: bool = False) -> None:
-        if titled:
-            self.title(view)
+    def fight(self, view: Report) -> None:
         self.roster(view)
         self._print(*draw_board(view), *(draw_duel(duel) for duel in view.duels), Text())
         self.question(view)
 
     def question(self, view: Report) -> None:
         if view.over:
-            result = f"{verdict(view.winner)}."
-            self.lines([f"The fight is over. {result}"], "bold")
+            self.lines([f"The fight is over. {verdict(view.winner)}."], "bold")
             return
         self.lines([view.prompt], "bold")
         if view.question and view.question.dice:
@@ -173,12 +175,8 @@ class Screen:
 
     def roster(self, view: Report) -> None:
         next_up = f"  next: {view.next_up}" if view.next_up else ""
-        self._print(
-            Text(),
-            Text.assemble(
-                (view.clock, "bold"), (printable(f"{next_up}  revision {view.revision}"), "dim")
-            ),
-        )
+        more = printable(f"{next_up}  revision {view.revision}")
+        self._print(Text(), Text.assemble((view.clock, "bold"), (more, "dim")))
         for length in _BARS:
             rows = [self._row(view, piece, length) for piece in view.in_order]
             *widths, notes = _widths(rows) or [0]
@@ -188,11 +186,7 @@ class Screen:
         self.columns(rows)
 
     def _row(self, view: Report, piece: PieceView, bar_length: int) -> list[Text]:
-        meters = [
-            f"{view.meter_labels[key]} {meter.now:,}/{meter.max:,}"
-            for key, meter in piece.meters.items()
-            if meter.max
-        ]
+        meters = meter_texts(piece.meters, view.meter_labels)
         bar = _bar(next(iter(piece.meters.values())), bar_length) if meters else Text()
         notes = piece.timed_conditions
         if played := view.played.get(piece.name):
@@ -247,7 +241,7 @@ class Screen:
         self._hang(lead, Text(help))
 
     def checked(self, checked: Checked) -> None:
-        self.lines([checked.title] if checked.title else [], "bold")
+        self.title(checked.title)
         for pieces in (checked.fighters, checked.things):
             for start in range(0, len(pieces), _COLUMNS_OF_FIGURES):
                 self._print(Text())
@@ -258,19 +252,15 @@ class Screen:
 
     def _figures(self, pieces: Sequence[Mapping[str, Any]]) -> None:
         keys = dict.fromkeys(
-            key for piece in pieces for key in piece if key not in ("name", "powers")
+            key for each in pieces for key in each if key not in ("name", "powers")
         )
         long = [key for key in keys if any(len(str(p.get(key, ""))) > 24 for p in pieces)]
         rows = [[Text(), *(_text(piece["name"], "bold") for piece in pieces)]]
         for key in (key for key in keys if key not in long):
             rows.append([_text(label(key), "dim"), *(_text(p.get(key, "")) for p in pieces)])
         self.columns(rows)
-        self.lines(
-            f"{p['name']}, {label(key).lower()}: {p[key]}"
-            for key in long
-            for p in pieces
-            if key in p
-        )
+        for key in long:
+            self.lines(f"{p['name']}, {label(key).lower()}: {p[key]}" for p in pieces if key in p)
         for piece in pieces:
             powers = piece.get("powers", {})
             self.lines(f"{piece['name']}, {name}: {sentence}" for name, sentence in powers.items())
@@ -281,10 +271,9 @@ def _widths(rows: Sequence[Sequence[Text]]) -> list[int]:
 
 
 def _bar(meter: Meter, length: int) -> Text:
-    filled = -(-length * meter.now // meter.max) if meter.max else 0
-    colour = (
-        "green" if meter.now * 2 > meter.max else "yellow" if meter.now * 5 > meter.max else "red"
-    )
+    now, most = meter.now, meter.max
+    filled = divide_up(length * now, most) if most else 0
+    colour = "green" if now * 2 > most else "yellow" if now * 5 > most else "red"
     return Text.assemble(("█" * filled, colour), ("░" * (length - filled), "dim"))
 
 
@@ -293,7 +282,8 @@ def _how_to_type(dice: DiceForm) -> str:
         return "Type what that die shows."
     total = " or their total" if dice.total_only and dice.count > 1 else ""
     mark = f', with "{dice.marked[0]}" after the {dice.marked} one' if dice.marked else ""
-    return f'Type the face{"s" * (dice.count > 1)}{total}{mark}. "auto" lets Kiai roll.'
+    faces = "faces" if dice.count > 1 else "face"
+    return f'Type the {faces}{total}{mark}. "auto" lets Kiai roll.'
 
 
 def _details(offer: Offer) -> Iterable[str]:
