@@ -1,9 +1,8 @@
 // The encounter builder: the server stores and checks the form as it is typed.
 
-import { submitterOf } from "./browser.js";
 import { hasBeenStored, restartDial, showFinding, willChange } from "./fairness.js";
 import { morph } from "./morph.js";
-import { $, $$, ask, make, on, posted, redraw, toast } from "./page.js";
+import { $, $$, ask, make, on, onSubmit, posted, redraw, toast } from "./page.js";
 import { alone, leaveFor } from "./taps.js";
 
 const form = $("#builder");
@@ -148,10 +147,7 @@ on("focusout", "#encounter [name]", (field) => {
   if (latest && !isUnsaved() && field.tagName !== "BUTTON") setTimeout(() => show(latest), 300);
 });
 
-on("submit", "#builder", (_, event) => {
-  event.preventDefault();
-  alone(() => send(submitterOf(event)?.value));
-});
+onSubmit("#builder", (_, button) => alone(() => send(button?.value)));
 
 on("click", "#show-errors", () => {
   showAll = true;

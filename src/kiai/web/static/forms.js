@@ -1,7 +1,6 @@
 // A page whose forms are posted without leaving it. What is in #live is then fetched again.
 
-import { submitterOf } from "./browser.js";
-import { $, ask, make, on, posted, redraw, reporting, toast } from "./page.js";
+import { $, ask, current, make, on, onSubmit, posted, redraw, reporting, toast } from "./page.js";
 import { leaveFor } from "./taps.js";
 
 let refreshes = 0;
@@ -15,7 +14,7 @@ export async function refresh(address = $("main").dataset.source ?? location.hre
 /** Does what the server has said is next. */
 export async function carryOn({ go, told = [], notes = [], undo, show }, form) {
   if (go) return leaveFor(go);
-  (document.getElementById(form?.getAttribute("id")) ?? form)?.reset();
+  if (form) current(form).reset();
   toast([...told, ...notes].join("\n"));
   if (undo) {
     Object.assign($("#undo"), { action: undo.address, hidden: false });
@@ -26,9 +25,7 @@ export async function carryOn({ go, told = [], notes = [], undo, show }, form) {
   document.getElementById(show)?.scrollIntoView({ block: "nearest" });
 }
 
-on("submit", "[data-post]", (form, event) => {
-  event.preventDefault();
-  const button = submitterOf(event);
+onSubmit("[data-post]", (form, button) => {
   const address = button?.getAttribute("formaction") ?? form.action;
   reporting(form, async () => carryOn(await ask(address, posted(form, button)), form));
 });

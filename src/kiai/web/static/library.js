@@ -1,7 +1,7 @@
 // The GM's first page: searching it as the words are typed.
 
 import { refresh } from "./forms.js";
-import { on, toast } from "./page.js";
+import { on, onSubmit, toast } from "./page.js";
 
 let typing = null;
 
@@ -16,7 +16,4 @@ on("input", "#search", (form) => {
   typing = setTimeout(search, 200, form);
 });
 
-on("submit", "#search", (form, event) => {
-  event.preventDefault();
-  search(form);
-});
+onSubmit("#search", search);

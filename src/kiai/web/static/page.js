@@ -1,6 +1,6 @@
 // What every page shares: posting, messages, redrawing without losing what is typed, and tools.
 
-import { remembered } from "./browser.js";
+import { remembered, submitterOf } from "./browser.js";
 import "./finder.js";
 import "./home.js";
 import { exchange, post } from "./requests.js";
@@ -17,6 +17,23 @@ export function on(type, selector, handle) {
     if (element) handle(element, event);
   });
 }
+
+/** The page sends such a form itself. `handle` is given it, and the button that was pressed. */
+export function onSubmit(selector, handle) {
+  on("submit", selector, (form, event) => {
+    event.preventDefault();
+    handle(form, submitterOf(event));
+  });
+}
+
+/** A command is given by a form, with its fields, or by a button, with those that it carries. */
+export function onCommand(give) {
+  onSubmit("[data-command]", (form) => give(form, form, fieldsOf(form)));
+  on("click", "button[data-command]", (button) => give(button, button.form, JSON.parse(button.dataset.fields ?? "{}")));
+}
+
+/** The form as it is now on the page, which may have been redrawn. */
+export const current = (form) => document.getElementById(form.getAttribute("id")) ?? form;
 
 export function make(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
@@ -55,7 +72,7 @@ export function showTrouble(trouble) {
 
 /** Shows a failure beside the form that caused it, if that is still in sight. */
 export function reporting(form, work) {
-  const place = () => form && $(".error[role=alert]", document.getElementById(form.getAttribute("id")) ?? form);
+  const place = () => form && $(".error[role=alert]", current(form));
   return alone(async () => {
     if (place()) place().textContent = "";
     const slow = setTimeout(() => toast("Waiting for Kiai to answer…"), 3000);
@@ -135,8 +152,7 @@ on("click", "[data-copy]", (button) => {
   if (document.execCommand("copy")) button.textContent = "Copied";
 });
 
-on("submit", "[data-tool]", (form, event) => {
-  event.preventDefault();
+onSubmit("[data-tool]", (form) => {
   $("output", form).textContent = "";
   reporting(form, async () => {
     $("output", form).textContent = (await ask(form.action, posted(form))).lines.join("\n");

@@ -2,7 +2,7 @@
 
 import { followSaga } from "./follow.js";
 import { carryOn, refresh } from "./forms.js";
-import { $, ask, fieldsOf, on, reporting, showTrouble } from "./page.js";
+import { $, ask, fieldsOf, on, onCommand, reporting, showTrouble } from "./page.js";
 import "./portraits.js";
 import { post, ROOT } from "./requests.js";
 import { leaveFor } from "./taps.js";
@@ -10,8 +10,7 @@ import { leaveFor } from "./taps.js";
 const { token } = $("#saga").dataset;
 let { table } = $("#saga").dataset;
 
-function give(control, form) {
-  const fields = form === control ? fieldsOf(form) : JSON.parse(control.dataset.fields ?? "{}");
+onCommand((control, form, fields) => {
   const body = { command: control.dataset.command, fields };
   const { gist, caution } = $("#last-line")?.dataset ?? {};
   if (body.command === "undo" && caution && !confirm(`Undo this?\n\n${gist}\n\n${caution}`)) return;
@@ -20,14 +19,7 @@ function give(control, form) {
     const { answer, isRepeat } = await post(`${ROOT}/api/${token}/saga/command`, body);
     await carryOn(isRepeat ? { notes: ["That had already gone through, and is not done again."] } : answer, form);
   });
-}
-
-on("submit", "form[data-command]", (form, event) => {
-  event.preventDefault();
-  give(form, form);
 });
-
-on("click", "button[data-command]", (button) => give(button, button.form));
 
 on("input", "form[data-command]", async (form) => {
   if (!$("[data-forecast]", form)) return;

@@ -2,11 +2,10 @@
 
 import { callPlayer } from "./alerts.js";
 import { amendBefore, entryInHand, setBefore, showAmendment } from "./amend.js";
-import { submitterOf } from "./browser.js";
 import { closePlaceTool, isAtTheStart, isOpen, openScreen, reopenScreen, stage } from "./choosing.js";
 import { followFight } from "./follow.js";
 import { addressOf } from "./home.js";
-import { $, $$, ask, fieldsOf, make, on, posted, redraw, reporting, showTrouble, toast } from "./page.js";
+import { $, $$, ask, current, make, on, onCommand, onSubmit, posted, redraw, reporting, showTrouble, toast } from "./page.js";
 import "./portraits.js";
 import { attemptOf } from "./quotes.js";
 import { fillRecaps, goOn } from "./recap.js";
@@ -40,13 +39,14 @@ function update(news) {
   const hasMoved = news.revision !== Number($("#table").dataset.revision);
   stage.show(news.scene, hasMoved && news.taken_back_to === null ? news.beats : null);
   if (hasMoved) goOn();
-  if (asked !== questionId()) closePlaceTool();
+  const isNew = asked !== questionId();
+  if (isNew) closePlaceTool();
   if (first === firstId()) reopenScreen();
   else openScreen();
   refocus.forEach((restore) => restore());
-  if (wasAnswering && asked !== questionId() && isAtTheStart()) $("#question").focus({ preventScroll: true });
-  if (asked !== questionId()) showAskedCard();
-  if (asked !== questionId() && questionId()) showQuestion();
+  if (wasAnswering && isNew && isAtTheStart()) $("#question").focus({ preventScroll: true });
+  if (isNew) showAskedCard();
+  if (isNew && questionId()) showQuestion();
   for (const said of $$("[role=alert]")) if (said.textContent === UNREACHABLE) said.textContent = "";
   extendStory(news);
   fillRecaps();
@@ -55,7 +55,7 @@ function update(news) {
   if (news.taken_back_to === null || news.story.trim()) {
     for (const button of $$("nav [data-command]")) button.dataset.about = news.revision;
   }
-  announce(asked !== questionId());
+  announce(isNew);
   settleDoubt();
   document.dispatchEvent(new CustomEvent("news", { detail: news }));
 }
@@ -114,7 +114,7 @@ function play(route, body, form) {
     const [first, isAnAnswer] = [firstId(), Boolean(body.question) && form?.getAttribute("id") !== "typed"];
     const { answer: reply, isRepeat } = await send(route, body, isAnAnswer);
     // By now the form may be the next question's, with something typed in it.
-    if (form && !reply.amendment && (!isAnAnswer || first === firstId())) (document.getElementById(form.getAttribute("id")) ?? form).reset();
+    if (form && !reply.amendment && (!isAnAnswer || first === firstId())) current(form).reset();
     if (form?.getAttribute("id") === "form-place") closePlaceTool();
     if (isAnAnswer && first === firstId()) $("#asides [name=words]")?.form.reset();
     if (route === "answer" && (!form || isOpen(form) || isAtTheStart())) {
@@ -144,8 +144,7 @@ function answer(attempt, button, form) {
   pressed(button ?? form, () => play("answer", body, form));
 }
 
-function give(control, form) {
-  const { command = control.dataset.command, ...fields } = form === control ? fieldsOf(form) : JSON.parse(control.dataset.fields ?? "{}");
+onCommand((control, form, { command = control.dataset.command, ...fields }) => {
   const body = { command, fields };
   if (control.closest("#amend-ways")) fields.entry = entryInHand();
   if (control.closest("#gm_tools, #roster") && amendBefore()) body.before = Number(amendBefore());
@@ -153,21 +152,11 @@ function give(control, form) {
   if (command === "auto") fields.words = $("#asides [name=words]")?.value ?? "";
   if (control.closest("nav, .request")) body.revision = Number($("#table").dataset.revision);
   play("command", body, form);
-}
-
-on("submit", "[data-verb]", (form, event) => {
-  event.preventDefault();
-  answer(attemptOf(form, submitterOf(event)), submitterOf(event), form);
 });
+
+onSubmit("[data-verb]", (form, button) => answer(attemptOf(form, button), button, form));
 
 on("click", "[data-pick]", (button) => answer(JSON.parse(button.dataset.pick), button));
-
-on("submit", "[data-command]", (form, event) => {
-  event.preventDefault();
-  give(form, form);
-});
-
-on("click", "button[data-command]", (button) => give(button, button.form));
 
 on("click", "[data-face]", (button) => play("answer", { question: questionId(), verb: "roll", fields: { faces: [button.dataset.face] } }));
 
@@ -177,14 +166,12 @@ on("input", "#typed input", (input) => {
   $(".error", input.form).textContent = "";
 });
 
-on("submit", "#typed", async (form, event) => {
-  event.preventDefault();
+onSubmit("#typed", async (form) => {
   const failure = await play("line", { line: form.line.value, question: typedAt ?? shownQuestion() }, form);
   if (!form.line.value || failure?.status === 409) typedAt = null;
 });
 
-on("submit", "[data-dice]", (form, event) => {
-  event.preventDefault();
+onSubmit("[data-dice]", (form) => {
   const faces = $$(".faces input", form).map((input) => input.value);
   const byTotal = form.total?.value && !faces.some(Boolean);
   const empty = !byTotal && ($$(".faces input", form).find((input) => !input.value) ?? (!faces.length && form.total));
@@ -217,35 +204,27 @@ function fillDialog(html) {
   $("#dialog").ariaLabel = $("#dialog :is(h1, h2)").textContent;
 }
 
-on("click", "[data-dialog]", (button) =>
-  reporting(null, async () => {
-    fillDialog(await ask(button.dataset.dialog));
-    $("#dialog").showModal();
-  }),
-);
+let dialogSource = "";
 
-let sheetShown = "";
-const sheet = () => ask(`${ROOT}/t/${token}/sheet?${new URLSearchParams({ name: sheetShown })}`);
-
-on("click", "[data-sheet]", (button) =>
+const openDialog = (address) =>
   reporting(null, async () => {
-    sheetShown = button.dataset.sheet;
-    fillDialog(await sheet());
+    fillDialog(await ask((dialogSource = address)));
     $("#dialog").showModal();
-  }),
-);
+  });
+
+on("click", "[data-dialog]", (button) => openDialog(button.dataset.dialog));
+on("click", "[data-sheet]", (button) => openDialog(`${ROOT}/t/${token}/sheet?${new URLSearchParams({ name: button.dataset.sheet })}`));
 
 document.addEventListener("portrait", () =>
   reporting(null, async () => {
-    fillDialog(await sheet());
+    fillDialog(await ask(dialogSource));
     $("#dialog .close").focus();
   }),
 );
 
-on("submit", "[data-redraws]", (form, event) => {
-  event.preventDefault();
+onSubmit("[data-redraws]", (form, button) => {
   reporting(form, async () => {
-    const html = await ask(addressOf(form), posted(form, submitterOf(event)));
+    const html = await ask(addressOf(form), posted(form, button));
     fillDialog("home" in form.dataset ? await ask(`${ROOT}/t/${token}/seats`) : html);
     // The button that had the focus has gone, and a new link may be below the fold.
     const made = form.id.startsWith("invite") ? $("#dialog [data-copy]") : $(`#dialog #${form.id} button`);

@@ -1,7 +1,7 @@
 // Making a character. The server works out what follows from the form, and this browser keeps it.
 
-import { remembered, submitterOf } from "./browser.js";
-import { $, $$, ask, on, posted, redraw, reporting } from "./page.js";
+import { remembered } from "./browser.js";
+import { $, $$, ask, on, onSubmit, posted, redraw, reporting } from "./page.js";
 import { leaveFor } from "./taps.js";
 
 const form = $("#wizard");
@@ -49,10 +49,7 @@ on("click", "[data-step]", (button) => {
 
 on("focusin", ".stepper input", (field) => field.select());
 
-on("submit", "#wizard", (_, event) => {
-  event.preventDefault();
-  reporting(form, () => send(submitterOf(event)?.value ?? "look"));
-});
+onSubmit("#wizard", (_, button) => reporting(form, () => send(button?.value ?? "look")));
 
 // It is kept after they have asked to join, in case they want changes or are turned down.
 if (location.search) remembered(memory, "");
