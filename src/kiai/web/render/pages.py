@@ -82,7 +82,7 @@ def _remembered(template: str, name: str, drawn_from: Hashable, _root: str) -> M
     return Markup(macro(template, name, drawn_from))
 
 
-TEMPLATES.globals["remembered"] = remembered_macro
+TEMPLATES.globals |= {"remembered": remembered_macro, "ui": _macros_of("controls.html")}
 
 
 def fragment(template: str, name: str, *arguments: object) -> Response[str]:
