@@ -54,9 +54,7 @@ def write(path: Path, content: bytes, *, overwrite: bool = True, private: bool =
 @contextlib.contextmanager
 def whole(path: Path, *, overwrite: bool, private: bool = False) -> Iterator[Path]:
     """An empty file to fill, which becomes `path` only if the block succeeds."""
-    check_name(path)
-    target = Path(os.path.realpath(path))
-    part = _part_beside(target)
+    target, part = _target_and_part(path)
     try:
         part.touch(0o600 if private else 0o666, exist_ok=False)
         yield part
@@ -73,9 +71,7 @@ def whole(path: Path, *, overwrite: bool, private: bool = False) -> Iterator[Pat
 @contextlib.contextmanager
 def whole_folder(path: Path) -> Iterator[Path]:
     """An empty folder to fill, which becomes `path` only if the block succeeds."""
-    check_name(path)
-    target = Path(os.path.realpath(path))
-    part = _part_beside(target)
+    target, part = _target_and_part(path)
     try:
         if os.path.lexists(target) and (not target.is_dir() or any(target.iterdir())):
             raise SaveError(path, "It already exists, and Kiai never overwrites anything.")
@@ -90,8 +86,10 @@ def whole_folder(path: Path) -> Iterator[Path]:
         shutil.rmtree(part, ignore_errors=True)
 
 
-def _part_beside(target: Path) -> Path:
-    return target.parent / f".kiai-{secrets.token_hex(6)}.part"
+def _target_and_part(path: Path) -> tuple[Path, Path]:
+    check_name(path)
+    target = Path(os.path.realpath(path))
+    return target, target.parent / f".kiai-{secrets.token_hex(6)}.part"
 
 
 def unused(folder: Path, stem: str, suffix: str) -> Path:

@@ -13,9 +13,7 @@ def test_a_fight_that_has_been_followed_keeps_no_thread(tmp_path):
 
     async def threads_used():
         return {
-            await host.look_together(
-                token, lambda _: threading.current_thread(), host.room(token).signal
-            )
+            await host.look(token, lambda _: threading.current_thread(), host.room(token).signal)
             for token in tokens
         }
 

@@ -247,13 +247,12 @@ class Host:
         with self.seated(token, shared) as access:
             return work(access)
 
-    async def look(self, token: str, work: Callable[[Access], T]) -> T:
-        return await self.visitor(token).looking.run(lambda: self._do(token, work))
-
-    async def look_together(self, token: str, work: Callable[[Access], T], signal: Signal) -> T:
-        """Look on behalf of one of those whom a change has woken. They share their reads."""
-        lane, lock = self.visitor(token).looking, self.room(token).look_lock
-        return await lane.run(lambda: self._do(token, work, signal.reads), lock)
+    async def look(
+        self, token: str, work: Callable[[Access], T], woken_by: Signal | None = None
+    ) -> T:
+        """Those whom one change has woken take turns, and share their reads."""
+        lock, reads = (self.room(token).look_lock, woken_by.reads) if woken_by else (None, None)
+        return await self.visitor(token).looking.run(lambda: self._do(token, work, reads), lock)
 
     async def play(self, token: str, work: Callable[[Access], T]) -> T:
         """Everyone at the table then looks again."""
@@ -271,6 +270,3 @@ class Host:
     def notify_all(self) -> None:
         for room in list(self._rooms.values()):
             room.notify()
-
-    def close(self) -> None:
-        self.jobs.close()

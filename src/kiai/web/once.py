@@ -18,13 +18,6 @@ class _Answer(NamedTuple):
     headers: list[tuple[bytes, bytes]]
     compressed: bytes
 
-    async def send_by(self, send: Send) -> None:
-        await send(
-            {"type": "http.response.start", "status": self.status, "headers": self.headers[:]}
-        )
-        body = zlib.decompress(self.compressed)
-        await send({"type": "http.response.body", "body": body, "more_body": False})
-
 
 class Once:
     """A repeat gets the first one's answer. A refusal changed nothing, so it may be tried again."""
@@ -48,11 +41,11 @@ class Once:
 
         while first := self._under_way.get(post):
             await first.wait()
-        if answer := self._answers.get(post):
-            answer = answer._replace(headers=[*answer.headers, (b"kiai-repeat", b"true")])
-        else:
-            answer = await self._answer(post, scope, receive_again)
-        await answer.send_by(send)
+        repeat = [(b"kiai-repeat", b"true")] if post in self._answers else []
+        answer = self._answers.get(post) or await self._answer(post, scope, receive_again)
+        headers, content = answer.headers + repeat, zlib.decompress(answer.compressed)
+        await send({"type": "http.response.start", "status": answer.status, "headers": headers})
+        await send({"type": "http.response.body", "body": content, "more_body": False})
 
     async def _body(self, receive: Receive) -> list[Any]:
         heard: list[Any] = [await receive()]
@@ -77,14 +70,10 @@ class Once:
         body = zlib.compress(b"".join(part["body"] for part in parts), level=1)
         answer = _Answer(start["status"], list(start["headers"]), body)
         if answer.status < 400:
-            self._remember(post, answer)
+            self._answers[post] = answer
+            while len(self._answers) > REMEMBERED or self._bytes_kept() > _MOST_BYTES:
+                self._answers.popitem(last=False)
         return answer
 
-    def _remember(self, post: bytes, answer: _Answer) -> None:
-        answers = self._answers
-        answers[post] = answer
-        while (
-            len(answers) > REMEMBERED
-            or sum(len(a.compressed) for a in answers.values()) > _MOST_BYTES
-        ):
-            answers.popitem(last=False)
+    def _bytes_kept(self) -> int:
+        return sum(len(each.compressed) for each in self._answers.values())

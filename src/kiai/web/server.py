@@ -123,7 +123,7 @@ class Server:
                 self.let_phones_in(allowed=False),
                 self.internet.let_in(allowed=False),
             )
-            self.host.close()
+            self.host.jobs.close()
             self._held.close()
 
 

@@ -11,7 +11,7 @@ from litestar.exceptions import ServiceUnavailableException
 from litestar.response import ServerSentEvent, ServerSentEventMessage
 
 from kiai.errors import KiaiError
-from kiai.host.host import Access
+from kiai.host.host import Access, Host
 from kiai.host.rooms import News, Seen
 from kiai.web.entrances import ENTRANCE
 from kiai.web.requests import Request, host_for
@@ -26,10 +26,8 @@ MOST_WAITING = 3
 
 
 class Follower:
-    def __init__(
-        self, request: Request, token: str, seen: Seen, draw: Draw, most: int | None
-    ) -> None:
-        self._host, self._token = host_for(request), token
+    def __init__(self, host: Host, token: str, seen: Seen, draw: Draw, most: int | None) -> None:
+        self._host, self._token = host, token
         self._draw, self._most = draw, most
         self.seen = self._room_at = seen
 
@@ -44,11 +42,10 @@ class Follower:
             return msgspec.json.encode(self._draw(access, news))
 
         check_open()
-        host, token = self._host, self._token
-        signal = host.room(token).signal
+        signal = self._host.room(self._token).signal
         if signal.quiet_at == self._room_at and not even_if_none:
             return None
-        news = await (host.look_together(token, look, signal) if woken else host.look(token, look))
+        news = await self._host.look(self._token, look, signal if woken else None)
         signal.quiet_at = self._room_at
         return news
 
@@ -99,17 +96,18 @@ async def stream(request: Request, token: str, since: int, draw: Draw) -> Server
     """An event at once, and another after each change. Each is what `draw` makes of it."""
     resumed = request.headers.get("last-event-id", "")
     since = int(resumed) if resumed.isdecimal() and len(resumed) < 12 else since
-    now = await host_for(request).look(token, lambda access: access.room.now(access.fight))
-    follower = Follower(request, token, Seen(now.edition, since), draw, None)
+    now = await (host := host_for(request)).look(
+        token, lambda access: access.room.now(access.fight)
+    )
+    follower = Follower(host, token, Seen(now.edition, since), draw, None)
 
     async def events() -> AsyncIterator[ServerSentEventMessage]:
         try:
             news = await follower.news(even_if_none=True)
             while True:
                 if news:
-                    yield ServerSentEventMessage(
-                        news.decode(), id=follower.seen.revision, retry=1_000
-                    )
+                    revision = follower.seen.revision
+                    yield ServerSentEventMessage(news.decode(), id=revision, retry=1_000)
                 else:
                     yield ServerSentEventMessage(None, comment="still here")
                 news = await follower.next_news()

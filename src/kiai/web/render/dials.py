@@ -1,11 +1,14 @@
-"""A forecast as a page draws it."""
+"""A forecast as a page draws it, and what a search has found for the encounter in the builder."""
 
 from statistics import fmean
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from kiai.host.jobs import Job
+from kiai.encounter.loading import Encounter
+from kiai.encounter.scaling import changed
+from kiai.host.jobs import Job, is_of
 from kiai.sim import reports
 from kiai.sim.results import Rate, Results
+from kiai.sim.whatif import Study
 from kiai.table.turning_point import Hindsight
 from kiai.web.render.pages import macro
 
@@ -27,25 +30,16 @@ def _needles(results: Results) -> list[Needle]:
         for each in (each for each in results.fighters if each.side == name):
             groups.setdefault(each.group, []).append(each.falls)
         falls = [(group, fmean(each)) for group, each in groups.items()][:_MOST_FALLS]
-        needles.append(
-            Needle(name, rate, f"side-{place % _MOST_SIDES if falls else 'none'}", falls)
-        )
+        ring = f"side-{place % _MOST_SIDES if falls else 'none'}"
+        needles.append(Needle(name, rate, ring, falls))
     shown = [each for each in needles if each.falls or each.rate.rate >= 0.005]
     likeliest = sorted(shown, key=lambda each: -each.rate.rate)[:_MOST_SIDES]
     return [each for each in shown if each in likeliest]
 
 
-def _drawn(job: Job[Results], name: str) -> str:
+def chances(job: Job[Results], size: Literal["in_full", "in_short"]) -> str:
     results = job.result or job.estimate
-    return macro("dial.html", name, job, results, _needles(results) if results else [])
-
-
-def in_full(job: Job[Results]) -> str:
-    return _drawn(job, "in_full")
-
-
-def in_short(job: Job[Results]) -> str:
-    return _drawn(job, "in_short")
+    return macro("dial.html", size, job, results, _needles(results) if results else [])
 
 
 def turning_point(job: Job[Hindsight]) -> str:
@@ -58,3 +52,18 @@ def turning_point(job: Job[Hindsight]) -> str:
     line = " ".join(f"{width * at:.1f},{30 - 30 * chance:.1f}" for at, chance in points)
     turn = fortunes.turn and width * (fortunes.turn.moment - 0.5)
     return macro("dial.html", "turning_point", job, line, turn)
+
+
+def is_applied(job: Job[Study], encounter: Encounter | None) -> bool:
+    """Whether it is just the encounter that the search has found. A later edit ends that."""
+    changes = job.result.changes if job.result else []
+    return bool(changes and encounter and changed(job.subject, changes).setup == encounter.setup)
+
+
+def finding(job: Job[Study] | None, encounter: Encounter | None) -> str:
+    if not (job and job.result and job.result.finding):
+        return ""
+    if not ((applied := is_applied(job, encounter)) or is_of(job, encounter)):
+        return ""
+    changes = reports.changes_by_sheet(job.result)
+    return macro("dial.html", "finding", job.result.finding, changes, applied)

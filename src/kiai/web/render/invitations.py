@@ -15,14 +15,12 @@ class Invitation(NamedTuple):
     whose: str
     token: str
     url: str
+    code: str
 
     @classmethod
     def to(cls, host: Host, path: str, whose: str, token: str) -> "Invitation":
-        return cls(whose, token, addresses.for_others(host, path))
-
-    @property
-    def code(self) -> str:
-        return _qr_code(self.url)
+        url = addresses.for_others(host, path)
+        return cls(whose, token, url, _qr_code(url))
 
 
 @lru_cache(maxsize=256)

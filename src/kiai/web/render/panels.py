@@ -7,26 +7,33 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from kiai.contract.system import AnySystem
+from kiai.encounter.sides import FOES, foes_first
 from kiai.host.host import Access, Host
 from kiai.host.rooms import News
 from kiai.host.tokens import ViaSaga
-from kiai.kernel.offers import AnyField, OneOf, Text
+from kiai.kernel.offers import AnyField, Offer, OneOf, Option, Text
 from kiai.kernel.records import Point
 from kiai.kernel.sheets import Meter
 from kiai.kernel.views import PieceView
+from kiai.library.catalog import Recruit
 from kiai.names import listed
 from kiai.table.output.report import PlayedBy
 from kiai.table.seats import THE_GM
 from kiai.web import addresses
 from kiai.web.render import emblems, scenes
 from kiai.web.render.choices import Key, KeyFace, Keypad, PickForm, keypads
-from kiai.web.render.gm_tools import Menu, Tools
 from kiai.web.render.pages import macro, remembered_macro
 
 _PLAIN = ("status", "own", "question", "roster")
 _LEAST_IN_A_SQUAD = 3
 _PLAYERS_FORMS = ("always", "dice")
 """The only commands whose fields a player's page draws."""
+_ELSEWHERE = (
+    "auto", "undo", "redo", "amend", "rolls", "replace", "amend accept", "amend cancel", "sheet",
+    "recap", "next", "take back", "allow take back", "refuse take back",
+)  # fmt: skip
+"""The commands that have their own places on the page. Any other gets a tool."""
 
 
 class Card(NamedTuple):
@@ -42,6 +49,36 @@ class Card(NamedTuple):
     played: PlayedBy | None
     figure: scenes.StageFigure
     menu: str
+
+
+class Menu(NamedTuple):
+    """All that a fighter's menu shows. It seldom changes, and so is drawn once."""
+
+    system: AnySystem
+    name: str
+    meters: tuple[tuple[str, str], ...]
+    out: bool
+    hidden: bool
+    played: PlayedBy | None
+    gm: bool
+    eyes: str
+    """The token with which the GM sees as their player does."""
+    dice: tuple[Option, ...]
+
+
+class Tools(NamedTuple):
+    """All that the GM's tools show, which are drawn once too."""
+
+    system: AnySystem
+    token: str
+    offers: tuple[Offer, ...]
+    recruits: tuple[Recruit, ...]
+    sides: tuple[str, ...]
+    usual_side: str
+    has_board: bool
+    over: bool
+    open_health: bool
+    open_odds: bool
 
 
 class Squad(NamedTuple):
@@ -110,9 +147,8 @@ class Panels:
     @property
     def own(self) -> list[PieceView]:
         """A player's fighters, or only those who stand if any do."""
-        own = [
-            each for each in self.view.fighters if self.playing and each.name in self.view.played
-        ]
+        played = self.view.played if self.playing else {}
+        own = [each for each in self.view.fighters if each.name in played]
         return [each for each in own if not each.out] or own
 
     # The roster
@@ -171,12 +207,9 @@ class Panels:
         return keypads(picker.picks(), is_turn=question.is_turn, gm=self.gm)
 
     def key(self, key: Key) -> Markup:
-        return remembered_macro("question.html", "key_button", KeyFace.of(key, self._usual))
-
-    @cached_property
-    def _usual(self) -> str:
         question = self.view.question
-        return question.default if question and not question.is_turn else ""
+        usual = question.default if question and not question.is_turn else ""
+        return remembered_macro("question.html", "key_button", KeyFace.of(key, usual))
 
     def form(self, key: Key, keypad: Keypad) -> Markup:
         return remembered_macro("question.html", "pick_form", PickForm.of(key, keypad, self._looks))
@@ -203,8 +236,19 @@ class Panels:
 
     def tools(self) -> Markup:
         assert self.gm
-        recruits = self._host.catalog.recruits(self.system, kept_too=self._is_the_hosts)
-        tools = Tools.of(self.system, self.view, self.token, recruits)
+        view, sides = self.view, [each.side for each in self.view.fighters]
+        tools = Tools(
+            self.system,
+            self.token,
+            offers=tuple(offer for offer in view.commands if offer.verb not in _ELSEWHERE),
+            recruits=self._host.catalog.recruits(self.system, kept_too=self._is_the_hosts),
+            sides=tuple(dict.fromkeys([*foes_first(sides), FOES])),
+            usual_side=FOES if FOES in sides else "",
+            has_board=view.board is not None,
+            over=view.over,
+            open_health=view.open_health,
+            open_odds=view.open_odds,
+        )
         return remembered_macro("overrule.html", "gm_tools", tools)
 
     @cached_property
@@ -212,11 +256,9 @@ class Panels:
         return {role.name: role.character for role in self._reader.roles(THE_GM)}
 
     def _menu(self, piece: PieceView) -> Markup:
-        eyes = (
-            self._host.tokens.gm_token(self._venue, self._characters.get(piece.name, 0))
-            if self.gm
-            else ""
-        )
+        eyes = ""
+        if self.gm:
+            eyes = self._host.tokens.gm_token(self._venue, self._characters.get(piece.name, 0))
         meters = tuple((key, self.view.meter_labels[key]) for key in piece.meters)
         played, kinds = self.view.played.get(piece.name), self._field("dice", "kind")
         dice = kinds.options if isinstance(kinds, OneOf) else ()

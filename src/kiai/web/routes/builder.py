@@ -35,7 +35,7 @@ from kiai.library.review import every_widget, review, sentences, widgets_of
 from kiai.library.typed import Typed
 from kiai.names import counted, listed, slug
 from kiai.web import addresses
-from kiai.web.render.findings import finding, is_applied
+from kiai.web.render.dials import finding, is_applied
 from kiai.web.render.pages import download, macro, page
 from kiai.web.requests import Done, Request, TheHost, host_for, post, posted_in
 

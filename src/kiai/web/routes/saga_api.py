@@ -64,9 +64,9 @@ def _kept(host: Host, seat: SagaSeat) -> SheetFiles:
         return partial(characters.sheet_called, host.characters(saga.system.id), saga.system)
 
 
-async def _give(host: Host, token: str, give: Callable[[SagaSeat], Receipt]) -> SagaUpdate:
+async def _give(host: Host, token: str, give: Callable[[SagaSeat], Receipt | None]) -> SagaUpdate:
     def update(seat: SagaSeat) -> SagaUpdate:
-        receipt = give(seat)
+        receipt = give(seat) or Receipt()
         return SagaUpdate(_view(seat), receipt.told, receipt.notes)
 
     return await host.in_saga(token, update, plays=True)
@@ -105,14 +105,13 @@ async def saga_fight(
 ) -> SagaUpdate:
     """Start the next episode. The party joins the encounter."""
 
-    def give(seat: SagaSeat) -> Receipt:
+    def give(seat: SagaSeat) -> None:
         if not seat.viewer.gm:
             raise Refused("Only the GM may start an episode.")
         tables = files.parse(files.decode(data.encounter.encode(), "encounter"), "encounter")
         seat.saga.start(
             lambda party: from_tables(tables, "encounter", party=party), data.seed, data.real_dice
         )
-        return Receipt()
 
     return await _give(host, token, give)
 
@@ -125,9 +124,8 @@ async def saga_portrait(
     await host.in_saga(token, lambda _: None)
     picture = await uploaded_picture(request)
 
-    def give(seat: SagaSeat) -> Receipt:
+    def give(seat: SagaSeat) -> None:
         seat.saga.set_portrait(who, portrait_from(picture) if picture else None, seat.viewer)
-        return Receipt()
 
     update = await _give(host, token, give)
     host.notify_all()

@@ -19,8 +19,7 @@ from kiai.library.review import encounter_of
 from kiai.library.typed import Typed
 from kiai.sim import reports, seeking, whatif
 from kiai.sim.running import Simulator
-from kiai.web.render import dials
-from kiai.web.render.findings import finding, is_applied
+from kiai.web.render.dials import chances, finding, is_applied
 from kiai.web.requests import Done, Request, TheHost, post
 from kiai.web.routes.builder import PostedDraft, button
 from kiai.web.routes.dials import next_reading
@@ -43,7 +42,8 @@ async def dial(request: Request, host: TheHost, name: FromPath[str]) -> Done:
     def current() -> Job[Any] | None:
         return forecasts.of_an_encounter(host.jobs, name, _encounter_at(host, name))
 
-    return await next_reading(request, name, lambda: asyncio.to_thread(current), dials.in_full)
+    draw = partial(chances, size="in_full")
+    return await next_reading(request, name, lambda: asyncio.to_thread(current), draw)
 
 
 def _start(form: PostedDraft, plan: Callable[[Encounter, dict[str, str]], Plan]) -> Done:
@@ -133,6 +133,5 @@ def report(host: TheHost, name: FromPath[str]) -> Response[str]:
         raise NoSuchLink
     outdated = not is_of(job, _encounter_at(host, name))
     html = reports.as_html(job.subject, job.result, outdated=outdated)
-    return Response(
-        html, media_type="text/html", headers={"content-security-policy": _REPORT_POLICY}
-    )
+    headers = {"content-security-policy": _REPORT_POLICY}
+    return Response(html, media_type="text/html", headers=headers)

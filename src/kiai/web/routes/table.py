@@ -66,7 +66,7 @@ async def panels(
     def draw(access: Access, news: News) -> object:
         return Panels(host, access, news).update(drawn.split("-"))
 
-    follower = Follower(request, token, Seen(edition, since, shown, episode), draw, MOST_ENTRIES)
+    follower = Follower(host, token, Seen(edition, since, shown, episode), draw, MOST_ENTRIES)
     if browser:
         news = await held(request, browser, follower.next_news, follower.news)
     else:

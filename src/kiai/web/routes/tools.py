@@ -78,11 +78,10 @@ async def rulings(
     conditions = await _conditions(host, token)
 
     def search() -> list[str]:
-        own = [
-            f"own {name}" for name, does in conditions.items() if has_words(f"{name} {does}", words)
-        ]
-        found = {each.id: reference.search(each, words.split()) for each in _systems(system)}
-        return own + [f"{id} {ruling.id}" for id, rulings in found.items() for ruling in rulings]
+        own = [name for name, does in conditions.items() if has_words(f"{name} {does}", words)]
+        found = ((each, reference.search(each, words.split())) for each in _systems(system))
+        ids = [f"{each.id} {ruling.id}" for each, rulings in found for ruling in rulings]
+        return [f"own {name}" for name in own] + ids
 
     return await _work(host, token, search)
 
