@@ -7,7 +7,7 @@ import pytest
 from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 
-from kiai.cli.completion import LineCompleter
+from kiai.cli.prompt import LineCompleter
 from kiai.cli.session import Session
 from kiai.table.table import Table
 from tests.cli.running import kiai

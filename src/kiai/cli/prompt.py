@@ -4,20 +4,21 @@ import io
 import re
 import shlex
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from prompt_toolkit import PromptSession
-from prompt_toolkit.completion import WordCompleter
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion, WordCompleter
+from prompt_toolkit.document import Document
 
 from kiai import storing
-from kiai.cli.completion import LineCompleter
 from kiai.cli.render.screen import Screen, menu
 from kiai.cli.session import Session
 from kiai.errors import KiaiError, Refused
 from kiai.kernel.offers import AnyField, Flag, Number, Offer, OneOf, Place, SeveralOf, is_required
 from kiai.names import keyword, pick, printable
 from kiai.table.output.report import OpenQuestion, Report
+from kiai.table.parse.completing import completions
 
 _RECAP = 8  # entries, on resuming
 _FIRST_HINT = 'Type a line or a number. "help" lists all that you can type, and "quit" leaves.'
@@ -44,6 +45,27 @@ def as_a_command(words: list[str]) -> str:
     if not storing.WINDOWS:
         return shlex.join(words)
     return " ".join(word if re.fullmatch(r"[\w.:/\\-]+", word) else f'"{word}"' for word in words)
+
+
+class LineCompleter(Completer):
+    """Tab offers only words that fit where the cursor is, and that the viewer may know."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+
+    def get_completions(self, document: Document, event: CompleteEvent) -> Iterable[Completion]:
+        text = document.text_before_cursor
+        found = completions(text, self._after)
+        return [Completion(printable(word), start - len(text)) for word, start in found.items()]
+
+    def _after(self, starts: list[list[str]]) -> Iterator[list[str]]:
+        session = self.session
+        with session.table.reading() as fight:
+            verbs = [verb.word() for verb in fight.system.verbs]
+            following = fight.next_words(session.viewer, starts)
+        first = [*following[0], *(topic.word for topic in session.own_lines)]
+        for start, words in zip(starts, following, strict=True):
+            yield first if not start else verbs + first if start == ["help"] else words
 
 
 class _Prompt:

@@ -1,7 +1,7 @@
 """A forecast as a page draws it, and what a search has found for the encounter in the builder."""
 
 from statistics import fmean
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from kiai.encounter.loading import Encounter
 from kiai.encounter.scaling import changed
@@ -37,9 +37,11 @@ def _needles(results: Results) -> list[Needle]:
     return [each for each in shown if each in likeliest]
 
 
-def chances(job: Job[Results], size: Literal["in_full", "in_short"]) -> str:
+def chances(job: Job[Results], *, in_full: bool = False) -> str:
     results = job.result or job.estimate
-    return macro("dial.html", size, job, results, _needles(results) if results else [])
+    return macro(
+        "dial.html", "chances", job, results, _needles(results) if results else [], in_full
+    )
 
 
 def turning_point(job: Job[Hindsight]) -> str:

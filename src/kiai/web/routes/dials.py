@@ -42,7 +42,7 @@ async def from_here(request: Request, host: TheHost, token: FromPath[str]) -> Do
     host.check_gm(token)
     name = forecasts.FROM_HERE.format(host.room(token).where)
     current = partial(host.look, token, partial(forecasts.from_here, host.jobs))
-    return await next_reading(request, name, current, partial(dials.chances, size="in_short"))
+    return await next_reading(request, name, current, dials.chances)
 
 
 @get("/turning-point")

@@ -42,7 +42,7 @@ async def dial(request: Request, host: TheHost, name: FromPath[str]) -> Done:
     def current() -> Job[Any] | None:
         return forecasts.of_an_encounter(host.jobs, name, _encounter_at(host, name))
 
-    draw = partial(chances, size="in_full")
+    draw = partial(chances, in_full=True)
     return await next_reading(request, name, lambda: asyncio.to_thread(current), draw)
 
 
