@@ -1,13 +1,19 @@
 """A type's name has one meaning: in the shared code, and in that code with any one system."""
 
 import ast
+import importlib
+import pkgutil
 from collections import Counter
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 import kiai
+from kiai.kernel import edits
+from kiai.kernel.edits.edit import Edit
 from kiai.systems import SYSTEMS
+from kiai.table.inputs.stored import INPUTS
 
 ROOT = Path(kiai.__file__).parent
 
@@ -29,3 +35,10 @@ def test_a_piece_is_moved_in_only_one_place():
 
     rules = [*ROOT.glob("kernel/**/*.py"), *ROOT.glob("systems/**/*.py")]
     assert [file.name for file in rules if moves_a_piece(file)] == ["board.py"]
+
+
+def test_every_edit_can_be_read_back_from_a_save():
+    listed = set(get_args(INPUTS))
+    for module in pkgutil.iter_modules(edits.__path__):
+        importlib.import_module(f"{edits.__name__}.{module.name}")
+    assert set(Edit.__subclasses__()) <= listed

@@ -9,6 +9,7 @@ from kiai.kernel.arithmetic import Modifier, divide_up
 from kiai.kernel.offers import AnyField, Number, SeveralOf
 from kiai.kernel.powers.entries import color_of
 from kiai.kernel.powers.telling import announce
+from kiai.names import counted
 from kiai.systems.zt.rules.attacks import Attack
 from kiai.systems.zt.rules.beams import BlastAttack
 from kiai.systems.zt.rules.cover import fully_covered
@@ -39,7 +40,7 @@ class _AimedBlast(Aimed, frozen=True):
         if self.target in self.also:
             return "The same target is named twice"
         if len(self.also) >= blast.targets and not (blast.area and not state.rules.positions):
-            return f"{blast.name} has at most {blast.targets} target{'s' * (blast.targets > 1)}"
+            return f"{blast.name} has at most {counted(blast.targets, 'target')}"
         if blast.bends and not self.through:
             return ""
         sheltered = (why_sheltered(state, state.target(id)) for id in self.also)

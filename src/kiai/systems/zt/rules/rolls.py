@@ -41,7 +41,7 @@ class AT(Test):
             yield faces_part(self.faces)
             yield Part(f" (a triple: it {'cannot fail' if self.automatic > 0 else 'must fail'})")
             return
-        yield Part(f"{'(' * bool(self.halved)}{self.bonus:,}")
+        yield Part(f"({self.bonus:,}" if self.halved else f"{self.bonus:,}")
         if self.hampered:
             yield Part(f" (skill halved: {listed(self.hampered)})", "modifier")
         yield Part(" + ")

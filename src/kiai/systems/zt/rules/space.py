@@ -25,7 +25,7 @@ def distance(a: Point, b: Point) -> int:
 @lru_cache(maxsize=1024)
 def in_move(metres: int) -> str:
     whole, half = divmod(metres, METRES_IN_A_MOVE)
-    return "half a Move" if metres == 1 else f"{whole:,}{'.5' * half} Move"
+    return "half a Move" if metres == 1 else f"{whole:,}{'.5' if half else ''} Move"
 
 
 def onward(start: Point, direction: Point, metres: int) -> Point:
