@@ -17,7 +17,7 @@ from kiai import load, simulate
 from kiai.encounter.files import examples
 from kiai.encounter.varying import with_figure
 from kiai.sim.running import Simulator
-from kiai.sim.seeking import Goal, seek
+from kiai.sim.seeking import WantedRate, seek
 from kiai.sim.whatif import read_sweep
 from kiai.sim.workers import all_cores, processes
 from tests.web.forms import submitted
@@ -75,7 +75,7 @@ def dial() -> Rows:
 
 
 def find() -> Rows:
-    encounter, goal = load("neo-cell"), Goal("Heroes", 0.5)
+    encounter, goal = load("neo-cell"), WantedRate("Heroes", 0.5)
     swept = read_sweep(encounter, "Neo Cell hp=300..6000")
     with processes(all_cores()) as pool:
 

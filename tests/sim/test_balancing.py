@@ -5,7 +5,7 @@ from kiai.encounter.loading import from_text
 from kiai.encounter.scaling import as_a_file, changed, scaling
 from kiai.sim import reports
 from kiai.sim.running import Simulator, Stopped
-from kiai.sim.seeking import Goal, balance
+from kiai.sim.seeking import WantedRate, balance
 from tests.fights import EXAMPLES
 from tests.table.evening import combo, encounter_text, fireball, zt
 
@@ -24,7 +24,7 @@ def fight(system, *fighters):
 @pytest.mark.parametrize("system", UNEVEN)
 def test_only_the_foes_change_and_the_party_then_wins_as_often_as_wanted(system):
     uneven = fight(system, *UNEVEN[system])
-    study = balance(uneven, Goal("Ann", 0.6), ROUGHLY)
+    study = balance(uneven, WantedRate("Ann", 0.6), ROUGHLY)
     even = changed(uneven, study.changes)
     assert even.setup.fighter[0] == uneven.setup.fighter[0]
     assert even.start().fighters[1].health == study.found
@@ -34,7 +34,7 @@ def test_only_the_foes_change_and_the_party_then_wins_as_often_as_wanted(system)
 
 def test_it_says_so_when_no_scaling_gets_there():
     wall = fight("combo", combo("Ann", fighting=1, h2h=0), combo("Bo", agility=90, spirit=90))
-    study = balance(wall, Goal("Ann", 0.99), Simulator(fights=4, seed=1))
+    study = balance(wall, WantedRate("Ann", 0.99), Simulator(fights=4, seed=1))
     assert (study.found, study.changes) == (None, [])
     assert study.finding.startswith("No scaling of the foes")
 
@@ -43,7 +43,7 @@ def test_a_search_that_is_stopped_finds_nothing():
     def stop(trial):
         raise Stopped
 
-    study = balance(load("neo-cell"), Goal("Heroes", 0.5), Simulator(watch=stop))
+    study = balance(load("neo-cell"), WantedRate("Heroes", 0.5), Simulator(watch=stop))
     assert (study.found, study.finding) == (None, "It was stopped before it had an answer.")
 
 
@@ -63,7 +63,7 @@ def test_any_scaling_makes_a_file_that_loads_as_the_same_encounter(name, factor)
 
 def test_a_foe_is_not_weakened_past_doing_any_harm():
     cliff = fight("combo", {"name": "Ann"}, combo("Imp", hp=200))
-    study = balance(cliff, Goal("Ann", 0.6), ROUGHLY)
+    study = balance(cliff, WantedRate("Ann", 0.6), ROUGHLY)
     rate = simulate(changed(cliff, study.changes), 600, seed=2).win_rates["Ann"].rate
     assert rate == pytest.approx(0.6, abs=0.12)
 
@@ -74,7 +74,7 @@ def test_a_search_that_is_stopped_late_gives_its_best_so_far():
             raise Stopped
 
     study = balance(
-        fight("combo", *UNEVEN["combo"]), Goal("Ann", 0.5), Simulator(seed=1, watch=stop)
+        fight("combo", *UNEVEN["combo"]), WantedRate("Ann", 0.5), Simulator(seed=1, watch=stop)
     )
     assert study.is_interrupted
     assert study.changes

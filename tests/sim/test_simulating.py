@@ -13,7 +13,7 @@ from kiai.errors import KiaiError
 from kiai.sim import reports, running, seeking, whatif
 from kiai.sim.batches import retell
 from kiai.sim.results import Rate
-from kiai.sim.seeking import Goal
+from kiai.sim.seeking import WantedRate
 from kiai.sim.workers import processes
 from kiai.systems.combo.tactics import matchups
 from tests.fights import encounter
@@ -136,8 +136,8 @@ def test_a_sweep_tries_a_range_of_one_figure(typed):
 
 def test_the_value_for_a_wanted_win_rate_is_found():
     swept = whatif.read_sweep(twins(), "bob hp=1..200")
-    assert 18 <= seeking.seek(twins(), swept, Goal("Bob", 0.5), quickly).found <= 22
-    hopeless = seeking.seek(twins(), swept._replace(high=2), Goal("Bob", 0.9), quickly)
+    assert 18 <= seeking.seek(twins(), swept, WantedRate("Bob", 0.5), quickly).found <= 22
+    hopeless = seeking.seek(twins(), swept._replace(high=2), WantedRate("Bob", 0.9), quickly)
     assert (hopeless.found, hopeless.finding[:18]) == (None, "Both ends miss 90%")
 
 

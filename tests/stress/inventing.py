@@ -11,10 +11,12 @@ from kiai.kernel.powers.library import SHEET_KEYS
 from kiai.kernel.schema import fields_of, type_info
 from kiai.kernel.sheets import BaseSheet
 from kiai.systems.combo.abilities import PUBLISHED
+from tests.stress.staging import staged
 
 NAMES = ["Joe", "Mr. Satan", "悟空", "Zoë", "[b]old", "{0}", "<i>x</i>", 'The "Ace"', "18", "auto"]
 SIDES = ["Heroes", "Villains", "{Others}"]
 _TRIES = 12
+_BY_HAND = ("fighter", "goal", "cue", "zone")
 _COMMON = set(BaseSheet.__struct_fields__) - set(SHEET_KEYS)
 TEXTS = {
     "read_quantity": [3, "2d6", "1d4x10+1", "all"],
@@ -22,7 +24,7 @@ TEXTS = {
     "read_span": ["1 turn", "2 turns", "1d3 rounds", "the fight"],
     "read_pace": ["action", "action", "free"],
     "read_change_time": ["action", "free", "1 turn", "1d2 rounds"],
-    "read_when": ["half health", "90% health", "round 2", "an ally falls", "always"],
+    "shape_of": ["half health", "90% health", "round 2", "an ally falls", "always"],
     "read_color": ["gold", "#0af"],
 }
 
@@ -30,8 +32,8 @@ TEXTS = {
 class Inventor:
     """`wild` is the chance that a number is drawn from its whole range, ends included."""
 
-    def __init__(self, random, wild=0.0):
-        self.random, self.wild, self._named = random, wild, 0
+    def __init__(self, random, wild=0.0, scenes=0.4):
+        self.random, self.wild, self.scenes, self._named = random, wild, scenes, 0
         self.system = self.powers = None
 
     def name(self):
@@ -137,7 +139,8 @@ class Inventor:
     def tables(self, system, fighters):
         """An encounter's tables, which only a conflict between them can make invalid."""
         random, self.system, self.powers = self.random, system, system.powers()
-        tables = self.table([f for k, f in fields_of(system.setup).items() if k != "fighter"], 0.5)
+        drawn = (f for key, f in fields_of(system.setup).items() if key not in _BY_HAND)
+        tables = self.table(drawn, 0.5)
         own = {key: tables[key] for key in system.powers.__struct_fields__ if key in tables}
         self.powers = read_as(own, system.powers)
         sides = SIDES[:2] + random.choices(SIDES, k=fighters - 2)
@@ -154,13 +157,14 @@ class Inventor:
             for sheet in sheets:
                 extra = [name for name in known if random.random() < 0.4]
                 sheet["abilities"] = sheet.get("abilities", []) + extra
-        return {"system": system.id, **tables, "fighter": sheets}
+        tables = {"system": system.id, **tables, "fighter": sheets}
+        return staged(random, system, tables) if random.random() < self.scenes else tables
 
 
-def invent(random, system, *, wild=0.0, fighters=2):
+def invent(random, system, *, wild=0.0, fighters=2, scenes=0.4):
     """A valid encounter, and the tables from which it was read."""
     for _ in range(100):
-        tables = Inventor(random, wild).tables(system, fighters)
+        tables = Inventor(random, wild, scenes).tables(system, fighters)
         try:
             return from_tables(tables, "invented"), tables
         except EncounterError as error:

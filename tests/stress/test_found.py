@@ -70,7 +70,7 @@ def test_a_simulation_can_be_stopped_and_reported_before_its_first_batch_ends(ki
     def stop(trial):
         raise KeyboardInterrupt
 
-    warlord, goal = load("warlord"), seeking.Goal("Heroes", 0.5)
+    warlord, goal = load("warlord"), seeking.WantedRate("Heroes", 0.5)
     swept = whatif.read_sweep(warlord, "Warlord hits=300..900")
     plan, *given = {
         "plain": (whatif.plain,),

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from kiai.contract.system import AnySystem
 from kiai.kernel.dice import Dice, SeededDice
+from kiai.kernel.events import Seat
 from kiai.kernel.facts import Aims, Attacks, Deed
 from kiai.kernel.fight import Fight
 from kiai.kernel.state import REMOVED, BaseFighter, BaseState, Piece
@@ -74,7 +75,7 @@ def outlook(
 ) -> Outlook | None:
     """None if it is no attack on that target, as healing them is not."""
     known, dice = _without_secrets(system, state), SeededDice(0)
-    crowd = max(_PIECES_IN_A_FULL_TRIAL, sum(not piece.hidden for piece in state.pieces()))
+    crowd = max(_PIECES_IN_A_FULL_TRIAL, sum(map(Seat().sees, state.pieces())))
     trials = most * _PIECES_IN_A_FULL_TRIAL // crowd
     attacks = hits = damage = 0
     for _ in range(trials):
@@ -92,7 +93,7 @@ def _without_secrets(system: AnySystem, state: BaseState[Any]) -> BaseState[Any]
     known = state.copy()
     fight, side = Fight(system, known, SeededDice(0)), known.fighters[known.question.who].side
     for piece in known.pieces():
-        if piece.side in (side, ""):
+        if piece.side in (side, "") or piece.offstage:
             continue
         if piece.hidden and isinstance(piece, BaseFighter):
             fight.take_out(piece, REMOVED)

@@ -1,7 +1,7 @@
 """A bot that looks ahead: it tries a few answers, and lets tacticians play each out many times.
 
-It rolls dice of its own, so it never learns the real ones. It does see the whole state, which
-is why it plays only where nobody is at the table.
+It rolls dice of its own, so it never learns the real ones. It knows no more of a script than a
+player does. It sees all else of the state, which is why it plays only where nobody is at the table.
 """
 
 import math
@@ -10,10 +10,14 @@ from collections.abc import Callable
 from statistics import fmean
 from typing import Any
 
+from msgspec.structs import replace
+
 from kiai.bots.random_bot import RandomBot
 from kiai.contract.system import AnySystem
 from kiai.kernel.dice import Dice, SeededDice
+from kiai.kernel.events import Seat
 from kiai.kernel.fight import Fight
+from kiai.kernel.scenes.showing import goals_known
 from kiai.kernel.state import BaseState
 from kiai.kernel.steps import AnyQuestion, AnyVerb
 
@@ -25,6 +29,7 @@ _CANDIDATES = 8
 _TRIALS_IN_A_LAP = 8
 _BEHIND, _AHEAD, _PLAINLY_AHEAD = -0.5, 1.3, 3.0  # in standard errors
 _WIN = 0.2  # against 1 for all of a side's health: the margin says more, with less noise
+_GOAL = 2.0  # a goal is won or lost whatever anyone's health
 
 
 class _Luck:
@@ -67,6 +72,7 @@ class SearchBot:
         usual = self._system.tactician(state, question)
         gains: dict[AnyVerb, list[float]] = {v: [] for v in self._rivals(state, question, usual)}
         side, left = state.fighters[question.who].side, self._rollouts
+        state = _as_known_to(state, side)
         # A race: an answer that falls behind the usual one drops out, and leaves its budget to
         # the rest. It ends early once a lone rival is plainly better.
         while gains and left > 0:
@@ -103,15 +109,27 @@ class SearchBot:
         return _standing(state, side)
 
 
+def _as_known_to(state: BaseState[Any], side: str) -> BaseState[Any]:
+    """Nobody else will come, no cue will fire, and nobody else has a secret goal."""
+    if not (script := state.script).cast:
+        return state
+    known = state.copy()
+    goals = tuple(goals_known(state, Seat(side=side)))
+    known.script = replace(script, arrivals=(), goals=goals)
+    known.played = replace(state.played, cancelled=tuple(range(len(script.cues))), met=())
+    return known
+
+
 def _standing(state: BaseState[Any], side: str) -> float:
     """The lead in shares of health, and something for a win."""
     now, most = [0, 0], [0, 0]
-    for fighter in state.fighters:
+    for fighter in (each for each in state.fighters if not (each.offstage or each.bystander)):
         health, is_ours = fighter.meter(fighter.health_key), fighter.side == side
         now[is_ours] += 0 if fighter.out else health.now
         most[is_ours] += health.max
     lead = now[True] / max(1, most[True]) - now[False] / max(1, most[False])
-    return lead + (0 if state.winner is None else _WIN if state.winner == side else -_WIN)
+    win = _GOAL if state.ending and state.ending.goal else _WIN
+    return lead + (0 if state.winner is None else win if state.winner == side else -win)
 
 
 def _lead(gains: list[float]) -> float:

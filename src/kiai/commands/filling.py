@@ -23,7 +23,7 @@ from kiai.kernel.offers import (
     Text,
 )
 from kiai.kernel.records import MAX_NUMBER
-from kiai.names import keyword, suggestion
+from kiai.names import fold, keyword, suggestion
 
 
 class Found(tuple[int, ...]):
@@ -100,6 +100,7 @@ def _chosen(field: OneOf | SeveralOf, value: object) -> Any:
         return known[str(value)]
     typed = values.text(value, None, required=False)[:200]
     alike = [meant for name, meant in known.items() if keyword(name) == keyword(typed)]
+    alike = alike or [each.value for each in field.options if fold(each.label) == fold(typed)]
     if len(alike) != 1:
         raise Refused(f"That is not a possible {field.label} now. {suggestion(typed, known)}")
     return alike[0]

@@ -7,14 +7,17 @@ entry is worth what it changes in that, for as long as it lasts.
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator
 from copy import copy
+from math import inf
 from typing import Any, ClassVar, Generic, NamedTuple
 
 from kiai.contract.memo import Memo
+from kiai.contract.purposes import purpose_of
 from kiai.kernel.powers.conditions import ThrowOff, escapable
 from kiai.kernel.powers.entries import Form, Technique, quantity_of, skill_of, span_of
 from kiai.kernel.powers.figures import apply_effects
 from kiai.kernel.powers.forms import Transform, forms_of, in_form, why_not_reachable
 from kiai.kernel.powers.quantities import TURN, Quantity, Span
+from kiai.kernel.powers.set_pieces import left_to_gather, pierced
 from kiai.kernel.powers.teamwork import Call, Called, HoldBack, JoinIn, Lend, Shield, within_call
 from kiai.kernel.powers.techniques import (
     Incoming,
@@ -34,6 +37,7 @@ FLAIR = 1.5  # what a move counts for the first time in a fight
 _IN_DANGER = 0.4  # the share of health below which a healing that runs out is worth spending
 _LOSS_FOR_A_BAR = 0.06  # of a fighter's damage, for each verb that is barred
 _SHARE_LEFT = {"unhurt": 1.0, "hurt": 0.8, "badly hurt": 0.4, "barely standing": 0.15, "down": 0.1}
+_FOR_A_WARD = 6  # what the health of one who must not fall counts for
 _GAINS = Memo[float]()
 
 
@@ -115,10 +119,22 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
             if not me.why_barred(type(idea.verb)) and (step := self._step(state, me, idea)):
                 verb, actions = step
                 worth = idea.worth - (idea.entry.cost or 0) * self.energy_worth(me, blow)
+                worth -= self._recoil(state, me, idea.entry, blow)
                 worth *= 1 if idea.entry.name in me.spent else FLAIR
                 if (net := worth - actions * blow) > most:
                     best, most = verb, net
         return best
+
+    def _recoil(self, state: StateT, me: FighterT, entry: Form | Technique, blow: float) -> float:
+        """To die is to lose every blow to come, and the last of a side loses the fight by it."""
+        if not (isinstance(entry, Technique) and (recoil := quantity_of(entry.recoil))):
+            return 0
+        if (lost := _usual(recoil, me.health)) < me.health:
+            return lost
+        if not state.allies(me) or _is_a_ward(state, me):
+            return inf if not _is_in_danger(me) or _is_a_ward(state, me) else lost
+        share = me.health / me.meter(me.health_key).max
+        return lost + share * self.horizon * self.actions(me) * blow / 2
 
     def _step(self, state: StateT, me: FighterT, idea: Idea) -> tuple[AnyVerb, float] | None:
         """What to do now for its sake, and the actions that it all takes."""
@@ -126,6 +142,8 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
         if state.power_rules.why_not_now(state, me, entry):
             return None
         actions = {"free": 0.0, "action": 1.0, "greater": 2.0}[entry.pace]
+        if isinstance(entry, Technique) and entry.windup:
+            actions *= (1 + left_to_gather(me, entry)) / (2 if me.gathering else 1)
         if (entry.cost or 0) > me.energy:
             way = self.gather(state, me, entry.cost or 0)
             return (way[0], actions + way[1]) if way and not me.why_barred(type(way[0])) else None
@@ -217,11 +235,15 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
                 continue
             if technique.aimed_at in ("allies", "foes"):
                 near = [each for each in meant if not why_not_at(state, me, usable, each)]
+                if technique.is_hostile and any(is_spared(state, me, each) for each in near):
+                    continue
                 each = [self._on(state, me, foe, usable, one) for one in near[:_MOST_WEIGHED]]
                 yield Idea(sum(each) * len(near) / (len(each) or 1), Use(name), technique)
                 continue
             needy = sorted(meant, key=lambda each: each.health) if technique.heals else meant
             for target in [foe] if technique.is_hostile else needy[:_MOST_WEIGHED]:
+                if technique.pierces and would_pierce_a_friend(state, me, target):
+                    continue
                 far = target if why_not_at(state, me, usable, target) else None
                 if far and not self.approach(state, me, far):
                     continue
@@ -271,6 +293,8 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
         healed = _usual(quantity_of(technique.heals), health.max - health.now)
         if not _is_in_danger(target):
             healed *= 0 if is_scarce else 0.5
+        elif _is_a_ward(state, target):
+            healed *= _FOR_A_WARD
         elif healed:  # they also go on fighting, or start again
             healed += blow * self.actions(target) * (2 if target.out else 1)
         energy = _usual(quantity_of(technique.restores), target.room_for_energy)
@@ -287,6 +311,8 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
         blow = self.blow(state, me, foe)
         for ally in state.allies(me)[:_MOST_WEIGHED]:
             amount, theirs = min(me.energy, ally.room_for_a_loan), self.blow(state, ally, foe)
+            if ally.gathering and state.power_rules.damage_for_energy(state, amount) > 2 * blow:
+                return Lend(ally.id, amount)
             is_low = ally.energy * 3 < ally.room_for_energy and not ally.idle
             if is_low and theirs > 3 * blow and amount * self.energy_worth(ally, theirs) > 2 * blow:
                 return Lend(ally.id, amount)
@@ -294,10 +320,12 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
 
     def call_for_a_shield(self, state: StateT, question: Any, damage: float) -> AnyVerb | None:
         me = state.fighters[question.who]
-        if 2 * damage < me.health or not question.may_call(state):
+        is_a_ward = _is_a_ward(state, me)
+        if (_FOR_A_WARD if is_a_ward else 2) * damage < me.health or not question.may_call(state):
             return None
         ally = max(within_call(state, me), key=lambda each: each.health)
-        return Call(ally.id) if ally.health > max(2 * me.health, 1.5 * damage) else None
+        is_worth_it = is_a_ward or ally.health > max(2 * me.health, 1.5 * damage)
+        return Call(ally.id) if is_worth_it else None
 
     def otherwise(self, state: StateT, question: Any) -> AnyVerb:
         """For a question that the system's tactician has no view on."""
@@ -319,7 +347,25 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
         me, caller = state.fighters[called.who], state.fighters[called.caller]
         if called.threat(state).is_a_struggle(state):
             return JoinIn(min(wanted, me.energy)) if wanted > 0 and me.energy else HoldBack()
-        return Shield() if me.health > caller.health else HoldBack()
+        if _is_a_ward(state, me) or (caller.bystander and not caller.side):
+            return Shield() if _is_a_ward(state, caller, me.side) else HoldBack()
+        return Shield() if me.health > caller.health or _is_a_ward(state, caller) else HoldBack()
+
+
+def _is_a_ward(state: Any, me: Any, of: str = "") -> bool:
+    return bool(state.script.goals) and purpose_of(state, of or me.side).guards(state, me)
+
+
+def is_spared(state: Any, me: Any, other: Any) -> bool:
+    """Whether they are a friend, or a bystander whom no goal of the side's wants down."""
+    if not other.bystander:
+        is_a_friend: bool = other.side == me.side
+        return is_a_friend
+    return not any(other in who.everyone(state) for who in purpose_of(state, me.side).quarry)
+
+
+def would_pierce_a_friend(state: Any, me: Any, target: Any) -> bool:
+    return any(is_spared(state, me, each) for each in pierced(state, me, target))
 
 
 def _is_in_danger(me: Any) -> bool:

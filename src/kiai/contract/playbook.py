@@ -8,13 +8,16 @@ from msgspec import Struct
 from kiai.kernel.powers.entries import Technique, quantity_of
 from kiai.kernel.powers.forms import Revert, Transform, forms_of
 from kiai.kernel.powers.sentences import describe
+from kiai.kernel.powers.set_pieces import left_to_gather
 from kiai.kernel.powers.teamwork import Called, JoinIn, Lend, Shield
-from kiai.kernel.powers.techniques import Usable, Use, in_range, usables
+from kiai.kernel.powers.techniques import Usable, Use, may_be_named, usables, why_not_at
+from kiai.kernel.scenes.zones import HeadFor
 from kiai.kernel.state import BaseFighter, FighterT, StateT
 from kiai.kernel.steps import AnyVerb
-from kiai.names import listed
+from kiai.names import counted, listed
 
 Group: TypeAlias = Literal["attack", "ki", "move", "other"]
+_NAMING: dict[type[AnyVerb], str] = {Use: "what", HeadFor: "zone"}
 
 
 class Caption(Struct, frozen=True):
@@ -39,10 +42,11 @@ class Playbook(Generic[StateT, FighterT]):
 
     def group_of(self, verb: type[AnyVerb]) -> Group:
         shared: Group = "ki" if issubclass(verb, Transform | Revert | Lend) else "other"
+        shared = "move" if verb is HeadFor else shared
         return next((group for group, verbs in self.groups.items() if verb in verbs), shared)
 
     def field_naming(self, verb: type[AnyVerb]) -> str:
-        shared = "form" if issubclass(verb, Transform) else "what" if verb is Use else ""
+        shared = "form" if issubclass(verb, Transform) else _NAMING.get(verb, "")
         return self.naming.get(verb, shared)
 
     def caption(self, state: StateT, me: FighterT, verb: AnyVerb) -> Caption:
@@ -54,14 +58,20 @@ class Playbook(Generic[StateT, FighterT]):
             case Use():
                 usable = usables(state, me)[verb.what]
                 technique, is_aimed = usable.technique, usable.technique.aimed_at in ("ally", "foe")
+                if left := left_to_gather(me, technique):
+                    name, about = f"Gather {technique.name}", describe(technique, type(me))
+                    return Caption(name, "", f"ready in {counted(left, 'action')}", about, "ki", ())
+                named = may_be_named(state, me, technique) if is_aimed else ()
                 return Caption(
                     technique.name,
                     _cost_of(me, usable),
                     _gist(technique),
                     describe(technique, type(me)),
                     "attack" if technique.is_hostile else "other",
-                    tuple(each.id for each in in_range(state, me, usable)) if is_aimed else (),
+                    tuple(each.id for each in named if not why_not_at(state, me, usable, each)),
                 )
+            case HeadFor():
+                return Caption(f"Head for {state.script.zones[verb.zone].name}")
             case Lend():
                 return Caption(cost=energy(me, verb.amount))
             case JoinIn():

@@ -19,8 +19,11 @@ from kiai.kernel.powers.conditions import Stalled
 from kiai.kernel.powers.forms import open_locks
 from kiai.kernel.powers.library import Powers
 from kiai.kernel.powers.sentences import bundled_rulings
+from kiai.kernel.powers.set_pieces import Backlash
 from kiai.kernel.records import Record
 from kiai.kernel.rulings import Ruling, load_rulings
+from kiai.kernel.scenes.judging import play_the_scene
+from kiai.kernel.scenes.script import Script
 from kiai.kernel.sheets import BaseSetup, BaseSheet
 from kiai.kernel.state import BaseFighter, BaseState, FighterT, StateT
 from kiai.kernel.steps import AnyVerb, Question, Step
@@ -46,6 +49,10 @@ class Pace(Struct, frozen=True):
 
     attacks: float
     healing: float = 0
+    moves: float = 1
+    """How often they could head for a zone."""
+    travel: float = 0
+    """How far they could go on the board, if they did nothing else."""
 
 
 class Calculator(Record, frozen=True, kw_only=True):
@@ -137,7 +144,8 @@ class System(Hooks[StateT, FighterT]):
 
     # The same for every system
 
-    play_what_is_due = staticmethod(open_locks)
+    open_locks = staticmethod(open_locks)
+    play_the_scene = staticmethod(play_the_scene)
     end_effects = staticmethod(fighter_goes_out)
 
     def __reduce__(self) -> tuple[type[Self], tuple[()]]:
@@ -146,11 +154,12 @@ class System(Hooks[StateT, FighterT]):
 
     @cached_property
     def rulings(self) -> dict[str, Ruling]:
-        """Its own, those of the shared powers, and one for each bundled entry."""
+        """Its own, those of the shared powers and of scenes, and one for each bundled entry."""
         shared = load_rulings(Powers.__module__.rpartition(".")[0]).items()
         return {
             **load_rulings(type(self).__module__.rpartition(".")[0]),
             **{id: r for id, r in shared if r.switch in (None, *self.switches.__struct_fields__)},
+            **load_rulings(Script.__module__.rpartition(".")[0]),
             **{ruling.id: ruling for ruling in bundled_rulings(self.powers, self.fighter)},
         }
 
@@ -177,10 +186,14 @@ class System(Hooks[StateT, FighterT]):
         return len(self.migrations) + 1
 
     def add_all(self, state: StateT, setup: BaseSetup[Any]) -> None:
-        """Enlist an encounter's fighters. The hidden take their places last, but keep their ids."""
+        """Enlist an encounter's fighters. The unseen take their places last, but keep their ids."""
         state.powers = self.powers.of(setup)
-        sheets = sorted(enumerate(setup.fighter), key=lambda each: each[1].hidden)
-        made = {place: self.add_fighters(state, sheet, sheet.names()) for place, sheet in sheets}
+        late = setup.latecomers()
+        made: dict[int, list[FighterT]] = {}
+        for place, sheet in sorted(
+            enumerate(setup.fighter), key=lambda each: (each[0] in late, each[1].hidden)
+        ):
+            made[place] = self.add_fighters(state, sheet, sheet.names(), waiting=place in late)
         state.fighters = [fighter for place in sorted(made) for fighter in made[place]]
         for id, fighter in enumerate(state.fighters):
             fighter.id = id
@@ -200,7 +213,7 @@ class System(Hooks[StateT, FighterT]):
     @property
     def stored_steps(self) -> tuple[type[Step[Any]], ...]:
         """Its own, and those that the kernel and a table may put among them."""
-        return (*self.steps, Stalled, Defecting)
+        return (*self.steps, Stalled, Defecting, Backlash)
 
     @cached_property
     def _stack_type(self) -> Any:

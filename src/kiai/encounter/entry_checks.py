@@ -23,6 +23,7 @@ from kiai.kernel.powers.entries import (
 from kiai.kernel.powers.figures import numbers_of
 from kiai.kernel.powers.library import SHEET_KEYS, TABLES, Powers
 from kiai.kernel.records import Flaw, Record
+from kiai.kernel.scenes.tables import CueTable, Zone
 from kiai.kernel.sheets import BaseSetup, BaseSheet
 from kiai.kernel.state import BaseFighter, BaseState
 from kiai.kernel.when import AllyFalls
@@ -31,7 +32,7 @@ from kiai.names import keyword, listed, quoted, suggestion
 _NAMING = {
     "add": "figures", "percent": "figures", "rolls": "rolls", "each_round": "meters",
     "bars": "verbs", "escape": "skills", "roll": "skills", "resist": "skills",
-    "gives": "conditions", "after": "forms",
+    "gives": "conditions", "after": "forms", "transform": "forms", "cover": "covers",
 }  # fmt: skip
 
 
@@ -48,6 +49,8 @@ def vocabulary(system: AnySystem, powers: Powers, what: str) -> list[str]:
             return [EVERY_ROLL, *system.rolls]
         case "skills":
             return [*fighter.SKILLS, *power_rules.more_skills]
+        case "covers":
+            return list(power_rules.covers)
         case "verbs":
             return sorted({verb.word() for verb in system.verbs if not verb.passive})
     return powers.names(what.removesuffix("s"))
@@ -59,13 +62,17 @@ def problems(system: AnySystem, powers: Powers, record: Record) -> Iterator[Prob
     for path, each, known in inside:
         if isinstance(each, BaseSheet):
             yield from _in_a_sheet(known, each, path)
-        elif isinstance(each, Power | Signature):
+        elif isinstance(each, Power | Signature | CueTable | Zone):
             flaws = (*_unknown_names(system, known, each, forms), *_bad_times(system, each))
             flaws += tuple(_in_an_entry(known, each, path)) if isinstance(each, Power) else ()
             yield from (Problem((*path, key), message) for key, message in flaws)
         elif isinstance(each, BaseSetup | Powers):
             for kind in powers.kinds():
                 yield from _twice(getattr(each, kind), (*path, kind))
+
+
+def forms_in(powers: Powers, setup: BaseSetup[Any]) -> dict[KeyPath, Form]:
+    return {at: each for at, each, _ in _records_in(setup, (), powers) if isinstance(each, Form)}
 
 
 def _records_in(
@@ -115,7 +122,7 @@ def _belongs_elsewhere(powers: Powers, name: str) -> str:
 
 
 def _unknown_names(
-    system: AnySystem, powers: Powers, entry: Power | Signature, forms: list[str]
+    system: AnySystem, powers: Powers, entry: Record, forms: list[str]
 ) -> Iterator[Flaw]:
     fighter = system.fighter
     also = {
@@ -130,11 +137,13 @@ def _unknown_names(
         for name in [given] if isinstance(given, str) else given:
             known = vocabulary(system, powers, what)
             is_known = keyword(name) in map(keyword, (*known, *also.get(what, ())))
-            if not (is_known or (what == "forms" and powers.find("form", name))):
+            if what == "covers" and not known:
+                yield key, "This game has no smoke or darkness. Give the zone a condition instead."
+            elif not (is_known or (what == "forms" and powers.find("form", name))):
                 yield key, _no_such(what.removesuffix("s"), name, known)
 
 
-def _bad_times(system: AnySystem, entry: Power | Signature) -> Iterator[Flaw]:
+def _bad_times(system: AnySystem, entry: Record) -> Iterator[Flaw]:
     spans = {"lasts": span_of(getattr(entry, "lasts", None)), "takes": getattr(entry, "time", None)}
     for key, span in spans.items():
         if span and span.unit not in system.moments:

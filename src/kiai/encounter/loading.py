@@ -10,10 +10,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from kiai.contract.system import AnySystem
-from kiai.encounter import entry_checks, files
+from kiai.encounter import entry_checks, files, scripting
 from kiai.encounter.own_tables import as_tables, with_tables
 from kiai.encounter.party import Party
 from kiai.encounter.sheet_files import SheetFolder, system_called
+from kiai.encounter.sheets import as_written
 from kiai.encounter.sides import PARTY
 from kiai.encounter.starting import StartingPoint
 from kiai.encounter.walk import TOP, Walk, Where
@@ -102,7 +103,7 @@ def _read(
     if party:
         if party.system != system.id:
             raise Refused(f"It is for {system.id}, and the saga is {party.system}.")
-        raw, tables = with_tables(raw, party.tables), [*tables, *party.fighters]
+        raw, tables = with_tables(raw, party.tables), party.beside(tables)
     if len(tables) > MAX_PIECES:
         raise Refused(TOO_MANY)
     sheets = SheetFolder(folder, system, walk)
@@ -113,11 +114,16 @@ def _read(
         raise Refused.of([*walk.problems, TOP.problem(TOO_MANY)])
     in_entries = entry_checks.problems(system, system.powers.of(setup), setup)
     for problem in chain(
-        _name_clashes(setup), _unknown_meters(system, setup), setup.conflicts(), in_entries
+        _name_clashes(setup),
+        _unknown_meters(system, setup),
+        setup.conflicts(),
+        in_entries,
+        scripting.problems(setup),
     ):
         walk.report(Where.within(setup, problem.path), problem.message)
     setup = _with_sides_settled(setup, {fold(PARTY): PARTY} if party else {})
-    if not walk.problems and len({sheet.side for sheet in setup.fighter}) < least_sides:
+    sides = {sheet.side for sheet in setup.fighter if not sheet.bystander}
+    if not walk.problems and len(sides) < least_sides:
         walk.report(TOP.key("fighter"), _too_few_sides(party))
     walk.refuse_if_flawed()
 
@@ -131,6 +137,19 @@ def _read(
         where = TOP.key("fighter").item(places[fighter.sheet.name], fighter.sheet.name).key("now")
         for key, message in start_meters(fight, fighter):
             walk.report(where.key(key), message)
+
+    def travels(path: KeyPath) -> bool:
+        """Whether the table is a character's or a saga's, and so goes to other fights too."""
+        if least_sides < 2 or not party:
+            return least_sides < 2
+        if path[0] == "fighter":
+            return setup.fighter[int(path[1])].name in party.names
+        return as_written(setup.form[int(path[1])]) in party.tables.get("form", ())
+
+    script = scripting.Scripting(system, setup, state)
+    script.write(entry_checks.forms_in(system.powers.of(setup), setup), may_name_strangers=travels)
+    for problem in script.problems:
+        walk.report(Where.within(setup, problem.path), problem.message)
     walk.refuse_if_flawed()
     return Encounter(system, setup, state)
 
@@ -172,7 +191,7 @@ def _unknown_meters(system: AnySystem, setup: BaseSetup[Any]) -> Iterator[Proble
 
 def _with_sides_settled(setup: BaseSetup[Any], spellings: dict[str, str]) -> BaseSetup[Any]:
     """Give everyone a side, spelt as it first was: "heroes" and "Heroes" fight together."""
-    for sheet in sorted(setup.fighter, key=lambda sheet: sheet.hidden):
-        spellings.setdefault(fold(sheet.side or sheet.name), sheet.side or sheet.name)
-    sheets = (replace(each, side=spellings[fold(each.side or each.name)]) for each in setup.fighter)
+    for sheet in sorted(setup.fighter, key=lambda sheet: (bool(sheet.enters), sheet.hidden)):
+        spellings.setdefault(fold(sheet.starting_side), sheet.starting_side)
+    sheets = (replace(f, side=spellings[fold(f.starting_side)] or None) for f in setup.fighter)
     return replace(setup, fighter=tuple(sheets))

@@ -9,10 +9,12 @@ from msgspec.structs import asdict
 from kiai.encounter.own_tables import Tables
 from kiai.encounter.sheets import as_written
 from kiai.encounter.sides import PARTY
-from kiai.encounter.walk import read_as
+from kiai.encounter.walk import Walk, read_as
 from kiai.kernel.sheets import BaseSetup
 from kiai.kernel.state import BaseState
-from kiai.names import listed
+from kiai.names import fold, listed
+
+_PLACING = {"at", "enters", "hidden", "surprised"}
 
 
 class Party(Struct, frozen=True):
@@ -22,6 +24,37 @@ class Party(Struct, frozen=True):
     rules: dict[str, Any]
     """An encounter's own switches and tables stand over the saga's."""
     fallen: tuple[str, ...] = ()
+    away: tuple[str, ...] = ()
+
+    @property
+    def names(self) -> list[str]:
+        return [each["name"] for each in self.fighters]
+
+    def beside(self, tables: list[Any]) -> list[Any]:
+        """The party after an encounter's fighters.
+
+        A table with a member's name and no figures says only where and when that member starts.
+        """
+        members = {fold(each["name"]): each for each in self.fighters}
+        others, known = [], {*members, *map(fold, (*self.fallen, *self.away))}
+        for table in tables:
+            keys = Walk().keyed(table) if isinstance(table, dict) else {}
+            name = fold(str(keys.pop("name", "")))
+            if not (name in known and keys and keys.keys() <= _PLACING):
+                others.append(table)
+            elif name in members:
+                others.append(members.pop(name) | keys)
+        return [*others, *members.values()]
+
+    def taken_from(self, tables: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        """The tables that `beside` would make those of."""
+        kept = []
+        for table in tables:
+            if table["name"] not in self.names:
+                kept.append(table)
+            elif placing := {key: table[key] for key in table if key in _PLACING}:
+                kept.append({"name": table["name"], **placing})
+        return kept
 
 
 def surprises(party: Party, setup: BaseSetup[Any], state: BaseState[Any]) -> Iterator[str]:

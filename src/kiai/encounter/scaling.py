@@ -36,7 +36,9 @@ class Adjustment(Struct, frozen=True):
 
 
 def foes_of(encounter: Encounter, side: str) -> list[BaseSheet]:
-    return [sheet for sheet in encounter.setup.fighter if sheet.side != side]
+    return [
+        sheet for sheet in encounter.setup.fighter if sheet.side != side and not sheet.bystander
+    ]
 
 
 def scaling(encounter: Encounter, spared: str, might: float, health: float) -> list[Adjustment]:
@@ -97,7 +99,7 @@ def as_a_file(encounter: Encounter, party: Party | None = None) -> str:
     """It needs no other file. Whatever a party has brought is left out, to be brought afresh."""
     tables = as_written(encounter.setup)
     if party:
-        del tables["fighter"][len(tables["fighter"]) - len(party.fighters) :]
+        tables["fighter"] = party.taken_from(tables["fighter"])
         ours = asdict(encounter.start().rules)
         sagas = asdict(read_as(party.rules, encounter.system.switches))
         tables["rules"] = {key: each for key, each in ours.items() if sagas[key] != each}

@@ -12,14 +12,15 @@ from kiai.commands.amounts import is_dice, is_max
 from kiai.commands.reading import HEALTH, Words
 from kiai.commands.words import is_number, leading_phrase, unquoted
 from kiai.contract.system import AnySystem
-from kiai.encounter import entry_checks, files
-from kiai.encounter.walk import TOP, Walk, Where, as_list, key_of, with_their_keys
+from kiai.encounter import entry_checks, files, scripting
+from kiai.encounter.walk import TOP, Walk, Where, as_list, key_of, read_as, with_their_keys
 from kiai.errors import Refused
 from kiai.kernel.edits.edit import signed
 from kiai.kernel.edits.setting import NewValue, Set
 from kiai.kernel.edits.slots import Slot, slots
 from kiai.kernel.powers.library import SHEET_KEYS
 from kiai.kernel.records import MAX_NUMBER, MAX_READING
+from kiai.kernel.scenes.tables import Zone
 from kiai.kernel.schema import bare, fields_of, whole_number_type
 from kiai.kernel.sheets import BaseSheet
 from kiai.kernel.state import BaseFighter, BaseState
@@ -110,6 +111,26 @@ def raw_value(text: str, *, is_list: bool) -> object:
         unquoted(item.strip()) for item in (unquoted(text) if is_one_quote else text).split(",")
     )
     return [item for item in items if keyword(item) not in ("", "none")]
+
+
+def typed_value(record: Any, key: str, text: str) -> object:
+    """As a file would have it. A place needs no brackets."""
+    kind = bare(field.type) if (field := fields_of(record).get(key)) else None
+    if isinstance(kind, inspect.TupleType):
+        return re.findall(r"[^\s,x()\[\]]+", text)
+    return raw_value(text, is_list=isinstance(kind, inspect.VarTupleType))
+
+
+def checked_zone(system: AnySystem, state: BaseState[Any], table: object, id: int) -> Zone:
+    """A zone that is to have that id in a fight under way."""
+    zone: Zone = read_as(table, Zone)
+    zones = state.script.zones
+    setup = system.setup(zone=(*zones[:id], zone, *zones[id + 1 :]))
+    problems = (*scripting.problems(setup), *entry_checks.problems(system, state.powers, zone))
+    flaws = [(str(each.path[-1]), each.message) for each in problems]
+    if flaws := flaws or list(scripting.zone_flaws(state, zone)):
+        raise Refused.of([TOP.key(key).problem(message) for key, message in flaws])
+    return zone
 
 
 def _without_equals(text: str) -> str:

@@ -28,7 +28,10 @@ class StartingPoint:
 
     @property
     def sides(self) -> list[str]:
-        return list(dict.fromkeys(fighter.side for fighter in self.cast))
+        """Those that can win."""
+        script = self._state.script
+        fighting = (fighter.side for fighter in self.cast if not fighter.bystander)
+        return list(dict.fromkeys((*fighting, *(script.sides[g.side] for g in script.goals))))
 
     def start(self, seed: int = 0) -> BaseState[Any]:
         """The seed is for any roll that was already under way."""

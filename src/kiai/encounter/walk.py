@@ -11,7 +11,15 @@ from msgspec import inspect
 from kiai import values
 from kiai.errors import KeyPath, KiaiError, Problem, Refused
 from kiai.kernel.records import MAX_NOTE, MAX_PIECES, Record
-from kiai.kernel.schema import bare, choices_of, extra_of, fields_of, type_info, widest
+from kiai.kernel.schema import (
+    attribute_of,
+    bare,
+    choices_of,
+    extra_of,
+    fields_of,
+    type_info,
+    widest,
+)
 from kiai.kernel.sheets import BaseSheet
 from kiai.names import Lookup, keyword, suggestion
 
@@ -38,7 +46,10 @@ class Where(NamedTuple):
     def within(cls, record: Any, path: KeyPath) -> "Where":
         place = cls()
         for step in path:
-            record = record[step] if isinstance(step, int) else getattr(record, step)
+            if isinstance(step, int):
+                record = record[step]
+            else:
+                record = getattr(record, attribute_of(type(record), step))
             place = (
                 place.item(step, getattr(record, "name", record))
                 if isinstance(step, int)
@@ -168,6 +179,7 @@ class Walk:
                 known = [*fields, "sheet"] if issubclass(record, BaseSheet) else fields
                 message = f"{values.shown(key)} is not known. {suggestion(key, known)}"
                 self.report(where._replace(path=(*where.path, key)), message)
+        read = {**record.implied_by(read), **read}
         for key, field in fields.items():
             if field.required and key not in read and is_whole:
                 self.report(where.key(key), "It is missing.")

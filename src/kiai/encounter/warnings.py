@@ -23,16 +23,19 @@ def spoilers(system: AnySystem, state: BaseState[Any]) -> Iterator[str]:
         (me.id, foe.id): list(_threats(system, state, me, foe))
         for me in kinds
         for foe in kinds
-        if foe.side != me.side
+        if foe.side != me.side and not (me.bystander or foe.bystander)
     }
     for me in kinds:
-        foes = [foe for foe in kinds if foe.side != me.side]
+        if (me.hidden or me.offstage) and fold(me.sheet.name) in fold(state.title):
+            unseen = "is hidden" if me.hidden else "enters later"
+            yield f"{me.sheet.name} {unseen}, but players can read that name in the title."
+        if me.bystander:
+            continue
+        foes = [foe for foe in kinds if foe.side != me.side and not foe.bystander]
         coming = [(foe, blows[foe.id, me.id]) for foe in foes]
         yield from _useless(me, [blow for foe in foes for blow in blows[me.id, foe.id]])
         yield from _fragile(me, coming)
         yield from _unkillable(system, state, me, coming)
-        if me.hidden and fold(me.sheet.name) in fold(state.title):
-            yield f"{me.sheet.name} is hidden, but players can read that name in the title."
 
 
 def _threats(

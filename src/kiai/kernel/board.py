@@ -2,19 +2,21 @@
 
 import itertools
 from collections.abc import Iterable, Iterator
-from typing import Any, Literal
+from math import dist
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from kiai.kernel.records import Point
+from kiai.kernel.records import BoardKind, Point
+from kiai.kernel.scenes.script import OUTSIDE, Script
+from kiai.kernel.scenes.tables import Zone
 from kiai.kernel.state import BaseState, Piece
+from kiai.kernel.when import PLACE
 
 
 class Board(Struct, frozen=True):
-    """The kind of map. Hexes use axial coordinates."""
-
-    kind: Literal["square", "hex", "plane"]
+    kind: BoardKind
     unit: str
     corners: tuple[Point, Point] | None = None
 
@@ -43,8 +45,95 @@ class Posture(Struct, frozen=True):
 
 
 def move(state: BaseState[Any], piece: Piece, to: Point) -> None:
-    """A game decides who may go where. Every move ends here."""
+    """A game decides who may go where. Every move ends here.
+
+    A bystander who is moved alone is no longer with anyone.
+    """
+    if piece.carrier is not None and to != piece.at:
+        tie(state, piece, None)
     piece.at = to
+    if state.script.zones and (zones := zones_around(state, piece)) != piece.zones:
+        piece.zones = zones
+        state.changes |= PLACE
+    for id in piece.burdens:
+        if not (burden := state.fighters[id]).out or burden.offstage:
+            burden.at, burden.way, burden.zones = to, piece.way, piece.zones
+
+
+def move_to_where(state: BaseState[Any], piece: Piece, other: Piece) -> None:
+    piece.way = other.way
+    move(state, piece, other.at)
+
+
+def relocate_everyone(state: BaseState[Any]) -> None:
+    """After a change to the zones, or to the kind of board."""
+    for piece in (*state.fighters, *state.things):
+        piece.zones = zones_around(state, piece)
+
+
+def tie(state: BaseState[Any], burden: Piece, carrier: Piece | None) -> None:
+    """From now on, a bystander goes with that fighter, or with nobody."""
+    for each in state.fighters:
+        if burden.id in each.burdens:
+            each.burdens = tuple(id for id in each.burdens if id != burden.id)
+    burden.carrier = None
+    if carrier:
+        move_to_where(state, burden, carrier)
+        burden.carrier, carrier.burdens = carrier.id, (*carrier.burdens, burden.id)
+
+
+def zones_around(state: BaseState[Any], piece: Piece) -> tuple[int, ...]:
+    script, way = state.script, piece.way
+    if (ground := state.ground) and script.is_drawn:
+        return zones_at(script, ground, piece.at)
+
+    def is_inside(id: int, zone: Zone) -> bool:
+        if ground and zone.is_drawn:
+            return depth_in(zone, ground, piece.at) >= 0
+        return way.pushed < OUTSIDE if zone.ring else way.zone == id and way.steps >= zone.steps
+
+    return tuple(id for id, zone in enumerate(script.zones) if is_inside(id, zone))
+
+
+def zones_at(script: Script, ground: BoardKind | None, at: Point) -> tuple[int, ...]:
+    """Those that are on the board. A grid has few enough places to remember."""
+    if ground == "plane" or (found := script.zones_by_place.get((ground, at))) is None:
+        found = ()
+        for id, zone in enumerate(script.zones):
+            if ground and zone.is_drawn and depth_in(zone, ground, at) >= 0:
+                found += (id,)
+        if ground != "plane":
+            script.zones_by_place[ground, at] = found
+    return found
+
+
+def depth_in(zone: Zone, ground: BoardKind, at: Point) -> float:
+    """How far a point is from the zone's edge, which is inside. Outside, it is negative."""
+    assert zone.at
+    if zone.radius is not None:
+        away = dist(zone.at, at) if ground == "plane" else spaces_between(ground, zone.at, at)
+        return zone.radius - away
+    assert zone.size
+    dx, dy = at[0] - zone.at[0], at[1] - zone.at[1]
+    across = dx + dy / 2 if ground == "hex" else dx
+    return min(zone.size[0] / 2 - abs(across), zone.size[1] / 2 - abs(dy))
+
+
+def spaces_between(grid: str, a: Point, b: Point) -> int:
+    """With no grid, everyone is next to everyone."""
+    dx, dy = a[0] - b[0], a[1] - b[1]
+    if grid == "hex":
+        return (abs(dx) + abs(dy) + abs(dx + dy)) // 2
+    if grid == "square":
+        return abs(dx if dx * dx > dy * dy else dy)
+    return 1
+
+
+def corners_of(zone: Zone) -> tuple[Point, Point]:
+    """Of a box that holds it, on any kind of board."""
+    assert zone.at
+    (x, y), reach = zone.at, sum(zone.size) // 2 if zone.size else zone.radius or 0
+    return (x - reach, y - reach), (x + reach, y + reach)
 
 
 def around(centre: Point, spacing: int = 1) -> Iterator[Point]:

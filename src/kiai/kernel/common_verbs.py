@@ -7,12 +7,14 @@ from kiai.kernel.events import Event, outcome, wording
 from kiai.kernel.fight import AnyFight
 from kiai.kernel.offers import AnyField, Number, OneOf, Option, Target, Text
 from kiai.kernel.records import MAX_NUMBER
+from kiai.kernel.scenes.comings import Flee
 from kiai.kernel.state import BaseFighter, BaseState, Piece
 from kiai.kernel.steps import AnyVerb, Question, Verb
 
 
 def target_option(me: BaseFighter, piece: Piece, reason: str = "") -> Option:
-    return Option(piece.id, piece.name, reason, ally=piece.side in (me.side, ""))
+    is_no_foe = piece.side in (me.side, "") or (isinstance(piece, BaseFighter) and piece.bystander)
+    return Option(piece.id, piece.name, reason, ally=is_no_foe)
 
 
 class Pass(Verb[Any, Any], frozen=True, tag="pass"):
@@ -38,7 +40,7 @@ class Improvise(Verb[Any, Any], frozen=True, tag="improvise"):
     @classmethod
     def fields(cls, state: BaseState[Any], me: BaseFighter) -> Iterable[AnyField]:
         skills = tuple(Option(skill, skill.replace("_", " ")) for skill in me.SKILLS)
-        rivals = tuple(target_option(me, other) for other in state.others(me))
+        rivals = tuple(target_option(me, other) for other in state.foes(me) + state.allies(me))
         yield OneOf("skill", "skill", skills)
         yield Number("number", "the number to meet", 0, MAX_NUMBER, default=0)
         yield Target("rival", "opponent", rivals, optional=True)
@@ -99,7 +101,7 @@ class Defect(Verb[Any, Any], frozen=True, tag="defect"):
         fight.tell("{} changes sides, and now fights for {}.", me, self.side)
 
 
-STORY_VERBS = (Improvise, Surrender, Defect)
+STORY_VERBS = (Improvise, Flee, Surrender, Defect)
 
 
 class Allow(Verb[Any, Any], frozen=True, tag="allow"):

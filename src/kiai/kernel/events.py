@@ -18,7 +18,9 @@ Style: TypeAlias = Literal[
 Kind: TypeAlias = Literal["heading", "action", "detail", "note", "narration"]
 
 
-Source: TypeAlias = Literal["gm", "action", "upkeep"]
+Source: TypeAlias = Literal["gm", "action", "upkeep", "scene"]
+NO_SIDE = ""
+"""What is kept to this side is the GM's alone."""
 
 
 class Part(Struct, frozen=True, omit_defaults=True):
@@ -43,7 +45,7 @@ class Event(Struct, frozen=True, omit_defaults=True):
     """A save leaves them out where there are none. A seat is always given a tuple."""
     cause: str = ""
     source: Source = "gm"
-    """The kind of cause: an edit, a fighter's action, or what the rules do between actions."""
+    """The kind of cause: an edit, an action, what the rules do between actions, or the script."""
 
     @property
     def text(self) -> str:
@@ -67,7 +69,7 @@ class Seat(Struct, frozen=True):
         return self.gm or side == self.side
 
     def sees(self, piece: Piece) -> bool:
-        return not piece.hidden or self.knows(piece.side)
+        return self.gm or not (piece.offstage or (piece.hidden and piece.side != self.side))
 
     def hears(self, events: Iterable[Event]) -> list[Event]:
         """The events as this seat may know them, with no trace of the rest."""
@@ -166,7 +168,7 @@ def compose(kind: Kind, template: str, values: Sequence[object]) -> tuple[Event,
 
 def secret_of(pieces: Iterable[Piece]) -> tuple[str, ...] | None:
     """The sides that know of all these pieces. None if everyone does."""
-    hiding = {piece.side for piece in pieces if piece.hidden}
+    hiding = {NO_SIDE if p.offstage else p.side for p in pieces if p.hidden or p.offstage}
     return (tuple(hiding) if len(hiding) == 1 else ()) if hiding else None
 
 

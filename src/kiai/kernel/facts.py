@@ -10,6 +10,7 @@ from kiai.kernel.state import Piece
 FactKind: TypeAlias = Literal[
     "aim", "roll", "attack", "clash", "transform", "revert", "use", "help", "charge", "say",
     "damage", "heal", "move", "condition", "recover", "fall", "rise", "join", "leave", "reveal",
+    "cue",
 ]  # fmt: skip
 
 

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from kiai.errors import Refused, refuse_for
 from kiai.kernel.arithmetic import Modifier
-from kiai.kernel.dice import Dice, Sum
+from kiai.kernel.board import move
+from kiai.kernel.dice import BY_THE_GM, Dice, Sum
 from kiai.kernel.ending import Ending, by_standing, verdict
 from kiai.kernel.events import Event, Kind, Part, compose
 from kiai.kernel.facts import Deed, Says
@@ -18,6 +19,7 @@ from kiai.kernel.powers.quantities import Formula
 from kiai.kernel.rulings import OWN
 from kiai.kernel.state import BaseFighter, Piece, StateT
 from kiai.kernel.steps import AnyVerb, Question, Step
+from kiai.kernel.when import ANYTHING, HEALTH, PRESENCE, ROUND, is_down_to
 from kiai.kernel.witness import Witness
 
 if TYPE_CHECKING:
@@ -55,11 +57,17 @@ class Fight(Generic[StateT]):
     def advance(self, after_each: Callable[[], None] | None = None) -> Question[StateT] | None:
         """Run steps until one asks a question, which is returned, or the fight is over."""
         state = self.state
-        stack, witness = state.stack, self._witness
+        stack, witness, has_a_scene = state.stack, self._witness, bool(state.script.cast)
         while state.ending is None:
             step = stack[-1]
             asks = step.asks(state)
             if self._needs_judging and self._judge(is_at_rest=asks or len(stack) == 1):
+                continue
+            has_played_out = has_a_scene and state.changes and (len(stack) == 1 or step.is_turn)
+            if has_played_out and self.system.play_the_scene(self):
+                self._needs_judging = True
+                if after_each:
+                    after_each()
                 continue
             if asks:
                 question: Question[StateT] = step
@@ -104,31 +112,61 @@ class Fight(Generic[StateT]):
             self._witness.step_ends()
 
     def edit(self, edit: "Edit") -> None:
+        state = self.state
         with self.by_the_gm():
             edit.apply(self)
             self._needs_judging = True
-            # A victory does not outlast the last of the victors.
-            if self.state.winner not in (None, *self.state.sides_standing):
+            ending = state.ending
+            # A victory by arms does not outlast the last of the victors.
+            if ending and not ending.goal and ending.winner not in (None, *state.sides_standing):
                 self.end(Ending(None))
+        state.changes = ANYTHING
+        while state.script.cast and not state.over and self.system.play_the_scene(self):
+            pass
 
     def by_the_gm(self) -> AbstractContextManager[None]:
         """What is told inside is no part of any action."""
-        return self._witness.aside() if self._witness else nullcontext()
+        return self._witness.aside("gm") if self._witness else nullcontext()
 
-    def round_begins(self) -> None:
-        """A game calls it after the round's heading, and before it sets the order."""
+    def by_the_script(self) -> AbstractContextManager[None]:
+        return self._witness.aside("scene") if self._witness else nullcontext()
+
+    def turn_the_round(self, wind_down: Callable[["Fight[StateT]"], None]) -> bool:
+        """End one round and begin the next, short of setting its order.
+
+        False if the root step must return, so that the fight can be judged, and then call again.
+        """
+        state = self.state
+        if state.round and not state.interval:
+            wind_down(self)
+            state.interval = "ended"
+            if state.changes if state.script.cast else self.is_decided:
+                return False
+        if state.interval != "begun":
+            self.begin_round("Round {}")
+            state.interval = "begun"
+            if state.script.cast:
+                return False
+        state.interval = ""
+        return True
+
+    def begin_round(self, heading: str) -> None:
+        self.state.round += 1
+        self.heading(heading, self.state.round)
         self._needs_judging = True
+        self.state.changes |= ROUND
 
     def _judge(self, *, is_at_rest: bool) -> bool:
         """Look at whatever waits, between two steps. Returns whether the fight has ended.
 
         An action plays out before the end is called, so that two can fall together.
         """
-        self.system.play_what_is_due(self)
+        state = self.state
+        self.system.open_locks(self)
         self._needs_judging = not is_at_rest
-        if is_at_rest and (ending := by_standing(self.state.sides_standing)):
+        if is_at_rest and not state.script.cast and (ending := by_standing(state.sides_standing)):
             self.end(ending)
-        return self.state.over
+        return state.over
 
     def end(self, ending: Ending) -> None:
         self.system.wind_up(self)
@@ -153,7 +191,8 @@ class Fight(Generic[StateT]):
         self.state.stack[-1] = step
 
     def take_out(self, fighter: BaseFighter, why: str) -> None:
-        fighter.out = why
+        fighter.out, fighter.gathering = why, None
+        self.state.changes |= PRESENCE
         self._needs_judging = True
         self.notice_changes(fighter)
         self.system.let_go(self, fighter)
@@ -162,13 +201,25 @@ class Fight(Generic[StateT]):
 
     def bring_back(self, piece: Piece) -> None:
         piece.out = ""
+        self.state.changes |= PRESENCE
         if isinstance(piece, BaseFighter):
             piece.owes = 0
             self.admit(piece)
 
     def admit(self, fighter: BaseFighter) -> None:
-        if self.state.round:  # an amendment may come before the first round, and its order
+        """An amendment may come before the first round, and its order."""
+        self.put_in_the_ring(fighter)
+        if self.state.round and not fighter.bystander:
             self.system.admit(self, fighter)
+
+    def put_in_the_ring(self, fighter: BaseFighter) -> None:
+        """Everyone starts inside it, if there is one."""
+        state = self.state
+        if (ring := state.script.ring) is not None and not fighter.bystander:
+            fighter.way = replace(fighter.way, pushed=0)
+            move(state, fighter, fighter.at)
+            if ring not in fighter.zones:
+                self.system.settle(state, fighter, state.script.zones[ring].at or fighter.at)
 
     @property
     def is_decided(self) -> bool:
@@ -176,6 +227,7 @@ class Fight(Generic[StateT]):
 
     def change_side(self, fighter: BaseFighter, side: str) -> None:
         fighter.side = side
+        self.state.changes |= PRESENCE
         self._needs_judging = True
 
     def reveal(self, fighter: BaseFighter) -> None:
@@ -192,6 +244,11 @@ class Fight(Generic[StateT]):
         health = getattr(target, key := target.health_key)
         lost: int = amount if amount < health else health
         setattr(target, key, health - lost)
+        if (script := self.state.script).cast:
+            if lost == health:
+                self.state.changes |= HEALTH | PRESENCE
+            elif script.alarm and is_down_to(target, script.alarm):
+                self.state.changes |= HEALTH
         if isinstance(target, BaseFighter):
             target.taken += lost
             if by is not target:
@@ -212,19 +269,24 @@ class Fight(Generic[StateT]):
 
     def roll(
         self,
-        who: BaseFighter,
+        who: BaseFighter | None,
         purpose: str,
         count: int,
         sides: int = 6,
         times: int = 1,
         modifiers: tuple[Modifier, ...] = (),
     ) -> Sum:
-        """A roll of which only the total matters."""
-        rolled, faces = self.dice.total(who.id, purpose, count, sides)
+        """A roll of which only the total matters. With nobody to make it, it is the GM's."""
+        roller = BY_THE_GM if who is None else who.id
+        rolled, faces = self.dice.total(roller, purpose, count, sides)
         return Sum(count, sides, rolled, faces, times, modifiers)
 
     def roll_formula(
-        self, who: BaseFighter, purpose: str, formula: Formula, more: tuple[Modifier, ...] = ()
+        self,
+        who: BaseFighter | None,
+        purpose: str,
+        formula: Formula,
+        more: tuple[Modifier, ...] = (),
     ) -> Sum:
         if formula.plus:
             more = ((formula.plus, "flat" if formula.dice else ""), *more)
@@ -297,9 +359,9 @@ class Fight(Generic[StateT]):
         if self._witness:
             self._record("note", template, values, sides=())
 
-    def narrate(self, text: str) -> None:
+    def narrate(self, text: str, lead: Part | str = "") -> None:
         if self._witness:
-            self._record("narration", "{}", (text,))
+            self._record("narration", "{}{}" if lead else "{1}", (lead, text))
 
     def say(self, me: BaseFighter, words: str) -> None:
         if self._witness:
@@ -316,6 +378,11 @@ class Fight(Generic[StateT]):
         """One more deed for the line that has just been told."""
         if self._witness:
             self._witness.add(deed)
+
+    def as_a_cue(self, name: str, *, is_known: bool) -> None:
+        """The line that has just been told is a cue's. Unless it `is_known`, its name is secret."""
+        if self._witness:
+            self._witness.add_cue(name, is_known=is_known)
 
     def notice_changes(self, piece: Piece) -> None:
         """What has just changed in it is what its last line told, and not its next."""

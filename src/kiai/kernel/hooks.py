@@ -15,7 +15,7 @@ from kiai.kernel.powers.figures import refigure
 from kiai.kernel.records import Point
 from kiai.kernel.rulings import Ruling
 from kiai.kernel.sheets import BaseSheet
-from kiai.kernel.state import FighterT, StateT
+from kiai.kernel.state import WAITING, FighterT, StateT
 from kiai.kernel.steps import AnyVerb, Question, Step
 
 if TYPE_CHECKING:
@@ -47,10 +47,14 @@ class Hooks(ABC, Generic[StateT, FighterT]):
     @abstractmethod
     def rulings(self) -> Mapping[str, Ruling]: ...
 
-    # What a fight calls. `System` supplies the first two, from the powers that all games share.
+    # What a fight calls. `System` supplies the first three, from what all games share.
 
     @abstractmethod
-    def play_what_is_due(self, fight: "Fight[StateT]") -> None: ...
+    def open_locks(self, fight: "Fight[StateT]") -> None: ...
+
+    @abstractmethod
+    def play_the_scene(self, fight: "Fight[StateT]") -> bool:
+        """Play the next thing that is due, which may be the end. False if nothing is."""
 
     @abstractmethod
     def end_effects(self, fight: "Fight[StateT]", me: FighterT) -> None: ...
@@ -64,6 +68,15 @@ class Hooks(ABC, Generic[StateT, FighterT]):
 
     def uncover(self, state: StateT, fighter: FighterT) -> None:
         """Show whatever was kept back because the fighter was hidden."""
+
+    def arrive(self, state: StateT, me: FighterT) -> None:
+        """Bring in whatever comes with a fighter who has been waiting to enter."""
+
+    def settle(self, state: StateT, me: FighterT, near: Point) -> None:
+        """Put a fighter in a free place, as near to that one as can be."""
+
+    def lay_out(self, state: StateT) -> None:
+        """Fit the board to the script's zones."""
 
     @abstractmethod
     def admit(self, fight: "Fight[StateT]", fighter: FighterT) -> None:
@@ -79,13 +92,18 @@ class Hooks(ABC, Generic[StateT, FighterT]):
     def enlist(self, state: StateT, sheet: Any, name: str, side: str) -> FighterT:
         """Make a fighter, find them a place and append them to the state."""
 
-    def add_fighters(self, state: StateT, sheet: BaseSheet, names: Iterable[str]) -> list[FighterT]:
+    def add_fighters(
+        self, state: StateT, sheet: BaseSheet, names: Iterable[str], *, waiting: bool = False
+    ) -> list[FighterT]:
         """Enlist one fighter from the sheet for each name."""
-        fighters = [self.enlist(state, sheet, name, sheet.side or sheet.name) for name in names]
+        fighters = [self.enlist(state, sheet, name, sheet.starting_side) for name in names]
         for fighter in fighters:
             fighter.hidden, fighter.surprised = sheet.hidden, sheet.surprised
+            fighter.bystander = sheet.bystander
+            if waiting:
+                fighter.out, fighter.offstage = WAITING, True
             fighter.gear += tuple(map(state.powers_of(fighter).stocked, sheet.items))
-            if sheet.forms:
+            if sheet.forms or sheet.bystander:
                 refigure(state, fighter)
         return fighters
 

@@ -4,7 +4,7 @@ These types are the file's schema: the reader walks them, bounds and all.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Annotated, Any, ClassVar, TypeAlias
+from typing import Annotated, Any, ClassVar, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
@@ -26,6 +26,8 @@ Reading = Annotated[int, Meta(ge=0, le=MAX_READING)]
 """What a meter shows. Its maximum is derived, and so may be past the limit on a sheet's number."""
 Repeats = Annotated[int, Meta(ge=0, le=100)]
 AtLeastOnce = Annotated[int, Meta(ge=1, le=100)]
+BoardKind: TypeAlias = Literal["square", "hex", "plane"]
+"""Hexes use axial coordinates."""
 Point: TypeAlias = tuple[int, int]
 Position: TypeAlias = tuple[Signed, Signed]
 
@@ -79,6 +81,11 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     OTHER_KEYS: ClassVar[Mapping[str, str]] = {}
     """Another game's word for one of its keys, and that key."""
+
+    @classmethod
+    def implied_by(cls, read: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Values for keys that are left out, given the keys that have been read."""
+        return {}
 
     def flaws(self) -> Iterator[Flaw]:
         """What is wrong between keys that are each right by themselves."""

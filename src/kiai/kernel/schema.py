@@ -21,6 +21,11 @@ def fields_of(record: Any) -> dict[str, inspect.Field]:
     return dict(sorted(fields.items(), key=lambda each: each[0] in SHEET_KEYS))
 
 
+def attribute_of(record: Any, key: str) -> str:
+    """The two differ where a key is one of Python's own words."""
+    return fields_of(record)[key].name if key in fields_of(record) else key
+
+
 def once_for_each_type(work: Callable[[inspect.Type], T]) -> Callable[[inspect.Type], T]:
     """A type cannot be hashed. Each is kept beside its answer, so that its id stays its own."""
     answers: dict[int, tuple[T, inspect.Type]] = {}

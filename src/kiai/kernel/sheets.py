@@ -1,15 +1,28 @@
 """A fighter's sheet and a whole encounter, in the parts that every system shares."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from kiai.errors import KeyPath, Problem
+from kiai.kernel.phrases import when_for
 from kiai.kernel.powers.entries import Condition, Form, Technique
 from kiai.kernel.powers.library import Powers
-from kiai.kernel.records import MAX_PIECES, NOT_IN_A_FILE, Name, Note, Position, Reading, Record
+from kiai.kernel.records import (
+    MAX_PIECES,
+    NOT_IN_A_FILE,
+    Flaw,
+    Name,
+    Note,
+    Position,
+    Reading,
+    Record,
+    refers_to,
+)
+from kiai.kernel.scenes.tables import CueTable, GoalTable, Zone
+from kiai.names import fold
 
 
 class Meter(Struct, frozen=True):
@@ -24,7 +37,9 @@ class Handle(Struct, frozen=True, eq=False):
 
 
 class BaseSheet(Record, frozen=True, kw_only=True, dict=True):
-    OF_ONE_FIGHT: ClassVar[tuple[str, ...]] = ("side", "count", "at", "hidden", "surprised", "now")
+    OF_ONE_FIGHT: ClassVar[tuple[str, ...]] = (
+        "side", "count", "at", "hidden", "surprised", "enters", "with", "now",
+    )  # fmt: skip
     """The keys that say where a character stands in one fight, and do not travel with them."""
     BUILT_IN: ClassVar[tuple[str, ...]] = ()
     """Techniques that are rules of the system, and have no table."""
@@ -34,6 +49,8 @@ class BaseSheet(Record, frozen=True, kw_only=True, dict=True):
     """Derived figures that a condition or a form changes only by naming them."""
     MIGHT: ClassVar[tuple[str, ...]] = ()
     """The keys that are scaled to make a foe stronger or weaker, beside the meters' own."""
+    OF_A_BYSTANDER: ClassVar[Mapping[str, int]] = {}
+    """What one has, where their table does not say."""
 
     name: Name
     side: Name | None = None
@@ -41,6 +58,9 @@ class BaseSheet(Record, frozen=True, kw_only=True, dict=True):
     at: Position | None = None
     hidden: bool = False
     surprised: bool = False
+    enters: Annotated[str, when_for("ally")] | None = None
+    bystander: bool = False
+    carrier: Annotated[Name, refers_to("fighter")] | None = field(default=None, name="with")
     note: Note = ""
     now: dict[str, Reading] = {}
     """Meters that start below their maximum."""
@@ -53,6 +73,19 @@ class BaseSheet(Record, frozen=True, kw_only=True, dict=True):
     def __hash__(self) -> int:
         """So that a sheet can key a cache, which its tables would prevent."""
         return hash(self.name)
+
+    @classmethod
+    def implied_by(cls, read: Mapping[str, Any]) -> Mapping[str, Any]:
+        return cls.OF_A_BYSTANDER if read.get("bystander") is True else {}
+
+    def flaws(self) -> Iterator[Flaw]:
+        if self.carrier and not self.bystander:
+            yield "with", "Only a bystander goes with someone. Give bystander = true too."
+
+    @property
+    def starting_side(self) -> str:
+        """A fighter with none is a side alone, and a bystander with none is on none."""
+        return self.side or ("" if self.bystander else self.name)
 
     @cached_property
     def handle(self) -> Handle:
@@ -88,8 +121,17 @@ class BaseSetup(Record, Generic[SheetT], frozen=True, kw_only=True):
     technique: tuple[Technique, ...] = ()
     item: tuple[Technique, ...] = ()
     condition: tuple[Condition, ...] = ()
+    goal: tuple[GoalTable, ...] = ()
+    cue: tuple[CueTable, ...] = ()
+    zone: tuple[Zone, ...] = ()
     offstage: Annotated[tuple[SheetT, ...], NOT_IN_A_FILE] = ()
     """Characters who are not in it, and whose own tables may be borrowed, as a saga's members'."""
+
+    def latecomers(self) -> set[int]:
+        """The places of the sheets that enter later, or that go with someone who does."""
+        names = {fold(name) for sheet in self.fighter if sheet.enters for name in sheet.names()}
+        sheets = enumerate(self.fighter)
+        return {n for n, sheet in sheets if sheet.enters or fold(sheet.carrier or "") in names}
 
     def other_names(self) -> dict[KeyPath, str]:
         """Whatever else can be targeted, and its name, which no fighter may share."""

@@ -8,7 +8,7 @@ from collections.abc import Callable, Container
 from copy import copy
 from functools import lru_cache
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,9 +18,11 @@ from kiai.kernel.ending import Ending
 from kiai.kernel.powers.entries import Technique, Trait
 from kiai.kernel.powers.library import Powers
 from kiai.kernel.powers.rules import PowerRules
-from kiai.kernel.records import Point
+from kiai.kernel.records import MAX_NUMBER, BoardKind, Point
+from kiai.kernel.scenes.script import AT_THE_EDGE, Script, SoFar, Whereabouts
 from kiai.kernel.sheets import Meter
-from kiai.names import fold
+from kiai.kernel.when import ANYTHING
+from kiai.names import fold, keyword
 
 if TYPE_CHECKING:
     from kiai.kernel.steps import AnyQuestion, AnyVerb
@@ -29,7 +31,12 @@ if TYPE_CHECKING:
 REMOVED = "removed"
 """The `out` of a piece that has left the fight. It keeps its id, and its place in old lines."""
 
-DEAD = "dead"
+WAITING = "waiting"
+"""The `out` of one who has yet to enter."""
+FUSED = "fused"
+"""The `out` of one who is, for now, a part of another."""
+DEAD, FLED = "dead", "fled"
+HOLDS = ("held", "pinned")
 MAX_EFFECTS = 50
 
 
@@ -55,6 +62,8 @@ class Effect(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     color: str | None = None
     becomes: str = ""
     """The form that its bearer takes as it ends."""
+    zone: int | None = None
+    """If set, it lasts while its bearer is in that zone."""
 
     @property
     def is_a_mark(self) -> bool:
@@ -75,6 +84,14 @@ def _modifiers(effects: tuple[Effect, ...], roll: str) -> tuple[Modifier, ...]:
     return tuple(found)
 
 
+class Gathering(Struct, frozen=True, omit_defaults=True):
+    """A technique with a `windup`, on its way to being ready."""
+
+    name: str
+    actions: int
+    lent: int = 0
+
+
 class Piece(Struct, kw_only=True, omit_defaults=True):
     """Whatever has a name and can be targeted: a fighter, or a thing such as a vehicle."""
 
@@ -89,6 +106,14 @@ class Piece(Struct, kw_only=True, omit_defaults=True):
     at: Point = (0, 0)
     out: str = ""  # why it takes no further part, in a word that players may see
     hidden: bool = False
+    offstage: bool = False
+    """Whether it has never come in, and so is known to the GM alone."""
+    zones: tuple[int, ...] = ()
+    """Those that it is in. `board.move` keeps this."""
+    way: Whereabouts = Whereabouts()
+    burdens: tuple[int, ...] = ()
+    """The bystanders who go wherever it goes."""
+    carrier: int | None = None
 
     def meter(self, key: str) -> Meter:
         return Meter(getattr(self, key), getattr(self, f"max_{key}"))
@@ -101,6 +126,26 @@ class Piece(Struct, kw_only=True, omit_defaults=True):
     def health(self) -> int:
         health: int = getattr(self, self.health_key)
         return health
+
+    @property
+    def character(self) -> int:
+        """The id of the piece that this one is, or is a part of."""
+        return self.id
+
+    @property
+    def has_fled(self) -> bool:
+        return self.out == FLED
+
+    @property
+    def is_still_counted(self) -> bool:
+        """Whether a `when` counts it, though it is out. Clearing a body away undoes no fall."""
+        if self.out == REMOVED:
+            return not self.health and self.character == self.id
+        return self.out not in (WAITING, FUSED)
+
+    def bears(self, name: str) -> bool:
+        """Whether it has that condition or form, or is in that one of the `HOLDS`."""
+        return False
 
     def health_word(self) -> str:
         """All that opponents learn of its health."""
@@ -146,7 +191,12 @@ class BaseFighter(Piece, kw_only=True):
     unlocked: tuple[str, ...] = ()
     owes: int = 0
     """Actions given up to help an ally."""
-
+    gathering: Gathering | None = None
+    forsaken: tuple[str, ...] = ()
+    """The forms that a cue has taken from them."""
+    bystander: bool = False
+    noted_zones: tuple[int, ...] = ()
+    """The `zones` that the story has told, and whose conditions they bear."""
     # From the sheet and the effects: `refigure` keeps these.
     form: str = ""
     idle: bool = False
@@ -175,6 +225,8 @@ class BaseFighter(Piece, kw_only=True):
 
     def hindrance(self, test: Callable[[Trait], object]) -> str:
         """The first effect whose trait passes the test, as in "stunned" or "in Great Ape"."""
+        if self.bystander:
+            return "a bystander"
         name = next((name for name, trait in _traits(self.effects).items() if test(trait)), "")
         return f"in {name}" if name and name == self.form else name
 
@@ -184,7 +236,7 @@ class BaseFighter(Piece, kw_only=True):
             return ""
         if self.helpless and not verb.when_helpless:
             return f"{self.name} is {self.hindrance(lambda trait: trait.helpless)}"
-        words = {verb.word(), *verb.aliases}
+        words = {verb.word(), *verb.aliases, *verb.barred_with}
         if name := self.hindrance(lambda trait: words.intersection(trait.bars)):
             return f'{self.name} is {name}, which bars "{verb.word()}"'
         return ""
@@ -197,6 +249,22 @@ class BaseFighter(Piece, kw_only=True):
     @property
     def has_fallen(self) -> bool:
         return bool(self.out) and self.out != REMOVED and not self.health
+
+    @property
+    def can_be_raised(self) -> bool:
+        return self.has_fallen and self.out != DEAD
+
+    @property
+    def states(self) -> list[str]:
+        """What anyone can tell of them in any game, beside their effects."""
+        found = ["surprised"] if self.surprised else []
+        found += [f"gathering {self.gathering.name}"] if self.gathering else []
+        if self.way.pushed:
+            found.append("at the edge" if self.way.pushed == AT_THE_EDGE else "outside the ring")
+        return found
+
+    def bears(self, name: str) -> bool:
+        return any(keyword(effect.label) == keyword(name) for effect in self.effects)
 
     def refresh(self) -> None:
         """Work out again whatever the system keeps of the sheet's figures."""
@@ -219,10 +287,13 @@ class BaseFighter(Piece, kw_only=True):
 
     @property
     def room_for_a_loan(self) -> int:
-        return self.room_for_energy
+        return MAX_NUMBER - self.gathering.lent if self.gathering else self.room_for_energy
 
     def borrow(self, amount: int) -> str:
-        """Returns the name of the blast that it has gone into, if any."""
+        """Returns the name of the attack that it has gone into, if any."""
+        if self.gathering:
+            self.gathering = replace(self.gathering, lent=self.gathering.lent + amount)
+            return self.gathering.name
         self.gain_energy(amount)
         return ""
 
@@ -242,11 +313,10 @@ class BaseFighter(Piece, kw_only=True):
 
     @property
     def character(self) -> int:
-        """The id of the fighter whom this one is, or is a part of."""
         return self.id if self.part_of is None else self.part_of
 
     def sees(self, other: Piece) -> bool:
-        return not other.hidden or other.side == self.side
+        return not other.offstage and (not other.hidden or other.side == self.side)
 
 
 FighterT = TypeVar("FighterT", bound=BaseFighter)
@@ -268,6 +338,12 @@ class BaseState(Struct, Generic[FighterT], kw_only=True):
     stack: list[Any] = []
     """The pending steps, next one last. Rules see it only through the methods below."""
     round: int = 0
+    interval: Literal["", "ended", "begun"] = ""
+    """How far the turn of the round has got, while it waits for the scene."""
+    script: Script = Script()
+    played: SoFar = SoFar()
+    changes: int = ANYTHING
+    """The kinds of thing that have changed since the script was last looked at."""
     ending: Ending | None = None
     clashed: bool = False
     """Whether two beams have ever pushed at each other."""
@@ -289,7 +365,12 @@ class BaseState(Struct, Generic[FighterT], kw_only=True):
 
     @property
     def sides_standing(self) -> set[str]:
-        return {fighter.side for fighter in self.fighters if not fighter.out}
+        return {f.side for f in self.fighters if not f.out and not f.bystander}
+
+    @property
+    def ground(self) -> BoardKind | None:
+        """The kind of board, if there is one."""
+        return None
 
     def powers_of(self, me: BaseFighter) -> Powers:
         return self.powers.for_sheet(me.sheet)
@@ -304,7 +385,7 @@ class BaseState(Struct, Generic[FighterT], kw_only=True):
 
     @property
     def sides(self) -> list[str]:
-        return list(dict.fromkeys(fighter.side for fighter in self.fighters))
+        return list(dict.fromkeys(fighter.side for fighter in self.fighters if fighter.side))
 
     def groups(self) -> list[list[FighterT]]:
         """For each `count` above 1, those whom it made. They came in one after another."""
@@ -320,17 +401,29 @@ class BaseState(Struct, Generic[FighterT], kw_only=True):
     def standing(self) -> list[FighterT]:
         return [fighter for fighter in self.fighters if not fighter.out]
 
+    def taking_turns(self) -> list[FighterT]:
+        return [f for f in self.fighters if not f.out and not f.bystander]
+
     def foes(self, me: FighterT) -> list[FighterT]:
-        """The opponents still standing whom `me` knows of."""
+        """The opponents still standing whom `me` knows of. No bystander is one, nor an ally."""
         side = me.side
-        return [f for f in self.fighters if f.side != side and not f.out and not f.hidden]
+        return [
+            f for f in self.fighters if f.side != side and not (f.out or f.hidden or f.bystander)
+        ]
 
     def allies(self, me: FighterT) -> list[FighterT]:
-        return [f for f in self.fighters if f.side == me.side and not f.out and f is not me]
+        side = me.side
+        return [
+            f for f in self.fighters if f.side == side and not (f.out or f is me or f.bystander)
+        ]
+
+    def bystanders(self, me: FighterT) -> list[FighterT]:
+        """Those still standing whom `me` knows of."""
+        return [f for f in self.fighters if f.bystander and not f.out and me.sees(f)]
 
     def others(self, me: FighterT) -> list[FighterT]:
         """Everyone else still standing whom `me` knows of, opponents first."""
-        return self.foes(me) + self.allies(me)
+        return self.foes(me) + self.allies(me) + self.bystanders(me)
 
     def landmarks(self, me: FighterT) -> list[FighterT]:
         """Those by whom `me` may be placed: nobody who sees `me` can learn of anyone from that."""

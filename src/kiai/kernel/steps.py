@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 
 
 class Step(Struct, Generic[StateT], frozen=True, tag_field="step", omit_defaults=True):
+    is_turn: ClassVar[bool] = False
+    """Whether it asks for a fighter's own action, rather than an answer to someone else's."""
+
     @classmethod
     def tag(cls) -> str:
         return str(cls.__struct_config__.tag)
@@ -57,6 +60,8 @@ class Verb(Worded, Generic[StateT, FighterT], frozen=True, tag_field="verb", omi
     passive: ClassVar[bool] = False
     """Whether it is a way of doing nothing. Each question that is not the GM's has one."""
     when_helpless: ClassVar[bool] = False
+    barred_with: ClassVar[tuple[str, ...]] = ()
+    """A condition that bars one of these words bars it too."""
     varies: ClassVar[bool] = False
     """Whether its `pace` depends on how it is filled in."""
 
@@ -92,6 +97,9 @@ class Question(Step[StateT], frozen=True):
     for_gm: ClassVar[bool] = False
 
     who: int
+
+    def __init_subclass__(cls) -> None:
+        cls.is_turn = any(verb.story for verb in getattr(cls, "verbs", ()))
 
     def asks(self, state: StateT) -> bool:
         return not state.fighters[self.who].out
@@ -135,11 +143,6 @@ class Question(Step[StateT], frozen=True):
     def choice(self, state: StateT) -> Choice:
         offers = tuple(self.offer(state, verb) for verb in self.verbs)
         return Choice(self.who, self.for_gm, offers, self.fallback(state).word())
-
-    @property
-    def is_turn(self) -> bool:
-        """Whether it is a fighter's own action, rather than an answer to someone else's."""
-        return any(verb.story for verb in self.verbs)
 
     def verb(self, word: str) -> type[AnyVerb] | None:
         return next((verb for verb in self.verbs if verb.word() == word), None)

@@ -13,8 +13,18 @@ from kiai.kernel.events import Event, Seat
 from kiai.kernel.hooks import AnyHooks
 from kiai.kernel.powers.entries import color_of
 from kiai.kernel.records import Point
+from kiai.kernel.scenes.sentences import Coming, still_to_come
+from kiai.kernel.scenes.showing import (
+    Countdown,
+    GoalView,
+    ZoneView,
+    countdowns,
+    goal_views,
+    zone_views,
+)
 from kiai.kernel.sheets import Meter
-from kiai.kernel.state import REMOVED, BaseFighter, BaseState, Piece
+from kiai.kernel.state import REMOVED, WAITING, BaseFighter, BaseState, Piece
+from kiai.names import counted
 
 THE_GM = "GM"
 _ROUGHLY = {"unhurt": 1, "hurt": 0.75, "badly hurt": 0.35, "barely standing": 0.1, "down": 0}
@@ -28,7 +38,7 @@ class DuelView(Struct, frozen=True):
 
 
 class ConditionView(Struct, frozen=True):
-    kind: Literal["state", "count", "condition", "modifier", "form"]
+    kind: Literal["state", "count", "condition", "modifier", "form", "place"]
     """A state is the game's own, such as "airborne", and a count a tally, such as actions left."""
     name: str
     text: str
@@ -54,6 +64,8 @@ class PieceView(Struct, frozen=True):
     posture: Posture = Posture()
     effects: tuple[ConditionView, ...] = ()
     """A record for each of the `conditions`."""
+    zones: tuple[str, ...] = ()
+    bystander: bool = False
 
     @property
     def share_of_health(self) -> float:
@@ -88,6 +100,12 @@ class View(Struct, frozen=True):
     meter_labels: dict[str, str]
     board: Board | None
     duels: tuple[DuelView, ...]
+    goals: tuple[GoalView, ...]
+    countdowns: tuple[Countdown, ...]
+    zones: tuple[ZoneView, ...]
+    waiting: tuple[str, ...]
+    """Those who have yet to enter. It is empty but for the GM, as `to_come` is."""
+    to_come: tuple[Coming, ...]
 
     @property
     def in_order(self) -> list[PieceView]:
@@ -117,7 +135,7 @@ def view(
     seen = {
         piece.id: _piece_view(system, state, piece, seat, key_of(piece), placed=board is not None)
         for piece in state.pieces()
-        if seat.sees(piece)
+        if seat.sees(piece) and not piece.offstage
     }
     for group in state.groups():
         ids = [each.id for each in group if each.id in seen]
@@ -139,6 +157,11 @@ def view(
         meter_labels={k: label for id in seen for k, label in state.piece(id).METERS.items()},
         board=board and board.including(piece.at for piece in seen.values() if piece.at),
         duels=() if state.over else tuple(_duels(system.duels(state), seen)),
+        goals=tuple(goal_views(state, seat)),
+        countdowns=tuple(countdowns(state, seat)),
+        zones=tuple(zone_views(state)),
+        waiting=tuple(each.name for each in state.fighters if seat.gm and each.out == WAITING),
+        to_come=tuple(still_to_come(state)) if seat.gm else (),
     )
 
 
@@ -186,7 +209,7 @@ def _piece_view(
         known = list(piece.METERS)
     else:
         known = [piece.health_key] if seat.open_health else []
-    effects = tuple(_conditions(system, state, piece))
+    effects = (*_conditions(system, state, piece), *_in_the_scene(state, piece, seat))
     view = PieceView(
         key=key,
         name=piece.name,
@@ -199,6 +222,8 @@ def _piece_view(
         at=piece.at if placed else None,
         color=None,
         effects=effects,
+        zones=() if piece.has_fled else tuple(state.script.zones[id].name for id in piece.zones),
+        bystander=isinstance(piece, BaseFighter) and piece.bystander,
     )
     if piece.out or not isinstance(piece, BaseFighter):
         return view
@@ -218,9 +243,19 @@ def _conditions(system: AnyHooks, state: BaseState[Any], piece: Piece) -> Iterat
     if piece.hidden:
         yield ConditionView("state", "hidden", "hidden")
     if isinstance(piece, BaseFighter) and not piece.out:
-        if piece.surprised:
-            yield ConditionView("state", "surprised", "surprised")
+        yield from (ConditionView("state", name, name) for name in piece.states)
         for each in distinct(piece.effects):
             kind: Any = "form" if each.is_form else "modifier" if each.amount else "condition"
             lasts = time_left(each) if each.until else ""
             yield ConditionView(kind, each.label, describe(each), lasts)
+
+
+def _in_the_scene(state: BaseState[Any], piece: Piece, seat: Seat) -> Iterator[ConditionView]:
+    zones, way = state.script.zones, piece.way
+    names = [f"in {zones[id].name}" for id in piece.zones if not zones[id].ring]
+    if way.zone is not None and way.zone not in piece.zones:
+        zone = zones[way.zone]
+        names.append(f"{counted(zone.steps - way.steps, 'action')} from {zone.name}")
+    if piece.carrier is not None and seat.sees(carrier := state.piece(piece.carrier)):
+        names.append(f"with {carrier.name}")
+    return (ConditionView("place", name, name) for name in names if not piece.out)

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
-from kiai.kernel.events import Event, Source, secret_of
+from kiai.kernel.events import NO_SIDE, Event, Source, secret_of
 from kiai.kernel.facts import Deed, Fact, FactKind, Secrecy
 from kiai.kernel.hooks import AnyHooks
 from kiai.kernel.notebook import Notebook
@@ -33,7 +33,8 @@ class Witness:
         self._source: Source = "action" if notebook.action else "upkeep"
         self._cause = notebook.action
         self._upkeep: dict[tuple[str, ...] | None, str] = {}
-        self._seen = {piece.id: copy(piece) for piece in (*state.fighters, *state.things)}
+        pieces = (*state.fighters, *state.things)
+        self._seen = {piece.id: copy(piece) for piece in pieces if not piece.offstage}
         self._wounds: list[Fact] = []
         self._lines: list[tuple[int, Sequence[Piece]]] = []
         """The place of each of this step's events, and whom it names."""
@@ -56,9 +57,9 @@ class Witness:
         self._upkeep.clear()
 
     @contextmanager
-    def aside(self) -> Iterator[None]:
+    def aside(self, source: Source) -> Iterator[None]:
         under_way = self._source, self._cause
-        self._source, self._cause = "gm", ""
+        self._source, self._cause = source, ""
         yield
         self.step_ends()
         self._source, self._cause = under_way
@@ -104,6 +105,10 @@ class Witness:
 
     def add(self, deed: Deed) -> None:
         self._events[-1] = _with(self._events[-1], [self._stated(deed)])
+
+    def add_cue(self, name: str, *, is_known: bool) -> None:
+        secrecy = None if is_known else Secrecy(actor=NO_SIDE)
+        self._events[-1] = _with(self._events[-1], [Fact("cue", name=name, secrecy=secrecy)])
 
     def notice(self, piece: Piece) -> None:
         """Its changes go with this step's last line about it, or else about anyone."""
@@ -165,6 +170,8 @@ class Witness:
         return self._between(Fact("move", to=self._place(piece)), piece, None)
 
     def _changes(self, piece: Piece, *, told: bool) -> Iterator[Fact]:
+        if piece.offstage:
+            return
         was = self._seen.get(piece.id)
         self._seen[piece.id] = copy(piece)
         if was is None:
@@ -198,7 +205,7 @@ class Witness:
     def _conditions(self, piece: Piece) -> dict[str, None]:
         names = list(self._system.conditions(self._state, piece))
         if isinstance(piece, BaseFighter):
-            names += ["surprised"] if piece.surprised else []
+            names += piece.states
             names += [each.label for each in piece.effects if not each.is_form]
         return dict.fromkeys(names)
 

@@ -20,4 +20,5 @@ def party_of(system: AnySystem, state: AnyState) -> Party:
     fighters = [as_written(each.sheet) | {"side": PARTY} for each in ready(system, state)]
     fallen = tuple(each.name for each in state.members if not each.absence and is_out(system, each))
     tables, rules = tables_in(system, state.setup), as_written(state.setup.rules)
-    return Party(system.id, fighters, tables, rules, fallen)
+    away = tuple(each.name for each in state.members if each.absence)
+    return Party(system.id, fighters, tables, rules, fallen, away)

@@ -4,7 +4,7 @@ import pickle
 from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple
 
 from msgspec import Struct, field
 
@@ -14,11 +14,16 @@ from kiai.encounter.starting import StartingPoint
 from kiai.kernel.dice import SeededDice
 from kiai.kernel.events import Event
 from kiai.kernel.fight import Fight
-from kiai.kernel.state import BaseState
+from kiai.kernel.state import WAITING, BaseState
 from kiai.kernel.steps import AnyVerb
 
-Finish: TypeAlias = tuple[bool, str | None, int]
-"""Whether a fight was finished, who won it, and in which round."""
+
+class Finish(NamedTuple):
+    is_over: bool
+    winner: str | None
+    round: int
+    goal: int = -1
+    """Its place in the script, if one ended the fight."""
 
 
 class Tally(Struct):
@@ -34,13 +39,17 @@ class Tally(Struct):
     falls: Counter[int] = field(default_factory=Counter)
     verbs: Counter[tuple[int, str]] = field(default_factory=Counter)
     used: Counter[tuple[int, str]] = field(default_factory=Counter)
+    cues: Counter[int] = field(default_factory=Counter)
     clashes: int = 0
 
     def count(self, state: BaseState[Any], number: int) -> None:
-        ending = state.over, state.winner, state.round
+        goal = state.played.met[-1] if state.ending and state.ending.goal else -1
+        ending = Finish(state.over, state.winner, state.round, goal)
+        if state.played.fired:
+            self.cues.update(state.played.fired.keys())
         self.endings[ending] += 1
         self.first.setdefault(ending, number)
-        standing = {fighter.character for fighter in state.fighters if not fighter.out}
+        standing = {fighter.character for fighter in state.fighters if fighter.out in ("", WAITING)}
         self.clashes += state.clashed
         for use in {(f.character, name) for f in state.fighters for name in f.spent}:
             self.used[use] += 1
@@ -56,7 +65,7 @@ class Tally(Struct):
         self.decisions += later.decisions
         self.clashes += later.clashes
         self.first = later.first | self.first
-        for name in ("endings", "dealt", "taken", "falls", "verbs", "used"):
+        for name in ("endings", "dealt", "taken", "falls", "verbs", "used", "cues"):
             getattr(self, name).update(getattr(later, name))
 
 

@@ -85,9 +85,9 @@ def remarks(results: Results) -> Iterator[str]:
     """Who is left with nothing to do."""
     for side in results.wins if results.fights else ():
         groups: dict[str, list[float]] = {}
-        for each in (each for each in results.fighters if each.side == side):
+        for each in (each for each in results.fighters if each.side == side and not each.bystander):
             groups.setdefault(each.group, []).append(each.dealt)
-        enough = _IDLE * sum(map(sum, groups.values())) / len(groups)
+        enough = _IDLE * sum(map(sum, groups.values())) / (len(groups) or 1)
         if idle := [name for name, dealt in groups.items() if sum(dealt) <= enough]:
             yield f"Almost no damage comes from {listed(idle)}."
 
@@ -117,14 +117,22 @@ def as_csv(study: Study) -> str:
     for case in study.cases:
         results = case.results
         for each in results.fighters:
-            rate = results.win_rates[each.side]
+            rate = results.win_rates.get(each.side, Rate(0, 0, 0))
             row = (
                 *(study.varied, case.value, results.fights, results.draws, results.unfinished),
-                *(results.rounds.mean, each.side, results.bots[each.side], results.wins[each.side]),
+                *(results.rounds.mean, each.side, results.bots.get(each.side, "")),
+                results.wins.get(each.side, 0),
                 *(rate.rate, rate.low, rate.high, each.name, each.dealt, each.taken, each.falls),
             )
             rows.writerow(f"{c:.6g}" if isinstance(c, float) else _text_cell(c) for c in row)
     return out.getvalue()
+
+
+def scene_shares(results: Results) -> dict[str, dict[str, float]]:
+    """Under a heading each, its endings and its cues. A plain fight has neither to show."""
+    has_goals = any(each.goal for each in results.endings)
+    endings = {str(each): each.rate for each in results.endings if has_goals}
+    return {name: rows for name, rows in (("Ending", endings), ("Cue", results.cues)) if rows}
 
 
 def signature_moves(results: Results) -> Iterator[str]:
@@ -158,6 +166,7 @@ def as_html(encounter: StartingPoint, study: Study, *, outdated: bool = False) -
         length,
         usual_actions,
         remarks,
+        scene_shares,
         signature_moves,
     )
     pages.globals.update({helper.__name__: helper for helper in helpers}, most_told=_MOST_TOLD)

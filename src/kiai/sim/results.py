@@ -6,11 +6,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from kiai.contract.system import AnySystem
 from kiai.encounter.starting import StartingPoint
+from kiai.kernel.events import GM
 from kiai.kernel.powers.forms import forms_of
 from kiai.kernel.powers.techniques import usables
+from kiai.kernel.scenes.showing import name_of_goal
 from kiai.kernel.state import BaseFighter, BaseState
 from kiai.sim.batches import Tally
 
@@ -49,6 +52,16 @@ class Length(Struct, frozen=True):
     counts: dict[int, int]
 
 
+class EndingRate(Rate, frozen=True):
+    winner: str | None
+    goal: str | None
+    """None if the fight went to the last side standing."""
+
+    def __str__(self) -> str:
+        how = self.goal or ("the last side standing" if self.winner else "nobody is left standing")
+        return f"{self.winner or 'A draw'}: {how}"
+
+
 class FighterResults(Struct, frozen=True):
     """One fighter's means for a fight."""
 
@@ -61,6 +74,7 @@ class FighterResults(Struct, frozen=True):
     actions: dict[str, float]
     used: dict[str, float]
     """For each technique, attack, form and item on the sheet, the share of fights with it."""
+    bystander: bool = False
 
 
 class Results(Struct, frozen=True):
@@ -73,6 +87,10 @@ class Results(Struct, frozen=True):
     draws: int
     unfinished: int
     win_rates: dict[str, Rate]
+    endings: list[EndingRate]
+    """Each goal, and then each other ending that came."""
+    cues: dict[str, float]
+    """The share of fights in which each fired."""
     rounds: Length
     clashes: float
     """The share of fights in which two beams pushed at each other."""
@@ -88,7 +106,7 @@ class Results(Struct, frozen=True):
 
 def wins_of(tally: Tally, sides: Mapping[str, object]) -> dict[str, int]:
     wins = dict.fromkeys(sides, 0)
-    for (_, winner, _), count in tally.endings.items():
+    for (_, winner, *_), count in tally.endings.items():
         if winner is not None:
             wins[winner] = wins.get(winner, 0) + count
     return wins
@@ -105,7 +123,7 @@ def summarise(
 ) -> Results:
     wins, fights = wins_of(tally, bots), max(1, tally.fights)
     start = encounter.start()
-    unfinished = sum(count for (over, _, _), count in tally.endings.items() if not over)
+    unfinished = sum(count for finish, count in tally.endings.items() if not finish.is_over)
     winners = sorted((side for side in wins if wins[side]), key=lambda side: -wins[side])
     actions: dict[int, dict[str, float]] = {}
     for (who, verb), count in sorted(tally.verbs.items(), key=lambda item: (-item[1], item[0])):
@@ -120,6 +138,8 @@ def summarise(
         draws=tally.fights - unfinished - sum(wins.values()),
         unfinished=unfinished,
         win_rates={side: Rate.of(count, tally.fights) for side, count in wins.items()},
+        endings=_endings(start, tally),
+        cues={cue.table.name: tally.cues[id] / fights for id, cue in enumerate(start.script.cues)},
         rounds=_length(tally),
         clashes=tally.clashes / fights,
         fighters=[
@@ -135,6 +155,7 @@ def summarise(
                     name: tally.used[each.id, name] / fights
                     for name in _on_the_sheet(encounter.system, start, each)
                 },
+                each.bystander,
             )
             for each in encounter.cast
         ],
@@ -146,6 +167,21 @@ def summarise(
     )
 
 
+def _endings(state: BaseState[Any], tally: Tally) -> list[EndingRate]:
+    script = state.script
+    names = [name_of_goal(state, goal, GM) for goal in script.goals]
+    counts: Counter[tuple[str | None, str | None]] = Counter(
+        {(script.sides[goal.side], name): 0 for goal, name in zip(script.goals, names, strict=True)}
+    )
+    for finish, count in sorted(tally.endings.items(), key=lambda each: each[0].winner or ""):
+        if finish.is_over:
+            counts[finish.winner, names[finish.goal] if finish.goal >= 0 else None] += count
+    return [
+        EndingRate(**asdict(Rate.of(count, tally.fights)), winner=winner, goal=goal)
+        for (winner, goal), count in counts.items()
+    ]
+
+
 def _on_the_sheet(system: AnySystem, state: BaseState[Any], me: BaseFighter) -> list[str]:
     built_in = (each for each in me.sheet.techniques if each in me.sheet.BUILT_IN)
     attacks = (each.name for each in system.attacks_on(state, me))
@@ -153,14 +189,14 @@ def _on_the_sheet(system: AnySystem, state: BaseState[Any], me: BaseFighter) -> 
 
 
 def _usual_win(tally: Tally, side: str) -> int:
-    theirs = sorted(ending for ending in tally.endings if ending[1] == side)
+    theirs = sorted(ending for ending in tally.endings if ending.winner == side)
     return tally.first[max(theirs, key=tally.endings.__getitem__)]
 
 
 def _length(tally: Tally) -> Length:
     counts: Counter[int] = Counter()
-    for (over, _, rounds), count in tally.endings.items():
-        counts[rounds] += count * over
+    for finish, count in tally.endings.items():
+        counts[finish.round] += count * finish.is_over
     ordered, finished = dict(sorted((+counts).items())), counts.total()
 
     def reached_by(share: float) -> int:

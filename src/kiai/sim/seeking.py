@@ -26,25 +26,25 @@ _SHARE_FOR_SCOUTING = 0.15
 _NUMBERS_FOR_A_VALUE = 20_000_000
 
 
-class Goal(NamedTuple):
+class WantedRate(NamedTuple):
     side: str
     rate: float
 
 
-def read_goal(encounter: Encounter, typed: str) -> Goal:
+def read_goal(encounter: Encounter, typed: str) -> WantedRate:
     """`typed` is "Heroes=60" or "Heroes=60%"."""
     side, _, percent = typed.rpartition("=")
     if not side:
         raise Refused('A wanted win rate names a side and a percentage: "Heroes=60".')
     side = pick(side, [(name, name) for name in encounter.sides], "side")
-    return Goal(side, whole_number(percent.strip(" %"), 1, 99) / 100)
+    return WantedRate(side, whole_number(percent.strip(" %"), 1, 99) / 100)
 
 
 class _Search:
     """Each value has dice of its own, or else their luck would not even out."""
 
     def __init__(
-        self, simulator: Simulator, goal: Goal, varied: str, at: Callable[[int], Encounter]
+        self, simulator: Simulator, goal: WantedRate, varied: str, at: Callable[[int], Encounter]
     ) -> None:
         self._simulator, self._goal, self._varied, self._at = simulator, goal, varied, at
         self._trials: dict[int, Trial] = {}
@@ -94,7 +94,7 @@ class _Search:
         return f"the chance for {side} is {rate.rate:.1%} ({reports.interval(rate)}).{jumps}"
 
 
-def seek(encounter: Encounter, swept: Sweep, goal: Goal, simulator: Simulator) -> Study:
+def seek(encounter: Encounter, swept: Sweep, goal: WantedRate, simulator: Simulator) -> Study:
     def at(value: int) -> Encounter:
         return with_figure(encounter, swept.figure, value)
 
@@ -102,7 +102,7 @@ def seek(encounter: Encounter, swept: Sweep, goal: Goal, simulator: Simulator) -
     return search.between(swept.low, swept.high, fitting.budget(simulator.within))
 
 
-def balance(encounter: Encounter, goal: Goal, simulator: Simulator) -> Study:
+def balance(encounter: Encounter, goal: WantedRate, simulator: Simulator) -> Study:
     """One point more of a skill can swing a fight, so health alone makes the last adjustment.
 
     That goes by the points of the foe who has most, and the others keep their proportion to them.
@@ -144,7 +144,7 @@ def balance(encounter: Encounter, goal: Goal, simulator: Simulator) -> Study:
     return replace(study, finding=f"{cannot} {study.finding}")
 
 
-def _on_either_side(rough: Study, goal: Goal) -> list[int]:
+def _on_either_side(rough: Study, goal: WantedRate) -> list[int]:
     """What was found, and then the nearest across the goal: no health helps a harmless foe."""
     if (found := rough.found) is None:
         return []

@@ -81,6 +81,8 @@ class TableDice:
         return rolled
 
     def _is_by_hand(self, wanted: Wanted) -> bool:
+        if wanted.who == BY_THE_GM:
+            return False
         controls, fighter = self._snapshot.controls, self._snapshot.state.fighters[wanted.who]
         kind = None if controls.is_bot(fighter) else controls.real_dice.get(fighter.character)
         is_big = wanted.total_only and wanted.count > BIG_POOL
@@ -88,11 +90,16 @@ class TableDice:
 
 
 def _roller(state: BaseState[Any], who: int) -> str:
-    """Those who came in hiding are counted apart, so that nobody else's dice depend on them."""
+    """Those who came late or in hiding go apart, so that nobody else's dice depend on them."""
     if who == BY_THE_GM:
         return "GM"
-    hidden = sum(fighter.sheet.hidden for fighter in state.fighters[:who])
-    return f"hidden {hidden}" if state.fighters[who].sheet.hidden else str(who - hidden)
+    late = {id: arrival.ids.index(id) for arrival in state.script.arrivals for id in arrival.ids}
+    me = state.fighters[who]
+    if who in late:
+        return f"late {me.sheet.name} {late[who]}"
+    before = [each for each in state.fighters[:who] if each.id not in late]
+    hidden = sum(each.sheet.hidden for each in before)
+    return f"hidden {hidden}" if me.sheet.hidden else str(len(before) - hidden)
 
 
 def same_dice(a: Wanted, b: Wanted) -> bool:

@@ -10,7 +10,7 @@ from kiai.commands.words import leading_name, take_name
 from kiai.errors import Refused, refuse_for
 from kiai.kernel.events import GM, Seat
 from kiai.kernel.offers import Offer
-from kiai.kernel.state import REMOVED, BaseFighter, BaseState, Piece
+from kiai.kernel.state import REMOVED, WAITING, BaseFighter, BaseState, Piece
 from kiai.names import fold, matches
 from kiai.table.snapshot import Snapshot
 
@@ -25,6 +25,8 @@ class Viewer(Struct, frozen=True):
     characters: tuple[int, ...] = ()
     side: str | None = None
     """The side on which they play, if that is not to follow from their fighters."""
+    is_shared: bool = False
+    """Whether it is a whole side's seat, which learns of its own arrivals only as they come."""
 
     def fighters(self, state: BaseState[Any]) -> list[BaseFighter]:
         """A player never runs two sides: one who leaves the rest of their fighters is the GM's."""
@@ -35,6 +37,7 @@ class Viewer(Struct, frozen=True):
             for fighter in state.fighters
             if fighter.character in self.characters or fighter.partner in self.characters
         ]
+        own = [each for each in own if not (each.offstage and self.is_shared)]
         loyal = sorted(own, key=lambda each: (each.out == REMOVED, each.side != each.sheet.side))
         return [fighter for fighter in own if fighter.side == (self.side or loyal[0].side)]
 
@@ -54,7 +57,7 @@ class Viewer(Struct, frozen=True):
         if self.gm:
             return GM
         side = next((fighter.side for fighter in self.fighters(snapshot.state)), None)
-        return Seat(side=side, open_health=snapshot.controls.open_health)
+        return Seat(side=side or None, open_health=snapshot.controls.open_health)
 
 
 NO_FIGHTER = "You have no fighter in this fight."
@@ -69,7 +72,8 @@ def names_and_groups(pieces: Sequence[Piece]) -> Named:
     sides: dict[str, list[int]] = {}
     for fighter in fighters:
         groups.setdefault(fighter.sheet.name, []).append(fighter.id)
-        sides.setdefault(fighter.side, []).append(fighter.id)
+        if fighter.side:
+            sides.setdefault(fighter.side, []).append(fighter.id)
     several = {name: ids for name, ids in groups.items() if len(ids) > 1}
     entries = [
         *((piece.name, [piece.id]) for piece in pieces),
@@ -110,7 +114,7 @@ def take_pieces(
 def revivable(state: BaseState[Any]) -> list[Piece]:
     """Everyone and everything that is out, but for a body that has gone back into its fighter."""
     fighters = (f for f in state.fighters if f.part_of is None or f.out != REMOVED)
-    return [piece for piece in (*fighters, *state.things) if piece.out]
+    return [piece for piece in (*fighters, *state.things) if piece.out not in ("", WAITING)]
 
 
 def _only_exact(typed: str, among: Named, rather_than: Named) -> bool:

@@ -129,7 +129,9 @@ class Table:
         ids = take_name(words, named, "fighter")
         if words:
             raise Refused(f'There is no fighter "{name}".')
-        return Viewer(characters=tuple(dict.fromkeys(fighters[id].character for id in ids)))
+        characters = tuple(dict.fromkeys(fighters[id].character for id in ids))
+        is_shared = len({fighters[id].offstage for id in ids}) > 1
+        return Viewer(characters=characters, is_shared=is_shared)
 
     def view(self, viewer: Viewer = THE_GM) -> Report:
         with self.reading() as reader:

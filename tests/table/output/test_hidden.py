@@ -27,7 +27,7 @@ def seen_by(table, name):
 def twins(system, seed):
     """The second has one or two more fighters, hidden, and likely to tie with someone."""
     random = Random(seed)
-    tables = invent(random, system, fighters=3)[1]
+    tables = invent(random, system, fighters=3, scenes=0)[1]
     sheets = [
         sheet | {"hidden": False, "side": sheet.get("side", "Loners")}
         for sheet in tables["fighter"]

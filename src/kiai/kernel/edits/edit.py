@@ -24,20 +24,29 @@ class Edit(Struct, frozen=True, tag_field="do", omit_defaults=True):
 
 
 def present(
-    state: BaseState[Any], ids: tuple[int, ...], *, removed_too: bool = False
+    state: BaseState[Any],
+    ids: tuple[int, ...],
+    *,
+    removed_too: bool = False,
+    offstage_too: bool = False,
 ) -> list[Piece]:
-    """The pieces, which in a replay may not be there any more."""
+    """The pieces, which in a replay may not be there any more.
+
+    A side or a group means those of them who have come in, if any have.
+    """
     if any(not -len(state.things) <= id < len(state.fighters) for id in ids):
         raise Refused("Someone whom it names has not been added.")
     pieces = [state.piece(id) for id in ids]
     for piece in pieces:
         if piece.out == REMOVED and not removed_too:
             raise Refused(f"{piece.name} has been removed.")
-    return pieces
+    return pieces if offstage_too else [each for each in pieces if not each.offstage] or pieces
 
 
-def fighters_among(state: BaseState[Any], ids: tuple[int, ...]) -> list[BaseFighter]:
-    pieces = present(state, ids)
+def fighters_among(
+    state: BaseState[Any], ids: tuple[int, ...], *, offstage_too: bool = False
+) -> list[BaseFighter]:
+    pieces = present(state, ids, offstage_too=offstage_too)
     fighters = [piece for piece in pieces if isinstance(piece, BaseFighter)]
     if not fighters:
         raise Refused(f"{pieces[0].name} is not a fighter.")

@@ -13,7 +13,7 @@ from kiai.kernel.edits.slots import record_slots, with_value
 from kiai.kernel.fight import AnyFight
 from kiai.kernel.records import MAX_PIECES, Flaw
 from kiai.kernel.sheets import BaseSheet
-from kiai.kernel.state import REMOVED, BaseFighter, BaseState
+from kiai.kernel.state import REMOVED, WAITING, BaseFighter, BaseState
 from kiai.names import fold, quoted, suggestion
 
 TOO_MANY = f"A fight may have at most {MAX_PIECES} fighters, vehicles and objects."
@@ -48,13 +48,15 @@ class Add(Edit, frozen=True, tag="add"):
             raise Refused(TOO_MANY)
         if problem := system.sheet_problem(state, sheet):
             raise Refused(problem)
-        sheet = replace(sheet, side=side_called(state, sheet.side or sheet.name))
+        sheet = replace(sheet, side=side_called(state, sheet.starting_side) or None)
         for _ in range(count):
             name = _name_for(fight, sheet, numbered=count > 1)
             [fighter] = system.add_fighters(state, sheet, [name])
             if flaws := start_meters(fight, fighter):
                 raise Refused(" ".join(f"now, {key}: {message}" for key, message in flaws))
-            fight.note("{} joins the fight, for {}.", fighter, fighter.side)
+            fight.put_in_the_ring(fighter)
+            told = "{} joins the fight" + (", for {}." if fighter.side else ".")
+            fight.note(told, fighter, fighter.side)
             fight.admit(fighter)
 
 
@@ -79,15 +81,16 @@ def not_a_meter(key: str, meters: Iterable[str]) -> str:
 
 
 def _name_for(fight: AnyFight, sheet: BaseSheet, *, numbered: bool) -> str:
-    """A gap in the numbers would betray those who came in hiding, so they give theirs up."""
+    """A gap in the numbers would betray those who hide or wait, so they give theirs up."""
     state: BaseState[Any] = fight.state
     lurkers = [] if sheet.hidden else [f for f in state.fighters if f.hidden and f.sheet.hidden]
+    lurkers += [each for each in state.fighters if each.offstage and each not in lurkers]
     name = state.unused_name(sheet.name, numbered=numbered, apart_from={f.id for f in lurkers})
     for lurker in lurkers:
         if fold(lurker.name) == fold(name):
             lurker.name = state.unused_name(sheet.name)
             if lurker.out != REMOVED:
-                fight.note_for_gm("The hidden {} is now called {}.", name, lurker)
+                fight.note_for_gm("The unseen {} is now called {}.", name, lurker)
     return name
 
 
@@ -95,7 +98,7 @@ class Remove(Edit, frozen=True, tag="remove"):
     ids: tuple[int, ...]
 
     def apply(self, fight: AnyFight) -> None:
-        for piece in present(fight.state, self.ids):
+        for piece in present(fight.state, self.ids, offstage_too=True):
             fight.note("The GM removes {}.", piece)
             if isinstance(piece, BaseFighter):
                 fight.take_out(piece, REMOVED)
@@ -131,9 +134,15 @@ class Revive(Edit, frozen=True, tag="revive"):
         pieces = present(state, self.ids, removed_too=True)
         if not any(piece.out for piece in pieces):
             raise Refused(f"{pieces[0].name} is still in the fight.")
+        if all(piece.out == WAITING for piece in pieces):
+            raise Refused(f'{pieces[0].name} has yet to enter. "bring in" brings them now.')
         if len(state.pieces()) + sum(piece.out == REMOVED for piece in pieces) > MAX_PIECES:
             raise Refused(TOO_MANY)
         for piece in (piece for piece in pieces if piece.out):
+            if piece.offstage:
+                piece.out = WAITING
+                fight.note("{} is waiting to enter.", piece)
+                continue
             before, key = copy(piece), piece.health_key
             meter = piece.meter(key)
             health = max(1, roll_for_gm(fight, self.dice)) if self.dice else self.health

@@ -7,9 +7,11 @@ from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from kiai.errors import Refused
 from kiai.kernel.arithmetic import clamp
+from kiai.kernel.board import relocate_everyone
 from kiai.kernel.edits.edit import Edit, present, roll_for_gm, side_called
 from kiai.kernel.edits.gifts import as_a_gift
 from kiai.kernel.edits.slots import Slot, in_words, slots, table_slots, with_value, within_bounds
@@ -18,7 +20,7 @@ from kiai.kernel.powers.figures import numbers_of, refigure
 from kiai.kernel.powers.forms import drop, forms_of
 from kiai.kernel.powers.library import SHEET_KEYS
 from kiai.kernel.schema import whole_number_type
-from kiai.kernel.state import BaseFighter, Piece
+from kiai.kernel.state import BaseFighter, BaseState, Piece
 from kiai.names import fold, listed
 
 
@@ -46,6 +48,14 @@ def _showing(keys: Iterable[str]) -> str:
     return "".join(f"{{0:{key}}}" for key in dict.fromkeys(keys))
 
 
+def _follow_a_renamed_side(state: BaseState[Any], before: list[str]) -> None:
+    """A side all of whom go over to a new one has only changed its name."""
+    gone, new = set(before) - set(state.sides), set(state.sides) - set(before)
+    if len(gone) == len(new) == 1 and state.script.sides:
+        sides = (min(new) if side in gone else side for side in state.script.sides)
+        state.script = replace(state.script, sides=tuple(sides))
+
+
 class Set(Edit, frozen=True, tag="set"):
     ids: tuple[int, ...]
     key: str
@@ -54,7 +64,8 @@ class Set(Edit, frozen=True, tag="set"):
     """Whether a value that the rules would not leave as it is set is refused, or only cut down."""
 
     def apply(self, fight: AnyFight) -> None:
-        for piece in present(fight.state, self.ids):
+        sides = fight.state.sides
+        for piece in present(fight.state, self.ids, offstage_too=self.key == "side"):
             slot, before = slots(fight.system, piece)[self.key], copy(piece)
             if slot.home == "meter":
                 self._set_meter(fight, piece, before, slot)
@@ -68,11 +79,13 @@ class Set(Edit, frozen=True, tag="set"):
             if slot.home == "piece" and getattr(piece, slot.attribute) != value:
                 self._refuse(fight, f"{piece.name}'s {self.key} cannot be {in_words(value)} now")
             self._tell(fight, piece, before, value)
-            if isinstance(piece, BaseFighter) and piece.form not in (
-                "",
-                *forms_of(fight.state, piece),
-            ):
-                drop(fight, piece)
+            if isinstance(piece, BaseFighter) and isinstance(before, BaseFighter):
+                if piece.form in forms_of(fight.state, before).keys() - forms_of(
+                    fight.state, piece
+                ):
+                    drop(fight, piece)
+        if self.key == "side":
+            _follow_a_renamed_side(fight.state, sides)
 
     def _refuse(self, fight: AnyFight, what: str) -> None:
         if self.exact:
@@ -147,8 +160,10 @@ class Set(Edit, frozen=True, tag="set"):
             value = clamp(value, 0, meter.max)
         elif value > meter.max:
             raise Refused(f"{piece.name}'s {label} can be at most {meter.max:,}.")
-        setattr(piece, key, value)
         is_health = key == piece.health_key
+        if is_health and not value and piece.offstage:
+            raise Refused(f'{piece.name} has yet to enter. "remove" calls that off.')
+        setattr(piece, key, value)
         if is_health and value and not meter.now and piece.out:
             fight.bring_back(piece)
         fight.system.refit(fight, piece, before)
@@ -177,6 +192,7 @@ class SetTable(Edit, frozen=True, tag="set table"):
         slot, record = table_slots(state, self.table)[self.key], getattr(state, self.table)
         value = self.to.after(fight, getattr(record, slot.attribute), slot)
         setattr(state, self.table, with_value(record, self.key, slot, value))
+        relocate_everyone(state)
         for piece in state.pieces():
             fight.system.refit(fight, piece, copy(piece))
         fight.note("From now on: {} = {}.", self.key, in_words(value))

@@ -14,17 +14,26 @@ from kiai.kernel.powers.quantities import TURN, Quantity, Span
 from kiai.kernel.powers.telling import origin_of
 from kiai.kernel.state import MAX_EFFECTS, BaseFighter, BaseState, Effect
 from kiai.kernel.steps import Question, Verb
+from kiai.kernel.when import HEALTH
 from kiai.names import counted, keyword, label
 
 
 def set_effects(fight: AnyFight, me: BaseFighter, effects: tuple[Effect, ...]) -> None:
     was_idle = me.idle
     apply_effects(fight.state, me, effects)
+    fight.state.changes |= HEALTH  # a new maximum rounds its share down
     if me.idle and not was_idle:
+        spoil_gathering(fight, me)
         fight.state.power_rules.overcome(fight, me)
 
 
-def timed(fight: AnyFight, me: BaseFighter, effect: Effect, span: Span | None) -> Effect:
+def spoil_gathering(fight: AnyFight, me: BaseFighter) -> None:
+    if me.gathering:
+        fight.detail("{}'s {} is spoilt.", me, me.gathering.name, ruling="windup")
+        me.gathering = None
+
+
+def timed(fight: AnyFight, me: BaseFighter | None, effect: Effect, span: Span | None) -> Effect:
     """`me` rolls any dice for how long it lasts."""
     if span is None:
         return effect
@@ -37,12 +46,15 @@ def how_long(effect: Effect) -> str:
 
 
 def afflict(
-    fight: AnyFight, target: BaseFighter, source: Any, by: BaseFighter, roll: int = 0
+    fight: AnyFight, target: BaseFighter, source: Any, by: BaseFighter | None, roll: int = 0
 ) -> None:
-    """Give the conditions of a technique or an attack, which `roll` has brought."""
+    """Give the conditions of a technique, an attack or a cue, which `roll` has brought."""
+    powers = fight.state.powers_of(by) if by else fight.state.powers
     for name in () if target.out else source.gives or ():
-        condition = fight.state.powers_of(by).find("condition", name) or Condition(name=name)
-        effect = Effect(condition.name, trait=condition.trait, by=by.id, against=roll)
+        condition = powers.find("condition", name) or Condition(name=name)
+        effect = Effect(
+            condition.name, trait=condition.trait, by=by.id if by else None, against=roll
+        )
         effect = timed(fight, by, effect, span_of(source.lasts))
         impose(fight, target, effect, origin_of(fight, condition))
 
@@ -52,9 +64,8 @@ def impose(fight: AnyFight, target: BaseFighter, effect: Effect, ruling: str) ->
 
     def is_outlasted(old: Effect) -> bool:
         sooner = (old.until, old.whose) == (effect.until, None) and old.left <= effect.left
-        return (old.label, old.trait) == (effect.label, effect.trait) and (
-            sooner or not effect.until
-        )
+        is_alike = (old.label, old.trait, old.zone) == (effect.label, effect.trait, effect.zone)
+        return is_alike and (sooner or not effect.until)
 
     if len(kept := [each for each in target.effects if not is_outlasted(each)]) < MAX_EFFECTS:
         fight.detail("{} is now {}{}.", target, effect.label, how_long(effect), ruling=ruling)
@@ -69,17 +80,17 @@ def lift(fight: AnyFight, target: BaseFighter, names: Iterable[str]) -> None:
             fight.detail("{} is no longer {}.", target, ending[0].label)
 
 
-def heal(fight: AnyFight, target: BaseFighter, quantity: Quantity, by: BaseFighter) -> None:
+def heal(fight: AnyFight, target: BaseFighter, quantity: Quantity, by: BaseFighter | None) -> None:
     """It raises one who is out, but not dead."""
     key = target.health_key
     roll = None if quantity == "all" else fight.roll_formula(by, "healing", quantity)
     if target.health >= target.meter(key).max:
         fight.detail(f"{{0}} has no wound to heal.{{0:{key}}}", target)
     elif roll is None:
-        fight.heal(target, None, by)
+        fight.heal(target, None, by or target)
         fight.detail(f"{{0}} is healed of every wound.{{0:{key}}}", target)
     else:
-        fight.heal(target, roll.total, by)
+        fight.heal(target, roll.total, by or target)
         fight.detail(f"{{0}} is healed for {{1}}.{{0:{key}}}", target, roll)
     if target.out and target.health:
         fight.tell("{} gets back up.", target)
@@ -157,7 +168,7 @@ class Stalled(Question[Any], frozen=True, tag="stalled"):
     for_gm = True
 
     def asks(self, state: BaseState[Any]) -> bool:
-        return all(each.sits_out for each in state.standing())
+        return all(each.sits_out for each in state.taking_turns())
 
     def prompt(self, state: BaseState[Any]) -> Event:
         return wording("Nobody can act. Wait for a round, lift a condition, or end the fight.")

@@ -10,6 +10,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self, TypeAlias
 from msgspec import Meta, Struct
 from msgspec.structs import fields, replace
 
+from kiai.kernel.phrases import shape_of, when_for
 from kiai.kernel.powers.quantities import (
     Formula,
     Quantity,
@@ -29,12 +30,13 @@ from kiai.kernel.records import (
     Name,
     Positive,
     Record,
+    Repeats,
     Signed,
     also_called,
     naming,
     read_by,
 )
-from kiai.kernel.when import When, read_when
+from kiai.kernel.when import When, lock_of
 from kiai.names import keyword
 
 NOTHING = "none"
@@ -44,10 +46,11 @@ Pairs: TypeAlias = tuple[tuple[str, int], ...]
 Targets: TypeAlias = Literal["self", "ally", "foe", "allies", "foes"]
 
 _Percent = Annotated[int, Meta(ge=-MAX_NUMBER, le=MAX_NUMBER, extra={"unit": "%"})]
-_Healing = Annotated[Amount | Name, read_by(read_quantity, '30, 4d6x10 or "all"')]
-_Lasts = Annotated[Name, read_by(read_span, "2 turns, 3 rounds")]
+Healing = Annotated[Amount | Name, read_by(read_quantity, '30, 4d6x10 or "all"')]
+Damaging = Annotated[Amount | Name, read_by(read_formula, "3d6, 2d6x10")]
+Lasts = Annotated[Name, read_by(read_span, "2 turns, 3 rounds")]
 _Skill = Annotated[Name, naming("skills")]
-_Conditions = tuple[Annotated[Name, naming("conditions")], ...]
+Conditions = tuple[Annotated[Name, naming("conditions")], ...]
 _Shout = Annotated[str, Meta(max_length=300)]
 _Color = Annotated[Name, read_by(read_color, "gold")]
 METER_WORDS = dict.fromkeys(("hits", "hp"), "health") | dict.fromkeys(
@@ -154,9 +157,9 @@ class Form(Condition, frozen=True, kw_only=True):
     cost: Amount | None = None
     takes: Annotated[Name, read_by(read_change_time, "action, free or 2 rounds")] | None = None
     after: Annotated[Name, naming("forms")] | None = None
-    when: Annotated[Name, read_by(read_when, "half health, round 3")] | None = None
-    heals: _Healing | None = None
-    lasts: _Lasts | None = None
+    when: Annotated[str, when_for("own health", "ally")] | None = None
+    heals: Healing | None = None
+    lasts: Lasts | None = None
     shout: _Shout | None = None
     color: _Color | None = None
 
@@ -172,7 +175,12 @@ class Form(Condition, frozen=True, kw_only=True):
 
     @cached_property
     def lock(self) -> When | None:
-        return read_when(self.when) if self.when else None
+        return lock_of(self.when) if self.when else None
+
+    @property
+    def until(self) -> str:
+        """What its lock waits for, in words."""
+        return str(shape_of(self.when)) if self.when else ""
 
     @cached_property
     def is_pure_gain(self) -> bool:
@@ -206,12 +214,15 @@ class Technique(Power, frozen=True, kw_only=True):
     dv: Positive | None = None
     surprises: bool | None = None
     """Whether its first use in a fight needs no roll."""
-    damage: Annotated[Amount | Name, read_by(read_formula, "3d6, 2d6x10")] | None = None
-    heals: _Healing | None = None
-    restores: _Healing | None = None
-    gives: _Conditions | None = None
-    lifts: _Conditions | None = None
-    lasts: _Lasts | None = None
+    damage: Damaging | None = None
+    heals: Healing | None = None
+    restores: Healing | None = None
+    gives: Conditions | None = None
+    lifts: Conditions | None = None
+    lasts: Lasts | None = None
+    recoil: Annotated[Amount | Name, read_by(read_quantity, '2d6 or "all"')] | None = None
+    windup: Repeats | None = None
+    pierces: bool | None = None
     shout: _Shout | None = None
     color: _Color | None = None
 
@@ -277,6 +288,8 @@ class Technique(Power, frozen=True, kw_only=True):
             yield rolls[0], f'It needs something to roll against: give "{other}" or "dv".'
         if self.dv and len(rolls) != 1:
             yield "dv", 'It is the number for one roll: give either "roll" or "resist" with it.'
+        if self.windup and self.pace == "free":
+            yield "windup", "It takes actions to gather, and so cannot be free."
 
 
 class Signature(Record, frozen=True, kw_only=True):
@@ -285,8 +298,9 @@ class Signature(Record, frozen=True, kw_only=True):
     OTHER_KEYS: ClassVar[Mapping[str, str]] = Power.OTHER_KEYS
 
     name: Name
-    gives: _Conditions = ()
-    lasts: _Lasts | None = None
+    gives: Conditions = ()
+    lasts: Lasts | None = None
+    pierces: bool = False
     shout: _Shout | None = None
     color: _Color | None = None
 

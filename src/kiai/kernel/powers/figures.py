@@ -93,7 +93,8 @@ def refigure(state: BaseState[Any], me: BaseFighter, written: BaseSheet | None =
     if traits:
         sheet = _changed(type(me), sheet, traits)
     me.sheet, me.written_sheet = sheet, None if sheet is written else written
-    me.form, me.idle, me.helpless, me.barred = "", False, False, ()
+    me.form, me.barred = "", ()
+    me.idle = me.helpless = me.bystander
     for effect in me.effects:
         me.form = effect.label if effect.is_form else me.form
     for trait in traits:

@@ -12,8 +12,10 @@ from kiai.kernel.powers.figures import numbers_of
 from kiai.kernel.powers.quantities import Takes
 from kiai.kernel.powers.sentences import describe
 from kiai.kernel.powers.telling import origin_of, price, shout, why_too_dear
+from kiai.kernel.scenes.reading import read_lock
 from kiai.kernel.state import BaseFighter, BaseState, Effect
 from kiai.kernel.steps import Verb
+from kiai.kernel.when import InTheScript
 from kiai.names import keyword, label
 
 _CHANGING = Trait(idle=True)
@@ -21,6 +23,12 @@ _CHANGING = Trait(idle=True)
 
 def forms_of(state: BaseState[Any], me: BaseFighter) -> dict[str, Form]:
     return state.powers.kit(me.sheet).forms
+
+
+def any_form(state: BaseState[Any], me: BaseFighter, name: str) -> Form | None:
+    """Their own form of that name, or else any that is known."""
+    own = (form for form in forms_of(state, me).values() if keyword(form.name) == keyword(name))
+    return next(own, None) or state.powers_of(me).find("form", name)
 
 
 def is_open(state: BaseState[Any], me: BaseFighter, form: Form) -> bool:
@@ -32,6 +40,8 @@ def open_locks(fight: AnyFight) -> None:
     state = fight.state
     for me in state.fighters:
         for form in forms_of(state, me).values() if me.has_locks and not me.out else ():
+            if isinstance(form.lock, InTheScript) and form.lock.text not in state.script.locks:
+                read_lock(state, form.lock.text)
             if form.lock and form.name not in me.unlocked and form.lock.holds(state, me):
                 me.unlocked += (form.name,)
                 way = f", by way of {form.after}" if _needs_another_first(me, form) else ""
@@ -48,8 +58,10 @@ def why_not_reachable(state: BaseState[Any], me: BaseFighter, form: Form) -> str
         return f"{me.name} is already in {form.name}"
     if _needs_another_first(me, form):
         return f"{form.name} is reached only from {form.after}"
+    if form.name in me.forsaken:
+        return f"{me.name} has lost {form.name} for the rest of the fight"
     if not is_open(state, me, form):
-        return f"{form.name} is locked until {form.lock}"
+        return f"{form.name} is locked until {form.until}"
     if me.health <= form.trait.strain:
         return f"{me.name} has too few {me.METERS[me.health_key]} for {form.name}"
     return ""

@@ -10,7 +10,9 @@ from kiai.kernel.powers.quantities import Takes
 
 if TYPE_CHECKING:
     from kiai.kernel.fight import Fight
+    from kiai.kernel.scenes.tables import Zone
     from kiai.kernel.state import BaseFighter, BaseState
+    from kiai.kernel.steps import AnyVerb
 
 StateT = TypeVar("StateT", bound="BaseState[Any]")
 FighterT = TypeVar("FighterT", bound="BaseFighter")
@@ -24,6 +26,9 @@ class PowerRules(Generic[StateT, FighterT]):
     """The skills that an entry may name, beside a fighter's `SKILLS`."""
     more_figures: ClassVar[tuple[str, ...]] = ()
     """The figures that an entry may change, beside a sheet's. `refresh` reads them."""
+
+    covers: ClassVar[tuple[str, ...]] = ()
+    """The kinds of cover that a zone may give."""
 
     # Figures
 
@@ -48,8 +53,23 @@ class PowerRules(Generic[StateT, FighterT]):
     def step_in(self, state: StateT, ally: FighterT, me: FighterT) -> None:
         """Put an ally who shields where the target stands."""
 
-    # What it takes
+    def entangled(self, state: StateT, me: FighterT) -> list[int]:
+        """Whoever holds them, is held by them or is with them."""
+        ids = [me.carrier, *me.burdens]
+        ids += [effect.by for effect in me.effects if effect.trait and effect.trait.escape]
+        for other in state.fighters:
+            if any(e.by == me.id and e.trait and e.trait.escape for e in other.effects):
+                ids.append(other.id)
+        return [id for id in ids if id is not None]
 
+    def way_to(self, state: StateT, me: FighterT, zone: "Zone") -> "AnyVerb | None":
+        """On a board, the move that best heads for the zone, if any gets nearer."""
+        return None
+
+    def push(self, fight: "Fight[StateT]", me: FighterT, by: FighterT, spaces: int) -> None:
+        """On a board, a blow in a ring. A game with knockback of its own does nothing."""
+
+    # What it takes
     def why_unsuited(self, me: FighterT, entry: Form | Technique) -> str:
         """Why it is not for them, however rested they are. `why_not_now` must say so too."""
         return ""
@@ -89,6 +109,10 @@ class PowerRules(Generic[StateT, FighterT]):
         if not me.health:
             fight.tell("{} is knocked out.", me)
             fight.take_out(me, "knocked out")
+
+    def damage_for_energy(self, state: StateT, lent: int) -> int:
+        """What energy adds to a technique, when it is lent while that is being gathered."""
+        return lent
 
     def also_lands(self, fight: "Fight[StateT]", technique: Any, target: FighterT) -> None:
         """Whatever the system's own keys of a technique do."""

@@ -85,7 +85,7 @@ def _terms(form: Form, fighter: type[BaseFighter]) -> Iterator[str]:
     if form.comes_after:
         yield f"It is reached from {form.after}."
     if form.lock:
-        yield f"It is locked until {form.lock}."
+        yield f"It is locked until {form.until}."
 
 
 def _technique(technique: Technique, fighter: type[BaseFighter]) -> str:
@@ -104,10 +104,18 @@ def _technique(technique: Technique, fighter: type[BaseFighter]) -> str:
     reach = f" within {technique.range:,} {fighter.RANGE}".rstrip() if technique.range else ""
     takes = [_PACES[technique.pace], *([f"{technique.cost:,} {energy}"] if technique.cost else [])]
     limit = f", {counted(technique.uses, 'time')} in a fight" if technique.uses else ""
+    recoil = quantity_of(technique.recoil)
+    set_pieces = {
+        f" First it takes {counted(technique.windup or 0, 'action')} to gather.": technique.windup,
+        " It also strikes whoever holds the target, is held by them or is with them.": (
+            technique.pierces
+        ),
+        " It kills its user." if recoil == "all" else f" Its user loses {recoil} {health}.": recoil,
+    }
     return (
         f"On {_AIMS[technique.aimed_at]}{reach}, it {listed(done)}{_test(technique)}. "
         f"It takes {listed([*takes, *technique.own_costs()])}{limit}."
-    )
+    ) + "".join(sentence for sentence, applies in set_pieces.items() if applies)
 
 
 def _test(technique: Technique) -> str:

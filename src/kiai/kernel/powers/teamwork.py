@@ -96,6 +96,26 @@ class Threatened(Question[StateT], frozen=True):
     def is_helping(self, state: StateT, ally: int) -> bool:
         return False
 
+    def attacker_id(self, state: StateT) -> int | None:
+        return None
+
+    def seeks_a_shield(self, fight: Fight[StateT]) -> bool:
+        """A bystander cannot call, so an ally is asked outright. The attack then waits for them."""
+        state = fight.state
+        if self.who < 0 or not (me := state.fighters[self.who]).bystander:
+            return False
+        attacker = self.attacker_id(state)
+        if attacker is None or self.has_called(state) or not self.is_live(state):
+            return False
+        if not getattr(state.rules, "teamwork", False) or Call not in self.verbs:
+            return False
+        friends = state.allies(me) if me.side else state.foes(state.fighters[attacker])
+        able = [f for f in friends if f.id != attacker and not why_cannot_help(state, f, me)]
+        if able:
+            ally = max(able, key=lambda each: each.health)
+            fight.push_in_order(Called(ally.id, me.id), self.having_called(fight))
+        return bool(able)
+
     def may_call(self, state: StateT) -> bool:
         me = state.fighters[self.who]
         if _why_no_teamwork(state, me) or self.has_called(state) or me.why_barred(Call):
@@ -194,7 +214,7 @@ class Called(Question[Any], frozen=True, tag="called"):
 
     def asks(self, state: BaseState[Any]) -> bool:
         me, threat = state.fighters[self.who], self.threat(state)
-        if me.out or me.idle or me.side != state.fighters[self.caller].side:
+        if me.out or me.idle or state.fighters[self.caller].side not in ("", me.side):
             return False
         return bool(threat.is_live(state) and (me.energy or not threat.is_helping(state, me.id)))
 
@@ -202,7 +222,8 @@ class Called(Question[Any], frozen=True, tag="called"):
         me, caller = state.fighters[self.who], state.fighters[self.caller]
         if self.threat(state).is_a_struggle(state):
             return wording("Does {} feed {}'s side of the struggle?", me, caller)
-        return wording("{1} is under attack, and calls on {0}. Does {0} shield them?", me, caller)
+        calls = "" if caller.bystander else ", and calls on {0}"
+        return wording("{1} is under attack" + calls + ". Does {0} shield them?", me, caller)
 
     def bars(self, state: BaseState[Any], verb: type[AnyVerb]) -> str:
         if self.threat(state).is_a_struggle(state):

@@ -13,9 +13,10 @@ from kiai.kernel.powers.conditions import afflict, heal, lift, restore
 from kiai.kernel.powers.entries import Technique, color_of, quantity_of, skill_of
 from kiai.kernel.powers.quantities import Takes
 from kiai.kernel.powers.sentences import describe
+from kiai.kernel.powers.set_pieces import gather, left_to_gather, let_loose, pierced, tell_piercing
 from kiai.kernel.powers.teamwork import Call, Threatened
 from kiai.kernel.powers.telling import origin_of, price, shout, why_too_dear
-from kiai.kernel.state import DEAD, REMOVED, BaseFighter, BaseState, FighterT
+from kiai.kernel.state import REMOVED, BaseFighter, BaseState, FighterT
 from kiai.kernel.steps import AnyVerb, Verb
 from kiai.names import counted, label, listed
 
@@ -55,22 +56,30 @@ def why_not_usable(state: BaseState[Any], me: BaseFighter, usable: Usable) -> st
     )
 
 
-def _can_be_raised(fighter: BaseFighter) -> bool:
-    return fighter.has_fallen and fighter.out != DEAD
-
-
 def candidates(state: BaseState[Any], me: FighterT, technique: Technique) -> list[FighterT]:
-    """Those at whom it is meant, in range or not."""
+    """Those at whom it is meant, in range or not. Any bystander may be named besides."""
     if technique.aimed_at == "self":
         return [me]
     if technique.is_hostile:
-        return state.foes(me)
+        foes = state.foes(me)
+        if technique.aimed_at == "foes":
+            foes += [each for each in state.bystanders(me) if each.side not in ("", me.side)]
+        return foes
     side, raises = me.side, technique.heals
     return [
-        f
-        for f in state.fighters
-        if f.side == side and (not f.out or (raises and _can_be_raised(f)))
+        f for f in state.fighters if f.side == side and (not f.out or (raises and f.can_be_raised))
     ]
+
+
+def _is_open_to_all(technique: Technique, target: BaseFighter) -> bool:
+    is_there = not target.out or (bool(technique.heals) and target.can_be_raised)
+    return target.bystander and is_there and technique.aimed_at in ("ally", "foe")
+
+
+def may_be_named(state: BaseState[Any], me: FighterT, technique: Technique) -> list[FighterT]:
+    meant = {each.id: each for each in candidates(state, me, technique)}
+    others = (f for f in state.fighters if _is_open_to_all(technique, f) and me.sees(f))
+    return list((meant | {each.id: each for each in others}).values())
 
 
 def why_not_at(state: BaseState[Any], me: BaseFighter, usable: Usable, other: BaseFighter) -> str:
@@ -127,9 +136,11 @@ class Use(Verb[Any, Any], frozen=True, tag="use"):
         technique, meant = usable.technique, candidates(state, me, usable.technique)
         if self.target is not None:
             target = state.fighters[self.target]
-            if not any(each is target for each in meant):
+            if not any(each is target for each in may_be_named(state, me, technique)):
                 return _why_not_meant(technique, target)
             return why_not_at(state, me, usable, target)
+        if left_to_gather(me, technique):
+            return ""
         if not (targets := targets_of(state, me, usable, None)):
             return why_not_at(state, me, usable, meant[0]) if meant else "No opponent is in sight"
         if technique.aimed_at == "foe" and len(targets) > 1:
@@ -141,7 +152,10 @@ class Use(Verb[Any, Any], frozen=True, tag="use"):
 
     def perform(self, fight: AnyFight, me: BaseFighter) -> None:
         usable = usables(fight.state, me)[self.what]
-        use(fight, me, usable, targets_of(fight.state, me, usable, self.target))
+        if usable.technique.windup and left_to_gather(me, usable.technique):
+            gather(fight, me, usable.technique)
+        else:
+            use(fight, me, usable, targets_of(fight.state, me, usable, self.target))
 
 
 def _note(me: BaseFighter, usable: Usable) -> str:
@@ -162,6 +176,7 @@ def use(fight: AnyFight, me: BaseFighter, usable: Usable, targets: list[BaseFigh
     if technique.is_hostile:
         fight.reveal(me)
     _pay(fight, me, usable, targets)
+    let_loose(fight, me, technique)
     if not (
         targets := [each for each in targets if not power_rules.launch(fight, me, technique, each)]
     ):
@@ -190,6 +205,9 @@ class Aiming(Threatened[Any], frozen=True):
     def asks(self, state: BaseState[Any]) -> bool:
         me = state.fighters[self.who]
         return self.is_live(state) and not me.surprised and self.may_call(state)
+
+    def attacker_id(self, state: BaseState[Any]) -> int:
+        return self.attacker
 
     def prompt(self, state: BaseState[Any]) -> Event:
         me, attacker = state.fighters[self.who], state.fighters[self.attacker]
@@ -220,6 +238,8 @@ class Incoming(Aiming, frozen=True, tag="incoming"):
 
     def run(self, fight: AnyFight) -> None:
         fighters = fight.state.fighters
+        if self.seeks_a_shield(fight):
+            return
         if self.is_live(fight.state) and (technique := self.technique(fight.state)):
             me, target = fighters[self.attacker], fighters[self.who]
             _resolve(fight, me, technique, [target], is_sure=self.is_sure)
@@ -238,8 +258,15 @@ def _resolve(
     if mine:
         fight.detail("{} rolls {}: {}.", me, label(roll), mine)
     for target in targets:
-        if _works(fight, me, technique, target, mine, is_sure=is_sure):
-            land(fight, me, technique, target, mine.total if mine else technique.dv or 0)
+        if not (technique.is_hostile and target.out) and _works(
+            fight, me, technique, target, mine, is_sure=is_sure
+        ):
+            total = mine.total if mine else technique.dv or 0
+            behind = pierced(fight.state, me, target) if technique.pierces else []
+            land(fight, me, technique, target, total)
+            for other in (each for each in behind if each not in targets):
+                tell_piercing(fight, me, technique.name, other)
+                land(fight, me, technique, other, total)
 
 
 def _pay(fight: AnyFight, me: BaseFighter, usable: Usable, targets: list[BaseFighter]) -> None:

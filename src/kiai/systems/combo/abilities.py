@@ -28,7 +28,15 @@ Approach = Literal["stay", "move", "teleport"]
 Charges = Annotated[int, Meta(ge=0, le=MAX_CHARGES)]
 
 _KEYS_OF_KIND: dict[AbilityKind, tuple[str, ...]] = {
-    "energy": ("test_dice", "bonus_dice", "damage_times", "ignores_tough", "gives", "lasts"),
+    "energy": (
+        "test_dice",
+        "bonus_dice",
+        "damage_times",
+        "ignores_tough",
+        "gives",
+        "lasts",
+        "pierces",
+    ),
     "combat": ("test_dice", "bonus_dice", "approach", "no_escape", "gives", "lasts"),
     "split": ("bodies", "weaker_by"),
 }
@@ -51,6 +59,7 @@ class Ability(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     weaker_by: int = 0
     gives: tuple[str, ...] = ()
     lasts: str | None = None
+    pierces: bool = False
     shout: str | None = None
     color: str | None = None
 
@@ -77,6 +86,7 @@ class AbilitySheet(Signature, frozen=True, kw_only=True):
     no_escape: bool | None = None
     bodies: Annotated[int, Meta(ge=2, le=8)] | None = None
     weaker_by: Repeats | None = None
+    pierces: bool | None = None  # type: ignore[assignment]
 
     def ability(self) -> Ability:
         given = {key: value for key, value in asdict(self).items() if value is not None}

@@ -1,6 +1,6 @@
 """What a Combo encounter declares."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, TypeAlias
 
@@ -55,6 +55,8 @@ class ComboPowers(Powers, frozen=True, kw_only=True):
 class Sheet(BaseSheet, frozen=True, kw_only=True):
     """Each Rank is followed by its two Specialties."""
 
+    OTHER_KEYS: ClassVar[Mapping[str, str]] = {"health": "hp"}
+    OF_A_BYSTANDER: ClassVar[Mapping[str, int]] = {"hp": 10, "ep": 0, "tough": 0}
     STEADY: ClassVar[tuple[str, ...]] = ("hp", "ep")
     MIGHT: ClassVar[tuple[str, ...]] = (
         "strength", "block", "dodge", "thick_skin", "fighting", "h2h", "weapon", "chi",
@@ -139,7 +141,8 @@ class Setup(BaseSetup[Sheet], frozen=True, kw_only=True):
         for place, sheet in enumerate(self.fighter):
             for message in sheet.unknown_abilities(known):
                 yield Problem(("fighter", place, "abilities"), message)
-            if sheet.at and (sheet.count or 1) == 1 and self.rules.grid != "none":
+            has_a_space = (sheet.count or 1) == 1 and not (sheet.enters or sheet.carrier)
+            if sheet.at and has_a_space and self.rules.grid != "none":
                 if (first := taken.setdefault(sheet.at, sheet.name)) != sheet.name:
                     message = f"{first} is in that space, and a space holds one."
                     yield Problem(("fighter", place, "at"), message)

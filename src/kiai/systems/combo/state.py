@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from kiai.kernel.fight import Fight as KernelFight
 from kiai.kernel.order import TurnOrder
-from kiai.kernel.records import Point
+from kiai.kernel.records import BoardKind, Point
 from kiai.kernel.state import BaseFighter, BaseState
 from kiai.kernel.steps import Verb as KernelVerb
 from kiai.systems.combo.abilities import RANKS, Ability, Rank
@@ -115,6 +115,10 @@ class State(BaseState[Fighter], kw_only=True):
     ranking: tuple[int, ...] = ()  # the order of every round, but for surprise in the first
     order: TurnOrder = TurnOrder()
     exchange: Exchange | None = None
+
+    @property
+    def ground(self) -> BoardKind | None:
+        return None if self.rules.grid == "none" else self.rules.grid
 
     def greater_actions(self, me: Fighter) -> list[Ability]:
         every = self.powers.for_sheet(me.sheet).greater

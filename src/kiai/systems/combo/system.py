@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from kiai.contract.system import Pace, System, Threat
 from kiai.errors import Refused
-from kiai.kernel.board import Board, Posture, box_around, move
+from kiai.kernel.board import Board, Posture, box_around, corners_of, move
 from kiai.kernel.dice import Test
 from kiai.kernel.events import Seat
 from kiai.kernel.order import Shift, inserted
@@ -45,7 +45,7 @@ class Combo(System[State, Fighter]):
     switches = Switches
     state = ComboState
     steps = (
-        Turns, Turn, engaging.Engaged, engaging.Escaped, engaging.Invite, engaging.Bystander,
+        Turns, Turn, engaging.Engaged, engaging.Escaped, engaging.Invite, engaging.Onlooker,
         exchange.FightingTest, exchange.Mastery, exchange.Clash, Targeted, Called, Incoming,
     )  # fmt: skip
     calculators = CALCULATORS
@@ -76,17 +76,36 @@ class Combo(System[State, Fighter]):
         for me in placed:
             move(state, me, me.sheet.at or me.at)
         for me in sorted(state.fighters, key=lambda me: me in placed):
-            grid.settle(state, me, me.at)
+            if not me.offstage:
+                grid.settle(state, me, me.at)
         if grid.has_grid(state):
             state.corners = grid.board_around(state.fighters)
         return state
 
+    def lay_out(self, state: State) -> None:
+        """There is a space beyond each zone, so that there is somewhere to be pushed to."""
+        for zone in (each for each in state.script.zones if each.is_drawn):
+            (left, top), (right, bottom) = corners_of(zone)
+            beyond = (left - 1, top - 1), (right + 1, bottom + 1)
+            state.corners = state.corners and box_around(*state.corners, *beyond)
+
+    def arrive(self, state: State, me: Fighter) -> None:
+        if not me.hidden:
+            self.uncover(state, me)
+        grid.settle(state, me, me.at)
+
+    settle = staticmethod(grid.settle)
+
     def enlist(self, state: State, sheet: Sheet, name: str, side: str) -> Fighter:
         me = Fighter(id=len(state.fighters), name=name, side=side, hidden=sheet.hidden, sheet=sheet)
+        me.offstage = bool(sheet.enters)
         near = sheet.at or state.rallying_point(me, SPACES_BETWEEN_SIDES)
         me.abilities, me.hp, me.ep = _abilities(state, sheet), me.max_hp, me.max_ep
         state.fighters.append(me)
-        grid.settle(state, me, near)
+        if sheet.carrier:
+            me.carrier = me.id  # so as to take no space, until the script names the true one
+        else:
+            grid.settle(state, me, near)
         return me
 
     def admit(self, fight: Fight, fighter: Fighter) -> None:
@@ -113,7 +132,7 @@ class Combo(System[State, Fighter]):
         state = fight.state
         if not grid.has_grid(state):
             raise Refused("There is no grid: everyone is within reach.")
-        if not (piece.hidden or grid.on_board(state, at)):
+        if not (piece.hidden or piece.offstage or grid.on_board(state, at)):
             raise Refused(f"{_off_board(state, at)}.")
         if other := grid.occupants(state, piece).get(at):
             raise Refused(f"{other.name} is at {grid.shown(at)}, and a space holds one.")
@@ -199,11 +218,10 @@ class Combo(System[State, Fighter]):
         return warnings.threats(state, attacker, target)
 
     def pace(self, state: State, fighter: Fighter) -> Pace:
-        return Pace(attacks=LESSER_ACTIONS)
+        return Pace(LESSER_ACTIONS, moves=LESSER_ACTIONS, travel=LESSER_ACTIONS * fighter.speed)
 
     def board(self, state: State) -> Board | None:
-        kind = state.rules.grid
-        return None if kind == "none" else Board(kind, "space", state.corners)
+        return state.ground and Board(state.ground, "space", state.corners)
 
 
 def _abilities(state: State, sheet: Sheet) -> tuple[str, ...]:

@@ -210,7 +210,8 @@ class FireballPowers(Powers, frozen=True, kw_only=True):
 
 
 class Sheet(BaseSheet, frozen=True, kw_only=True):
-    OTHER_KEYS: ClassVar[Mapping[str, str]] = {"species": "race"}
+    OTHER_KEYS: ClassVar[Mapping[str, str]] = {"species": "race", "health": "hp"}
+    OF_A_BYSTANDER: ClassVar[Mapping[str, int]] = {"hp": 10, "ki": 0}
     OF_ONE_FIGHT: ClassVar[tuple[str, ...]] = (*BaseSheet.OF_ONE_FIGHT, "airborne")
     STEADY: ClassVar[tuple[str, ...]] = ("hp", "ki")
     MIGHT: ClassVar[tuple[str, ...]] = ("str", "dex", "hth_bonus", "strike", "dodge")
@@ -311,6 +312,7 @@ class Sheet(BaseSheet, frozen=True, kw_only=True):
         return sum(self.figure(key) * times for key, times in (formula or {}).items())
 
     def flaws(self) -> Iterator[Flaw]:
+        yield from super().flaws()
         if self.race is None and (self.hp is None or self.ki is None):
             yield "race", "It is missing. Give a race, or else both hp and ki."
         is_bundled = not self.race or race_called(self.race)

@@ -90,7 +90,7 @@ class Fighter(BaseFighter, kw_only=True):
 
     @property
     def room_for_a_loan(self) -> int:
-        return MAX_NUMBER // 4 - self.charge.lent if self.charge else self.room_for_energy
+        return MAX_NUMBER // 4 - self.charge.lent if self.charge else super().room_for_a_loan
 
     def borrow(self, amount: int) -> str:
         if not self.charge:

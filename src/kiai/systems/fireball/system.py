@@ -72,7 +72,7 @@ class Fireball(System[State, Fighter]):
         return me
 
     def admit(self, fight: Fight, fighter: Fighter) -> None:
-        if fight.state.round and fighter.id not in fight.state.order.ids:
+        if not fight.state.interval and fighter.id not in fight.state.order.ids:
             turns.join_late(fight, fighter)
 
     def let_go(self, fight: Fight, fighter: Fighter) -> None:
@@ -98,8 +98,9 @@ class Fireball(System[State, Fighter]):
 
     def clock(self, state: State, seat: Seat) -> str:
         """A pass in which only the hidden have acted would betray them."""
-        seen = [me.acted_in for me in state.fighters if seat.sees(me)]
-        number = state.pass_number if len(seen) == len(state.fighters) else max([1, *seen])
+        present = [me for me in state.fighters if not me.offstage]
+        seen = [me.acted_in for me in present if seat.sees(me)]
+        number = state.pass_number if len(seen) == len(present) else max([1, *seen])
         return f"Round {state.round}, pass {number}"
 
     def time(self, state: State) -> tuple[int, ...]:
@@ -122,7 +123,8 @@ class Fireball(System[State, Fighter]):
             yield f"charging {piece.charge}"
 
     def counts(self, state: State, piece: Fighter) -> Iterable[str]:
-        yield f"{counted(piece.actions_left, 'action')} left"
+        if not piece.bystander:
+            yield f"{counted(piece.actions_left, 'action')} left"
 
     def figures(self, state: State, piece: Fighter) -> dict[str, int | str]:
         figures: dict[str, int | str] = {
@@ -142,7 +144,7 @@ class Fireball(System[State, Fighter]):
         return figures | {"specials": "; ".join(specials)} if specials else figures
 
     def warnings(self, state: State) -> Iterable[str]:
-        if all(me.hidden for me in state.fighters):
+        if all(me.hidden for me in state.fighters if not me.bystander):
             yield "Everyone is hidden, so nobody can attack until the GM reveals someone."
         for me in state.fighters:
             if me.sheet.at:

@@ -109,7 +109,8 @@ class Scene(Record, frozen=True, kw_only=True):
 
 
 class Sheet(BaseSheet, frozen=True, kw_only=True):
-    OTHER_KEYS: ClassVar[Mapping[str, str]] = {"race": "species"}
+    OTHER_KEYS: ClassVar[Mapping[str, str]] = {"race": "species", "health": "hits"}
+    OF_A_BYSTANDER: ClassVar[Mapping[str, int]] = dict.fromkeys(CHARACTERISTICS, 1) | {"defense": 0}
     OF_ONE_FIGHT: ClassVar[tuple[str, ...]] = (*BaseSheet.OF_ONE_FIGHT, "behind")
     BUILT_IN: ClassVar[tuple[str, ...]] = _BUILT_IN
     CARRIED: ClassVar[tuple[str, ...]] = ("weapons", "items")
@@ -168,6 +169,7 @@ class Sheet(BaseSheet, frozen=True, kw_only=True):
         return PLAIN_BLAST
 
     def flaws(self) -> Iterator[Flaw]:
+        yield from super().flaws()
         yield from repeated_names("blasts", self.blasts)
         yield from repeated_names("items", self.weapons + self.items)
         for weapon in self.weapons:
@@ -260,6 +262,7 @@ class Setup(BaseSetup[Sheet], frozen=True, kw_only=True):
 
     def conflicts(self) -> Iterator[Problem]:
         fighters = {fold(name): name for sheet in self.fighter for name in sheet.names()}
+        entries = {fold(name): sheet.enters for sheet in self.fighter for name in sheet.names()}
         seated: set[str] = set()
         for place, vehicle in enumerate(self.vehicle):
             for name in vehicle.crew:
@@ -269,4 +272,8 @@ class Setup(BaseSetup[Sheet], frozen=True, kw_only=True):
                     yield Problem(path, f'There is no fighter "{name}". {hint}')
                 elif fold(name) in seated:
                     yield Problem(path, f"{name} already has a seat.")
+                elif entries[fold(name)] != entries.get(fold(vehicle.crew[0])):
+                    yield Problem(
+                        path, 'A crew comes in together. Give them all the same "enters".'
+                    )
                 seated.add(fold(name))

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from kiai.kernel.fight import Fight as KernelFight
 from kiai.kernel.powers.entries import Technique
 from kiai.kernel.powers.figures import changes_to
-from kiai.kernel.records import MAX_NUMBER, Point
+from kiai.kernel.records import MAX_NUMBER, BoardKind, Point
 from kiai.kernel.state import BaseFighter, BaseState, Piece
 from kiai.kernel.steps import Verb as KernelVerb
 from kiai.systems.zt.entries import Gear, ZTPowers
@@ -166,13 +166,17 @@ class Fighter(BaseFighter, kw_only=True):
 
     @property
     def room_for_a_loan(self) -> int:
-        return MAX_NUMBER - self.charge.lent if self.charge else self.room_for_energy
+        return MAX_NUMBER - self.charge.lent if self.charge else super().room_for_a_loan
 
     def borrow(self, amount: int) -> str:
         if not self.charge:
             return super().borrow(amount)
         self.charge = replace(self.charge, lent=self.charge.lent + amount)
         return self.charge.blast.name
+
+    def bears(self, name: str) -> bool:
+        holds = {"held": self.held_by is not None, "pinned": self.pinned}
+        return holds.get(name) or super().bears(name)
 
     def give_up(self, item: Technique) -> None:
         super().give_up(item)
@@ -251,6 +255,10 @@ class State(BaseState[Fighter], kw_only=True):
     @property
     def phase_of_round(self) -> int:
         return (self.phase - 1) % PHASES_IN_A_ROUND + 1
+
+    @property
+    def ground(self) -> BoardKind | None:
+        return "plane" if self.rules.positions else None
 
     def target(self, id: int) -> Fighter | Thing:
         return self.fighters[id] if id >= 0 else self.things[~id]

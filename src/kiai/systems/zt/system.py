@@ -111,6 +111,9 @@ class ZT(System[State, Fighter]):
                 placing.face_the_enemy(state, thing)
         return state
 
+    arrive = staticmethod(placing.arrive)
+    settle = staticmethod(placing.settle)
+
     enlist = staticmethod(placing.enlist)
 
     def admit(self, fight: Fight, fighter: Fighter) -> None:
@@ -222,7 +225,7 @@ class ZT(System[State, Fighter]):
         return threats.pace(fighter)
 
     def board(self, state: State) -> Board | None:
-        return Board("plane", "m") if state.rules.positions else None
+        return state.ground and Board(state.ground, "m")
 
     def duels(self, state: State) -> Iterable[Duel]:
         for me in state.fighters:

@@ -7,7 +7,6 @@ from pathlib import PurePath
 from typing import Any
 
 import msgspec
-from msgspec import inspect
 from msgspec.structs import replace
 
 from kiai.commands.amounts import is_dice
@@ -18,7 +17,7 @@ from kiai.commands.words import MAX_LINE, closed_up, unquoted
 from kiai.contract.system import AnySystem
 from kiai.encounter.files import OTHER_KINDS_OF_FILE
 from kiai.encounter.foes import foe_called, foes_of
-from kiai.encounter.setting import raw_value
+from kiai.encounter.setting import typed_value
 from kiai.encounter.sheet_files import SheetFolder
 from kiai.encounter.sides import foes_first, makes_a_third_side, which_side
 from kiai.encounter.walk import Walk, key_of, read_as
@@ -93,8 +92,13 @@ class AddCommand(StoryCommand, frozen=True, tag="add"):
             merged = sheets.with_sheet(table)
             walk.refuse_if_flawed()
         sheet = read_as(merged, system.sheet)
+        if sheet.enters or sheet.carrier:
+            raise Refused(
+                'Whoever is added comes in now, and alone. For a bystander, go on with "set WHO '
+                'with NAME".'
+            )
         sides = foes_first(each.side for each in at.state.fighters if each.out != REMOVED)
-        if makes_a_third_side(side := sheet.side or sheet.name, sides):
+        if (side := sheet.starting_side) and makes_a_third_side(side, sides):
             if "side" not in table:
                 raise Refused(
                     f"{which_side(sides)} Add it to the line, as in side={sides[0]}.", field="side"
@@ -153,19 +157,17 @@ def _usual_sheet(models: Sequence[BaseFighter]) -> dict[str, Any]:
 
 def _fresh_sheet(model: BaseFighter) -> bytes:
     fresh = replace(model.written, count=None, at=None, hidden=False, surprised=False, now={})
-    return msgspec.json.encode(replace(fresh, side=model.side))
+    return msgspec.json.encode(replace(fresh, side=model.side or None, enters=None, carrier=None))
 
 
 def _read_figures(system: AnySystem, figures: str) -> dict[str, Any]:
-    fields, table = fields_of(system.sheet), {}
+    table = {}
     stray, *pairs = split_pairs(figures)
     if stray:
         raise Refused(f"Write each figure with an equals sign, as in key=5, not {quoted(stray)}.")
     for key, text in zip(pairs[::2], pairs[1::2], strict=True):
         key = key_of(key, system.sheet)
-        is_list = key in fields and isinstance(fields[key].type, inspect.VarTupleType)
-        text = text.rstrip(",; ")
-        table[key] = raw_value(f"[{text.strip('[]()')}]" if key == "at" else text, is_list=is_list)
+        table[key] = typed_value(system.sheet, key, text.rstrip(",; "))
     return table
 
 

@@ -185,6 +185,10 @@ class TitleCommand(StoryCommand, frozen=True, tag="title"):
         return [Retitle(self.title, at.fight.head.revision + 1)]
 
 
+def _may_win(at: TableContext) -> dict[str, None]:
+    return dict.fromkeys(fighter.side for fighter in at.state.taking_turns())
+
+
 class EndCommand(StoryCommand, frozen=True, tag="end"):
     """End the fight, with that winner or with none."""
 
@@ -194,12 +198,12 @@ class EndCommand(StoryCommand, frozen=True, tag="end"):
 
     @classmethod
     def fields(cls, at: TableContext) -> Iterable[AnyField]:
-        sides = dict.fromkeys(fighter.side for fighter in at.state.standing())
+        sides = _may_win(at)
         yield OneOf("winner", "winner", tuple(Option(side, side) for side in sides), optional=True)
 
     @classmethod
     def read(cls, at: TableContext, words: Words) -> Given:
-        sides = dict.fromkeys(fighter.side for fighter in at.state.standing())
+        sides = _may_win(at)
         typed = unquoted(words.rest())
         if keyword(typed) in ("", "fight", "the fight", "draw"):
             return {}

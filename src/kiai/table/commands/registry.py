@@ -14,6 +14,7 @@ from kiai.table.commands import (
     looking,
     powers,
     requests,
+    scenes,
     setting,
 )
 from kiai.table.commands.command import TableContext
@@ -30,7 +31,9 @@ def commands_of(system: AnySystem) -> Registry[TableContext]:
         setting.SetCommand, effects.AddModifier, effects.AddCondition, effects.ClearCommand,
         adding.AddCommand, powers.GiveCommand, powers.UnlockCommand,
         edits.RemoveCommand, edits.HideCommand, edits.UnhideCommand, edits.ReviveCommand,
-        edits.OrderCommand, edits.PlaceCommand, setting.SetScene, setting.SetSwitch,
+        scenes.KillCommand, scenes.BringInCommand, scenes.CueCommand, scenes.CancelCueCommand,
+        edits.OrderCommand, edits.PlaceCommand, setting.SetZoneCommand, setting.SetScene,
+        setting.SetSwitch,
         edits.NarrateCommand, edits.TitleCommand, controls.Open, controls.Close,
         edits.EndCommand, edits.ReopenCommand, *map(edits.command_for, system.edits),
     )  # fmt: skip

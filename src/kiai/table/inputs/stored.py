@@ -12,6 +12,7 @@ from kiai.kernel.edits.course import Decree, End, Narrate, PlaceEdit, Reopen, Re
 from kiai.kernel.edits.effects import Affect, Clear
 from kiai.kernel.edits.gifts import Give, Unlock
 from kiai.kernel.edits.presence import Add, Hide, Remove, Revive
+from kiai.kernel.edits.scenes import BringIn, CancelCue, FireCue, Kill, SetForm, SetZone, Tie
 from kiai.kernel.edits.setting import Set, SetTable
 from kiai.table.apply import Answer, AskToDefect, Faces, Input, Start
 from kiai.table.inputs import controls
@@ -22,7 +23,7 @@ INPUTS: Any = reduce(
         Start, Answer, AskToDefect, Faces, controls.HandOver, controls.UseDice, controls.Disclose,
         controls.GiveOrder, controls.Retitle, controls.AskToTakeBack, controls.SettleRequests,
         Affect, Clear, Add, Remove, Hide, Revive, PlaceEdit, Narrate, End, Reopen, Set, SetTable,
-        Reorder, Decree, Give, Unlock,
+        Reorder, Decree, Give, Unlock, Kill, SetForm, Tie, BringIn, FireCue, CancelCue, SetZone,
     ),
 )  # fmt: skip
 

@@ -52,7 +52,7 @@ class _Brief:
 
     def take(self, events: Sequence[Event]) -> None:
         """Tell the events of one cause."""
-        if events[0].source == "gm":
+        if events[0].source in ("gm", "scene"):
             self.lines += map(in_short, events)
             return
         self._first = len(self.lines)

@@ -90,7 +90,7 @@ def has_risen_since_the_end(fight: SavedFight, viewer: Viewer) -> bool:
         at = fight.journal.lineage(at.parent)
     stood = {each.id for each in fight.snapshot(at.revision).state.standing()}
     seat = viewer.seat(now)
-    risen = (each for each in now.state.standing() if each.id not in stood and seat.sees(each))
+    risen = (each for each in now.state.taking_turns() if each.id not in stood and seat.sees(each))
     return any(each.side != now.state.winner for each in risen)
 
 
@@ -103,7 +103,8 @@ def _result(fight: SavedFight, viewer: Viewer) -> str:
         )
     if has_risen_since_the_end(fight, viewer):
         return "The fight had ended, but someone is back on their feet."
-    return f"{verdict(view.winner)}."
+    goal = view.ending and view.ending.goal
+    return verdict(view.winner) + (f": {goal.rstrip('.')}." if goal else ".")
 
 
 def _milestone(fact: Fact, names: dict[str, str]) -> str:
@@ -113,6 +114,8 @@ def _milestone(fact: Fact, names: dict[str, str]) -> str:
         return f"{names[fact.target]} is out of the fight" + (
             "." if fact.name == "out" else f": {fact.name}."
         )
+    if fact.kind == "cue" and fact.name:
+        return f"{fact.name}."
     return f"{names[fact.target]} is back up." if fact.kind == "rise" and fact.target else ""
 
 

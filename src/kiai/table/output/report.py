@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from kiai.commands.filling import by_name
 from kiai.kernel.offers import Offer
-from kiai.kernel.state import BaseFighter
+from kiai.kernel.state import WAITING, BaseFighter
 from kiai.kernel.views import View
 from kiai.table.commands.command import TableContext
 from kiai.table.commands.registry import commands_of
@@ -70,6 +70,8 @@ class Report(View, frozen=True):
     open_odds: bool
     requests: tuple[OpenRequest, ...]
     """Those of the fighters whom the viewer runs."""
+    on_their_way: tuple[str, ...]
+    """A player's own fighters who have yet to enter."""
 
 
 def report(at: TableContext, commands: Collection[str] | None = None) -> Report:
@@ -101,6 +103,7 @@ def report(at: TableContext, commands: Collection[str] | None = None) -> Report:
         open_health=controls.open_health,
         open_odds=controls.open_odds,
         requests=requests_of(own, controls),
+        on_their_way=tuple(each.name for each in own if each.out == WAITING and not viewer.gm),
     )
 
 

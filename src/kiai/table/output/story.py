@@ -65,7 +65,7 @@ def names_at(fight: SavedFight, viewer: Viewer, revision: int) -> Callable[[str]
     def name_of(key: str) -> str:
         now = fight.snapshot()
         id = next(id for id, each in now.keys.items() if each == key)
-        is_in_sight = not now.state.piece(id).hidden or viewer.seat(now).sees(now.state.piece(id))
+        is_in_sight = viewer.seat(now).sees(now.state.piece(id))
         return (now if is_in_sight else fight.snapshot(revision)).state.piece(id).name
 
     return name_of

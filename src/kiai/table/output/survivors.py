@@ -79,7 +79,8 @@ def left_out(system: AnySystem, state: BaseState[Any]) -> str:
     standing = {fighter.character for fighter in state.standing()}
     fallen = [f for f in state.fighters if f.part_of is None and f.id not in standing]
     ended = [f"{f.name}'s {each}" for f in state.standing() for each in described(f.effects)]
-    sentences = {"Left out": [f"{f.name} ({f.out})" for f in fallen], "Ends with the fight": ended}
+    gone = [f"{f.name} ({'never came' if f.offstage else f.out})" for f in fallen]
+    sentences = {"Left out": gone, "Ends with the fight": ended}
     return " ".join(f"{lead}: {listed(items)}." for lead, items in sentences.items() if items)
 
 
@@ -92,7 +93,9 @@ def _sheet(system: AnySystem, state: BaseState[Any], fighter: BaseFighter) -> Ba
     return replace(
         system.survivors_sheet(state, whole),
         name=whole.name[-MAX_NAME:],  # its number must stay
-        side=fighter.side,
+        side=fighter.side or None,
+        enters=None,
+        carrier=None,
         now=system.lasting_meters(state, fighter),
         count=None,
         at=None,

@@ -41,7 +41,6 @@ _MEANT = {
     "accept": "amend accept",
     "damage": "set WHO health -10",
     "heal": "set WHO health +10",
-    "kill": "set WHO health 0",
     "real": "dice WHO real",
 }
 """What a GM is likely to want by a word that Kiai does not use."""

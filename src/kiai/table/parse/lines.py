@@ -26,6 +26,7 @@ from kiai.table.commands.command import Answering, TableCommand, TableContext
 from kiai.table.commands.controls import Always, Auto
 from kiai.table.commands.edits import SystemsOwn
 from kiai.table.commands.registry import commands_of
+from kiai.table.commands.setting import SetCommand, SetZoneCommand, zones_named
 from kiai.table.dice import marked_first, read_roll
 from kiai.table.parse.answers import as_an_order, find_offer, leading_verb, read_answer
 from kiai.table.seats import Viewer, check_turn, why_not_asked
@@ -86,6 +87,8 @@ def find_command(at: TableContext, words: list[str]) -> tuple[type[TableCommand]
         return None if _is_a_verb(at, words, count) else (Always, words)
     for count, name, command in commands_of(at.system).starting(words):
         if _goes_by(at, command, name, words[count:]):
+            if command is SetCommand and _names_a_zone(at, words[count:]):
+                return SetZoneCommand, words[count:]
             is_an_answer = count == len(words) and _is_a_verb(at, words, count)
             return None if is_an_answer else (command, words[count:])
     return None
@@ -97,11 +100,21 @@ def _goes_by(at: TableContext, command: type[TableCommand], name: str, rest: lis
         return not rest
     if issubclass(command, SystemsOwn) and name != command.word():
         return at.viewer.gm and bool(rest)  # alone, it is a player's verb
-    if issubclass(command, SetKeys) and at.viewer.gm:
+    if issubclass(command, SetKeys | SetZoneCommand) and at.viewer.gm:
         return name.partition(" ")[2] not in (
             fold(each.name).split()[0] for each in at.state.pieces()
         )
     return True
+
+
+def _names_a_zone(at: TableContext, words: list[str]) -> bool:
+    """Rather than a fighter, who comes first unless the zone's name is the better fit."""
+
+    def fit(named: Sequence[tuple[str, object]]) -> tuple[int, bool]:
+        typed, count = leading_name(words, named)
+        return count, any(fold(name) == fold(typed) for name, _ in named)
+
+    return at.gm and fit(zones_named(at)) > fit([(each.label, each) for each in at.anyone])
 
 
 def _is_a_verb(at: TableContext, words: list[str], count: int) -> bool:
@@ -133,6 +146,7 @@ def addressed(at: TableContext, words: list[str]) -> tuple[TableContext, list[st
     """A line such as "Joe: evade" is taken as that fighter's player's, and so waits its turn."""
     seat = at.viewer.seat(at.snapshot)
     fighters = [(f.name, f) for f in at.state.fighters if seat.sees(f) and f.out != REMOVED]
+    fighters += [(f.name, f) for f in at.viewer.fighters(at.state) if not seat.sees(f)]
     if not (found := _before_a_colon(words, fighters) or _before_a_verb(at, words, fighters)):
         if words[0].endswith(":") and words[1:] and not matches(words[0], fighters):
             pick(words[0][:-1], fighters, "fighter")

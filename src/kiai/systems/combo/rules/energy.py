@@ -10,7 +10,9 @@ from kiai.kernel.events import hit_or_miss
 from kiai.kernel.offers import AnyField, Number, Target
 from kiai.kernel.powers.conditions import afflict
 from kiai.kernel.powers.entries import color_of
+from kiai.kernel.powers.set_pieces import pierced, tell_piercing
 from kiai.kernel.powers.techniques import Aiming
+from kiai.kernel.scenes.zones import shove
 from kiai.names import counted
 from kiai.systems.combo.abilities import MAX_CHARGES, Ability
 from kiai.systems.combo.rules.damage import Damage, fall_if_beaten, wound
@@ -81,7 +83,7 @@ class Targeted(Aiming, frozen=True, tag="targeted"):
     called: bool = False
 
     def run(self, fight: Fight) -> None:
-        if self.is_live(fight.state):
+        if self.is_live(fight.state) and not self.seeks_a_shield(fight):
             fighters = fight.state.fighters
             _resolve(fight, fighters[self.attacker], fighters[self.who], self.ep, self.ability)
 
@@ -105,11 +107,16 @@ def _resolve(fight: Fight, me: Fighter, target: Fighter, ep: int, ability: Abili
         else facts.Attacks(me, target, "Energy Attack", hit, ranged=True),
     )
     if hit:
-        damage = energy_damage(me, target, ep, degrees(test.total - defense), ability)
-        wound(fight, target, damage, me, "energy-damage")
-        fall_if_beaten(fight, target)
-        if ability and ability.gives and damage.total:
-            afflict(fight, target, ability, me, test.total)
+        behind = pierced(fight.state, me, target) if ability and ability.pierces else ()
+        for each in (target, *behind):
+            if ability and each is not target:
+                tell_piercing(fight, me, ability.name, each)
+            damage = energy_damage(me, each, ep, degrees(test.total - defense), ability)
+            wound(fight, each, damage, me, "energy-damage")
+            fall_if_beaten(fight, each)
+            shove(fight, each, me, damage.total)
+            if ability and ability.gives and damage.total:
+                afflict(fight, each, ability, me, test.total)
 
 
 class EnergyAttack(Verb, frozen=True, tag="blast"):

@@ -6,6 +6,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from kiai.kernel import facts
+from kiai.kernel.board import spaces_between
 from kiai.kernel.common_verbs import target_option
 from kiai.kernel.events import Event, outcome, wording
 from kiai.kernel.offers import AnyField, OneOf, Option, Place, Target
@@ -25,7 +26,7 @@ from kiai.systems.combo.rules.exchange import (
     under_way,
 )
 from kiai.systems.combo.rules.greater import ability_field, known, pay_for
-from kiai.systems.combo.rules.grid import distance, has_grid, shown, spaces_between
+from kiai.systems.combo.rules.grid import distance, has_grid, shown
 from kiai.systems.combo.rules.movement import (
     Move,
     closest,
@@ -69,7 +70,9 @@ def _begin(
         counted(tests, "test"),
         deed=facts.Aims(me, target, ability.name if ability else PHYSICAL_COMBAT),
     )
-    if target.helpless:
+    if target.bystander:
+        fight.push(Engaged(target.id))
+    elif target.helpless:
         fight.push(Invite())
     elif ability and ability.no_escape:
         fight.detail("{} leaves {} no escape.", ability.name, target)
@@ -201,7 +204,10 @@ class Engaged(Threatened[State], frozen=True, tag="engaged"):
     called: bool = False
 
     def is_live(self, state: State) -> bool:
-        return self.asks(state)
+        return bool(standing_pairs(state))
+
+    def attacker_id(self, state: State) -> int:
+        return under_way(state).attacker
 
     def helped(self, fight: Fight, ally: Fighter, energy: int) -> Self:
         state, exchange = fight.state, under_way(fight.state)
@@ -209,10 +215,13 @@ class Engaged(Threatened[State], frozen=True, tag="engaged"):
         return super().helped(fight, ally, energy)
 
     def asks(self, state: State) -> bool:
-        return bool(standing_pairs(state))
+        return bool(standing_pairs(state)) and not state.fighters[self.who].bystander
 
     def run(self, fight: Fight) -> None:
-        fight.state.exchange = None
+        if not self.is_live(fight.state):
+            fight.state.exchange = None
+        elif not self.seeks_a_shield(fight):
+            fight.push(Invite())
 
     def prompt(self, state: State) -> Event:
         me, attacker = state.fighters[self.who], state.fighters[under_way(state).attacker]
@@ -243,13 +252,14 @@ def _joinable(state: State, me: Fighter, everyone: dict[int, Fighter]) -> list[F
         return []
     grid, foes = state.rules.grid, []
     for each in everyone.values():
-        if each.side != me.side and not each.hidden and spaces_between(grid, me.at, each.at) == 1:
+        is_a_foe = each.side != me.side and not (each.hidden or each.bystander)
+        if is_a_foe and spaces_between(grid, me.at, each.at) == 1:
             foes.append(each)
     return foes
 
 
 class Invite(Step[State], frozen=True, tag="invite"):
-    """Ask each bystander once. One who joins may bring others within reach of the fight."""
+    """Ask each onlooker once. One who joins may bring others within reach of the fight."""
 
     def run(self, fight: Fight) -> None:
         state = fight.state
@@ -257,7 +267,7 @@ class Invite(Step[State], frozen=True, tag="invite"):
         for id in state.ranking:
             if _joinable(state, state.fighters[id], everyone) and id not in exchange.invited:
                 state.exchange = replace(exchange, invited=(*exchange.invited, id))
-                fight.push_in_order(Bystander(id), self)
+                fight.push_in_order(Onlooker(id), self)
                 return
         fight.push(FightingTest(1))
 
@@ -286,7 +296,7 @@ class Join(Verb, frozen=True, tag="join"):
         fight.tell("{} joins in against {}.", me, rival, ruling="join", deed=deed)
 
 
-class Bystander(Question[State], frozen=True, tag="bystander"):
+class Onlooker(Question[State], frozen=True, tag="bystander"):
     verbs = (Join, Decline)
 
     def asks(self, state: State) -> bool:

@@ -6,6 +6,7 @@ from kiai.kernel import facts
 from kiai.kernel.arithmetic import Modifier
 from kiai.kernel.events import Event, Part, wording
 from kiai.kernel.powers.conditions import afflict
+from kiai.kernel.scenes.zones import shove
 from kiai.kernel.steps import AnyVerb, Question, Step
 from kiai.systems.combo.abilities import (
     HARD_KNOCKS,
@@ -215,14 +216,10 @@ def _trade_blows(fight: Fight, totals: dict[int, int]) -> None:
             if fight.events is not None and (mine or me is first):
                 fight.also(facts.Attacks(me, rival, name_of(under_way(state), me), hit=bool(mine)))
             ability = under_way(state).ability
-            if (
-                mine
-                and ability
-                and me.id == under_way(state).attacker
-                and damage.total
-                and rival.hp
-            ):
-                afflict(fight, rival, ability, me, totals[me.id])
+            if mine and damage.total and rival.hp:
+                shove(fight, rival, me, damage.total)
+                if ability and me.id == under_way(state).attacker:
+                    afflict(fight, rival, ability, me, totals[me.id])
     state.exchange = None
 
 

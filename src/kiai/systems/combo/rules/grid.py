@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from kiai.kernel.board import around, box_around, move
+from kiai.kernel.board import around, box_around, move, spaces_between
 from kiai.kernel.records import Point
-from kiai.systems.combo.sheets import Grid
 from kiai.systems.combo.state import Fighter, State
 
 MARGIN = 10
@@ -18,16 +17,6 @@ def has_grid(state: State) -> bool:
     return state.rules.grid != "none"
 
 
-def spaces_between(grid: Grid, a: Point, b: Point) -> int:
-    """With no grid, everyone is next to everyone."""
-    dx, dy = a[0] - b[0], a[1] - b[1]
-    if grid == "hex":
-        return (abs(dx) + abs(dy) + abs(dx + dy)) // 2
-    if grid == "square":
-        return abs(dx if dx * dx > dy * dy else dy)
-    return 1
-
-
 def distance(state: State, a: Point, b: Point) -> int:
     return spaces_between(state.rules.grid, a, b)
 
@@ -35,14 +24,15 @@ def distance(state: State, a: Point, b: Point) -> int:
 def board_around(fighters: Sequence[Fighter]) -> tuple[Point, Point]:
     """The hidden count for nothing, or the board's edges would point to them."""
     (left, top), (right, bottom) = box_around(
-        *[me.at for me in fighters if not me.hidden] or [(0, 0)]
+        *[me.at for me in fighters if not (me.hidden or me.offstage)] or [(0, 0)]
     )
     return (left - MARGIN, top - MARGIN), (right + MARGIN, bottom + MARGIN)
 
 
 def board_for(state: State, me: Fighter) -> tuple[Point, Point] | None:
     """Someone hidden may stand beyond the edge, and then their own board reaches to them."""
-    return box_around(*state.corners, me.at) if me.hidden and state.corners else state.corners
+    is_unseen = me.hidden or me.offstage
+    return box_around(*state.corners, me.at) if is_unseen and state.corners else state.corners
 
 
 def within(corners: tuple[Point, Point] | None, at: Point) -> bool:
@@ -57,11 +47,12 @@ def on_board(state: State, at: Point) -> bool:
 
 
 def occupants(state: State, me: Fighter, *, known_only: bool = False) -> dict[Point, Fighter]:
-    """Who else stands where. A form leaves out those of whom `me` does not know."""
+    """Who else stands where. One who is with another shares their space."""
     return {
         other.at: other
         for other in state.fighters
-        if not other.out and other is not me and (not known_only or me.sees(other))
+        if not other.out and other is not me and other.carrier is None
+        if not known_only or me.sees(other)
     }
 
 
@@ -70,9 +61,11 @@ def settle(state: State, me: Fighter, near: Point) -> None:
 
     Nobody in sight gives way to someone hidden, which would betray them.
     """
+    if me.carrier is not None:
+        return
     move(state, me, near)
     taken, board = occupants(state, me), board_for(state, me)
-    barred = {at for at, other in taken.items() if me.hidden or not other.hidden}
+    barred = {at for at, other in taken.items() if me.hidden or me.offstage or not other.hidden}
     move(state, me, next(at for at in around(near) if at not in barred and within(board, at)))
     if lurker := taken.get(me.at):
         settle(state, lurker, lurker.at)

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from math import dist, hypot
 
 from msgspec import Struct
 
-from kiai.kernel.board import move
+from kiai.kernel.board import depth_in, move, spaces_between
 from kiai.kernel.offers import AnyField, Option, Place
 from kiai.kernel.records import Point
+from kiai.kernel.scenes.tables import Zone
 from kiai.names import counted
 from kiai.systems.combo.rules.grid import (
     DIRECTIONS,
@@ -17,7 +19,6 @@ from kiai.systems.combo.rules.grid import (
     has_grid,
     occupants,
     shown,
-    spaces_between,
     within,
 )
 from kiai.systems.combo.sheets import Grid
@@ -46,7 +47,13 @@ def ground_around(state: State, me: Fighter) -> Ground:
     for other in state.fighters:
         dx, dy = other.at[0] - x, other.at[1] - y
         in_line = not dx or not dy or dx == dy or dx == -dy
-        if in_line and not other.out and other is not me and me.sees(other):
+        if (
+            in_line
+            and not other.out
+            and other is not me
+            and other.carrier is None
+            and me.sees(other)
+        ):
             if -speed <= dx <= speed and -speed <= dy <= speed:
                 taken.append((other.at, _blocks(other, me)))
     return Ground(state.rules.grid, board_for(state, me), me.at, speed, tuple(taken))
@@ -116,6 +123,43 @@ def teleport_to(fight: Fight, me: Fighter, to: Point) -> None:
         fight.tell("{} vanishes, and appears at {}.", me, shown(to))
 
 
+def push(fight: Fight, me: Fighter, by: Fighter, spaces: int) -> None:
+    """Straight away from the blow, until someone or the board's edge is in the way."""
+    state = fight.state
+    away, taken, end = (me.at[0] - by.at[0], me.at[1] - by.at[1]), occupants(state, me), me.at
+    dx, dy = max(
+        DIRECTIONS[state.rules.grid], key=lambda way: _alignment(state.rules.grid, way, away)
+    )
+    for _ in range(spaces):
+        if (at := (end[0] + dx, end[1] + dy)) in taken or not within(board_for(state, me), at):
+            break
+        end = at
+    if pushed := distance(state, me.at, end):
+        move(state, me, end)
+        told = "{} is pushed back {}, to {}."
+        fight.detail(told, me, counted(pushed, "space"), shown(end), ruling="pushing")
+
+
+def _alignment(grid: Grid, way: Point, goal: Point) -> float:
+    """The dot product as they are drawn, over the first one's length."""
+    (a, b), (x, y) = way, goal
+    return a * x + b * y + (a * y + b * x) / 2 if grid == "hex" else (a * x + b * y) / hypot(a, b)
+
+
+@lru_cache(maxsize=1024)
+def ways_into(ground: Ground, zone: Zone) -> list[Point]:
+    """The ends of moves that get deeper into a zone, or nearer to it, the best first."""
+    assert zone.at
+    assert ground.grid != "none"
+    grid, middle = ground.grid, zone.at
+
+    def progress(at: Point) -> tuple[float, float]:
+        return depth_in(zone, grid, at), -dist(at, middle)
+
+    nearer = (at for at in ends_of_moves(ground) if progress(at) > progress(ground.start))
+    return sorted(nearer, key=progress, reverse=True)
+
+
 def _bump(fight: Fight, me: Fighter, found: Fighter) -> None:
     fight.reveal(found)
     fight.detail("{} finds {} in the way.", me, found, ruling="hidden")
@@ -136,6 +180,9 @@ class Move(Verb, frozen=True, tag="move"):
     def fields(cls, state: State, me: Fighter) -> Iterable[AnyField]:
         spaces = destinations(state, me) if has_grid(state) else ()
         ways = [_toward(state, me, spaces, other) for other in state.others(me) if spaces]
+        for zone in (each for each in state.script.zones if each.is_drawn and spaces):
+            ends = ways_into(ground_around(state, me), zone)
+            ways += [Option(ends[0], zone.name)] if ends else []
         rule = (
             f"From {shown(me.at)}, {me.name} can move up to {counted(me.speed, 'space')} in a "
             f"straight line, to a free space on the board"

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 
 from kiai.kernel import facts
-from kiai.kernel.board import move
+from kiai.kernel.board import move_to_where
 from kiai.kernel.offers import AnyField, Number
 from kiai.kernel.powers.figures import refigure
 from kiai.kernel.records import MAX_PIECES
 from kiai.kernel.state import REMOVED
+from kiai.kernel.when import PRESENCE
 from kiai.systems.combo.rules.greater import ability_field, known, pay_for
 from kiai.systems.combo.rules.grid import has_grid, settle, shown
 from kiai.systems.combo.state import Body, Fight, Fighter, State, Verb
@@ -83,7 +84,9 @@ class Split(Verb, frozen=True, tag="split"):
             body.spent, body.unlocked, body.owes = me.spent, me.unlocked, 0
             refigure(state, body, me.written)
             body.side, body.hidden, body.charges, body.joined = me.side, me.hidden, 0, False
+            body.way, body.noted_zones = me.way, me.noted_zones
             settle(state, body, me.at)
+            fight.put_in_the_ring(body)
             bodies.append(body)
         meters = (shares(amount, count) for amount in (me.hp, me.ep, me.max_hp, me.max_ep))
         for body, hp, ep, max_hp, max_ep in zip(bodies, *meters, strict=True):
@@ -123,7 +126,8 @@ class Rejoin(Verb, frozen=True, tag="rejoin"):
                 state.ranking = tuple(id for id in state.ranking if id != body.id)
         whole.take_body(None)
         whole.out = ""
-        move(state, whole, me.at)
+        state.changes |= PRESENCE
+        move_to_where(state, whole, me)
         whole.side, whole.hidden = me.side, me.hidden
         whole.hp, whole.ep = min(hp, whole.max_hp), min(ep, whole.max_ep)
         fight.tell("{0} becomes one again.{0:hp}{0:ep}", whole, ruling="rejoin")

@@ -5,8 +5,11 @@ from typing import Any, ClassVar
 from kiai.kernel.board import move
 from kiai.kernel.powers.quantities import Takes
 from kiai.kernel.powers.rules import PowerRules
-from kiai.systems.combo.rules.grid import distance
-from kiai.systems.combo.rules.movement import Move
+from kiai.kernel.scenes.tables import Zone
+from kiai.kernel.scenes.zones import shove
+from kiai.kernel.steps import AnyVerb
+from kiai.systems.combo.rules.grid import distance, settle
+from kiai.systems.combo.rules.movement import Move, ground_around, push, ways_into
 from kiai.systems.combo.rules.turns import LESSER_ACTIONS, NOT_THE_WHOLE_TURN, Turn
 from kiai.systems.combo.state import Fight, Fighter, State
 
@@ -31,9 +34,19 @@ class ComboRules(PowerRules[State, Fighter]):
         return ally.why_barred(Move) or _why_too_far(state, me, ally, ally.speed, "their move")
 
     def step_in(self, state: State, ally: Fighter, me: Fighter) -> None:
-        vacated = ally.at
-        move(state, ally, me.at)
-        move(state, me, vacated)
+        if me.carrier is None:
+            vacated = ally.at
+            move(state, ally, me.at)
+            move(state, me, vacated)
+        else:
+            settle(state, ally, me.at)
+
+    def way_to(self, state: State, me: Fighter, zone: Zone) -> AnyVerb | None:
+        ends = ways_into(ground_around(state, me), zone)
+        return Move(ends[0]) if ends else None
+
+    def push(self, fight: Fight, me: Fighter, by: Fighter, spaces: int) -> None:
+        push(fight, me, by, spaces)
 
     def why_not_now(self, state: State, me: Fighter, entry: Any) -> str:
         turn = state.next_step(Turn)
@@ -45,6 +58,7 @@ class ComboRules(PowerRules[State, Fighter]):
         roll = fight.roll_formula(me, "damage", technique.harm, modifiers)
         fight.detail("Damage: {}.", roll)
         self.suffer(fight, target, max(0, roll.total), me)
+        shove(fight, target, me, max(0, roll.total))
 
     def overcome(self, fight: Fight, me: Fighter) -> None:
         me.charges = 0

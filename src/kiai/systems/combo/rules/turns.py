@@ -8,6 +8,7 @@ from kiai.kernel.powers.conditions import ThrowOff, sit_out
 from kiai.kernel.powers.forms import Revert, Transform
 from kiai.kernel.powers.teamwork import Lend
 from kiai.kernel.powers.techniques import Use
+from kiai.kernel.scenes.zones import HeadFor
 from kiai.kernel.steps import AnyVerb, Question, Step
 from kiai.systems.combo.rules.energy import EnergyAttack, Meditate, PowerUp, Unleash
 from kiai.systems.combo.rules.engaging import Engage, Rush
@@ -33,12 +34,10 @@ class Turns(Step[State], frozen=True, tag="turns"):
         fight.push(self)
         if state.order.reached:
             turn_ends(fight, state.fighters[state.order.acting])
-        if state.order.finished:
-            standing = state.standing()
-            moment_comes(fight, "round", standing if state.round else ())
-            if any(me.out for me in standing) and fight.is_decided:
+        if state.order.finished or state.interval:
+            if not fight.turn_the_round(_end_round):
                 return
-            _new_round(fight)
+            _set_order(fight)
         state.order = state.order.next_turn()
         me = state.fighters[state.order.acting]
         if not me.out:
@@ -49,12 +48,13 @@ class Turns(Step[State], frozen=True, tag="turns"):
             me.joined = me.surprised = False
 
 
-def _new_round(fight: Fight) -> None:
+def _end_round(fight: Fight) -> None:
+    moment_comes(fight, "round", fight.state.standing())
+
+
+def _set_order(fight: Fight) -> None:
     state = fight.state
-    state.round += 1
-    fight.heading("Round {}", state.round)
-    fight.round_begins()
-    standing = state.standing()
+    standing = state.taking_turns()
     if not state.ranking:
         state.ranking = tuple(me.id for me in fight.ranked(standing, quickness, 6))
     order = state.ranking
@@ -67,8 +67,8 @@ def _new_round(fight: Fight) -> None:
 
 class Turn(Question[State], frozen=True, tag="turn"):
     verbs = (
-        Engage, EnergyAttack, Move, PowerUp, *_GREATER, Use, Transform, ThrowOff, Lend, Pass,
-        Revert, *STORY_VERBS,
+        Engage, EnergyAttack, Move, HeadFor, PowerUp, *_GREATER, Use, Transform, ThrowOff, Lend,
+        Pass, Revert, *STORY_VERBS,
     )  # fmt: skip
 
     left: int

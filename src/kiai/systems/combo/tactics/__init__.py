@@ -1,8 +1,12 @@
 """The tactician: it follows its best plan, unless there is a reason to wait or to split."""
 
+from collections.abc import Sequence
+
 from kiai.contract.appraiser import within_the_bars
+from kiai.contract.purposes import purpose_of
 from kiai.kernel.common_verbs import Pass
 from kiai.kernel.powers.teamwork import Called
+from kiai.kernel.records import Point
 from kiai.kernel.steps import AnyVerb, Question
 from kiai.systems.combo.abilities import MAX_CHARGES
 from kiai.systems.combo.rules.energy import (
@@ -14,7 +18,15 @@ from kiai.systems.combo.rules.energy import (
     power_up_ep,
     why_out_of_range,
 )
-from kiai.systems.combo.rules.engaging import Bystander, Engage, Engaged, Escaped, Rush, Stand
+from kiai.systems.combo.rules.engaging import (
+    Engage,
+    Engaged,
+    Escape,
+    Escaped,
+    Onlooker,
+    Rush,
+    Stand,
+)
 from kiai.systems.combo.rules.exchange import Decline, Mastery, under_way
 from kiai.systems.combo.rules.greater import known, why_unaffordable
 from kiai.systems.combo.rules.grid import distance, has_grid
@@ -26,6 +38,7 @@ from kiai.systems.combo.tactics.appraising import APPRAISER
 from kiai.systems.combo.tactics.matchups import Attack, matchup
 from kiai.systems.combo.tactics.plans import MOST_WEIGHED, Plan, best_plan, nearest_foes
 from kiai.systems.combo.tactics.reactions import join_or_decline, master_or_decline, stand_or_escape
+from kiai.systems.combo.tactics.staging import STRATEGIST
 
 PATIENCE = 12
 """The last round in which it escapes or waits. After that, it sees the fight out."""
@@ -36,7 +49,8 @@ _LEAST_DAMAGE_PER_EP = 0.4  # below which a spare action is better spent on Powe
 def answer(state: State, question: Question[State]) -> AnyVerb:
     me = state.fighters[question.who]
     if type(question) is Turn:
-        verb = _act(state, me, whole_turn=question.left == LESSER_ACTIONS)
+        act = _act_in_a_scene if state.script.cast else _act
+        verb = act(state, me, whole_turn=question.left == LESSER_ACTIONS)
     else:
         verb = (state.rules.teamwork and _as_a_team(state, me, question)) or _react(
             state, me, question
@@ -57,18 +71,35 @@ def _as_a_team(state: State, me: Fighter, question: Question[State]) -> AnyVerb 
 
 def _react(state: State, me: Fighter, question: Question[State]) -> AnyVerb:
     if type(question) is Engaged:
+        if state.script.goals and STRATEGIST.would_rather_not_fight(state, me):
+            return Escape()
         return stand_or_escape(state, me) if state.round <= PATIENCE else Stand()
     if type(question) is Mastery:
         return master_or_decline(state, me, question.number)
-    if type(question) is Bystander:
+    if type(question) is Onlooker:
         return join_or_decline(state, me)
     if type(question) is Escaped:
-        return _retreat(state, me) or Decline()
+        return (
+            (state.script.zones and STRATEGIST.free_move(state, me))
+            or _retreat(state, me)
+            or Decline()
+        )
     return APPRAISER.otherwise(state, question)
 
 
-def _act(state: State, me: Fighter, *, whole_turn: bool) -> AnyVerb:
-    foes = nearest_foes(state, me)
+def _act_in_a_scene(state: State, me: Fighter, *, whole_turn: bool) -> AnyVerb:
+    purpose = purpose_of(state, me.side)
+    foes = STRATEGIST.targets(state, me, purpose)
+    if verb := STRATEGIST.first(state, me, purpose, foes):
+        return verb
+    verb = _act(state, me, foes, whole_turn=whole_turn)
+    return STRATEGIST.steered(state, me, purpose, verb) if type(verb) is Move else verb
+
+
+def _act(
+    state: State, me: Fighter, among: list[Fighter] | None = None, *, whole_turn: bool
+) -> AnyVerb:
+    foes = nearest_foes(state, me, among)
     best = best_plan(state, me, foes)
     if best is None:
         # Powering up also ends hiding, so two hidden sides do not wait for ever.
@@ -150,7 +181,10 @@ def _fill_in(state: State, me: Fighter, foe: Fighter, plan: Plan) -> AnyVerb:
 def _retreat(state: State, me: Fighter) -> Move | None:
     if not has_grid(state):
         return None
-    foes, spaces = nearest_foes(state, me), ends_of_moves(ground_around(state, me))
+    foes = nearest_foes(state, me)
+    spaces: Sequence[Point] = ends_of_moves(ground_around(state, me))
+    if state.script.zones:
+        spaces = STRATEGIST.safe_among(state, me, purpose_of(state, me.side), spaces)
     if not foes or not spaces:
         return None
     return Move(max(spaces, key=lambda at: min(distance(state, at, foe.at) for foe in foes)))
@@ -175,4 +209,4 @@ def _change_form(state: State, me: Fighter, foes: list[Fighter], plan: Plan) -> 
 
 
 def _allies(state: State, me: Fighter) -> list[Fighter]:
-    return [f for f in state.standing() if f.side == me.side and f.character != me.character]
+    return [f for f in state.taking_turns() if f.side == me.side and f.character != me.character]

@@ -11,12 +11,12 @@ from operator import attrgetter
 from msgspec import Struct
 from msgspec.structs import replace
 
-from kiai.contract.appraiser import FLAIR, likely_health
+from kiai.contract.appraiser import FLAIR, likely_health, would_pierce_a_friend
 from kiai.kernel.arithmetic import divide_up
+from kiai.kernel.board import spaces_between
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.combo.rules.energy import EnergyAttack, Unleash
 from kiai.systems.combo.rules.engaging import Engage, Rush, approaches
-from kiai.systems.combo.rules.grid import spaces_between
 from kiai.systems.combo.state import Fighter, State
 from kiai.systems.combo.tactics.appraising import APPRAISER
 from kiai.systems.combo.tactics.matchups import Attack, Matchup, matchup
@@ -31,8 +31,8 @@ _VERBS: dict[tuple[bool, bool], type[AnyVerb]] = {
 _SURE_TO_WIN = 5  # lasting this many times as long as the opponent can
 
 
-def nearest_foes(state: State, me: Fighter) -> list[Fighter]:
-    foes = state.foes(me)
+def nearest_foes(state: State, me: Fighter, among: list[Fighter] | None = None) -> list[Fighter]:
+    foes = state.foes(me) if among is None else among
     if len(foes) > MOST_WEIGHED:
         grid, here = state.rules.grid, me.at
         foes.sort(key=lambda foe: spaces_between(grid, here, foe.at))
@@ -110,6 +110,8 @@ def _with_a_flourish(
         if me.barred and me.why_barred(_VERBS[attack.melee, bool(attack.ability)]):
             continue
         if ability := attack.ability:
+            if ability.pierces and would_pierce_a_friend(state, me, foe):
+                continue
             times = 1 if ability.name in me.spent else FLAIR
             if ability.gives:
                 extra = APPRAISER.worth_of_giving(state, me, ability, foe) * attack.dealt.lands

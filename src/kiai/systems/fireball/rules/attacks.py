@@ -26,7 +26,7 @@ from kiai.systems.fireball.rules.charges import (
     why_no_special,
     why_unaffordable,
 )
-from kiai.systems.fireball.rules.rolls import hurt, price, roll_d20, roll_damage
+from kiai.systems.fireball.rules.rolls import land_blow, price, roll_d20, roll_damage
 from kiai.systems.fireball.rules.strikes import Attack, Strike, roll_strike
 from kiai.systems.fireball.sheets import AURA, TELEPORT, Special
 from kiai.systems.fireball.state import Charge, Fight, Fighter, State, Verb
@@ -100,7 +100,7 @@ class CheapShot(Question[State], frozen=True, tag="cheap shot"):
         fight.tell("A cheap shot! {} blasts {} first with {}: {}.", me, attacker, charge, roll)
         color = color_of(charge.special.color)
         fight.also(facts.Attacks(me, attacker, charge.special.name, True, color, ranged=True))
-        hurt(fight, attacker, roll.total, me, charge.special)
+        land_blow(fight, attacker, roll.total, me, charge.special)
 
 
 class Swing(Step[State], frozen=True, tag="swing"):
@@ -125,7 +125,7 @@ def _land(fight: Fight, attack: Attack, strike: Strike, stopped: int = 0) -> Non
         template += ", less {2} {3}." if stopped else "."
         fight.detail(template, roll, total, stopped, AURA, deed=attack.roll(fight.state, "damage"))
     source = attack.special.special if attack.special else attack.source
-    hurt(fight, target, total - stopped, me, source, strike.total)
+    land_blow(fight, target, total - stopped, me, source, strike.total, thrown=attack.throws)
 
 
 class Dodge(Verb, frozen=True, tag="dodge"):
@@ -258,6 +258,9 @@ class Defense(Threatened[State], frozen=True, tag="defense"):
     def is_live(self, state: State) -> bool:
         return not self.attack.is_off(state)
 
+    def attacker_id(self, state: State) -> int:
+        return self.attack.attacker
+
     def helped(self, fight: Fight, ally: Fighter, energy: int) -> Self:
         return replace(self, who=ally.id, attack=replace(self.attack, target=ally.id))
 
@@ -265,9 +268,10 @@ class Defense(Threatened[State], frozen=True, tag="defense"):
         if self.attack.is_off(fight.state):
             missed = self.attack.result(fight.state, hit=False)
             fight.detail("The attack comes to nothing.", ruling="breaking-off", deed=missed)
-        else:
-            state, me = fight.state, fight.state.fighters[self.who]
-            self.answer(fight, self.fallback(state) if me.effects else self.default(state))
+        elif not (me := fight.state.fighters[self.who]).bystander:
+            self.answer(fight, (self.fallback if me.effects else self.default)(fight.state))
+        elif not self.seeks_a_shield(fight):
+            self.answer(fight, TakeIt())
 
     def answer(self, fight: Fight, verb: AnyVerb) -> None:
         me, attack = fight.state.fighters[self.who], self.attack

@@ -14,7 +14,7 @@ from kiai.kernel.offers import AnyField, Number
 from kiai.kernel.powers.teamwork import Call, Called, Threatened
 from kiai.kernel.records import MAX_NUMBER
 from kiai.kernel.steps import AnyVerb
-from kiai.systems.fireball.rules.rolls import hurt, roll_damage
+from kiai.systems.fireball.rules.rolls import land_blow, roll_damage
 from kiai.systems.fireball.sheets import Special
 from kiai.systems.fireball.state import DAMAGE_PER_KI, Charge, Fight, Fighter, State, Verb
 
@@ -254,4 +254,4 @@ def _land(fight: Fight, winner: Side, loser: Side) -> None:
         ruling="loser-takes",
         deed=_clash(state, winner, loser),
     )
-    hurt(fight, rival, losers_damage(state, winner.damage, loser.damage), me, winner.special)
+    land_blow(fight, rival, losers_damage(state, winner.damage, loser.damage), me, winner.special)

@@ -106,7 +106,7 @@ class Move(Verb, frozen=True):
         bonuses = self.bonuses(sheet)
         blows = self.blows(sheet)
         attack = me.id, target.id, self.name, damage, bonuses, to_strike, blows
-        launch(fight, Attack(*attack, ranged=not self.touches))
+        launch(fight, Attack(*attack, ranged=not self.touches, throws=type(self) is Throw))
 
 
 class _HandToHand(Move, frozen=True):

@@ -12,7 +12,7 @@ from kiai.names import keyword
 from kiai.systems.fireball.rules.attacks import launch
 from kiai.systems.fireball.rules.charges import lose_charge
 from kiai.systems.fireball.rules.moves import Punch
-from kiai.systems.fireball.rules.rolls import hurt, roll_damage
+from kiai.systems.fireball.rules.rolls import hurt, land_blow, roll_damage
 from kiai.systems.fireball.rules.strikes import Attack
 from kiai.systems.fireball.sheets import (
     ANY_RACE,
@@ -22,7 +22,7 @@ from kiai.systems.fireball.sheets import (
     Special,
     roll_bonus,
 )
-from kiai.systems.fireball.state import Charge, Fight, Fighter, State
+from kiai.systems.fireball.state import DAMAGE_PER_KI, Charge, Fight, Fighter, State
 
 LUCK = "luck"
 """The skill of a plain d20."""
@@ -88,7 +88,12 @@ class FireballRules(PowerRules[State, Fighter]):
         name = technique.name
         gives, lasts = technique.gives or (), technique.lasts
         special = Special(
-            name=name, stages=(damage,), gives=gives, lasts=lasts, color=technique.color
+            name=name,
+            stages=(damage,),
+            gives=gives,
+            lasts=lasts,
+            color=technique.color,
+            pierces=bool(technique.pierces),
         )
         attack = Attack(me.id, target.id, name, damage, bonuses, ((technique.strike or 0, name),))
         if technique.blow:
@@ -100,10 +105,13 @@ class FireballRules(PowerRules[State, Fighter]):
     def strike(self, fight: Fight, me: Fighter, target: Fighter, technique: Any) -> None:
         roll = roll_damage(fight, me, *_damage(me, technique))
         fight.detail("Damage: {}.", roll)
-        hurt(fight, target, roll.total, me)
+        land_blow(fight, target, roll.total, me)
 
     def suffer(self, fight: Fight, me: Fighter, amount: int, by: Fighter) -> None:
         hurt(fight, me, amount, by)
+
+    def damage_for_energy(self, state: State, lent: int) -> int:
+        return DAMAGE_PER_KI * lent
 
     def overcome(self, fight: Fight, me: Fighter) -> None:
         lose_charge(fight, me)

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
 
 from kiai.kernel.arithmetic import Modifier, total_of
 from kiai.kernel.dice import Sum, Test
 from kiai.kernel.events import Part, faces_part, modifier_parts, total_parts
 from kiai.kernel.powers.conditions import afflict
 from kiai.kernel.powers.quantities import Formula
+from kiai.kernel.powers.set_pieces import pierced, tell_piercing
+from kiai.kernel.scenes.zones import shove
 from kiai.kernel.state import DEAD
+from kiai.systems.fireball.sheets import Special
 from kiai.systems.fireball.state import Fight, Fighter
 
 
@@ -54,16 +56,34 @@ def deadly_excess(me: Fighter) -> int:
     return me.sheet.strength if me.sheet.kind.machine else me.sheet.stm
 
 
-def hurt(
-    fight: Fight, target: Fighter, amount: int, by: Fighter, source: Any = None, roll: int = 0
+def land_blow(
+    fight: Fight,
+    target: Fighter,
+    amount: int,
+    by: Fighter,
+    source: Special | None = None,
+    roll: int = 0,
+    *,
+    thrown: bool = False,
 ) -> None:
     """`source` is a special or a technique, whose conditions come with any damage."""
     amount = max(0, amount)
+    for each in (
+        (target, *pierced(fight.state, by, target)) if source and source.pierces else (target,)
+    ):
+        if source and each is not target:
+            tell_piercing(fight, by, source.name, each)
+        hurt(fight, each, amount, by)
+        if fight.state.script.zones:
+            shove(fight, each, by, amount, thrown=thrown)
+        if source and source.gives and amount:
+            afflict(fight, each, source, by, roll)
+
+
+def hurt(fight: Fight, target: Fighter, amount: int, by: Fighter) -> None:
     lost = fight.wound(target, amount, by)
     fight.detail("{0} takes {1:damage}.{0:hp}", target, amount)
     if not target.hp:
         dead = fight.state.rules.lethal and amount - lost >= deadly_excess(target)
         fight.tell("{} is {}.", target, "killed" if dead else "knocked out", ruling="out")
         fight.take_out(target, DEAD if dead else "knocked out")
-    elif source and source.gives and amount:
-        afflict(fight, target, source, by, roll)

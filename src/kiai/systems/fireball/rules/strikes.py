@@ -29,6 +29,7 @@ class Attack(Struct, frozen=True, omit_defaults=True):
     special: Charge | None = None
     source: Special | None = None  # for the conditions of an attack that is not a special one
     ranged: bool = False
+    throws: bool = False
 
     def is_off(self, state: State) -> bool:
         return bool(state.fighters[self.attacker].out or state.fighters[self.target].out)

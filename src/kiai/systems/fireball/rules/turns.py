@@ -12,6 +12,7 @@ from kiai.kernel.powers.conditions import ThrowOff, sit_out
 from kiai.kernel.powers.forms import Revert, Transform
 from kiai.kernel.powers.teamwork import Lend
 from kiai.kernel.powers.techniques import Use
+from kiai.kernel.scenes.zones import HeadFor
 from kiai.kernel.steps import AnyVerb, Question, Step
 from kiai.names import counted
 from kiai.systems.fireball.rules.charges import lose_charge
@@ -74,7 +75,7 @@ class Land(Verb, frozen=True, tag="land"):
 class Action(Question[State], frozen=True, tag="action"):
     verbs = (
         *MOVES, FireSpecial, ChargeSpecial, GatherKi, Use, Transform, ThrowOff, Lend, Pass, TakeOff,
-        Land, Revert, *STORY_VERBS,
+        Land, HeadFor, Revert, *STORY_VERBS,
     )  # fmt: skip
 
     flown: bool = False
@@ -142,7 +143,7 @@ class Passes(Step[State], frozen=True, tag="passes"):
         fight.push(self)
         if reached := state.order.reached:
             turn_ends(fight, state.fighters[state.order.ids[reached - 1]])
-        me = _next_to_act(state)
+        me = None if state.interval else _next_to_act(state)
         while me is None:
             if not _new_pass(fight):
                 return
@@ -164,32 +165,32 @@ def _next_to_act(state: State) -> Fighter | None:
 
 
 def _new_pass(fight: Fight) -> bool:
-    """False if the end of the round has ended the fight."""
+    """False if the fight must first be judged."""
     state = fight.state
-    for me in state.fighters:
+    for me in () if state.interval else state.fighters:
         if me.actions_left and not me.out:
             state.order, state.pass_number = TurnOrder(state.order.listed), state.pass_number + 1
             return True
-    standing = state.standing()
-    if state.round:
-        for me in standing:
-            _heal(fight, me)
-        moment_comes(fight, "round", standing)
-        if any(me.out for me in standing) and fight.is_decided:
-            return False
-    _new_round(fight)
-    return True
+    has_turned = fight.turn_the_round(_end_round)
+    if state.interval != "ended":
+        state.pass_number = 1
+        for me in state.fighters:
+            me.acted_in = 0
+    if has_turned:
+        _set_order(fight)
+    return has_turned
 
 
-def _new_round(fight: Fight) -> None:
+def _end_round(fight: Fight) -> None:
+    standing = fight.state.standing()
+    for me in standing:
+        _heal(fight, me)
+    moment_comes(fight, "round", standing)
+
+
+def _set_order(fight: Fight) -> None:
     state = fight.state
-    state.round += 1
-    state.pass_number = 1
-    for me in state.fighters:
-        me.acted_in = 0
-    fight.heading("Round {}", state.round)
-    fight.round_begins()
-    standing = state.standing()
+    standing = state.taking_turns()
     for me in standing:
         roll = _roll_initiative(fight, me)
         if fight.events is not None:

@@ -4,7 +4,9 @@ Of an opponent it uses only what the table has seen: their bonuses, their charge
 left, whether they are in the air, and the word for their health.
 """
 
-from kiai.contract.appraiser import within_the_bars
+from kiai.contract.appraiser import within_the_bars, would_pierce_a_friend
+from kiai.contract.purposes import purpose_of
+from kiai.contract.strategist import Strategist
 from kiai.kernel.arithmetic import total_of
 from kiai.kernel.common_verbs import Pass
 from kiai.kernel.powers.teamwork import Called
@@ -31,6 +33,7 @@ from kiai.systems.fireball.rules.battles import (
     losers_damage,
 )
 from kiai.systems.fireball.rules.charges import has_a_special_ready
+from kiai.systems.fireball.rules.specials import FireSpecial
 from kiai.systems.fireball.rules.turns import Action, TakeOff
 from kiai.systems.fireball.sheets import AURA, FLIGHT, TELEPORT
 from kiai.systems.fireball.state import Fighter, State
@@ -49,6 +52,9 @@ _FOES_WEIGHED = 6  # so that a crowd is as quick as a few, and allies still pick
 _KI_IN_A_REPLY = 2.2  # the worth of a ki that could have gone into a special of one's own
 _KI_IN_AN_AURA = 2.5  # it is paid even when a dodge would have done, so only big blows get one
 _ROUNDS_IN_RESERVE = 0.75
+_WHEN_CAREFUL = 0.3  # what ki and actions are worth against health, to one who need only last
+
+STRATEGIST = Strategist[State, Fighter]()
 
 
 def answer(state: State, question: Question[State]) -> AnyVerb:
@@ -78,7 +84,13 @@ def _defend(state: State, me: Fighter, defense: Defense) -> AnyVerb:
 
 
 def _act(state: State, me: Fighter, action: Action) -> AnyVerb:
-    if not (foes := state.foes(me)):
+    if state.script.cast:
+        foes = STRATEGIST.targets(state, me, purpose := purpose_of(state, me.side))
+        if not me.charge and (verb := STRATEGIST.first(state, me, purpose, foes)):
+            return verb
+    else:
+        foes = state.foes(me)
+    if not foes:
         return Pass()
     if not (me.airborne or action.flown) and FLIGHT in me.sheet.all_powers:
         if not (me.barred and me.why_barred(TakeOff)):
@@ -89,7 +101,11 @@ def _act(state: State, me: Fighter, action: Action) -> AnyVerb:
             return verb
     if state.rules.teamwork and not me.charge and (verb := APPRAISER.lend(state, me, foe)):
         return verb
-    return best_action(state, me, foe)[1]
+    verb = best_action(state, me, foe)[1]
+    if foe.burdens or foe.effects:
+        pierces = type(verb) is FireSpecial and me.special(verb.special).pierces
+        return Pass() if pierces and would_pierce_a_friend(state, me, foe) else verb
+    return verb
 
 
 def _target(me: Fighter, foes: list[Fighter]) -> Fighter:
@@ -116,7 +132,9 @@ def _share(state: State, defense: Defense, dodge: int | None) -> float:
 def _defenses(state: State, me: Fighter, defense: Defense) -> list[Plan]:
     attack, sheet = defense.attack, me.sheet
     coming = mean(attack.damage, attack.blows) + total_of(attack.bonuses)
-    thrift = 0 if coming >= me.hp else 1  # ki and actions are no use to the fallen
+    thrift = 0.0 if coming >= me.hp else 1.0  # ki and actions are no use to the fallen
+    if state.script.goals and purpose_of(state, me.side).is_careful(state, me):
+        thrift *= _WHEN_CAREFUL
     plans: list[Plan] = []
     if not Dodge.barred(state, me):
         dodge, cost = sheet.dodge_bonus + (SPECIAL_DODGE[0] if attack.special else 0), 0.0

@@ -86,7 +86,7 @@ def _best_action(state: State, me: Fighter, foe: Fighter) -> Plan:
 
 
 def _is_duel(state: State) -> bool:
-    return len(state.standing()) == 2
+    return len(state.taking_turns()) == 2
 
 
 def _could_use_ki(state: State, me: Fighter) -> bool:

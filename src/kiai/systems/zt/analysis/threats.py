@@ -1,6 +1,7 @@
 """A fighter's attacks and recovery in figures, for warning of a lopsided fight."""
 
 from collections.abc import Iterator
+from math import inf
 
 from msgspec.structs import replace
 
@@ -9,6 +10,8 @@ from kiai.systems.zt import tables
 from kiai.systems.zt.analysis.estimates import Guard, guard_of, most_damage, usual_damage
 from kiai.systems.zt.rules.boosts import most_boost
 from kiai.systems.zt.rules.ki import power_up_ki, safe_ki
+from kiai.systems.zt.rules.movement import Sprint
+from kiai.systems.zt.rules.space import stride
 from kiai.systems.zt.rules.strikes import unarmed_dice, weapon_dice
 from kiai.systems.zt.rules.throws import fall_dice, throw_row, weight_of
 from kiai.systems.zt.rules.turns import hits_each_phase, hits_each_round
@@ -73,4 +76,9 @@ def _worst_fall(state: State, me: Fighter, target: Fighter, guard: Guard) -> int
 def pace(me: Fighter) -> Pace:
     healing = PHASES_IN_A_ROUND * hits_each_phase(me) + hits_each_round(me)
     # A rider's healing outruns nothing: the vehicle is worn down meanwhile, and is never mended.
-    return Pace(PHASES_IN_A_ROUND * me.sheet.actions, healing if me.vehicle is None else 0)
+    healing = healing if me.vehicle is None else 0
+    actions = PHASES_IN_A_ROUND * me.sheet.actions
+    can_speed = me.vehicle is not None or "flight" in me.sheet.techniques
+    return Pace(
+        actions, healing, actions, inf if can_speed else actions * Sprint.times * stride(me)
+    )

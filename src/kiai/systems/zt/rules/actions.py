@@ -12,6 +12,7 @@ from kiai.kernel.powers.conditions import ThrowOff, sit_out
 from kiai.kernel.powers.forms import Transform
 from kiai.kernel.powers.teamwork import Call, Lend, Threatened
 from kiai.kernel.powers.techniques import Use
+from kiai.kernel.scenes.zones import HeadFor
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.zt.rules.beams import Feed, GiveWay, tell_strength
 from kiai.systems.zt.rules.blasts import ChargeBlast, FireBlast, FireCharge, Pour, Sustain
@@ -44,24 +45,13 @@ _ALWAYS = {Pass, PowerUp, Surrender, Defect}
 _WHILE_HELD = _ALWAYS | {BreakFree, ThrowOff, Improvise}
 _WHILE_DOWN = _ALWAYS | {GetUp, ThrowOff, Improvise}
 _IN_A_BEAM_BATTLE = _ALWAYS | {Feed, GiveWay}
-_ON_FOOT_ONLY = {
-    Move,
-    Run,
-    Sprint,
-    TakeCover,
-    Punch,
-    Strike,
-    Grab,
-    Throw,
-    Collide,
-    MoveBy,
-    MoveThru,
-}
+_MOVES = {Move, Run, Sprint, HeadFor, TakeCover}
+_ON_FOOT_ONLY = _MOVES | {Punch, Strike, Grab, Throw, Collide, MoveBy, MoveThru}
 
 _KEEP_A_CHARGE = _ALWAYS | {ChargeBlast, FireCharge}
 _KEEP_A_BLAST_GOING = _ALWAYS | {Sustain, Pour}
 _KEEP_A_HOLD = _ALWAYS | {Hold, Drag, Pin, Throw}
-_KEEP_AN_OBJECT = _KEEP_A_HOLD | {Move, Run, Sprint, TakeCover}
+_KEEP_AN_OBJECT = _KEEP_A_HOLD | _MOVES
 
 Opener = Literal["", "move", "get up"]
 _OPENERS: dict[type[AnyVerb], Opener] = {Move: "move", TakeCover: "move", GetUp: "get up"}
@@ -108,7 +98,8 @@ class Action(Threatened[State], frozen=True, tag="action"):
 
     verbs = (
         Punch, Strike, Shoot, FireBlast, PowerUp, ChargeBlast, FireCharge, Sustain, Pour, Deflect,
-        IronSkin, Feed, GiveWay, Move, Run, Sprint, TakeCover, GetUp, Grab, BreakFree, Hold, Drag,
+        IronSkin, Feed, GiveWay, Move, Run, Sprint, HeadFor, TakeCover, GetUp, Grab, BreakFree,
+        Hold, Drag,
         Pin, Throw, Collide, MoveBy, MoveThru, Feint, Search, Use, UseItem, Transform,
         ThrowOff, Fuse, Lend, Call,
         Drive, FireGun, Stunt, Embark, TakeControls, GetOut, Pass,
@@ -172,6 +163,8 @@ class Action(Threatened[State], frozen=True, tag="action"):
             return "An ally is called on against an attack, or in a Beam Battle"
         if verb.free:
             return ""
+        if verb is HeadFor and state.ground:
+            verb = Move
         if self.after and (verb in (Run, Sprint) or _OPENERS.get(verb) == self.after):
             return f"{self.after.title()} cannot be repeated, or followed by Run or Sprint"
         if me.held_by is not None:
@@ -186,6 +179,8 @@ class Action(Threatened[State], frozen=True, tag="action"):
 
     def answer(self, fight: Fight, verb: AnyVerb) -> None:
         me, kind = fight.state.fighters[self.who], type(verb)
+        if kind is HeadFor and fight.state.ground:
+            kind = Move
         if verb.free or (verb.varies and verb.pace(fight.state, me) == "free"):
             fight.push(self)
         else:

@@ -103,6 +103,9 @@ class Attack(Threatened[State], frozen=True, kw_only=True, tag="attack"):
     def is_live(self, state: State) -> bool:
         return not self.is_moot(state)
 
+    def attacker_id(self, state: State) -> int:
+        return self.attacker
+
     def off_guard(self, state: State) -> list[str]:
         me, attacker = state.fighters[self.who], state.fighters[self.attacker]
         return caught_off_guard(state, me, attacker, unexpected=self.unexpected)
@@ -127,6 +130,8 @@ class Attack(Threatened[State], frozen=True, kw_only=True, tag="attack"):
         state = fight.state
         if self.is_moot(state):
             self.miss(fight)
+            return
+        if self.seeks_a_shield(fight):
             return
         target = state.target(self.who)
         if vehicle := _vehicle_of(state, target):

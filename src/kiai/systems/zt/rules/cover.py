@@ -18,8 +18,18 @@ def _cover(
     return modifiers
 
 
-def smoke_and_light(state: State) -> tuple[Modifier, ...]:
-    return _cover(state.scene.cover)
+def _haze(state: State, target: Fighter | Thing) -> tuple[str, ...]:
+    """The thickest smoke and the poorest light, of the scene and of the zones that they are in."""
+    if not target.zones:
+        return state.scene.cover
+    in_zones = filter(None, (state.script.zones[id].cover for id in target.zones))
+    names = [*state.scene.cover, *map(tables.SCENE_COVER.spelling, in_zones)]
+    names.sort(key=lambda name: tables.SCENE_COVER[name].modifier)
+    return tuple({tables.SCENE_COVER[name].kind: name for name in names}.values())
+
+
+def smoke_and_light(state: State, target: Fighter) -> tuple[Modifier, ...]:
+    return _cover(_haze(state, target))
 
 
 def shelter(state: State, target: Fighter | Thing) -> Thing | None:
@@ -34,13 +44,13 @@ def fully_covered(state: State, target: Fighter | Thing) -> bool:
 def cover(state: State, target: Fighter | Thing, *, past_object: bool) -> tuple[Modifier, ...]:
     """The modifiers that make the target harder to hit."""
     if thing := None if past_object else shelter(state, target):
-        return _cover(state.scene.cover, thing.covered, thing.name)
-    return _cover(state.scene.cover)
+        return _cover(_haze(state, target), thing.covered, thing.name)
+    return _cover(_haze(state, target))
 
 
 def cover_dv(state: State, target: Fighter) -> int:
     thing = shelter(state, target)
-    return _dv(state.scene.cover, thing.covered if thing else None)
+    return _dv(_haze(state, target), thing.covered if thing else None)
 
 
 @lru_cache(maxsize=256)

@@ -7,9 +7,11 @@ from msgspec.structs import replace
 
 from kiai.kernel import facts
 from kiai.kernel.arithmetic import total_of
-from kiai.kernel.powers.conditions import afflict, impose, set_effects
+from kiai.kernel.powers.conditions import afflict, impose, set_effects, spoil_gathering
 from kiai.kernel.powers.entries import Trait
 from kiai.kernel.powers.quantities import Formula
+from kiai.kernel.powers.set_pieces import pierced
+from kiai.kernel.scenes.zones import shove
 from kiai.kernel.state import DEAD, Effect
 from kiai.kernel.steps import Step
 from kiai.names import counted
@@ -39,7 +41,7 @@ class Blow(Struct, frozen=True, omit_defaults=True):
 
     @classmethod
     def of(cls, state: State, me: Fighter, blast: Blast, ki: int) -> "Blow":
-        does_more = blast if blast.gives or blast.immobilization else None
+        does_more = blast if blast.gives or blast.immobilization or blast.pierces else None
         return cls(ki * state.rules.dice_per_ki, me.id, blast.deadly, blast=does_more)
 
 
@@ -95,6 +97,10 @@ def hurt(fight: Fight, target: Fighter, blow: Blow, shared: Damage | None = None
     """Deal a blow to a fighter. A `shared` roll serves if as many dice get through to them."""
     state = fight.state
     attacker = state.fighters[blow.by]
+    if blow.blast and blow.blast.pierces:
+        through = replace(blow, blast=replace(blow.blast, pierces=False))
+        for other in pierced(state, attacker, target):
+            fight.push(Strikes(other.id, through, blow.blast.name))
     dice, armor = blow.dice, None
     ignored = blow.deadly * IGNORED_PER_DEADLY
     if target.deflection:
@@ -118,6 +124,8 @@ def hurt(fight: Fight, target: Fighter, blow: Blow, shared: Damage | None = None
     )
     if blow.knockback and not blow.deadly and state.rules.knockback:
         _knock_back(fight, target, dice, attacker)
+    if blow.knockback and state.script.zones:
+        shove(fight, target, attacker, hits - target.hits)
     if blow.blast:
         if target.hits < hits:
             afflict(fight, target, blow.blast, attacker, attacker.aimed)
@@ -213,7 +221,7 @@ def fall(fight: Fight, target: Fighter) -> None:
 
 def _knock_back(fight: Fight, target: Fighter, dice: int, attacker: Fighter) -> None:
     body = skill_total(target, "body")
-    if target.out or target.vehicle is not None or dice <= body + 3:
+    if dice <= body + 3 or target.out or target.vehicle is not None or target.carrier is not None:
         return
     braced = fight.roll(target, "knockback", 3, modifiers=((body, "Body"),))
     move = dice - braced.total
@@ -240,6 +248,7 @@ def knock_down(fight: Fight, target: Fighter) -> None:
         else:
             fight.detail("{} is knocked down.", target)
         target.down = True
+        spoil_gathering(fight, target)
         fight.notice_changes(target)
         collapse(fight, target)
 

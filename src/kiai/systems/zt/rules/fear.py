@@ -81,7 +81,7 @@ class Scouted(Step[State], frozen=True, tag="scouted"):
 
 def _frighten(fight: Fight, me: Fighter) -> None:
     me.revealed = level = me.power_level
-    for foe in fight.state.standing():
+    for foe in fight.state.taking_turns():
         if foe.side != me.side and foe.power_level and level > foe.feared:
             foe.feared = level
             _test_fear(fight, foe, fear_effect(level, foe.power_level))
@@ -162,7 +162,7 @@ class _Reaction(Verb, frozen=True):
         fight.take_out(me, self.outcome)
 
 
-class Flee(_Reaction, frozen=True, tag="flee"):
+class Bolt(_Reaction, frozen=True, tag="flee"):
     """They run away."""
 
     aliases = ("run", "run away")
@@ -183,7 +183,7 @@ class Faint(_Reaction, frozen=True, tag="faint"):
 
 
 class Stricken(Question[State], frozen=True, tag="stricken"):
-    verbs = (Flee, Cower, Faint)
+    verbs = (Bolt, Cower, Faint)
     for_gm = True
 
     def prompt(self, state: State) -> Event:

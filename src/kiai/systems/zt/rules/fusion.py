@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from kiai.kernel import facts
-from kiai.kernel.board import move
+from kiai.kernel.board import move_to_where
 from kiai.kernel.events import Event, outcome, wording
 from kiai.kernel.offers import AnyField, Option, Target
 from kiai.kernel.powers.conditions import set_effects
@@ -14,8 +14,9 @@ from kiai.kernel.powers.entries import Trait
 from kiai.kernel.powers.figures import refigure
 from kiai.kernel.powers.teamwork import HoldBack
 from kiai.kernel.records import MAX_NAME, MAX_NUMBER, MAX_PIECES, MAX_READING
-from kiai.kernel.state import REMOVED, Effect
+from kiai.kernel.state import FUSED, REMOVED, Effect
 from kiai.kernel.steps import AnyVerb, Question
+from kiai.kernel.when import PRESENCE
 from kiai.systems.zt.rules.damage import collapse
 from kiai.systems.zt.rules.ki import why_unknown
 from kiai.systems.zt.rules.rolls import roll_at
@@ -23,7 +24,6 @@ from kiai.systems.zt.rules.space import METRES_IN_A_MOVE, why_untouchable
 from kiai.systems.zt.sheets import Sheet
 from kiai.systems.zt.state import Fight, Fighter, State, Verb
 
-FUSED = "fused"
 FUSION_DV = 14
 ROUNDS = 5
 _POWER_LEVEL_TIMES = 20
@@ -129,7 +129,8 @@ def _fuse(fight: Fight, first: Fighter, second: Fighter, *, well: bool) -> None:
         each.refresh()
     name = state.unused_name(f"{first.name}-{second.name}"[: MAX_NAME - 4])
     me = Fighter(
-        id=len(state.fighters), name=name, side=first.side, at=first.at, hidden=first.hidden,
+        id=len(state.fighters), name=name, side=first.side, hidden=first.hidden,
+        burdens=first.burdens + second.burdens,
         sheet=_fused_sheet(name, first.written, second.written, well=well),
         part_of=first.id, partner=second.id, feared=max(first.feared, second.feared),
         spent=first.spent + second.spent,
@@ -145,10 +146,15 @@ def _fuse(fight: Fight, first: Fighter, second: Fighter, *, well: bool) -> None:
     me.pool = me.max_pool * (first.pool + second.pool) // (ki or 1)
     me.well = me.max_pool * (first.well + second.well) // (ki or 1)
     state.fighters.append(me)
+    move_to_where(state, me, first)
+    me.noted_zones = me.zones
+    me.effects += tuple(effect for effect in first.effects if effect.zone is not None)
+    refigure(state, me)
     state.order = tuple(
         id for old in state.order for id in ((old, me.id) if old == first.id else (old,))
     )
     first.out = second.out = FUSED
+    state.changes |= PRESENCE
     fight.tell(
         "{1} and {2} become {0}" + ("!" if well else ", but it has gone wrong.") + "{0:hits}",
         *(me, first, second),
@@ -173,7 +179,7 @@ def part(fight: Fight, me: Fighter) -> None:
         each.spent += me.spent[shared:]
         each.pool = each.max_pool * me.pool // (me.max_pool or 1)
         each.well = each.max_pool * me.well // (me.max_pool or 1)
-        move(fight.state, each, me.at)
+        move_to_where(state, each, me)
         each.behind = None
         each.side = me.side
         each.hidden = me.hidden

@@ -133,12 +133,19 @@ class Grabbed(Question[State], frozen=True, tag="grabbed"):
     grabber: int
     item: str | None
 
-    def asks(self, state: State) -> bool:
+    def _is_live(self, state: State) -> bool:
         me, grabber = state.fighters[self.who], state.fighters[self.grabber]
         if me.out or grabber.out or grabber.down or me.vehicle is not None:
             return False
         there = carried(me, self.item) is not None if self.item else me.held_by is None
         return there and within(state, grabber, me, arm_reach(grabber))
+
+    def asks(self, state: State) -> bool:
+        return self._is_live(state) and not state.fighters[self.who].bystander
+
+    def run(self, fight: Fight) -> None:
+        if self._is_live(fight.state):
+            self.answer(fight, Submit())
 
     def prompt(self, state: State) -> Event:
         me, grabber = state.fighters[self.who], state.fighters[self.grabber]

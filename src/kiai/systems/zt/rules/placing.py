@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from kiai.kernel.board import around, move
 from kiai.kernel.records import MAX_PIECES, Point
+from kiai.kernel.state import WAITING
 from kiai.names import fold
 from kiai.systems.zt.rules.space import METRES_IN_A_MOVE, distance, heading
 from kiai.systems.zt.rules.vehicles import seat
@@ -18,17 +19,27 @@ def enlist(state: State, sheet: Sheet, name: str, side: str) -> Fighter:
     if sheet.at is not None and (sheet.count or 1) == 1:
         move(state, me, sheet.at)
     else:
-        centre = sheet.at or state.rallying_point(me, METRES_BETWEEN_SIDES)
-        taken = frozenset([fighter.at for fighter in state.landmarks(me)])
-        move(state, me, _free_place(centre, taken))
+        settle(state, me, sheet.at or state.rallying_point(me, METRES_BETWEEN_SIDES))
     me.refresh()
     me.hits, me.well = me.max_hits, me.max_well
     me.gear = sheet.weapons
     me.wielding = sheet.weapons[0] if sheet.weapons else None
     state.fighters.append(me)
-    if sheet.behind:
+    if sheet.behind and not sheet.enters:
         me.behind = shelter_for(state, me, sheet.behind).id
     return me
+
+
+def settle(state: State, me: Fighter, near: Point) -> None:
+    taken = frozenset([fighter.at for fighter in state.landmarks(me) if fighter is not me])
+    move(state, me, _free_place(near, taken))
+
+
+def arrive(state: State, me: Fighter) -> None:
+    if me.sheet.behind and me.sheet.enters:
+        me.behind = shelter_for(state, me, me.sheet.behind).id
+    if me.vehicle is not None and (vehicle := state.vehicle(me.vehicle)).out == WAITING:
+        vehicle.out, vehicle.offstage = "", False
 
 
 @lru_cache(maxsize=MAX_PIECES)
@@ -83,13 +94,15 @@ def park(state: State, sheet: VehicleSheet) -> None:
         top_speed=figures.speed,
         guns=sheet.weapons,
     )
+    if crew and crew[0].offstage:
+        vehicle.out, vehicle.offstage = WAITING, True
     state.things.append(vehicle)
     for rider in crew:
         seat(state, rider, vehicle, as_pilot=rider is crew[0] and sheet.pilot is not None)
 
 
 def face_the_enemy(state: State, vehicle: Vehicle) -> None:
-    foes = [f for f in state.fighters if f.side != vehicle.side and not f.hidden]
+    foes = [f for f in state.fighters if f.side != vehicle.side and not (f.hidden or f.out)]
     foes = [foe for foe in foes if foe.at != vehicle.at]
     if foes:
         nearest = min(foes, key=lambda foe: distance(foe.at, vehicle.at))

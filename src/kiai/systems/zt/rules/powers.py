@@ -4,15 +4,19 @@ from typing import Any
 
 from kiai.kernel.powers.quantities import Formula
 from kiai.kernel.powers.rules import PowerRules
+from kiai.kernel.scenes.tables import Zone
+from kiai.kernel.steps import AnyVerb
+from kiai.systems.zt import tables
 from kiai.systems.zt.analysis.estimates import guard_of, harm_of
 from kiai.systems.zt.entries import Gear
 from kiai.systems.zt.rules import damage
 from kiai.systems.zt.rules.attacks import strike
 from kiai.systems.zt.rules.boosts import bear_strain
 from kiai.systems.zt.rules.cover import fully_covered
-from kiai.systems.zt.rules.movement import Move
+from kiai.systems.zt.rules.movement import Move, travel_range
 from kiai.systems.zt.rules.space import (
     METRES_IN_A_MOVE,
+    into,
     phase_move_left,
     relocate,
     stride,
@@ -25,6 +29,7 @@ from kiai.systems.zt.state import Fight, Fighter, State
 class ZTRules(PowerRules[State, Fighter]):
     usual_dv = 14
     more_figures = ("ki",)
+    covers = tuple(tables.SCENE_COVER.entries)
 
     def why_out_of_range(self, state: State, me: Fighter, other: Fighter, range: int | None) -> str:
         if other.aloft:
@@ -47,6 +52,16 @@ class ZTRules(PowerRules[State, Fighter]):
 
     def step_in(self, state: State, ally: Fighter, me: Fighter) -> None:
         relocate(state, ally, me.at)
+
+    def entangled(self, state: State, me: Fighter) -> list[int]:
+        holds = (id for id in (me.held_by, me.holding) if id is not None and id >= 0)
+        return [*holds, *super().entangled(state, me)]
+
+    def way_to(self, state: State, me: Fighter, zone: Zone) -> AnyVerb | None:
+        return None if (to := into(me.at, zone, travel_range(me))) == me.at else Move(to)
+
+    def damage_for_energy(self, state: State, lent: int) -> int:
+        return lent * state.rules.dice_per_ki * damage.FLAT_DAMAGE
 
     def strike(self, fight: Fight, me: Fighter, target: Fighter, technique: Any) -> None:
         harm: Formula = technique.harm

@@ -3,10 +3,11 @@
 from functools import lru_cache
 from math import dist, isqrt
 
-from kiai.kernel.arithmetic import divide_nearest
-from kiai.kernel.board import move
+from kiai.kernel.arithmetic import clamp, divide_nearest
+from kiai.kernel.board import depth_in, move
 from kiai.kernel.offers import Option
 from kiai.kernel.records import Point
+from kiai.kernel.scenes.tables import Zone
 from kiai.systems.zt.state import Fighter, State, Thing
 
 METRES_IN_A_MOVE = 2
@@ -61,12 +62,36 @@ def toward(start: Point, goal: Point, most: int) -> Point:
 def ways_toward(state: State, me: Fighter, most: int) -> tuple[Option, ...]:
     """Short cuts for a place: the way to each fighter and thing."""
     pieces = [*state.others(me), *(t for t in state.things if not t.out and me.sees(t))]
-    return tuple(
+    ways = [
         Option(toward(me.at, piece.at, most), piece.name)
         if distance(me.at, piece.at) > 1
         else Option(me.at, piece.name, f"{me.name} is already next to {piece.name}")
         for piece in pieces
-    )
+    ]
+    for zone in (each for each in state.script.zones if each.is_drawn):
+        to = into(me.at, zone, most)
+        ways.append(Option(to, zone.name, "" if to != me.at else f"{me.name} is already there"))
+    return tuple(ways)
+
+
+def up_to(start: Point, goal: Point, most: int) -> Point:
+    """The goal itself, or as near to it as `most` metres allow."""
+    return goal if distance(start, goal) <= most else toward(start, goal, most)
+
+
+def into(start: Point, zone: Zone, most: int) -> Point:
+    """On the shortest way into a zone or, in a ring, to its middle."""
+    assert zone.at
+    if zone.ring:
+        return up_to(start, zone.at, most)
+    if depth_in(zone, "plane", start) >= 0:
+        return start
+    if zone.size:
+        (x, y), (across, down) = zone.at, (side // 2 for side in zone.size)
+        goal = clamp(start[0], x - across, x + across), clamp(start[1], y - down, y + down)
+    else:
+        goal = onward(zone.at, heading(zone.at, start), max(0, (zone.radius or 0) - 1))
+    return up_to(start, goal, most)
 
 
 def stride(me: Fighter) -> int:

@@ -140,7 +140,7 @@ class Search(Verb, frozen=True, tag="search"):
             if mine.automatic:
                 spotted = mine.automatic > 0
             else:
-                theirs = roll_at(fight, foe, "contest", "mind", cover=smoke_and_light(state))
+                theirs = roll_at(fight, foe, "contest", "mind", cover=smoke_and_light(state, foe))
                 fight.detail("{} tries to stay hidden: Mind {}.", foe, theirs)
                 spotted = mine.prevails_over(theirs)
             if spotted:

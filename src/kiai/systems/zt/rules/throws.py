@@ -9,6 +9,8 @@ from kiai.kernel.arithmetic import divide_nearest
 from kiai.kernel.board import move
 from kiai.kernel.offers import AnyField, Number, Place, Target
 from kiai.kernel.records import MAX_NUMBER, Point
+from kiai.kernel.scenes.zones import shove
+from kiai.kernel.when import PRESENCE
 from kiai.names import counted
 from kiai.systems.zt import tables
 from kiai.systems.zt.rules.attacks import Attack
@@ -72,6 +74,7 @@ class Arc(Struct, frozen=True):
                 fight.take_out(thrown, "thrown off the planet")
             else:
                 thrown.out = "thrown off the planet"
+                state.changes |= PRESENCE
                 abandon(state, thrown)
             return
         at = onward(self.start, self.direction, row.move * METRES_IN_A_MOVE)
@@ -101,6 +104,7 @@ def come_down(fight: Fight, thrown: Fighter | Thing) -> None:
     )
     hurt(fight, thrown, Blow(aloft.dice, aloft.thrower, knockback=False))
     knock_down(fight, thrown)
+    shove(fight, thrown, fight.state.fighters[aloft.thrower], 0, thrown=True)
 
 
 class Throw(Verb, frozen=True, tag="throw"):
@@ -208,6 +212,7 @@ class ThrownAttack(Attack, frozen=True, kw_only=True, tag="thrown attack"):
         relocate(state, thrown, beside)
         hurt(fight, thrown, Blow(self.blow.dice, self.attacker, knockback=False))
         knock_down(fight, thrown)
+        shove(fight, thrown, state.fighters[self.attacker], 0, thrown=True)
 
     def going_on(self, who: int, blow: Blow) -> Attack:
         """What was thrown stops at the thing that it broke."""

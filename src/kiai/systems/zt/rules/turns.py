@@ -24,30 +24,44 @@ def clock(state: State) -> str:
 
 
 class NewPhase(Step[State], frozen=True, tag="new phase"):
+    is_announced: bool = False
+    """A scene is judged between a round's heading and its initiative."""
+
     def run(self, fight: Fight) -> None:
         state = fight.state
-        state.phase += 1
-        phase_of_round = state.phase_of_round
-        new_round = phase_of_round == 1
-        state.round += new_round
-        fight.heading("Round {}, phase {}", state.round, phase_of_round)
-        if state.phase == 1:
-            _announce_switches(fight)
+        if not self.is_announced:
+            _announce(fight)
+            if state.phase_of_round == 1 and state.script.cast:
+                fight.push(NewPhase(is_announced=True))
+                return
         fight.push(Passes(1))
-        if new_round:
-            fight.round_begins()
         pieces: list[Fighter | Thing] = [*state.fighters, *state.things]
         for thrown in pieces:
             if thrown.aloft and thrown.aloft.lands <= state.phase:
                 come_down(fight, thrown)
-        often = state.rules.initiative
-        if state.phase == 1 or often == "phase" or (often == "round" and new_round):
-            standing = state.standing()
+        if _is_time_for_initiative(state):
+            standing = state.taking_turns()
             for fighter in standing:
                 roll_initiative(fight, fighter)
             ranked = fight.ranked(standing, initiative_score, 6)
             state.order = tuple(fighter.id for fighter in ranked)
         state.in_pass = state.waiting = in_order_of_nerve(state, state.order)
+
+
+def _announce(fight: Fight) -> None:
+    state = fight.state
+    state.phase += 1
+    if state.phase_of_round == 1:
+        fight.begin_round("Round {}, phase 1")
+    else:
+        fight.heading("Round {}, phase {}", state.round, state.phase_of_round)
+    if state.phase == 1:
+        _announce_switches(fight)
+
+
+def _is_time_for_initiative(state: State) -> bool:
+    often = state.rules.initiative
+    return state.phase == 1 or often == "phase" or (often == "round" and state.phase_of_round == 1)
 
 
 def _announce_switches(fight: Fight) -> None:
@@ -168,6 +182,8 @@ def upcoming(state: State) -> tuple[int, ...]:
 def join_late(fight: Fight, me: Fighter) -> None:
     """They act in this phase if their place in the order has yet to come."""
     state = fight.state
+    if state.root_step(NewPhase) == NewPhase(is_announced=True) and _is_time_for_initiative(state):
+        return
     if me.id not in state.order:
         roll_initiative(fight, me)
         ahead = {f.id for f in state.fighters if initiative_score(f) >= initiative_score(me)}
@@ -235,7 +251,7 @@ def _end_phase(fight: Fight) -> None:
 class EndRound(Step[State], frozen=True, tag="end round"):
     def run(self, fight: Fight) -> None:
         standing = fight.state.standing()
-        if len({fighter.side for fighter in standing}) < 2:
+        if fight.is_decided:
             return
         fight.tell("Round {} ends.", fight.state.round)
         for me in standing:
@@ -254,7 +270,7 @@ def hits_each_phase(me: Fighter) -> int:
 
 
 def hits_each_round(me: Fighter) -> int:
-    return 0 if me.sheet.species in ("namekian", "android") else me.physical
+    return 0 if me.bystander or me.sheet.species in ("namekian", "android") else me.physical
 
 
 def _recover(fight: Fight, me: Fighter, hits: int, ki: int) -> None:

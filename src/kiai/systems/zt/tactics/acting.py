@@ -2,8 +2,11 @@
 
 from math import dist, inf
 
+from kiai.contract.appraiser import is_spared
+from kiai.contract.purposes import purpose_of
 from kiai.kernel.powers.forms import Revert
 from kiai.kernel.records import Point
+from kiai.kernel.state import HOLDS
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.zt.analysis.estimates import guard_of
 from kiai.systems.zt.rules.actions import MAX_ACTIONS, Action, BuyActions, cost_of_actions
@@ -21,7 +24,7 @@ from kiai.systems.zt.rules.boosts import (
 from kiai.systems.zt.rules.cover import fully_covered, shelter
 from kiai.systems.zt.rules.fear import Reveal
 from kiai.systems.zt.rules.fusion import Fuse, why_not_with
-from kiai.systems.zt.rules.grabs import BreakFree, Grab, Hold
+from kiai.systems.zt.rules.grabs import BreakFree, Grab, Hold, Pin, Release, why_no_grab
 from kiai.systems.zt.rules.items import UseItem
 from kiai.systems.zt.rules.ki import safe_ki
 from kiai.systems.zt.rules.movement import GetUp, Move, Run, Sprint, travel_range
@@ -58,6 +61,7 @@ from kiai.systems.zt.tactics.plans import (
     best_plan,
     charging_step,
 )
+from kiai.systems.zt.tactics.staging import STRATEGIST
 from kiai.systems.zt.tactics.worth import PASS, POWER_UP, bide, mark, throw_worth, toughness, worth
 
 _SPARE_KI = 4  # beyond what a plan needs, before any is spent on actions
@@ -75,7 +79,35 @@ def act(state: State, me: Fighter, action: Action) -> AnyVerb:
         return Feed(min(me.pool, safe_ki(me))) if me.pool else bide(me)
     if me.holding is not None and (held := state.captive(me)):
         return _finish(state, me, held)
-    if not (foe := choose_foe(state, me)):
+    if not state.script.cast:
+        return _against(state, me, choose_foe(state, me), action)
+    purpose = purpose_of(state, me.side)
+    foes = STRATEGIST.targets(state, me, purpose)
+    if verb := STRATEGIST.first(state, me, purpose, foes):
+        return verb
+    if purpose.snares and (verb := _seize(state, me, foes)):
+        return verb
+    verb = _against(state, me, choose_foe(state, me, foes), action)
+    return STRATEGIST.steered(state, me, purpose, verb) if isinstance(verb, Move) else verb
+
+
+def _seize(state: State, me: Fighter, foes: list[Fighter]) -> AnyVerb | None:
+    """If a goal wants one of them held or pinned."""
+    for foe in (each for each in foes if _is_wanted_in_a_hold(state, me, each)):
+        if me.vehicle is None and not (foe.aloft or why_no_grab(state, me, foe)):
+            return Grab(foe.id)
+        if move := APPRAISER.approach(state, me, foe):
+            return move
+    return None
+
+
+def _is_wanted_in_a_hold(state: State, me: Fighter, foe: Fighter) -> bool:
+    snares = purpose_of(state, me.side).snares
+    return any(each.name in HOLDS and each.who.includes(state, foe) for each in snares)
+
+
+def _against(state: State, me: Fighter, foe: Fighter | None, action: Action) -> AnyVerb:
+    if not foe:
         if any(trait.strain for trait in me.traits):
             return Revert()
         return bide(me) if me.well or state.foes(me) else Search()
@@ -88,14 +120,15 @@ def act(state: State, me: Fighter, action: Action) -> AnyVerb:
     return _fight(state, me, foe, action)
 
 
-def choose_foe(state: State, me: Fighter) -> Fighter | None:
+def choose_foe(state: State, me: Fighter, among: list[Fighter] | None = None) -> Fighter | None:
     """Whom they fought last, or else the nearest. Flyers, crews and troops seek their like."""
     if me.foe is not None and me.foe >= 0:
         last = state.fighters[me.foe]
-        if not (last.out or last.hidden or last.aloft or last.side == me.side):
+        is_meant = last.side != me.side and not last.bystander if among is None else last in among
+        if is_meant and not (last.out or last.hidden or last.aloft):
             if last.vehicle is None or last.vehicle != me.vehicle:
                 return last
-    foes = state.foes(me)
+    foes = state.foes(me) if among is None else among
     if me.vehicle is not None:
         foes = [foe for foe in foes if foe.vehicle != me.vehicle]
     if state.things and not me.max_pool:
@@ -144,6 +177,13 @@ def wanted_for_the_beam(state: State, me: Fighter) -> int:
 
 def _finish(state: State, me: Fighter, held: Fighter) -> AnyVerb:
     """Crush a captive, or throw them with as much Super Strength as pays."""
+    if state.script.cast:
+        if _is_wanted_in_a_hold(state, me, held):
+            return Hold() if held.pinned else Pin()
+        if is_spared(state, me, held):
+            return Release()
+        if state.script.ring is not None:
+            return Throw()
     guard, enough = guard_of(state, held), toughness(me, held)
     bonus, cap = me.physical + weight_of(held)[0], state.rules.fall_cap
 

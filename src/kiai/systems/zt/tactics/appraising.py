@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any, ClassVar
 
-from kiai.contract.appraiser import Appraiser
+from kiai.contract.appraiser import Appraiser, is_spared, would_pierce_a_friend
 from kiai.contract.memo import Memo
 from kiai.kernel.powers.entries import skill_of
 from kiai.kernel.steps import AnyVerb
@@ -86,7 +86,9 @@ def _signature(
 ) -> tuple[Blast, int]:
     """A blast, and what it is worth beyond its dice. Each gets its moment."""
     for blast in special:
-        if blast.area and state.allies(me):
+        if blast.area and any(is_spared(state, me, each) for each in state.others(me)):
+            continue
+        if blast.pierces and would_pierce_a_friend(state, me, foe):
             continue
         extra = APPRAISER.worth_of_giving(state, me, blast, foe) if blast.gives else 0
         if blast.immobilization and not foe.idle:
@@ -105,7 +107,7 @@ def _in_order_of_favor(
 ) -> tuple[tuple[Blast, int], list[Blast]]:
     """Of those that only do damage, one that is new or else a cheap one. Then all the others."""
     affordable = [each for each in blasts if each.surcharge <= (power + _MEAN_OF_3D6) // 2]
-    special = [each for each in affordable if each.gives or each.immobilization or each.area]
+    special = [b for b in affordable if b.gives or b.immobilization or b.area or b.pierces]
     plain = [each for each in affordable if each not in special]
     new, cheap = (b for b in plain if b.name not in spent), (b for b in plain if b.surcharge <= 1)
     return (next(chain(new, cheap), PLAIN_BLAST), 0), special

@@ -204,7 +204,7 @@ def situation(
         walk,
         gap <= pair.weapon_range,
         run_up,
-        cover_dv(state, foe) if state.scene.cover or foe.behind is not None else 0,
+        cover_dv(state, foe) if state.scene.cover or foe.zones or foe.behind is not None else 0,
         foe.mach,
         me.hidden or me.id in foe.feinted_by,
         why_no_reaction(state, foe) != "",

@@ -1,0 +1,109 @@
+"""What a side is playing for, from the goals that it may know of and from nothing else."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from kiai.contract.memo import Memo
+from kiai.kernel import when
+from kiai.kernel.events import Seat
+from kiai.kernel.powers.entries import Trait
+from kiai.kernel.scenes.script import Script
+from kiai.kernel.scenes.showing import goals_known
+from kiai.kernel.state import BaseFighter, BaseState
+from kiai.kernel.when import When, Who
+
+
+class Purpose(Struct):
+    quarry: list[Who] = []
+    """Those who must fall."""
+    runners: list[Who] = []
+    """Those who must be stopped."""
+    wards: list[Who] = []
+    """Those who must not fall, or must get through."""
+    errands: list[when.Reaches] = []
+    exits: list[when.Leaves] = []
+    snares: list[when.Bears] = []
+    wants_a_bystander: bool = False
+    """Whether one is among the quarry."""
+    has_time: bool = False
+    """Whether the side wins by lasting, with nothing else that it must do or prevent."""
+    harmful: tuple[int, ...] = ()
+    """Zones to keep out of."""
+
+    def guards(self, state: BaseState[Any], me: BaseFighter) -> bool:
+        """Whether they are one of a few who must be kept on their feet. A whole side is not."""
+        return any(who.ids and _takes_in(state, who, me) for who in self.wards)
+
+    def errand_of(self, state: BaseState[Any], me: BaseFighter) -> int | None:
+        """The zone that they must be in, for their own sake or for that of someone with them."""
+        for errand in self.errands:
+            if _takes_in(state, errand.who, me):
+                return errand.zone
+        return None
+
+    def is_careful(self, state: BaseState[Any], me: BaseFighter) -> bool:
+        """Whether time is on their side, or their own fall would lose the fight."""
+        return self.has_time or (bool(self.wards) and self.guards(state, me))
+
+    def take(self, state: BaseState[Any], part: When, *, is_ours: bool) -> None:
+        match part:
+            case when.Falls() | when.DownTo():
+                (self.quarry if is_ours else self.wards).append(part.who)
+            case when.Reaches():
+                (self.wards if is_ours else self.runners).append(part.who)
+                self.errands += [part] if is_ours else []
+            case when.Leaves() if is_ours:
+                self.runners.append(part.who)
+                self.exits.append(part)
+            case when.Leaves():
+                self.errands.append(when.Reaches(part.who, 0, part.zone))
+            case when.Bears() if is_ours:
+                self.runners.append(part.who)
+                self.snares.append(part)
+            case when.FromRound() if is_ours:
+                self.has_time = True
+            case when.AfterCue() if is_ours:
+                cue = state.script.cues[part.cue]
+                self.has_time |= cue.table.countdown and cue.when.due(state) is not None
+
+
+def _takes_in(state: BaseState[Any], who: Who, me: BaseFighter) -> bool:
+    """Whether it names them, or a bystander who is with them."""
+    if who.includes(state, me):
+        return True
+    for id in me.burdens:
+        if not (burden := state.fighters[id]).out and who.includes(state, burden):
+            return True
+    return False
+
+
+_PURPOSES = Memo[tuple[Purpose, Script]](256)
+
+
+def purpose_of(state: BaseState[Any], side: str) -> Purpose:
+    """The script is kept beside it, so that the script's id stays its own."""
+    key = id(state.script), side, state.played.met, *state.played.fired
+    return (_PURPOSES.get(key) or _PURPOSES.keep(key, (_purpose(state, side), state.script)))[0]
+
+
+def _purpose(state: BaseState[Any], side: str) -> Purpose:
+    script = state.script
+    harmful = (
+        id
+        for id, zone in enumerate(script.zones)
+        if any(_is_harmful(state.powers.find("condition", name).trait) for name in zone.gives)
+    )
+    purpose = Purpose(harmful=tuple(harmful))
+    for goal in goals_known(state, Seat(side=side)):
+        for part in goal.when.parts():
+            purpose.take(state, part, is_ours=script.sides[goal.side] == side)
+    purpose.has_time &= not (purpose.runners or any(who.ids for who in purpose.wards))
+    quarry = (each for who in purpose.quarry for each in who.everyone(state))
+    purpose.wants_a_bystander = any(getattr(each, "bystander", False) for each in quarry)
+    return purpose
+
+
+def _is_harmful(trait: Trait) -> bool:
+    changes = (amount for _, amount in (*trait.add, *trait.percent, *trait.rolls))
+    return bool(trait.bars or trait.idle) or min(trait.health, trait.energy, *changes) < 0

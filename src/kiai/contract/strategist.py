@@ -1,0 +1,149 @@
+"""How a tactician plays a scene: whom it goes for, where it goes, and when it holds back.
+
+A game supplies its moves on a board. With none, the defaults do.
+"""
+
+from collections.abc import Iterable
+from typing import Any, Generic
+
+from kiai.contract.purposes import Purpose
+from kiai.kernel.board import zones_at
+from kiai.kernel.powers.forms import Transform, forms_of, why_not_form
+from kiai.kernel.powers.techniques import Use, usables, why_not_at, why_not_usable
+from kiai.kernel.records import Point
+from kiai.kernel.scenes.zones import HeadFor, is_on_the_board, why_not_head_for
+from kiai.kernel.state import BaseFighter, BaseState, FighterT, StateT
+from kiai.kernel.steps import AnyVerb
+from kiai.kernel.when import Who
+from kiai.names import keyword
+
+
+class Strategist(Generic[StateT, FighterT]):
+    # What a game says
+
+    def head_for(self, state: StateT, me: FighterT, purpose: Purpose, zone: int) -> AnyVerb | None:
+        """On a board."""
+        return None
+
+    def step_out(
+        self, state: StateT, me: FighterT, purpose: Purpose, zones: list[int]
+    ) -> AnyVerb | None:
+        """On a board, a move out of those zones, and to somewhere safe."""
+        return None
+
+    def play_safe(self, state: StateT, me: FighterT, purpose: Purpose) -> AnyVerb | None:
+        return None
+
+    def in_a_ring(
+        self, state: StateT, me: FighterT, purpose: Purpose, foes: list[FighterT]
+    ) -> AnyVerb | None:
+        """On a board, whatever comes before an ordinary attack."""
+        return None
+
+    def can_hurt(self, state: StateT, me: FighterT, other: FighterT) -> bool:
+        return True
+
+    # What its tactician asks
+
+    def targets(self, state: StateT, me: FighterT, purpose: Purpose) -> list[FighterT]:
+        """Whom to choose among: those whom a goal points at, or else every opponent."""
+        foes = state.foes(me)
+        if len(foes) < 2 and not purpose.wants_a_bystander:
+            return foes
+        if (purpose.quarry or purpose.runners) and (quarry := self._quarry(state, me, purpose)):
+            return quarry
+        if state.script.ring is not None:
+            return [foe for foe in foes if foe.way.pushed] or foes
+        return foes
+
+    def _quarry(self, state: StateT, me: FighterT, purpose: Purpose) -> list[FighterT]:
+        """A bystander who must only be stopped is stopped through whoever carries them."""
+        found = {each.id: each for each in _members(state, purpose.quarry)}
+        for runner in _members(state, purpose.runners):
+            each = runner if runner.carrier is None else state.fighters[runner.carrier]
+            if not (each.bystander or each.out):
+                found[each.id] = each
+        return [
+            each
+            for each in found.values()
+            if (each.side != me.side or each.bystander) and not each.hidden
+            if self.can_hurt(state, me, each)
+        ]
+
+    def first(
+        self, state: StateT, me: FighterT, purpose: Purpose, foes: list[FighterT]
+    ) -> AnyVerb | None:
+        """What the scene calls for, ahead of fighting. `foes` are the `targets`."""
+        if purpose.snares and (verb := _snare(state, me, purpose, foes)):
+            return verb
+        if me.barred and me.why_barred(HeadFor):
+            return None
+        errand = purpose.errand_of(state, me) if purpose.errands else None
+        if errand is not None and errand not in me.zones:
+            return self._go(state, me, purpose, errand)
+        if me.zones and (purpose.harmful or purpose.exits):
+            exits = [each.zone for each in purpose.exits if each.who.includes(state, me)]
+            shunned = [id for id in me.zones if id in (*purpose.harmful, *exits) and id != errand]
+            if shunned and (verb := self._get_out(state, me, purpose, shunned)):
+                return verb
+        if (ring := state.script.ring) is not None:
+            if ring not in me.zones or (me.way.pushed and not all(f.way.pushed for f in foes)):
+                return self._go(state, me, purpose, ring)
+            if state.ground and (verb := self.in_a_ring(state, me, purpose, foes)):
+                return verb
+        if state.ground and errand is None and purpose.is_careful(state, me):
+            return self.play_safe(state, me, purpose)
+        return None
+
+    def _go(self, state: StateT, me: FighterT, purpose: Purpose, zone: int) -> AnyVerb | None:
+        if is_on_the_board(state, zone):
+            return self.head_for(state, me, purpose, zone)
+        return None if state.ground or why_not_head_for(state, me, zone) else HeadFor(zone)
+
+    def _get_out(
+        self, state: StateT, me: FighterT, purpose: Purpose, zones: list[int]
+    ) -> AnyVerb | None:
+        if state.ground:
+            return self.step_out(state, me, purpose, zones)
+        others = (id for id in range(len(state.script.zones)) if id not in purpose.harmful)
+        return next(filter(None, (self._go(state, me, purpose, id) for id in others)), None)
+
+
+def is_safe(state: BaseState[Any], me: BaseFighter, purpose: Purpose, at: Point) -> bool:
+    """Whether a move may end there: in the ring, out of harm, and where they must stay."""
+    script, errand = state.script, purpose.errand_of(state, me) if purpose.errands else None
+    if not (purpose.harmful or errand in me.zones or script.ring is not None):
+        return True
+    inside = zones_at(script, state.ground, at)
+    if (script.ring is not None and script.ring not in inside) or (
+        errand in me.zones and errand not in inside
+    ):
+        return False
+    return not (inside and any(id in purpose.harmful and id != errand for id in inside))
+
+
+def is_bound(state: BaseState[Any], me: BaseFighter, purpose: Purpose) -> bool:
+    """Whether to go somewhere unsafe would lose them more than health."""
+    return state.script.ring is not None or purpose.errand_of(state, me) in me.zones
+
+
+def _snare(
+    state: BaseState[Any], me: FighterT, purpose: Purpose, foes: list[FighterT]
+) -> AnyVerb | None:
+    """A goal wants someone in a form or under a condition, and this would do it."""
+    for snare in purpose.snares if not me.barred else ():
+        form = forms_of(state, me).get(snare.name)
+        if form and snare.who.includes(state, me) and not why_not_form(state, me, form):
+            return Transform(form.name)
+        wanted = [f for f in foes if snare.who.includes(state, f) and not f.bears(snare.name)]
+        for name, usable in usables(state, me).items():
+            technique = usable.technique
+            gives_it = keyword(snare.name) in map(keyword, technique.gives or ())
+            if gives_it and technique.is_hostile and not why_not_usable(state, me, usable):
+                for foe in (each for each in wanted if not why_not_at(state, me, usable, each)):
+                    return Use(name, foe.id)
+    return None
+
+
+def _members(state: BaseState[Any], whos: Iterable[Who]) -> list[Any]:
+    return [each for who in whos for each in who.everyone(state) if each.id >= 0 and not each.out]

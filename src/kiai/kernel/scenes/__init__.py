@@ -1,0 +1,1 @@
+"""Goals, arrivals, cues, bystanders and zones. All of it is house."""

@@ -1,0 +1,130 @@
+"""A scene as a fight holds it: what is to happen, and how far that has got.
+
+A zone, a cue and a goal are each known by their place in the script, which never changes.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from kiai.kernel.scenes.tables import CueTable, Zone
+from kiai.kernel.when import AnyWhen, Bears, DownTo, EveryRound, When, Who
+
+
+class Goal(Struct, frozen=True, omit_defaults=True):
+    side: int
+    when: AnyWhen
+    name: str = ""
+    secret: bool = False
+
+
+class Cue(Struct, frozen=True, omit_defaults=True, dict=True):
+    table: CueTable
+    """Its words and effects. Whatever it names is beside it, by id."""
+    when: AnyWhen
+    who: Who = Who()
+    zone: int | None = None
+    speaker: int | None = None
+    joins: int | None = None
+
+    @cached_property
+    def repeats(self) -> bool:
+        return any(isinstance(part, EveryRound) for part in self.when.parts())
+
+
+class Arrival(Struct, frozen=True):
+    ids: tuple[int, ...]
+    when: AnyWhen
+
+
+class Watch(NamedTuple):
+    """The parts of a script that some change could bring on."""
+
+    arrivals: list[Arrival]
+    cues: list[tuple[int, Cue]]
+    goals: list[tuple[int, Goal]]
+
+
+class Script(Struct, frozen=True, omit_defaults=True, dict=True):
+    """One with no `cast` is none at all: the fight is then judged by who is standing."""
+
+    cast: int = 0
+    """How many fighters there were when it was read."""
+    sides: tuple[str, ...] = ()
+    zones: tuple[Zone, ...] = ()
+    arrivals: tuple[Arrival, ...] = ()
+    cues: tuple[Cue, ...] = ()
+    goals: tuple[Goal, ...] = ()
+    locks: dict[str, AnyWhen] = {}
+    """What each form's `when` means here, if it names anything."""
+
+    @cached_property
+    def ring(self) -> int | None:
+        return next((id for id, zone in enumerate(self.zones) if zone.ring), None)
+
+    @cached_property
+    def is_drawn(self) -> bool:
+        return all(zone.is_drawn for zone in self.zones)
+
+    @cached_property
+    def zones_by_place(self) -> dict[object, tuple[int, ...]]:
+        """What `board.zones_at` has found so far."""
+        return {}
+
+    @cached_property
+    def is_restless(self) -> bool:
+        """Whether it waits for something of which no rule gives notice."""
+        return any(isinstance(part, Bears) for part in self._parts())
+
+    @cached_property
+    def alarm(self) -> int:
+        """The percentage of health above which no wound matters to it."""
+        return max((part.percent for part in self._parts() if isinstance(part, DownTo)), default=0)
+
+    def _parts(self) -> Iterator[When]:
+        waiting: list[Arrival | Cue | Goal] = [*self.arrivals, *self.cues, *self.goals]
+        for when in (*(each.when for each in waiting), *self.locks.values()):
+            yield from when.parts()
+
+    @cached_property
+    def _watches(self) -> dict[int, Watch]:
+        return {}
+
+    def watch(self, changes: int) -> Watch:
+        if (watch := self._watches.get(changes)) is None:
+            watch = self._watches[changes] = Watch(
+                [each for each in self.arrivals if each.when.minds(changes)],
+                [(id, cue) for id, cue in enumerate(self.cues) if cue.when.minds(changes)],
+                [(id, goal) for id, goal in enumerate(self.goals) if goal.when.minds(changes)],
+            )
+        return watch
+
+
+class SoFar(Struct, frozen=True, omit_defaults=True):
+    fired: dict[int, tuple[int, int]] = {}
+    """The rounds in which each cue first fired, and last."""
+    cancelled: tuple[int, ...] = ()
+    met: tuple[int, ...] = ()
+    """Goals that have ended the fight. If it is reopened, they are spent."""
+    round: int = 0
+    """The last whose beginning has been played out."""
+    unordered: tuple[int, ...] = ()
+    """Those who have just come in, and have yet to take their place in the order."""
+
+    def awaits(self, id: int, cue: Cue) -> bool:
+        return (id not in self.fired or cue.repeats) and id not in self.cancelled
+
+
+class Whereabouts(Struct, frozen=True, omit_defaults=True):
+    """Where someone is among zones that are on no board."""
+
+    zone: int | None = None
+    steps: int = 0
+    """How far they have gone toward it."""
+    pushed: int = 0
+    """At 1 they are at the ring's edge, and at 2 outside it."""
+
+
+AT_THE_EDGE, OUTSIDE = 1, 2

@@ -1,0 +1,122 @@
+"""Heading for a zone, what being in one brings, and the ring."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec.structs import replace
+
+from kiai.kernel import facts
+from kiai.kernel.board import move
+from kiai.kernel.fight import AnyFight
+from kiai.kernel.offers import AnyField, OneOf, Option
+from kiai.kernel.powers.conditions import impose, set_effects
+from kiai.kernel.scenes.script import AT_THE_EDGE, OUTSIDE, Whereabouts
+from kiai.kernel.state import BaseFighter, BaseState, Effect
+from kiai.kernel.steps import Verb
+from kiai.names import counted
+
+OUT_OF_THE_RING = "out of the ring"
+
+
+def is_on_the_board(state: BaseState[Any], zone: int) -> bool:
+    return bool(state.ground) and state.script.zones[zone].is_drawn
+
+
+def why_not_head_for(state: BaseState[Any], me: BaseFighter, id: int) -> str:
+    zone = state.script.zones[id]
+    if id in me.zones and not zone.ring:
+        return f"{me.name} is already in {zone.name}"
+    if is_on_the_board(state, id):
+        is_nearer = state.power_rules.way_to(state, me, zone)
+        return "" if is_nearer else f"{me.name} can get no further toward {zone.name}"
+    is_there = zone.ring and me.way == Whereabouts()
+    return f"{me.name} is already in the middle of {zone.name}" if is_there else ""
+
+
+class HeadFor(Verb[Any, Any], frozen=True, tag="head for"):
+    """Move toward a zone, or back to the middle of the ring."""
+
+    aliases = ("head to", "head toward", "make for")
+    barred_with = ("move",)
+
+    zone: int
+
+    @classmethod
+    def barred(cls, state: BaseState[Any], me: BaseFighter) -> str:
+        return "" if state.script.zones else "There is no zone to head for"
+
+    @classmethod
+    def fields(cls, state: BaseState[Any], me: BaseFighter) -> Iterable[AnyField]:
+        zones = enumerate(state.script.zones)
+        options = (Option(id, zone.name, why_not_head_for(state, me, id)) for id, zone in zones)
+        yield OneOf("zone", "zone", tuple(options))
+
+    def perform(self, fight: AnyFight, me: BaseFighter) -> None:
+        state = fight.state
+        zone = state.script.zones[self.zone]
+        if is_on_the_board(state, self.zone):
+            if verb := state.power_rules.way_to(state, me, zone):
+                verb.perform(fight, me)
+            return
+        if zone.ring:
+            me.way = Whereabouts()
+            told, more = "{0} goes back to the middle of {1}.", ""
+        else:
+            steps = 1 + (me.way.steps if me.way.zone == self.zone else 0)
+            me.way = replace(me.way, zone=self.zone, steps=steps)
+            more = counted(zone.steps - steps, "more action")
+            told = "{0} heads for {1}" + (": {2} to go." if steps < zone.steps else ".")
+        move(state, me, me.at)
+        fight.tell(told, me, zone.name, more, ruling="heading-for", deed=facts.Moves(me))
+
+
+def note_zones(fight: AnyFight) -> None:
+    """Tell what everyone has entered and left, and give and lift what those zones give."""
+    for me in fight.state.fighters:
+        if me.zones != me.noted_zones and not me.out:
+            _note_zones_of(fight, me)
+
+
+def _note_zones_of(fight: AnyFight, me: BaseFighter) -> None:
+    state, before = fight.state, me.noted_zones
+    me.noted_zones = me.zones
+    for id in before:
+        if id not in me.zones and id != state.script.ring:
+            fight.tell("{} is out of {}.", me, state.script.zones[id].name)
+    ending = [each for each in me.effects if each.zone is not None and each.zone not in me.zones]
+    if ending:
+        set_effects(fight, me, tuple(each for each in me.effects if each not in ending))
+        for name in dict.fromkeys(each.label for each in ending if not me.bears(each.label)):
+            fight.detail("{} is no longer {}.", me, name)
+    for id in [id for id in me.zones if id not in before]:
+        zone = state.script.zones[id]
+        if not zone.ring:
+            fight.tell("{} is in {}.", me, zone.name)
+        for name in zone.gives:
+            condition = state.powers.find("condition", name)
+            impose(fight, me, Effect(condition.name, trait=condition.trait, zone=id), "zones")
+
+
+def ring_out(fight: AnyFight, me: BaseFighter) -> None:
+    fight.tell("{} is out of the ring!", me, ruling="ring")
+    fight.take_out(me, OUT_OF_THE_RING)
+
+
+def shove(
+    fight: AnyFight, target: BaseFighter, by: BaseFighter, damage: int, *, thrown: bool = False
+) -> None:
+    """What a blow does in a ring, once its damage has been told."""
+    state = fight.state
+    ring = state.script.ring
+    if ring is None or target.bystander or by is target or not target.health:
+        return
+    tenths = 10 * damage // target.health_and_its_maximum(target)[1]
+    if is_on_the_board(state, ring):
+        if tenths:
+            state.power_rules.push(fight, target, by, tenths)
+    elif (thrown or tenths >= 2) and target.way.pushed < OUTSIDE:
+        target.way = Whereabouts(target.way.zone, target.way.steps, target.way.pushed + 1)
+        if target.way.pushed == OUTSIDE:
+            move(state, target, target.at)
+        where = "to" if target.way.pushed == AT_THE_EDGE else "over"
+        fight.detail("{} is driven {} the edge.", target, where, ruling="pushing")
