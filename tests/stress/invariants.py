@@ -5,8 +5,10 @@ import msgspec
 from kiai.dice.roller import MAX_DICE
 from kiai.encounter import files
 from kiai.encounter.walk import read_as
+from kiai.kernel.board import zones_around
 from kiai.kernel.dice import SeededDice
 from kiai.kernel.events import GM, Seat
+from kiai.kernel.state import WAITING
 from kiai.kernel.views import view
 from kiai.systems.combo.rules import grid
 from kiai.table.output.survivors import survivors
@@ -26,18 +28,24 @@ def check_state(system, state):
             assert 0 <= now <= getattr(piece, f"max_{key}"), (piece.name, key, now)
     for fighter in state.fighters:
         assert fighter.out or getattr(fighter, fighter.health_key), f"{fighter.name} stands at 0"
+        assert fighter.offstage or fighter.out != WAITING
+        if fighter.carrier is not None and not fighter.out:
+            carrier = state.fighters[fighter.carrier]
+            assert carrier.out or fighter.at == carrier.at, f"{fighter.name} is left behind"
+        assert fighter.out or fighter.zones == zones_around(state, fighter), fighter.name
     _OWN[system.id](state)
 
 
 def check_ending(state):
-    sides = {fighter.side for fighter in state.standing()}
-    assert sides == {state.winner} - {None}, (sides, state.winner)
+    sides = state.sides_standing
+    assert state.ending.goal or sides == {state.winner} - {None}, (sides, state.winner)
 
 
 def check_question(state, question):
     """Costly: it builds the whole form."""
     assert not state.fighters[question.who].out
-    assert len({fighter.side for fighter in state.standing()}) > 1
+    assert len(state.sides_standing) > 1 or (state.script.cast and not question.is_turn)
+    assert question.for_gm or not state.fighters[question.who].bystander
     assert not (reason := question.why_not(state, question.fallback(state))), (question, reason)
     assert question.prompt(state).text
     msgspec.json.encode(question.choice(state))
@@ -61,13 +69,14 @@ def check_telling(system, state, events):
         seen = view(system, state, seat)
         msgspec.json.encode((seen, seat.hears(events)))
         hidden = {me.name for me in state.fighters if me.hidden and not seat.knows(me.side)}
+        hidden |= {me.name for me in state.fighters if me.offstage}
         assert hidden.isdisjoint([*(me.name for me in seen.fighters), *seen.order, seen.waiting_on])
 
 
 def _zt(state):
     for me in state.fighters:
         ties = me.holding, me.held_by, me.beam, me.vehicle
-        assert not me.out or ties == (None,) * 4, f"{me.name} is out, but tied: {ties}"
+        assert me.out in ("", WAITING) or ties == (None,) * 4, f"{me.name} is out, but tied: {ties}"
         assert me.holding is None or state.target(me.holding).held_by == me.id, "a one-way hold"
         assert me.held_by is not None or not me.pinned, "pinned by nobody"
         if me.beam:
@@ -76,7 +85,7 @@ def _zt(state):
             assert theirs.rival == me.id, "a beam battle with three ends"
         if me.vehicle is not None:
             vehicle = state.vehicle(me.vehicle)
-            assert not vehicle.out, "aboard a wreck"
+            assert vehicle.out == me.out, "aboard a wreck"
             assert vehicle.at == me.at, "aboard, but somewhere else"
     for piece in (*state.fighters, *state.things):
         if piece.held_by is not None:
@@ -87,11 +96,10 @@ def _zt(state):
 
 def _combo(state):
     if grid.has_grid(state):
-        spaces = [me.at for me in state.standing()]
+        spaces = [me.at for me in state.standing() if me.carrier is None]
         assert len(set(spaces)) == len(spaces), "two in one space"
-        assert all(me.hidden or grid.on_board(state, me.at) for me in state.standing()), (
-            "off the board"
-        )
+        in_sight = (me for me in state.standing() if not me.hidden)
+        assert all(grid.on_board(state, me.at) for me in in_sight), "off the board"
     assert all(0 <= me.charges <= 2 for me in state.fighters)
 
 

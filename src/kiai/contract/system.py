@@ -202,7 +202,7 @@ class System(Hooks[StateT, FighterT]):
         """A state from its JSON, which `msgspec` writes. No rule is run."""
         for migrate in self.migrations[version - 1 :]:
             stored = migrate(stored)
-        state: Any = msgspec.convert(stored, self.state)
+        state: Any = msgspec.convert(stored, self.state, str_keys=True)
         state.stack = msgspec.convert(state.stack, self._stack_type)
         for fighter in state.fighters:
             if fighter.written_sheet:

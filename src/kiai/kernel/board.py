@@ -56,8 +56,8 @@ def move(state: BaseState[Any], piece: Piece, to: Point) -> None:
         piece.zones = zones
         state.changes |= PLACE
     for id in piece.burdens:
-        if not (burden := state.fighters[id]).out or burden.offstage:
-            burden.at, burden.way, burden.zones = to, piece.way, piece.zones
+        burden = state.fighters[id]
+        burden.at, burden.way, burden.zones = to, piece.way, piece.zones
 
 
 def move_to_where(state: BaseState[Any], piece: Piece, other: Piece) -> None:

@@ -57,7 +57,7 @@ def test_health_places_and_falls_can_be_followed_from_the_gms_facts_alone(name, 
             elif fact.kind == "fall":
                 fallen.add(fact.target)
             elif fact.kind == "rise":
-                fallen.remove(fact.target)
+                fallen.discard(fact.target)  # one who has left may rise too
         if table._now()[1].untold:
             continue
         for key, piece in pieces(table).items():

@@ -79,7 +79,7 @@ def test_a_fight_looks_the_same_with_and_without_those_who_are_hidden(system):
         outsider = next((f.name for f in plain.state.fighters if f.side not in knowing), None)
         bot = RandomBot(seed)
         for _ in range(14):
-            if not lie_low(haunted) or plain.state.over:
+            if plain.state.over or not lie_low(haunted):
                 break
             for name in {None, outsider}:
                 assert seen_by(haunted, name) == seen_by(plain, name), (seed, name)

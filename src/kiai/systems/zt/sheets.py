@@ -276,4 +276,6 @@ class Setup(BaseSetup[Sheet], frozen=True, kw_only=True):
                     yield Problem(
                         path, 'A crew comes in together. Give them all the same "enters".'
                     )
+                elif any(fold(each.name) == fold(name) and each.carrier for each in self.fighter):
+                    yield Problem(path, f'{name} goes "with" someone, and needs no seat.')
                 seated.add(fold(name))

@@ -112,7 +112,12 @@ class ZT(System[State, Fighter]):
         return state
 
     arrive = staticmethod(placing.arrive)
-    settle = staticmethod(placing.settle)
+
+    def settle(self, state: State, me: Fighter, near: Point) -> None:
+        if me.vehicle is None:
+            placing.settle(state, me, near)
+        else:
+            place_vehicle(state, state.vehicle(me.vehicle), near)
 
     enlist = staticmethod(placing.enlist)
 

@@ -45,13 +45,13 @@ _ALWAYS = {Pass, PowerUp, Surrender, Defect}
 _WHILE_HELD = _ALWAYS | {BreakFree, ThrowOff, Improvise}
 _WHILE_DOWN = _ALWAYS | {GetUp, ThrowOff, Improvise}
 _IN_A_BEAM_BATTLE = _ALWAYS | {Feed, GiveWay}
-_MOVES = {Move, Run, Sprint, HeadFor, TakeCover}
+_MOVES = {Move, Run, Sprint, TakeCover}
 _ON_FOOT_ONLY = _MOVES | {Punch, Strike, Grab, Throw, Collide, MoveBy, MoveThru}
 
 _KEEP_A_CHARGE = _ALWAYS | {ChargeBlast, FireCharge}
 _KEEP_A_BLAST_GOING = _ALWAYS | {Sustain, Pour}
 _KEEP_A_HOLD = _ALWAYS | {Hold, Drag, Pin, Throw}
-_KEEP_AN_OBJECT = _KEEP_A_HOLD | _MOVES
+_KEEP_AN_OBJECT = _KEEP_A_HOLD | _MOVES | {HeadFor}
 
 Opener = Literal["", "move", "get up"]
 _OPENERS: dict[type[AnyVerb], Opener] = {Move: "move", TakeCover: "move", GetUp: "get up"}
@@ -163,8 +163,7 @@ class Action(Threatened[State], frozen=True, tag="action"):
             return "An ally is called on against an attack, or in a Beam Battle"
         if verb.free:
             return ""
-        if verb is HeadFor and state.ground:
-            verb = Move
+        verb = _as_played(state, me, verb)
         if self.after and (verb in (Run, Sprint) or _OPENERS.get(verb) == self.after):
             return f"{self.after.title()} cannot be repeated, or followed by Run or Sprint"
         if me.held_by is not None:
@@ -178,9 +177,9 @@ class Action(Threatened[State], frozen=True, tag="action"):
         return ""
 
     def answer(self, fight: Fight, verb: AnyVerb) -> None:
-        me, kind = fight.state.fighters[self.who], type(verb)
-        if kind is HeadFor and fight.state.ground:
-            kind = Move
+        me = fight.state.fighters[self.who]
+        if (kind := type(verb)) is HeadFor:
+            kind = _as_played(fight.state, me, kind)
         if verb.free or (verb.varies and verb.pace(fight.state, me) == "free"):
             fight.push(self)
         else:
@@ -193,6 +192,13 @@ class Action(Threatened[State], frozen=True, tag="action"):
         verb.perform(fight, me)
         if kind is Defect:
             claim_vehicle(fight.state, me)
+
+
+def _as_played(state: State, me: Fighter, verb: type[AnyVerb]) -> type[AnyVerb]:
+    """On the map, heading for a zone is a move like any other."""
+    if verb is HeadFor and state.ground:
+        return Move if me.vehicle is None else Drive
+    return verb
 
 
 def _give_up_what_it_ends(fight: Fight, me: Fighter, verb: type[AnyVerb]) -> None:

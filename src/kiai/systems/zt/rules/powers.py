@@ -23,6 +23,7 @@ from kiai.systems.zt.rules.space import (
     why_too_far,
     why_untouchable,
 )
+from kiai.systems.zt.rules.vehicles import Drive, drive_range
 from kiai.systems.zt.state import Fight, Fighter, State
 
 
@@ -58,7 +59,10 @@ class ZTRules(PowerRules[State, Fighter]):
         return [*holds, *super().entangled(state, me)]
 
     def way_to(self, state: State, me: Fighter, zone: Zone) -> AnyVerb | None:
-        return None if (to := into(me.at, zone, travel_range(me))) == me.at else Move(to)
+        if me.vehicle is None:
+            return None if (to := into(me.at, zone, travel_range(me))) == me.at else Move(to)
+        to = into(me.at, zone, drive_range(state.vehicle(me.vehicle)))
+        return None if to == me.at or Drive.barred(state, me) else Drive(to)
 
     def damage_for_energy(self, state: State, lent: int) -> int:
         return lent * state.rules.dice_per_ki * damage.FLAT_DAMAGE

@@ -13,7 +13,6 @@ from kiai.systems.zt.rules.grabs import Grab, why_no_grab
 from kiai.systems.zt.rules.movement import Move, Run, Sprint, travel_range
 from kiai.systems.zt.rules.rolls import skill_total
 from kiai.systems.zt.rules.space import distance, heading, into, onward, stride, toward, up_to
-from kiai.systems.zt.rules.vehicles import Drive, drive_range
 from kiai.systems.zt.state import Fighter, State
 from kiai.systems.zt.tactics.appraising import APPRAISER
 from kiai.systems.zt.tactics.worth import bide, odds
@@ -39,9 +38,7 @@ class ZTStrategist(Strategist[State, Fighter]):
     def head_for(self, state: State, me: Fighter, purpose: Purpose, zone: int) -> AnyVerb | None:
         goal = state.script.zones[zone]
         if me.vehicle is not None:
-            vehicle = state.vehicle(me.vehicle)
-            to = into(vehicle.at, goal, drive_range(vehicle))
-            return Drive(to) if to != vehicle.at and not Drive.barred(state, me) else None
+            return state.power_rules.way_to(state, me, goal)
         if not _is_afoot(state, me):
             return None
         gap = -depth_in(goal, "plane", me.at)
