@@ -10,6 +10,7 @@ from bench import (
     library,
     remote,
     saves,
+    scenes,
     showdowns,
     simulation,
     stage,
@@ -32,11 +33,15 @@ QUICK = {
     "wire": remote.wire,
     "floods": remote.floods,
     "showdowns": showdowns.showdowns,
+    "scenes": scenes.bundled,
+    "scripts": scenes.cost,
+    "limits": scenes.limits,
     "tactician": bots.tactician_against_random,
     "deciding": bots.deciding,
 }
 SLOW = {
     "find": fairness.find,
+    "patterns": scenes.patterns,
     "memory": simulation.memory,
     "search": bots.search_against_tactician,
     "seeds": bots.a_thousand_seeds,
@@ -47,7 +52,7 @@ _MET = {True: "yes", False: "**no**", None: ""}
 def main() -> None:
     known = QUICK | SLOW
     parser = argparse.ArgumentParser("scripts/bench")
-    parser.add_argument("names", nargs="*", help=f"of {', '.join(known)}; the last four are slow")
+    parser.add_argument("names", nargs="*", help=f"of {', '.join(known)}; the last five are slow")
     names = parser.parse_args().names or list(known)
     if unknown := set(names) - set(known):
         parser.error(f"no such benchmark: {', '.join(unknown)}")

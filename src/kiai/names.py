@@ -168,3 +168,8 @@ _COUNTS = dict.fromkeys(("a", "an"), "1") | {word: str(n) for n, word in enumera
 def in_figures(word: str) -> str:
     """Any word but a small count, such as "two", stays as it is."""
     return _COUNTS.get(keyword(word), word)
+
+
+def sentence(words: str) -> str:
+    """With a full stop, unless it ends as a sentence does."""
+    return words if words.endswith((".", "!", "?", "…")) else f"{words}."

@@ -7,17 +7,18 @@ from kiai.discord.messages import BACK, Button, Message, Press, bold, cut, inlin
 from kiai.kernel.ending import verdict
 from kiai.kernel.views import DuelView, PieceView, View
 from kiai.table.output.exports import in_messages
-from kiai.table.output.posts import state_of
+from kiai.table.output.posts import stakes_of, state_of
+from kiai.table.output.report import Report
 
 _PAGE, _LONGEST_STATE = 1_800, 200
 _BAR, _BEAM = 5, 9
 
 
-def pages_of(view: View) -> list[str]:
+def pages_of(view: Report) -> list[str]:
     return list(in_messages(_sides(view), _PAGE)) or ["Nobody is in sight."]
 
 
-def everyone(view: View, page: int) -> Message:
+def everyone(view: Report, page: int) -> Message:
     pages = pages_of(view)
     page %= len(pages)
     more = Button(f"More ({page + 1} of {len(pages)})", Press("fighters", page=page + 1))
@@ -29,14 +30,16 @@ def heading(view: View) -> str:
 
 
 def outcome(view: View) -> str:
-    return f"{verdict(view.winner and bold(view.winner))}!"
+    goal = view.ending and view.ending.goal
+    return f"{verdict(view.winner and bold(view.winner))}!" + (f" {inline(goal)}" if goal else "")
 
 
 def waiting_for(view: View) -> str:
     return f"Waiting for {'the GM' if view.waits_for_gm else bold(view.waiting_on or '')}."
 
 
-def _sides(view: View) -> Iterator[str]:
+def _sides(view: Report) -> Iterator[str]:
+    yield from (inline(cut(each, _LONGEST_STATE)) for each in stakes_of(view))
     yield from map(_beams, view.duels)
     pieces = [*view.fighters, *view.things]
     for side in dict.fromkeys(each.side for each in pieces):

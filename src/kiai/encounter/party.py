@@ -1,6 +1,6 @@
 """A saga's party, as it joins an encounter."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from msgspec import Struct
@@ -30,20 +30,21 @@ class Party(Struct, frozen=True):
     def names(self) -> list[str]:
         return [each["name"] for each in self.fighters]
 
-    def beside(self, tables: list[Any]) -> list[Any]:
-        """The party after an encounter's fighters.
+    def is_placed_by(self, name: str, keys: Collection[str]) -> bool:
+        """A table with a member's name and no figures says only where and when they start."""
+        known = map(fold, (*self.names, *self.fallen, *self.away))
+        return bool(keys) and _PLACING.issuperset(keys) and fold(name) in known
 
-        A table with a member's name and no figures says only where and when that member starts.
-        """
-        members = {fold(each["name"]): each for each in self.fighters}
-        others, known = [], {*members, *map(fold, (*self.fallen, *self.away))}
+    def beside(self, tables: list[Any]) -> list[Any]:
+        """The party after an encounter's fighters."""
+        members, others = {fold(each["name"]): each for each in self.fighters}, []
         for table in tables:
             keys = Walk().keyed(table) if isinstance(table, dict) else {}
-            name = fold(str(keys.pop("name", "")))
-            if not (name in known and keys and keys.keys() <= _PLACING):
+            name = str(keys.pop("name", ""))
+            if not self.is_placed_by(name, keys):
                 others.append(table)
-            elif name in members:
-                others.append(members.pop(name) | keys)
+            elif fold(name) in members:
+                others.append(members.pop(fold(name)) | keys)
         return [*others, *members.values()]
 
     def taken_from(self, tables: list[dict[str, Any]]) -> list[dict[str, Any]]:

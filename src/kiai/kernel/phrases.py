@@ -20,7 +20,9 @@ Known: TypeAlias = Mapping[NameKind, Sequence[str]]
 """The names that a phrase may use."""
 
 MAX_CLAUSES = 10
-EVERYONE = "everyone"
+EVERYONE, ALWAYS = "everyone", "always"
+UNCHOSEN = "?"
+"""It stands for a name that the GM has yet to pick from a list."""
 WHAT_IT_NAMES: dict[ClauseKind, NameKind] = {
     "reaches": "zone", "leaves": "zone", "is": "condition or form", "after": "cue",
 }  # fmt: skip
@@ -84,6 +86,8 @@ def spelling(typed: str, names: Sequence[str]) -> str | None:
 
 def unknown(kind: NameKind, typed: str, names: Sequence[str]) -> Refused:
     what = "fighter, group, side or thing" if kind == "who" else kind
+    if typed == UNCHOSEN:
+        return Refused(f"Choose the {what}." if names else f"There is no {what} yet. Add one.")
     return Refused(f"There is no {what} {quoted(typed)}. {suggestion(typed, names)}")
 
 
@@ -200,7 +204,7 @@ def _parsed(
 @lru_cache(maxsize=1024)
 def shape_of(typed: str) -> Phrase:
     """It takes any name on trust. "always" has no clauses."""
-    if keyword(typed) == "always":
+    if keyword(typed) == ALWAYS:
         return Phrase(())
     if phrase := _parsed(typed, lambda text: next(_readings(text), None), whole_first=False):
         return phrase

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from operator import attrgetter
 from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
 from msgspec import Meta, Struct, field
@@ -114,6 +115,9 @@ SheetT = TypeVar("SheetT", bound=BaseSheet)
 class BaseSetup(Record, Generic[SheetT], frozen=True, kw_only=True):
     """A whole encounter. A system adds its `rules`, its `scene` and any tables of its own."""
 
+    THINGS: ClassVar[tuple[tuple[str, ...], ...]] = ()
+    """The lists of whatever can be targeted, besides fighters."""
+
     title: Note = ""
     note: Note = ""
     fighter: tuple[SheetT, ...] = ()
@@ -135,7 +139,11 @@ class BaseSetup(Record, Generic[SheetT], frozen=True, kw_only=True):
 
     def other_names(self) -> dict[KeyPath, str]:
         """Whatever else can be targeted, and its name, which no fighter may share."""
-        return {}
+        return {
+            (*path, place): each.name
+            for path in self.THINGS
+            for place, each in enumerate(attrgetter(".".join(path))(self))
+        }
 
     def conflicts(self) -> Iterator[Problem]:
         """What is wrong between tables. It must bear with tables that have other problems."""

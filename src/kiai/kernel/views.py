@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from kiai.kernel.board import Board, Duel, Posture
 from kiai.kernel.effects import describe, distinct, time_left
-from kiai.kernel.ending import Ending
+from kiai.kernel.ending import Ending, verdict
 from kiai.kernel.events import Event, Seat
 from kiai.kernel.hooks import AnyHooks
 from kiai.kernel.powers.entries import color_of
@@ -24,7 +24,7 @@ from kiai.kernel.scenes.showing import (
 )
 from kiai.kernel.sheets import Meter
 from kiai.kernel.state import REMOVED, WAITING, BaseFighter, BaseState, Piece
-from kiai.names import counted
+from kiai.names import counted, sentence
 
 THE_GM = "GM"
 _ROUGHLY = {"unhurt": 1, "hurt": 0.75, "badly hurt": 0.35, "barely standing": 0.1, "down": 0}
@@ -106,6 +106,11 @@ class View(Struct, frozen=True):
     waiting: tuple[str, ...]
     """Those who have yet to enter. It is empty but for the GM, as `to_come` is."""
     to_come: tuple[Coming, ...]
+
+    @property
+    def result(self) -> str:
+        goal = self.ending and self.ending.goal
+        return verdict(self.winner) + (f": {sentence(goal)}" if goal else ".")
 
     @property
     def in_order(self) -> list[PieceView]:

@@ -84,6 +84,9 @@ class Draft(Struct):
         """The keys with which a fighter starts."""
         return {}
 
+    def is_begun(self, fighter: Typed) -> bool:
+        return {key: each for key, each in fighter.items() if each != []} != self.newcomer()
+
     def tables(self) -> dict[str, Any]:
         party, fighters = self.joined_by(), self.typed.get("fighter", ())
         owners = [self.typed, party.tables if party else {}, *(f.get("own", {}) for f in fighters)]
@@ -95,8 +98,13 @@ class Draft(Struct):
     def sides(self) -> list[str]:
         """Those that there are so far, with the foes' first."""
         fighters = (each for each in self.typed.get("fighter", ()) if not _is_sideless(each))
-        sides = (each.get("side") or each.get("name", "") for each in fighters)
+        sides = [side_of(each) for each in fighters if not self.only_places(each)]
         return foes_first([PARTY, *sides] if self.joined_by() else sides)
+
+    def only_places(self, fighter: Typed) -> bool:
+        """Whether the table says only where and when a member of the party starts."""
+        party, given = self.joined_by(), {key for key, each in fighter.items() if each != []}
+        return bool(party and party.is_placed_by(fighter.get("name", ""), given - {"name"}))
 
     def encounter(self) -> Encounter:
         return self.against(self.joined_by())
@@ -112,6 +120,11 @@ class Draft(Struct):
         if unasked:
             raise EncounterError.of(unasked)
         return encounter
+
+
+def side_of(fighter: Typed) -> str:
+    """A fighter with none is a side alone, and a bystander with none is on none."""
+    return str(fighter.get("side") or ("" if fighter.get("bystander") else fighter.get("name", "")))
 
 
 def _is_sideless(fighter: Typed) -> bool:

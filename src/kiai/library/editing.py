@@ -15,7 +15,7 @@ from kiai.errors import KeyPath, Refused
 from kiai.library import drafts
 from kiai.library.drafts import Draft
 from kiai.library.merging import Conflict, differences, merged
-from kiai.library.renaming import Renaming
+from kiai.library.renaming import Renaming, names_something
 from kiai.library.typed import Typed
 
 _MOST_STEPS = 200
@@ -94,7 +94,7 @@ class Editor:
             for path, each in self._renamings.items()
             if (path in changed or each.is_waiting(before.typed)) and each.holds_in(typed)
         }
-        for path in (each for each in changed if each[-1] == "name"):
+        for path in (each for each in changed if names_something(each)):
             if path not in going_on:
                 going_on[path] = Renaming.begin(before, path)
             going_on[path] = going_on[path].followed(replace(before, typed=typed))

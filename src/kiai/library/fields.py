@@ -10,14 +10,17 @@ from msgspec import NODEFAULT, Struct, inspect
 
 from kiai.contract.system import AnySystem
 from kiai.encounter.entry_checks import vocabulary
+from kiai.errors import KeyPath
 from kiai.kernel.powers.entries import Power
 from kiai.kernel.powers.library import SHEET_KEYS, TABLES, Powers
 from kiai.kernel.schema import bare, choices_of, extra_of, fields_of, once_for_each_type
+from kiai.library.dropdowns import NamedList
 from kiai.names import keyword
 
 WidgetKind = Literal[
-    "text", "lines", "number", "flag", "choice", "ticks", "words", "record", "records"
-]
+    "text", "lines", "number", "flag", "choice", "ticks", "words", "record", "records", "when",
+    "whom",
+]  # fmt: skip
 
 STRAY = "?"
 """Before a key of an uploaded file that has no field, so that it is shown until it is cleared."""
@@ -55,6 +58,10 @@ class Widget(Struct):
     """The names on offer that are rules of the system, and have nothing to change."""
     shape: str = ""
     type: Any = None
+    rows: Sequence[Sequence[NamedList]] = ()
+    """A phrase as lists. With none, it cannot be read, and is shown as it was written."""
+    drawn: str = ""
+    """What those lists say while nobody has touched them."""
 
     def walk(self) -> Iterator["Widget"]:
         yield self
@@ -107,8 +114,9 @@ def kind_of(kind: inspect.Type) -> WidgetKind:
             return "record"
         case inspect.IntType():
             return "number"
-    is_long = isinstance(kind, inspect.Metadata) and "lines" in (kind.extra or {})
-    return "choice" if choices_of(kind) else "lines" if is_long else "text"
+    marks: tuple[WidgetKind, ...] = ("lines", "when", "whom")
+    marked = (mark for mark in marks if mark in extra_of(kind))
+    return "choice" if choices_of(kind) else next(marked, "text")
 
 
 def item_of(kind: inspect.Type) -> inspect.Type:
@@ -140,6 +148,10 @@ def inherited(
     look_up = powers.bundled if is_its_own_table else powers.find
     keys: dict[str, Any] = msgspec.to_builtins(look_up(record.KIND, name) or {})
     return keys
+
+
+def key_path(path: str) -> KeyPath:
+    return tuple(int(step) if step.isdecimal() else step for step in path.split("."))
 
 
 def as_text(value: object) -> str:
@@ -176,7 +188,9 @@ class WidgetMaker:
             or (key in offered and key != "own" and "not offered" not in extra_of(field.type))
         ]
         for widget in made:
-            if widget.key != "name" and isinstance(implied.get(widget.key), int | str):
+            if widget.kind == "when":
+                widget.hint = implied.get(widget.key) or ""
+            elif widget.key != "name" and isinstance(implied.get(widget.key), int | str):
                 widget.implied = as_text(implied[widget.key])
         strays = (key for key in table if key.startswith(STRAY))
         return made + [Widget(key[1:] or key, path + key, "text", table[key]) for key in strays]
@@ -186,7 +200,7 @@ class WidgetMaker:
         choices = choices_of(type) or _examples_of(type) or _names_for(self._system, type)
         needed = extra_of(type).get("needed", "")
         widget = Widget(field.encode_name, path, kind, value or "", choices, needed=needed)
-        widget.required = field.required
+        widget.required, widget.type = field.required, type
         if field.default not in (NODEFAULT, None, ()) and kind in ("number", "text", "choice"):
             widget.hint = str(field.default)
         widget.hint = _schema_of(type).get("description", widget.hint)

@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import reduce
-from operator import getitem
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec import inspect
 
@@ -12,10 +10,11 @@ from kiai.contract.system import AnySystem
 from kiai.errors import KeyPath
 from kiai.kernel.powers.library import SHEET_KEYS
 from kiai.kernel.schema import extra_of, type_info
-from kiai.library.drafts import Draft
+from kiai.library.drafts import Draft, side_of
 from kiai.library.fields import fields_in, item_of, kind_of
+from kiai.library.mentions import ScriptMention, mentions_of
 from kiai.library.review import every_widget
-from kiai.library.typed import Typed
+from kiai.library.typed import Typed, value_at
 from kiai.names import keyword
 
 _ALIKE = {"forms": "form", "conditions": "condition", "item": "technique"}
@@ -41,61 +40,72 @@ class Renaming(NamedTuple):
     path: KeyPath
     name: str
     users: list[KeyPath]
+    mentions: list[ScriptMention]
     like: str = ""
     """The name from which the entry took its figures, and goes on taking them."""
 
     @classmethod
     def begin(cls, draft: Draft, path: KeyPath) -> "Renaming":
         """`draft` is as it was before the name at that path was touched."""
-        name = _at(draft.typed, path[:-1]).get("name", "")
+        name, mentions = _name_at(draft.typed, path), list(mentions_of(draft, path))
         fields = _named(draft.system, type_info(draft.system.setup), draft.typed, ())
         alike = [each for each in fields if _means(draft.typed, each, name)]
         renamed = next((each for each in alike if each.path == path and each.defines), None)
         like = name if _takes_figures_from_its_name(draft, path[:-1]) else ""
         if not renamed:
-            return cls(path, name, [], like)
+            return cls(path, name, [], mentions, like)
         alike = [each for each in alike if each.kind == renamed.kind and each is not renamed]
         users = (each for each in alike if _is_served(draft.system, each, renamed, alike, name))
-        return cls(path, name, [each.path for each in users], like)
+        return cls(path, name, [each.path for each in users], mentions, like)
 
     def followed(self, draft: Draft) -> "Renaming":
         """Gives its users the name as it now is. While that is empty, they wait."""
         typed = draft.typed
         if self.like:
-            (entry := _at(typed, self.path[:-1])).pop("like", None)
+            (entry := value_at(typed, self.path[:-1])).pop("like", None)
             if not _takes_figures_from_its_name(draft, self.path[:-1]):
                 entry["like"] = self.like
-        if not (name := _at(typed, self.path[:-1]).get("name", "")):
+        if not (name := _name_at(typed, self.path)):
             return self
         for *within, last in self.users:
-            holder = _at(typed, tuple(within))
+            holder = value_at(typed, tuple(within))
             holder[last] = name + _number_after(self.name, holder[last])
-        return self._replace(name=name)
+        mentions = [each.renamed(name) for each in self.mentions]
+        for each in mentions:
+            value_at(typed, each.path[:-1])[each.path[-1]] = each.written
+        return self._replace(name=name, mentions=mentions)
 
     def is_waiting(self, typed: Typed) -> bool:
         """Whether the name has been cleared, and is yet to be typed again."""
-        return bool(self.users) and "name" not in _at(typed, self.path[:-1])
+        return bool(self.users or self.mentions) and not _name_at(typed, self.path)
 
     def holds_in(self, typed: Typed) -> bool:
         """Whether its users still have the name that it last gave them."""
         try:
             return all(
-                keyword(_at(typed, each)).startswith(keyword(self.name)) for each in self.users
+                value_at(typed, each.path) == each.written for each in self.mentions
+            ) and all(
+                keyword(value_at(typed, each)).startswith(keyword(self.name)) for each in self.users
             )
         except LookupError:
             return False
 
 
+def names_something(path: KeyPath) -> bool:
+    return path[-1] == "name" or (path[-1] == "side" and path[0] == "fighter")
+
+
+def _name_at(typed: Typed, path: KeyPath) -> str:
+    record = value_at(typed, path[:-1])
+    return side_of(record) if path[-1] == "side" else str(record.get("name", ""))
+
+
 def _takes_figures_from_its_name(draft: Draft, path: KeyPath) -> bool:
-    if path[-2:-1] == ("fighter",) or "like" in _at(draft.typed, path):
+    if path[-2:-1] == ("fighter",) or "like" in value_at(draft.typed, path):
         return False
     place = ".".join(map(str, path))
     fields = (each for each in every_widget(draft) if each.path.startswith(f"{place}."))
     return any(each.implied or each.implied_words for each in fields)
-
-
-def _at(typed: Typed, path: KeyPath) -> Any:
-    return reduce(getitem, path, typed)  # type: ignore[arg-type]
 
 
 def _number_after(name: str, mention: str) -> str:
@@ -105,7 +115,7 @@ def _number_after(name: str, mention: str) -> str:
 
 
 def _means(typed: Typed, field: _Named, name: str) -> bool:
-    mention = _at(typed, field.path)
+    mention = value_at(typed, field.path)
     is_a_member = field.kind == "fighter" and not field.defines and _number_after(name, mention)
     return keyword(mention) == keyword(name) or bool(is_a_member)
 

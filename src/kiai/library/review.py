@@ -2,13 +2,11 @@
 
 import contextlib
 from collections.abc import Iterable, Sequence
-from functools import reduce
-from operator import getitem
 from typing import Any
 
 from msgspec import Struct
 
-from kiai.encounter.checking import check
+from kiai.encounter.checking import check, figures_of, script_in_words
 from kiai.encounter.loading import Encounter
 from kiai.encounter.own_tables import with_tables
 from kiai.encounter.walk import Walk, key_of, read_as
@@ -19,7 +17,10 @@ from kiai.kernel.schema import type_info
 from kiai.kernel.sheets import BaseSheet
 from kiai.kernel.state import Piece
 from kiai.library.drafts import Draft
-from kiai.library.fields import STRAY, PowersAt, Widget, WidgetMaker, as_text
+from kiai.library.dropdowns import Offered
+from kiai.library.fields import STRAY, PowersAt, Widget, WidgetMaker, as_text, key_path
+from kiai.library.staging import is_of_use, offer_names, offered_by
+from kiai.library.typed import value_at
 
 
 class Review(Struct):
@@ -28,6 +29,8 @@ class Review(Struct):
     """By a field's path. Those of no one field are under the empty path."""
     warnings: list[str]
     figures: dict[str, dict[str, Any]]
+    sentences: dict[str, str] = {}
+    """What each goal, cue, zone and arrival will do, by its path."""
 
 
 def _read_powers(kind: type[Powers], tables: dict[str, Any]) -> Powers:
@@ -56,12 +59,20 @@ def _powers(draft: Draft, tables: dict[str, Any]) -> PowersAt:
     return at
 
 
+def names_offered(draft: Draft) -> Offered:
+    return offered_by(draft, _powers(draft, draft.tables())(""))
+
+
 def widgets_of(draft: Draft) -> list[Widget]:
     """Wherever an entry can be named, those that there are by now are offered."""
     powers_at, built_in = _powers(draft, draft.tables()), draft.system.sheet.BUILT_IN
     made = WidgetMaker(draft.system, powers_at).widgets(type_info(draft.system.setup), draft.typed)
-    sides = draft.sides
+    sides, health = draft.sides, draft.system.fighter.health_key
+    offered = offered_by(draft, powers_at(""))
     for top in made:
+        for place, item in enumerate(top.children if top.key in ("fighter", "zone") else ()):
+            holder = draft.typed[top.key][place]
+            item.children = [each for each in item.children if is_of_use(each, holder, health)]
         if top.key == "rules" and draft.joined_by():
             _leave_open(top, draft.typed.get("rules", {}))
         for each in top.walk():
@@ -76,8 +87,10 @@ def widgets_of(draft: Draft) -> list[Widget]:
             elif each.key in ("gives", "lifts") and each.kind == "words":
                 names = powers_at(each.path).names("condition")
                 each.choices = [*each.choices, *(n for n in names if n and n not in each.choices)]
-            elif each.key == "side":
+            elif each.key == "side" and top.key == "fighter":
                 each.choices = sides
+            else:
+                offer_names(each, offered, sides, powers_at(""))
     return made
 
 
@@ -93,10 +106,8 @@ def sentences(draft: Draft, widgets: Iterable[Widget]) -> dict[str, str]:
     """What each form, technique, item and condition will do, by its path."""
     powers_at, said = _powers(draft, tables := draft.tables()), {}
     for widget in (each for each in widgets if each.table and each.kind == "record"):
-        raw: Any = tables
-        steps = (int(step) if step.isdecimal() else step for step in widget.path.split("."))
         walk, powers = Walk(), powers_at(widget.path)
-        given = walk.read(reduce(getitem, steps, raw), widget.type)
+        given = walk.read(value_at(tables, key_path(widget.path)), widget.type)
         if walk.problems:
             continue
         if widget.key == widget.table:
@@ -134,8 +145,9 @@ def review(draft: Draft) -> Review:
     pieces |= {each.name: each for each in state.things}
     names = {f"fighter.{n}": sheet.name for n, sheet in enumerate(encounter.setup.fighter)}
     names |= {".".join(map(str, at)): name for at, name in encounter.setup.other_names().items()}
-    figures = {path: draft.system.figures(state, pieces[name]) for path, name in names.items()}
-    return Review(encounter, {}, check(encounter, draft.joined_by()).warnings, figures)
+    figures = {path: figures_of(draft.system, state, pieces[name]) for path, name in names.items()}
+    told = {".".join(map(str, at)): each for at, each in script_in_words(encounter).items()}
+    return Review(encounter, {}, check(encounter, draft.joined_by()).warnings, figures, told)
 
 
 def _by_field(draft: Draft, problems: Sequence[Problem]) -> dict[str, str]:
@@ -159,5 +171,5 @@ def _figures_alone(draft: Draft, table: dict[str, Any]) -> dict[str, Any]:
     with contextlib.suppress(KiaiError):
         sheet = read_as({"name": "?"} | table | {"count": 1}, system.sheet)
         state = system.start(system.setup(fighter=(sheet,)))
-        return system.figures(state, state.fighters[0])
+        return figures_of(system, state, state.fighters[0])
     return {}

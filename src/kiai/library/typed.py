@@ -8,16 +8,19 @@ import itertools
 import json
 import re
 from collections.abc import Container, Mapping, Sequence
+from functools import reduce
+from operator import getitem
 from typing import Any
 
 from msgspec import inspect
 
 from kiai.contract.system import AnySystem
 from kiai.encounter.walk import MAX_ENTRIES, Walk, as_list, key_of
-from kiai.errors import Refused
+from kiai.errors import KeyPath, Refused
 from kiai.kernel.powers.entries import NOTHING
 from kiai.kernel.records import Record
 from kiai.kernel.schema import bare, extra_of
+from kiai.library.dropdowns import chosen_when, whom_text
 from kiai.library.fields import (
     SHAPE,
     STRAY,
@@ -37,7 +40,11 @@ Typed = dict[str, Any]
 MORE_WORDS = "+"
 """After the name of a list's field, for the box in which more can be typed with commas."""
 IMPLIED_WORDS = "="
-"""After it too, for the words that were drawn only because the entry's name implies them."""
+"""After it too, for what the field said as it was drawn, which nobody typed."""
+
+
+def value_at(typed: Typed, path: KeyPath) -> Any:
+    return reduce(getitem, path, typed)  # type: ignore[arg-type]
 
 
 class PostedForm:
@@ -74,12 +81,29 @@ class PostedForm:
                     words = given + self._words(path + key + MORE_WORDS)
                     if words != self._given(path + key + IMPLIED_WORDS):
                         table[key] = words or [NOTHING]
+                case "when" | "whom" as listed:
+                    if text := self._phrase(listed, path + key):
+                        table[key] = text
                 case "text" | "lines" | "number" | "choice" if given:
                     table[key] = given[0]
         for name in self._strays:
             if name.startswith(path + STRAY) and (given := self._given(name)):
                 table[name.removeprefix(path)] = given[0]
         return table
+
+    def _phrase(self, kind: str, name: str) -> str:
+        """It stays as it was written until one of its lists is changed."""
+
+        def first(suffix: str) -> str:
+            return next(iter(self._given(name + suffix)), "")
+
+        if name + IMPLIED_WORDS not in self._posted:
+            return first("")
+        if kind == "whom":
+            chosen = whom_text(first(".who"), first(".zone"))
+        else:
+            chosen = chosen_when(lambda each: first(f".{each}"))
+        return first("") if chosen == first(IMPLIED_WORDS) else chosen
 
     def _words(self, name: str) -> list[str]:
         """A comma parts them, unless it is in quotes or in the name of something on the form."""
@@ -115,7 +139,7 @@ class Converter:
                 return all(self.fits(item_of(kind), each) for each in typed)
             case "flag" | "choice", bool():
                 return True
-            case "text" | "lines" | "number" | "choice", str():
+            case "text" | "lines" | "number" | "choice" | "when" | "whom", str():
                 return True
         return False
 

@@ -19,6 +19,16 @@ class Overruling(Struct, frozen=True):
     """The episode's entry at that moment."""
 
 
+class Fate(Struct, frozen=True, omit_defaults=True):
+    """Someone who did not see the fight out."""
+
+    name: str
+    what: Literal["fled", "died", "never came"]
+    member: int | None = None
+    is_secret: bool = False
+    """Whether only the GM knew of them."""
+
+
 class Episode(Struct, frozen=True, omit_defaults=True):
     title: str
     stem: Annotated[str, Meta(pattern=rf"\A{STEM}\Z")]
@@ -28,6 +38,9 @@ class Episode(Struct, frozen=True, omit_defaults=True):
     """The prepared fight from which it started, if it was one in the saga's folder."""
     status: Literal["open", "recorded", "discarded"] = "open"
     winner: str | None = None
+    goal: str = ""
+    """The one by which it was won."""
+    fates: tuple[Fate, ...] = ()
     overrulings: tuple[Overruling, ...] = ()
     is_overtaken: bool = False
     """Whether it was reopened after a later one was recorded. It then heals nobody."""

@@ -118,14 +118,22 @@ class SagaReader:
         named = [(each.name, each.player) for each in self._state.members]
         return SagaViewer(pick(name, named, "character"))
 
+    def episode_view(self, episode: Episode, viewer: SagaViewer) -> EpisodeView:
+        def who(what: str) -> list[str]:
+            return [
+                each.name if each.member is None else self._state.members[each.member].name
+                for each in episode.fates
+                if each.what == what and (viewer.gm or not each.is_secret)
+            ]
+
+        if episode.status == "open":
+            return EpisodeView(episode.title, self.ending.winner if self.ending else None)
+        fates = who("fled"), who("died"), who("never came")
+        return EpisodeView(episode.title, episode.winner, True, episode.goal or None, *fates)
+
     def view(self, viewer: SagaViewer) -> SagaView:
-        state, won = self._state, self.ending.winner if self.ending else None
-        episodes = [
-            EpisodeView(
-                each.title, won if each.status == "open" else each.winner, each.status != "open"
-            )
-            for each in self.episodes
-        ]
+        state = self._state
+        episodes = [self.episode_view(each, viewer) for each in self.episodes]
         return SagaView(
             self.system.id,
             self.title,

@@ -1,7 +1,7 @@
 """What an episode has done to the party, laid over whatever has been bought meanwhile."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,15 +20,17 @@ from kiai.kernel.powers.library import Powers
 from kiai.kernel.records import MAX_NUMBER
 from kiai.kernel.schema import fields_of
 from kiai.kernel.sheets import BaseSheet
-from kiai.kernel.state import DEAD, REMOVED
+from kiai.kernel.state import DEAD, FLED, REMOVED, WAITING
 from kiai.names import keyword, label, listed
-from kiai.saga.episode import Episode, Overruling
+from kiai.saga.episode import Episode, Fate, Overruling
 from kiai.saga.journal import SavedSaga
 from kiai.saga.naming import why_not_named
 from kiai.saga.solo import SoloFight
 from kiai.saga.state import AnyMember, AnyState
 from kiai.table.history.saved_fight import SavedFight
 from kiai.table.output.survivors import Leaver, leavers
+
+_FATES: dict[str, Literal["fled", "died"]] = {FLED: "fled", DEAD: "died"}
 
 
 class Aftermath(Struct, frozen=True):
@@ -62,8 +64,18 @@ def recording(saga: SavedSaga, episode: Episode, fight: SavedFight) -> Recording
         aftermaths.append(Aftermath(state.members[id].name, changes))
         state = state.with_member(member)
     recorded = replace(episode, status="recorded", winner=end.winner, overrulings=())
-    recorded = replace(recorded, title=end.title or episode.title)
+    goal, fates = end.ending and end.ending.goal, tuple(_fates(episode, fight))
+    recorded = replace(recorded, title=end.title or episode.title, goal=goal or "", fates=fates)
     return Recording(replace(state, episodes=(*state.episodes[:-1], recorded)), aftermaths)
+
+
+def _fates(episode: Episode, fight: SavedFight) -> Iterator[Fate]:
+    members = {fighter: id for id, fighter in episode.cast.items()}
+    for me in (each for each in fight.snapshot().state.fighters if each.part_of is None):
+        out = _before_removal(fight, me.id) if me.out == REMOVED else me.out
+        if what := "never came" if me.offstage else _FATES.get(out):
+            is_secret = me.id not in members and (me.offstage or me.hidden)
+            yield Fate(me.name, what, members.get(me.id), is_secret)
 
 
 def caught_up(saga: SavedSaga, episode: Episode) -> Episode:
@@ -169,7 +181,8 @@ def _recorded(
     except Refused as refusal:
         raise Refused(f"{member.name}'s sheet cannot be recorded as it is. {refusal}") from None
     member = replace(member.with_sheet(solo.sheet), dead=left.out == DEAD)
-    return member, [_condition(solo, dead=member.dead), *changes]
+    absence = {FLED: ["Fled."], WAITING: ["Never came."]}.get(left.out, [])
+    return member, [*absence, _condition(solo, dead=member.dead), *changes]
 
 
 def _by_name(entries: tuple[Any, ...]) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from kiai.kernel.offers import Offer
 from kiai.kernel.sheets import Meter
+from kiai.names import listed, sentence
 from kiai.saga.purchases import Purchase
 from kiai.saga.recording import Aftermath
 
@@ -33,7 +34,17 @@ class CharacterView(Struct, frozen=True):
 class EpisodeView(Struct, frozen=True):
     title: str
     winner: str | None
-    recorded: bool
+    recorded: bool = False
+    goal: str | None = None
+    fled: list[str] = []
+    died: list[str] = []
+    never_came: list[str] = []
+
+    @property
+    def in_words(self) -> str:
+        fates = {"fled": self.fled, "died": self.died, "never came": self.never_came}
+        told = [f"{listed(names)} {what}." for what, names in fates.items() if names]
+        return " ".join([*([sentence(self.goal)] if self.goal else []), *told])
 
 
 class SagaView(Struct, frozen=True):

@@ -161,6 +161,10 @@ def _draw_results(screen: Screen, results: Results) -> None:
         cells = _cells(name, f"{rate.rate:.1%}", reports.interval(rate))
         rows.append([*cells, Text(bar(rate.rate, 30), "cyan")])
     screen.columns(rows, right=(1, 2))
+    for heading, shares in reports.scene_shares(results).items():
+        screen.lines([""])
+        rows = [_cells(name, f"{share:.1%}", "") for name, share in shares.items()]
+        screen.columns([_cells(heading, "Fights", "", style="dim"), *rows], right=(1,))
     screen.lines(["", reports.length(results), ""])
     rows = [_cells("", "Dealt", "Taken", "Falls", "Decisions in a fight", style="dim")]
     for each in results.fighters:

@@ -58,6 +58,8 @@ def _episodes(saga: SagaReader, viewer: SagaViewer) -> Iterator[str]:
             state = 'over, and waiting for "record"' if ending.over else "under way"
             result = ending.trouble or state
         yield f"{number}. {episode.title}: {result}"
+        if more := saga.episode_view(episode, viewer).in_words:
+            yield f"   {more}"
     if saga.open_episode and saga.ending and viewer.gm:
         yield f"   Its save is {saga.save_of(saga.open_episode)}"
         yield from (f"   {each.name}: {' '.join(each.changes)}" for each in saga.ending.aftermaths)

@@ -11,7 +11,6 @@ from rich.text import Text
 from kiai.cli.render.board import draw_board, draw_duel, markers
 from kiai.encounter.checking import Checked
 from kiai.kernel.arithmetic import divide_up
-from kiai.kernel.ending import verdict
 from kiai.kernel.events import Event
 from kiai.kernel.offers import Number, Offer, Option
 from kiai.kernel.sheets import Meter
@@ -20,6 +19,7 @@ from kiai.names import label, printable
 from kiai.table.output.amendments import Amendment
 from kiai.table.output.exports import taken_back
 from kiai.table.output.help import Help
+from kiai.table.output.posts import stakes_of
 from kiai.table.output.report import DiceForm, OpenQuestion, Report
 from kiai.table.output.story import Story
 from kiai.table.parse.answers import usage
@@ -161,7 +161,7 @@ class Screen:
 
     def question(self, view: Report) -> None:
         if view.over:
-            self.lines([f"The fight is over. {verdict(view.winner)}."], "bold")
+            self.lines([f"The fight is over. {view.result}"], "bold")
             return
         self.lines([view.prompt], "bold")
         if view.question and view.question.dice:
@@ -184,6 +184,8 @@ class Screen:
             if sum(width + 2 for width in widths if width) - 2 <= self._width:
                 break
         self.columns(rows)
+        self.lines(stakes_of(view), "magenta")
+        self.lines((f"To come: {each.sentence}" for each in view.to_come), "dim")
 
     def _row(self, view: Report, piece: PieceView, bar_length: int) -> list[Text]:
         meters = meter_texts(piece.meters, view.meter_labels)
@@ -246,6 +248,7 @@ class Screen:
             for start in range(0, len(pieces), _COLUMNS_OF_FIGURES):
                 self._print(Text())
                 self._figures(pieces[start : start + _COLUMNS_OF_FIGURES])
+        self.lines(["", *checked.scene] if checked.scene else [])
         self._print(Text())
         self.lines((f"Warning: {warning}" for warning in checked.warnings), "yellow")
         self.lines(["No errors."], "green")

@@ -20,6 +20,7 @@ from kiai.kernel.scenes.showing import name_of_goal
 from kiai.kernel.scenes.zones import note_zones, ring_out
 from kiai.kernel.state import WAITING, BaseFighter, BaseState
 from kiai.kernel.when import ANYTHING, PLACE, PRESENCE
+from kiai.names import sentence
 
 Happening: TypeAlias = Callable[[AnyFight], None]
 
@@ -106,7 +107,7 @@ def _win(fight: AnyFight, id: int) -> None:
     goal = state.script.goals[id]
     name = name_of_goal(state, goal, Seat())
     state.played = replace(state.played, met=(*state.played.met, id))
-    fight.tell("{}" + ("" if name[-1] in ".!?" else "."), name, ruling="goals")
+    fight.tell("{}", sentence(name), ruling="goals")
     fight.end(Ending(state.script.sides[goal.side], "goal", name))
 
 

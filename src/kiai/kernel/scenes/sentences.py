@@ -59,12 +59,13 @@ def _effects(state: BaseState[Any], cue: Cue) -> Iterator[str]:
 
 def of_zone(state: BaseState[Any], zone: Zone, unit: str) -> str:
     if not (state.ground and zone.at and zone.is_drawn):
-        where = "" if zone.ring else f"It takes {counted(zone.steps, 'action')} to reach."
+        steps = counted(zone.steps, "action")
+        where = f"{zone.name} is the ring." if zone.ring else f"{zone.name} takes {steps} to reach."
     else:
-        shape = (
-            f"is {zone.size[0]:,} by {zone.size[1]:,}" if zone.size else f"reaches {zone.radius:,}"
-        )
-        where = f"It {shape} {unit} about ({zone.at[0]}, {zone.at[1]})."
+        extent = zone.size[1] if zone.size else zone.radius or 0
+        length = f"{extent:,} m" if unit == "m" else counted(extent, unit)
+        shape = f"is {zone.size[0]:,} by {length}" if zone.size else f"reaches {length}"
+        where = f"{zone.name} {shape} about ({zone.at[0]}, {zone.at[1]})."
     sentences = {
         where: where,
         "Everyone starts inside, and whoever is on the ground outside it is out.": zone.ring,
@@ -78,16 +79,20 @@ class Coming(Struct, frozen=True):
     """Something that has yet to happen, which the GM may bring on or call off."""
 
     kind: Literal["arrival", "cue"]
-    names: tuple[str, ...]
-    """The cue's, or those of the fighters."""
+    name: str
+    """What a command calls the cue, the fighter or the group."""
     sentence: str
 
 
 def still_to_come(state: BaseState[Any]) -> Iterator[Coming]:
     for arrival in state.script.arrivals:
-        if ids := tuple(id for id in arrival.ids if state.fighters[id].out == WAITING):
-            names = tuple(state.fighters[id].name for id in ids)
-            yield Coming("arrival", names, of_arrival(state, Arrival(ids, arrival.when)))
+        waiting = [me for id in arrival.ids if (me := state.fighters[id]).out == WAITING]
+        group = state.fighters[arrival.ids[0]].sheet.name
+        if waiting[1:] and waiting == [me for me in state.fighters if me.sheet.name == group]:
+            yield Coming("arrival", group, of_arrival(state, arrival))
+            continue
+        for me in waiting:
+            yield Coming("arrival", me.name, of_arrival(state, Arrival((me.id,), arrival.when)))
     for id, cue in enumerate(state.script.cues):
         if state.played.awaits(id, cue):
-            yield Coming("cue", (cue.table.name,), of_cue(state, cue))
+            yield Coming("cue", cue.table.name, of_cue(state, cue))

@@ -24,9 +24,12 @@ class Countdown(Struct, frozen=True):
     rounds: int
     """It comes as that many more rounds have begun."""
 
+    @property
+    def left(self) -> str:
+        return "next round" if self.rounds == 1 else f"in {counted(self.rounds, 'round')}"
+
     def __str__(self) -> str:
-        left = "next round" if self.rounds == 1 else f"in {counted(self.rounds, 'round')}"
-        return f"{self.name}: {left}"
+        return f"{self.name}: {self.left}"
 
 
 class ZoneView(Struct, frozen=True):
@@ -39,6 +42,15 @@ class ZoneView(Struct, frozen=True):
     size: tuple[int, int] | None = None
     steps: int | None = None
     """Only if it is on no board."""
+
+    def __str__(self) -> str:
+        notes = ["the ring"] if self.ring else []
+        if self.at:
+            extent = "{} by {}".format(*self.size) if self.size else f"radius {self.radius}"
+            notes.append("at {}, {}, {}".format(*self.at, extent))
+        elif self.steps and not self.ring:
+            notes.append(f"{counted(self.steps, 'action')} away")
+        return f"{self.name} ({', '.join([*notes, *self.gives, *filter(None, [self.cover])])})"
 
 
 def name_of_goal(state: BaseState[Any], goal: Goal, seat: Seat) -> str:

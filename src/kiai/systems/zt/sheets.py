@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Literal, get_args
 import msgspec
 from msgspec import Meta
 
-from kiai.errors import KeyPath, Problem
+from kiai.errors import Problem
 from kiai.kernel.powers.entries import Signature, Technique
 from kiai.kernel.records import (
     Amount,
@@ -249,16 +249,12 @@ class VehicleSheet(Record, frozen=True, kw_only=True):
 
 
 class Setup(BaseSetup[Sheet], frozen=True, kw_only=True):
+    THINGS: ClassVar[tuple[tuple[str, ...], ...]] = (("vehicle",), ("scene", "objects"))
+
     rules: Switches = Switches()
     scene: Scene = Scene()
     vehicle: tuple[VehicleSheet, ...] = ()
     form: tuple[ZTForm, ...] = ()
-
-    def other_names(self) -> dict[KeyPath, str]:
-        return {
-            **{("vehicle", place): each.name for place, each in enumerate(self.vehicle)},
-            **{("scene", "objects", n): each.name for n, each in enumerate(self.scene.objects)},
-        }
 
     def conflicts(self) -> Iterator[Problem]:
         fighters = {fold(name): name for sheet in self.fighter for name in sheet.names()}

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from kiai.kernel.ending import verdict
 from kiai.kernel.facts import Fact
 from kiai.table.history.saved_fight import SavedFight
 from kiai.table.history.upgrading import last_without_facts
@@ -103,8 +102,7 @@ def _result(fight: SavedFight, viewer: Viewer) -> str:
         )
     if has_risen_since_the_end(fight, viewer):
         return "The fight had ended, but someone is back on their feet."
-    goal = view.ending and view.ending.goal
-    return verdict(view.winner) + (f": {goal.rstrip('.')}." if goal else ".")
+    return view.result
 
 
 def _milestone(fact: Fact, names: dict[str, str]) -> str:

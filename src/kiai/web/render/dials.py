@@ -39,9 +39,8 @@ def _needles(results: Results) -> list[Needle]:
 
 def chances(job: Job[Results], *, in_full: bool = False) -> str:
     results = job.result or job.estimate
-    return macro(
-        "dial.html", "chances", job, results, _needles(results) if results else [], in_full
-    )
+    needles, shares = (_needles(results), reports.scene_shares(results)) if results else ([], {})
+    return macro("dial.html", "chances", job, results, needles, shares, in_full)
 
 
 def turning_point(job: Job[Hindsight]) -> str:

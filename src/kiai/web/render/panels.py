@@ -25,7 +25,8 @@ from kiai.web.render import emblems, scenes
 from kiai.web.render.choices import Key, KeyFace, Keypad, PickForm, keypads
 from kiai.web.render.pages import macro, remembered_macro
 
-_PLAIN = ("status", "own", "question", "roster")
+_PLAIN = ("status", "stakes", "own", "question", "roster")
+_FOR_THE_GM = ("gm_tools", "to_come")
 _LEAST_IN_A_SQUAD = 3
 _PLAYERS_FORMS = ("always", "dice")
 """The only commands whose fields a player's page draws."""
@@ -117,14 +118,14 @@ class Panels:
         self.is_closed = self.episode != news.seen.episode
         self.own_page = addresses.in_saga(link.link.token) if isinstance(link, ViaSaga) else ""
         self.playing = "" if self.gm or not view.played else listed(view.played)
-        self.has_left = bool(access.viewer.characters) and not view.played
+        self.has_left = bool(access.viewer.characters) and not (view.played or view.on_their_way)
         self.scene = scenes.scene(view, faces_for(access))
         self.figures = {each.key: each for each in self.scene.figures}
 
     def update(self, drawn: Collection[str]) -> dict[str, Any]:
         """It leaves out each panel whose digest is among those that the page has `drawn`."""
         story = self.story
-        names = (*_PLAIN, "gm_tools") if self.gm else _PLAIN
+        names = (*_PLAIN, *_FOR_THE_GM) if self.gm else _PLAIN
         panels = {name: macro("panels.html", name, self) for name in names}
         digests = {name: f"{hash((name, html)) % 2**40:x}" for name, html in panels.items()}
         changed = {name: html for name, html in panels.items() if digests[name] not in drawn}
@@ -150,6 +151,10 @@ class Panels:
         played = self.view.played if self.playing else {}
         own = [each for each in self.view.fighters if each.name in played]
         return [each for each in own if not each.out] or own
+
+    def ring_of(self, side: str) -> str:
+        keys = (each.key for each in self.view.fighters if each.side == side)
+        return next((self.figures[key].ring for key in keys), "side-none")
 
     # The roster
 

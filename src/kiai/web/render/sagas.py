@@ -38,6 +38,7 @@ class SagaPage:
         self.system, self.gm, self.token = saga.system, seat.viewer.gm, seat.token
         self.shared = addresses.in_saga(seat.token)
         self.address = addresses.own_page(host, seat.token)
+        self.viewer = seat.viewer
         self.taken_back = saga.taken_back(seat.viewer)
 
     @property
@@ -45,7 +46,7 @@ class SagaPage:
         episode = self.saga.open_episode
         stamp = f"{self.saga.revision} {sum(self.saga.portraits.values())} {self._titles}"
         if not self.gm:
-            has_joined = self.saga.has_joined(self._seat.viewer)
+            has_joined = self.saga.has_joined(self.viewer)
             return Pulse(stamp, self.table_of(episode) if episode and has_joined else "")
         ending = self.saga.ending
         return Pulse(f"{stamp} {ending and ending.over and ending.seen}")
@@ -67,7 +68,7 @@ class SagaPage:
 
     @cached_property
     def party(self) -> list[Dossier]:
-        return self.saga.dossiers(self._seat.viewer)
+        return self.saga.dossiers(self.viewer)
 
     @property
     def own(self) -> list[Dossier]:
@@ -75,11 +76,11 @@ class SagaPage:
 
     @cached_property
     def applicants(self) -> list[Dossier]:
-        return self.saga.applicants(self._seat.viewer)
+        return self.saga.applicants(self.viewer)
 
     @cached_property
     def offers(self) -> dict[str, Offer]:
-        return {offer.verb: offer for offer in self.saga.offers(self._seat.viewer)}
+        return {offer.verb: offer for offer in self.saga.offers(self.viewer)}
 
     def pursuits(self, *, for_players: bool) -> list[Offer]:
         """The game's own lines: those that a player gives for themselves, or else the others."""
@@ -88,7 +89,7 @@ class SagaPage:
 
     @property
     def lately(self) -> Chronicle:
-        return self.saga.chronicle(self._seat.viewer, _LATEST)
+        return self.saga.chronicle(self.viewer, _LATEST)
 
 
 class Prepared(NamedTuple):

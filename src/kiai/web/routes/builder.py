@@ -15,6 +15,7 @@ from litestar.params import FromPath, FromQuery
 from markupsafe import Markup
 
 from kiai.encounter.own_tables import name_of
+from kiai.encounter.patterns import PATTERNS
 from kiai.encounter.sheets import as_encounter
 from kiai.encounter.sides import PARTY, makes_a_third_side
 from kiai.encounter.varying import numeric_keys
@@ -32,6 +33,7 @@ from kiai.library.fields import SHAPE, SIDELESS, WHOLE
 from kiai.library.folders import Location
 from kiai.library.merging import differences
 from kiai.library.review import every_widget, review, sentences, widgets_of
+from kiai.library.staging import lay_over
 from kiai.library.typed import Typed
 from kiai.names import counted, listed, slug
 from kiai.web import addresses
@@ -42,7 +44,7 @@ from kiai.web.requests import Done, Request, TheHost, host_for, post, posted_in
 
 def _form(host: Host, draft: Draft) -> str:
     recruits = host.catalog.recruits(draft.system)
-    return macro("fields.html", "encounter", draft, widgets_of(draft), recruits)
+    return macro("fields.html", "encounter", draft, widgets_of(draft), recruits, PATTERNS)
 
 
 @get("/", sync_to_thread=True)
@@ -141,7 +143,7 @@ def _take(form: PostedDraft, typed: Typed, press: Callable[[PostedDraft], Done] 
 
 def _shows_elsewhere(path: KeyPath) -> bool:
     """Whether other fields offer its value, or take theirs from it."""
-    return path[-1] in ("side", "like") or (path[-1] == "name" and path[-3:-2] != ("fighter",))
+    return path[-1] in ("name", "side", "count", "like", "bystander", "when", "enters", "who")
 
 
 def _reviewed(draft: Draft, jobs: Jobs, name: str) -> Done:
@@ -155,7 +157,7 @@ def _reviewed(draft: Draft, jobs: Jobs, name: str) -> Done:
         "warnings": found.warnings,
         "figures": figures,
         "implied": {each.path: each.implied for each in widgets if each.implied},
-        "sentences": sentences(draft, widgets),
+        "sentences": sentences(draft, widgets) | found.sentences,
         "outdated": not is_current,
         "finding": finding(job, found.encounter),
         "sides": sorted(sides, key=lambda side: side != PARTY),
@@ -254,11 +256,19 @@ def use(form: PostedDraft, sheet: str) -> Done:
     if makes_a_third_side(newcomer.get("side", ""), draft.sides):
         newcomer = {key: each for key, each in newcomer.items() if key != "side"}
         newcomer[SHAPE] = SIDELESS
-    begun = [each for each in draft.typed.get("fighter", ()) if _is_begun(each, draft)]
+    begun = [each for each in draft.typed.get("fighter", ()) if draft.is_begun(each)]
     _check_room(len(begun))
     done = form.change(lambda typed: typed.update(fighter=[*begun, newcomer]))
     focus, notice = f"fighter.{len(begun)}", _overruled(draft, theirs)
     return done | {"focus": focus, "asks": SHAPE in newcomer, "notice": notice}
+
+
+@button("/pattern/{key:str}")
+def pattern(form: PostedDraft, key: str) -> Done:
+    if key not in PATTERNS:
+        raise Refused(_OUT_OF_DATE)
+    done = form.change(lambda typed: lay_over(form.draft, typed, PATTERNS[key]))
+    return done | {"notice": f"{PATTERNS[key].title} is set up. Change whatever you like."}
 
 
 def redrawn(form: PostedDraft) -> Done:
@@ -298,10 +308,6 @@ def _check_list(draft: Draft, path: str, place: int | None = None) -> None:
 def _check_room(count: int) -> None:
     if count >= MAX_ENTRIES:
         raise Refused(f"The limit is {MAX_ENTRIES}.")
-
-
-def _is_begun(fighter: dict[str, Any], draft: Draft) -> bool:
-    return {key: each for key, each in fighter.items() if each != []} != draft.newcomer()
 
 
 def _overruled(draft: Draft, fighter: Typed) -> str:

@@ -30,7 +30,7 @@ function typedForm() {
 /** One request at a time, so that an older form is never stored over a newer one. */
 function send(action = "") {
   clearTimeout(timer);
-  if (/^(add|pick|remove|use|apply|put-back|undo|redo)\b/.test(action)) willChange();
+  if (/^(add|pick|remove|use|pattern|apply|put-back|undo|redo)\b/.test(action)) willChange();
   return (queue = queue.then(async () => {
     const [body, edits] = [typedForm(), editsMade];
     unsent.clear();
@@ -69,7 +69,7 @@ function rebuild(answer, action) {
   const isUnsent = (field) => unsent.has(field.name);
   // After a removal the fields have other numbers, so nothing may be carried over by name.
   if (answer.moved && $("#encounter").contains(document.activeElement)) toast("The encounter has changed, and is now shown as it is.");
-  if (answer.moved || /^remove\/fighter\/|^use\//.test(action)) $("#encounter").innerHTML = answer.form;
+  if (answer.moved || /^remove\/fighter\/|^use\/|^pattern\//.test(action)) $("#encounter").innerHTML = answer.form;
   else if (/^(remove|apply|put-back|undo|redo)/.test(action)) redraw($("#encounter"), answer.form, () => false);
   else if (action) redraw($("#encounter"), answer.form, isUnsent)();
   else morph($("#encounter"), Object.assign(document.createElement("div"), { innerHTML: answer.form }), isUnsent);

@@ -22,7 +22,8 @@ _Threat = tuple[Threat, int, int]
 
 
 def pace(sheet: Sheet) -> Pace:
-    return Pace(sheet.actions, (sheet.kind.heals or 0) * MEAN_D6 / (sheet.kind.heals_every or 1))
+    healing = (sheet.kind.heals or 0) * MEAN_D6 / (sheet.kind.heals_every or 1)
+    return Pace(sheet.actions, healing, moves=sheet.actions)
 
 
 def threats(state: State, me: Fighter, target: Fighter) -> Iterator[Threat]:

@@ -1,0 +1,155 @@
+"""Scenes to start from, fitted to the fighters that an encounter already has."""
+
+from collections.abc import Callable
+from itertools import chain, count
+from math import ceil, dist
+from typing import Any, NamedTuple
+
+from kiai.encounter.loading import Encounter
+from kiai.encounter.sheets import as_written
+from kiai.encounter.sides import PARTY
+from kiai.kernel.board import spaces_between
+from kiai.kernel.records import Point
+from kiai.kernel.state import BaseFighter
+from kiai.names import fold
+
+Additions = dict[str, list[dict[str, Any]]]
+"""Tables, by the list of a file that they join."""
+
+_DEADLINE = 5
+"""The round that a pattern counts down to."""
+
+
+class Cast:
+    """The heroes are the party, or else the side that is listed first."""
+
+    def __init__(self, encounter: Encounter) -> None:
+        self.state = state = encounter.start()
+        self._setup, self._system = encounter.setup, encounter.system
+        fighters = sorted(
+            (each for each in state.fighters if not each.bystander), key=lambda each: each.offstage
+        )
+        side = PARTY if PARTY in state.sides else fighters[0].side
+        self.heroes = [each for each in fighters if each.side == side]
+        others = [each for each in fighters if each.side != side]
+        self.leader = max(others, key=lambda each: (not each.offstage, each.health))
+        self.foes = [each for each in others if each.side == self.leader.side]
+        self.ours, self.theirs = side, self.leader.side
+
+    def new(self, name: str) -> str:
+        """The name, with a number if something has it already."""
+        setup, pieces = self._setup, self.state.pieces()
+        taken = {fold(each.name) for each in chain(pieces, setup.fighter, setup.cue, setup.zone)}
+        numbered = (f"{name} ({number})" for number in count(2))
+        return next(each for each in chain([name], numbered) if fold(each) not in taken)
+
+    def apart(self, a: Point, b: Point) -> int:
+        ground = self.state.ground or "plane"
+        return ceil(dist(a, b)) if ground == "plane" else spaces_between(ground, a, b)
+
+    @property
+    def stride(self) -> int:
+        """A short way on this board."""
+        return 4 if self.state.ground == "plane" else 1
+
+    def behind_the_foes(self, strides: int) -> Point:
+        (x, y), (their_x, _) = _middle(self.heroes), _middle(self.foes)
+        way = 1 if their_x >= x else -1
+        return way * (max(way * each.at[0] for each in self.foes) + strides * self.stride), y
+
+    def placed(self, **keys: object) -> dict[str, object]:
+        """Keys that only a board has a use for."""
+        return keys if self.state.ground else {}
+
+    def actions_in_a_round(self) -> float:
+        return min(self._system.pace(self.state, each).moves for each in self.heroes)
+
+
+def _middle(fighters: list[BaseFighter]) -> Point:
+    xs, ys = zip(*(each.at for each in fighters), strict=True)
+    return (min(xs) + max(xs)) // 2, (min(ys) + max(ys)) // 2
+
+
+def _hold_out(cast: Cast) -> Additions:
+    name = "Hold out until help comes"
+    return {"goal": [{"side": cast.ours, "when": f"round {_DEADLINE}", "name": name}]}
+
+
+def _too_late(cast: Cast, name: str, say: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A cue that counts down, and the goal by which the foes then win."""
+    name = cast.new(name)
+    cue = {"name": name, "when": f"round {_DEADLINE}", "countdown": True, "say": say}
+    return cue, {"side": cast.theirs, "when": f"after {name}", "name": name}
+
+
+def _rescue(cast: Cast) -> Additions:
+    captor, hostage = cast.leader.name, cast.new("Hostage")
+    cue, lost = _too_late(cast, "The hostage is carried off", "The ship's hatch closes.")
+    freed = {"side": cast.ours, "when": f"{captor} falls", "name": "Bring down the captor"}
+    return {
+        "fighter": [{"name": hostage, "side": cast.ours, "bystander": True, "with": captor}],
+        "cue": [cue],
+        "goal": [freed, lost],
+    }
+
+
+def _escape(cast: Cast) -> Additions:
+    name = cast.new("The way out")
+    steps = {"steps": ceil(1.5 * cast.actions_in_a_round())}
+    place = cast.placed(at=list(cast.behind_the_foes(3)), radius=cast.stride)
+    return {
+        "zone": [{"name": name, **(place or steps)}],
+        "goal": [
+            {"side": cast.ours, "when": f"{cast.ours} reaches {name}", "name": "Get out"},
+            {"side": cast.theirs, "when": f"round {_DEADLINE}", "name": "The way is shut"},
+        ],
+    }
+
+
+def _waves(cast: Cast) -> Additions:
+    sheet = min(cast.foes, key=lambda each: each.health).sheet
+    [table] = as_written((sheet,))
+    table = {key: each for key, each in table.items() if key not in sheet.OF_ONE_FIGHT}
+    table |= {"side": cast.theirs, **cast.placed(at=list(cast.behind_the_foes(1)))}
+    second, third = cast.new("Second wave"), cast.new("Third wave")
+    return {
+        "fighter": [
+            table | {"name": second, "count": sheet.count or 1, "enters": "round 2"},
+            table | {"name": third, "count": sheet.count or 1, "enters": "round 4"},
+        ]
+    }
+
+
+def _ring(cast: Cast) -> Additions:
+    everyone = [each for each in cast.state.fighters if not each.bystander]
+    middle = _middle(everyone)
+    radius = max(cast.apart(middle, each.at) for each in everyone) + 2 * cast.stride
+    place = cast.placed(at=list(middle), radius=radius)
+    return {"zone": [{"name": cast.new("The ring"), "ring": True, **place}]}
+
+
+def _countdown(cast: Cast) -> Additions:
+    device = cast.new("Device")
+    cue, lost = _too_late(cast, "The device goes off", "A white light swallows the horizon.")
+    table = {"name": device, "side": cast.theirs, "bystander": True, "health": cast.leader.health}
+    return {
+        "fighter": [table | cast.placed(at=list(cast.behind_the_foes(1)))],
+        "cue": [cue],
+        "goal": [{"side": cast.ours, "when": f"{device} falls", "name": "Break the device"}, lost],
+    }
+
+
+class Pattern(NamedTuple):
+    title: str
+    about: str
+    make: Callable[[Cast], Additions]
+
+
+PATTERNS = {
+    "hold-out": Pattern("Hold out", "The heroes need only last.", _hold_out),
+    "rescue": Pattern("Rescue", "Fell the captor before the hostage is carried off.", _rescue),
+    "escape": Pattern("Escape", "Get past the foes to the way out, in time.", _escape),
+    "waves": Pattern("Waves", "More foes come in rounds 2 and 4.", _waves),
+    "ring": Pattern("A ring", "Whoever lands outside it is out.", _ring),
+    "countdown": Pattern("A countdown", "Break the device before it goes off.", _countdown),
+}
