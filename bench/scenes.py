@@ -74,10 +74,12 @@ def patterns() -> Rows:
     with processes(all_cores()) as pool:
         for (game, pattern), rates in zip(cases, pool.map(_trial, cases), strict=True):
             both, blind_heroes, blind_foes = rates
-            measured = f"heroes {blind_heroes:.0%} → {both:.0%}, foes {1 - blind_foes:.0%} → {1 - both:.0%}"
+            measured = f"heroes {blind_heroes:.0%} → {both:.0%}"
+            measured += f", foes {1 - blind_foes:.0%} → {1 - both:.0%}"
             is_a_task = pattern in _TO_DO
             met = both > blind_heroes if is_a_task else None
-            yield f"{PATTERNS[pattern].title}, {game}", measured, "heroes gain" * is_a_task, met
+            target = "heroes gain" if is_a_task else ""
+            yield f"{PATTERNS[pattern].title}, {game}", measured, target, met
 
 
 def bundled() -> Rows:

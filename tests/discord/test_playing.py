@@ -312,3 +312,17 @@ async def test_no_single_tap_spends_all_of_a_fighters_ki_in_a_ki_battle(guild):
     assert "Limit (keeps outbidding, up to 65 ki)" in labels_of(panel)
     panel = await guild.tap(guild.gm, panel, "Call", "Cy")
     assert "Join (37 ki, your next action)" in labels_of(panel)
+
+
+async def test_a_scenes_goal_is_in_sight_and_its_cue_is_told_once(guild):
+    cue = {"name": "Trap", "when": "Bo at half health", "say": "The floor opens."}
+    goal = {"side": "Joe", "when": "round 4", "name": "Last *out*"}
+    fighters = zt("Joe", 50), zt("Bo"), zt("Late", enters="round 3")
+    await guild.fight("zt", *fighters, seats=["Joe"], cue=[cue], goal=[goal])
+    assert "Last *out*: in 3 rounds" in unescaped(text_of(guild.status))
+    await guild.do(guild.gm, "set bo hits 10")
+    await guild.told()
+    await guild.restart()
+    await guild.told()
+    assert guild.story.count("The floor opens.") == 1
+    assert not any(word in text_of(each) for each in guild.public for word in ("Trap", "Late"))

@@ -163,3 +163,17 @@ def test_the_partys_side_keeps_its_spelling_beside_an_ally(tmp_path):
     saga = Campaign.of(tmp_path, "zt")
     saga.episode(fighter=[{"sheet": "Bounty Hunter", "side": "party"}, {"sheet": "Road Thug"}])
     assert saga.view().episodes[0].winner == "Party"
+
+
+@every_game
+def test_an_episode_records_who_fled_died_or_never_came(tmp_path, system):
+    saga = Campaign.of(tmp_path, system, "Rook", "Bo", "Cy")
+    thug = {"sheet": "Road Thug", "count": 2}
+    late = [thug | {"name": "Spy", "count": 1, "enters": "round 9"}, {"name": "Cy", "enters": "gm"}]
+    cue = {"name": "Run", "when": "the GM says", "who": "Bo", "leaves": True}
+    told = saga.episode("kill road thug 1", "cue run", fighter=[thug, *late], cue=[cue])
+    assert "Bo: Fled." in told
+    saga.type("set bo name Bob")
+    [episode], [as_told] = saga.view().episodes, saga.view(saga.player("Rook")).episodes
+    assert (episode.fled, episode.died) == (["Bob"], ["Road Thug 1"])
+    assert (episode.never_came, as_told.never_came) == (["Spy", "Cy"], ["Cy"])

@@ -159,7 +159,7 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
                 return ThrowOff(name)
         return None
 
-    def _rate(self, state: StateT, me: FighterT, foe: FighterT) -> float:
+    def rate(self, state: StateT, me: FighterT, foe: FighterT) -> float:
         """The damage that they deal in a round."""
         if me.idle:
             return 0
@@ -175,8 +175,8 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
         if (gain := _GAINS.get(key)) is not None:
             return gain
         apply_effects(state, changed := copy(me), effects)
-        dealt = self._rate(state, changed, rivals[0]) - self._rate(state, me, rivals[0])
-        spared = sum(self._rate(state, r, me) - self._rate(state, r, changed) for r in rivals)
+        dealt = self.rate(state, changed, rivals[0]) - self.rate(state, me, rivals[0])
+        spared = sum(self.rate(state, r, me) - self.rate(state, r, changed) for r in rivals)
         per_energy = self.energy_worth(me, self.blow(state, me, rivals[0]))
         phases = self.in_a_round.get("phase", 1)
         now, then = (
@@ -215,7 +215,7 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
         def worth(form: Form) -> float:
             rivals = [foe, *(f for f in state.foes(me)[:_MOST_WEIGHED] if f is not foe)]
             gain = self._gain(state, me, in_form(me, form), rivals)
-            idle = self._rounds(me, form.time) * self._rate(state, me, foe) if form.time else 0
+            idle = self._rounds(me, form.time) * self.rate(state, me, foe) if form.time else 0
             healed = 0 if form.name in me.spent else _usual(quantity_of(form.heals), _wounds(me))
             return gain * self._rounds(me, span_of(form.lasts)) - idle / 2 + healed
 

@@ -1,5 +1,6 @@
 """What a side is playing for, from the goals that it may know of and from nothing else."""
 
+from math import inf
 from typing import Any
 
 from msgspec import Struct
@@ -12,6 +13,8 @@ from kiai.kernel.scenes.script import Script
 from kiai.kernel.scenes.showing import goals_known
 from kiai.kernel.state import BaseFighter, BaseState
 from kiai.kernel.when import When, Who
+
+_NEAR_A_FALL = 33
 
 
 class Purpose(Struct):
@@ -28,6 +31,8 @@ class Purpose(Struct):
     """Whether one is among the quarry."""
     has_time: bool = False
     """Whether the side wins by lasting, with nothing else that it must do or prevent."""
+    deadline: float = inf
+    """The round as which another side wins."""
     harmful: tuple[int, ...] = ()
     """Zones to keep out of."""
 
@@ -43,8 +48,9 @@ class Purpose(Struct):
         return None
 
     def is_careful(self, state: BaseState[Any], me: BaseFighter) -> bool:
-        """Whether time is on their side, or their own fall would lose the fight."""
-        return self.has_time or (bool(self.wards) and self.guards(state, me))
+        """Whether time is on their side, or they are near a fall that would lose the fight."""
+        is_at_risk = bool(self.wards) and when.is_down_to(me, _NEAR_A_FALL)
+        return self.has_time or (is_at_risk and self.guards(state, me))
 
     def take(self, state: BaseState[Any], part: When, *, is_ours: bool) -> None:
         match part:
@@ -61,11 +67,18 @@ class Purpose(Struct):
             case when.Bears() if is_ours:
                 self.runners.append(part.who)
                 self.snares.append(part)
-            case when.FromRound() if is_ours:
-                self.has_time = True
-            case when.AfterCue() if is_ours:
-                cue = state.script.cues[part.cue]
-                self.has_time |= cue.table.countdown and cue.when.due(state) is not None
+            case when.FromRound(round):
+                self._count_down(round, is_ours=is_ours)
+            case when.AfterCue(id, later):
+                cue = state.script.cues[id]
+                if cue.table.countdown and (due := cue.when.due(state)) is not None:
+                    self._count_down(due + later, is_ours=is_ours)
+
+    def _count_down(self, round: int, *, is_ours: bool) -> None:
+        if is_ours:
+            self.has_time = True
+        else:
+            self.deadline = min(self.deadline, round)
 
 
 def _takes_in(state: BaseState[Any], who: Who, me: BaseFighter) -> bool:

@@ -6,6 +6,7 @@ A game supplies its moves on a board. With none, the defaults do.
 from collections.abc import Iterable
 from typing import Any, Generic
 
+from kiai.contract.appraiser import Appraiser, likely_health
 from kiai.contract.purposes import Purpose
 from kiai.kernel.board import zones_at
 from kiai.kernel.powers.forms import Transform, forms_of, why_not_form
@@ -19,6 +20,9 @@ from kiai.names import keyword
 
 
 class Strategist(Generic[StateT, FighterT]):
+    def __init__(self, appraiser: Appraiser[StateT, FighterT]) -> None:
+        self._appraiser = appraiser
+
     # What a game says
 
     def head_for(self, state: StateT, me: FighterT, purpose: Purpose, zone: int) -> AnyVerb | None:
@@ -51,10 +55,36 @@ class Strategist(Generic[StateT, FighterT]):
         if len(foes) < 2 and not purpose.wants_a_bystander:
             return foes
         if (purpose.quarry or purpose.runners) and (quarry := self._quarry(state, me, purpose)):
-            return quarry
+            others = [] if purpose.runners else [foe for foe in foes if foe not in quarry]
+            return (others and self._weak_guards(state, me, purpose, quarry, others)) + quarry
         if state.script.ring is not None:
             return [foe for foe in foes if foe.way.pushed] or foes
         return foes
+
+    def _weak_guards(
+        self,
+        state: StateT,
+        me: FighterT,
+        purpose: Purpose,
+        quarry: list[FighterT],
+        guards: list[FighterT],
+    ) -> list[FighterT]:
+        """Those whose fall would spare more wounds than it costs, while there is time for it."""
+        needed = sum(map(likely_health, quarry))
+        shield = max(map(likely_health, guards)) if state.rules.teamwork else 0
+        threats = [self._appraiser.rate(state, each, me) for each in (*guards, *quarry)]
+        total = sum(threats)
+        weak = [
+            each
+            for each, threat in zip(guards, threats, strict=False)
+            if total * likely_health(each) < threat * (needed + shield)
+        ]
+        friends = me, *state.allies(me)
+        pace = (
+            sum([self._appraiser.rate(state, each, quarry[0]) for each in friends]) if weak else 0
+        )
+        has_time = pace * (purpose.deadline - state.round) >= needed + sum(map(likely_health, weak))
+        return weak if has_time else []
 
     def _quarry(self, state: StateT, me: FighterT, purpose: Purpose) -> list[FighterT]:
         """A bystander who must only be stopped is stopped through whoever carries them."""

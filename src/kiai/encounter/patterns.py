@@ -5,6 +5,7 @@ from itertools import chain, count
 from math import ceil, dist
 from typing import Any, NamedTuple
 
+from kiai.contract.system import Pace
 from kiai.encounter.loading import Encounter
 from kiai.encounter.sheets import as_written
 from kiai.encounter.sides import PARTY
@@ -18,6 +19,8 @@ Additions = dict[str, list[dict[str, Any]]]
 
 _DEADLINE = 5
 """The round that a pattern counts down to."""
+_FURTHEST = 25
+"""In strides, for the way out."""
 
 
 class Cast:
@@ -55,14 +58,16 @@ class Cast:
     def behind_the_foes(self, strides: int) -> Point:
         (x, y), (their_x, _) = _middle(self.heroes), _middle(self.foes)
         way = 1 if their_x >= x else -1
-        return way * (max(way * each.at[0] for each in self.foes) + strides * self.stride), y
+        theirs = (each for each in self.state.fighters if each.side == self.theirs)
+        return way * (max(way * each.at[0] for each in theirs) + strides * self.stride), y
 
     def placed(self, **keys: object) -> dict[str, object]:
         """Keys that only a board has a use for."""
         return keys if self.state.ground else {}
 
-    def actions_in_a_round(self) -> float:
-        return min(self._system.pace(self.state, each).moves for each in self.heroes)
+    def slowest(self) -> Pace:
+        paces = (self._system.pace(self.state, each) for each in self.heroes)
+        return min(paces, key=lambda each: (each.travel, each.moves))
 
 
 def _middle(fighters: list[BaseFighter]) -> Point:
@@ -95,8 +100,10 @@ def _rescue(cast: Cast) -> Additions:
 
 def _escape(cast: Cast) -> Additions:
     name = cast.new("The way out")
-    steps = {"steps": ceil(1.5 * cast.actions_in_a_round())}
-    place = cast.placed(at=list(cast.behind_the_foes(3)), radius=cast.stride)
+    pace = cast.slowest()
+    strides = min(_FURTHEST, 2 * pace.travel // cast.stride)
+    steps = {"steps": ceil((_DEADLINE - 2) * pace.moves)}
+    place = cast.placed(at=list(cast.behind_the_foes(int(strides))), radius=cast.stride)
     return {
         "zone": [{"name": name, **(place or steps)}],
         "goal": [
@@ -131,7 +138,8 @@ def _ring(cast: Cast) -> Additions:
 def _countdown(cast: Cast) -> Additions:
     device = cast.new("Device")
     cue, lost = _too_late(cast, "The device goes off", "A white light swallows the horizon.")
-    table = {"name": device, "side": cast.theirs, "bystander": True, "health": cast.leader.health}
+    health = cast.leader.health // 2 + 1
+    table = {"name": device, "side": cast.theirs, "bystander": True, "health": health}
     return {
         "fighter": [table | cast.placed(at=list(cast.behind_the_foes(1)))],
         "cue": [cue],

@@ -72,7 +72,7 @@ class Fight(Generic[StateT]):
             if asks:
                 question: Question[StateT] = step
                 return question
-            if witness and len(stack) == 1:
+            if witness and len(stack) == 1 and state.interval != "begun":
                 witness.action_ends()
             stack.pop().run(self)
             if witness:

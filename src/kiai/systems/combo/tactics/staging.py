@@ -13,6 +13,7 @@ from kiai.systems.combo.rules.grid import distance
 from kiai.systems.combo.rules.movement import Move, destinations, ground_around, ways_into
 from kiai.systems.combo.rules.turns import LESSER_ACTIONS, Turn
 from kiai.systems.combo.state import Fighter, State
+from kiai.systems.combo.tactics.appraising import APPRAISER
 from kiai.systems.combo.tactics.matchups import matchup
 
 
@@ -101,7 +102,8 @@ class ComboStrategist(Strategist[State, Fighter]):
             return None
         pushed = 10 * matchup(state, me, foe).worst_blow / me.max_hp
         here = _depth(state, ring, me.at)
-        if here > max(pushed, _depth(state, ring, foe.at)) or _is_last_action(state):
+        is_exposed = here < pushed and distance(state, me.at, foe.at) == 1
+        if not is_exposed or _is_last_action(state):
             return None
         ends = (at for at in destinations(state, me) if distance(state, at, foe.at) == 1)
         to = max(ends, key=lambda at: _depth(state, ring, at), default=None)
@@ -122,4 +124,4 @@ class ComboStrategist(Strategist[State, Fighter]):
         return PowerUp() if is_bound(state, me, purpose) or _is_last_action(state) else verb
 
 
-STRATEGIST = ComboStrategist()
+STRATEGIST = ComboStrategist(APPRAISER)

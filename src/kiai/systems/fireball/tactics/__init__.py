@@ -54,7 +54,7 @@ _KI_IN_AN_AURA = 2.5  # it is paid even when a dodge would have done, so only bi
 _ROUNDS_IN_RESERVE = 0.75
 _WHEN_CAREFUL = 0.3  # what ki and actions are worth against health, to one who need only last
 
-STRATEGIST = Strategist[State, Fighter]()
+STRATEGIST = Strategist[State, Fighter](APPRAISER)
 
 
 def answer(state: State, question: Question[State]) -> AnyVerb:

@@ -24,16 +24,16 @@ def clock(state: State) -> str:
 
 
 class NewPhase(Step[State], frozen=True, tag="new phase"):
-    is_announced: bool = False
-    """A scene is judged between a round's heading and its initiative."""
-
     def run(self, fight: Fight) -> None:
+        """A scene is judged between a round's heading and its initiative."""
         state = fight.state
-        if not self.is_announced:
+        if state.interval != "begun":
             _announce(fight)
             if state.phase_of_round == 1 and state.script.cast:
-                fight.push(NewPhase(is_announced=True))
+                state.interval = "begun"
+                fight.push(self)
                 return
+        state.interval = ""
         fight.push(Passes(1))
         pieces: list[Fighter | Thing] = [*state.fighters, *state.things]
         for thrown in pieces:
@@ -182,7 +182,7 @@ def upcoming(state: State) -> tuple[int, ...]:
 def join_late(fight: Fight, me: Fighter) -> None:
     """They act in this phase if their place in the order has yet to come."""
     state = fight.state
-    if state.root_step(NewPhase) == NewPhase(is_announced=True) and _is_time_for_initiative(state):
+    if state.interval == "begun" and _is_time_for_initiative(state):
         return
     if me.id not in state.order:
         roll_initiative(fight, me)

@@ -140,4 +140,4 @@ class ZTStrategist(Strategist[State, Fighter]):
         return bide(me) if is_bound(state, me, purpose) else verb
 
 
-STRATEGIST = ZTStrategist()
+STRATEGIST = ZTStrategist(APPRAISER)

@@ -1,0 +1,88 @@
+"""What `check` and the simulator say of a scene, and how the bots play one."""
+
+import pytest
+
+from kiai import simulate
+from kiai.encounter.checking import check
+from kiai.encounter.loading import from_tables, load
+from kiai.encounter.patterns import PATTERNS, Cast
+from kiai.encounter.scaling import scaling
+from kiai.encounter.varying import tables_of
+from tests.fights import encounter
+from tests.scenes.stage import every_game, loaded
+
+FAR = {"name": "Ship", "at": [900, 0], "radius": 1, "steps": 50}
+NEAR = {"name": "Ship", "at": [-6, 0], "radius": 1, "steps": 2}
+KID = "Kid", {"bystander": True, "side": "Foes"}
+
+
+def goals(*whens):
+    return [{"side": side, "when": each} for side, each in zip(("Heroes", "Foes"), whens)]  # noqa: B905
+
+
+def about_goals(encounter):
+    return [each for each in check(encounter).warnings if each.startswith("The goal")]
+
+
+@every_game
+@pytest.mark.parametrize(
+    ("tables", "words"),
+    [
+        ({"goal": goals("Ann leaves Ship"), "zone": [FAR]}, "holds at the start"),
+        ({"goal": goals("round 1")}, "holds at the start"),
+        ({"goal": goals("3 of Foes fall")}, "cannot happen"),
+        ({"goal": goals("after A"), "cue": [{"name": "A", "when": "after A"}]}, "cannot happen"),
+        ({"goal": goals("round 5", "round 4")}, "ends as round 4 begins"),
+        ({"goal": goals("Ann reaches Ship", "round 3"), "zone": [FAR]}, "nobody can reach Ship"),
+        ({"goal": goals("after A"), "cue": [{"name": "A", "when": "round 3"}]}, "The time comes"),
+    ],
+)
+def test_a_goal_that_is_no_contest_is_warned_of(system, tables, words):
+    [warning] = about_goals(loaded(system, **tables))
+    assert words in warning
+
+
+@every_game
+@pytest.mark.parametrize("pattern", PATTERNS)
+def test_each_pattern_loads_twice_over_and_is_a_contest(system, pattern):
+    encounter = loaded(system)
+    for time in range(1 if pattern == "ring" else 2):
+        tables = tables_of(encounter)
+        for key, more in PATTERNS[pattern].make(Cast(encounter)).items():
+            tables[key] = [*tables.get(key, ()), *more]
+        encounter = from_tables(tables, pattern)
+        assert check(encounter).scene
+        assert time or not about_goals(encounter)
+
+
+@every_game
+def test_bots_make_for_their_zone_and_each_ending_and_cue_has_its_share(system):
+    cues = [{"name": "Now", "when": "start"}, {"name": "Never", "when": "the GM says"}]
+    scene = loaded(system, zone=[NEAR], goal=goals("any of Heroes reach Ship", "round 9"), cue=cues)
+    results = simulate(scene, 20, seed=1)
+    assert [(each.winner, each.rate > 0.8) for each in results.endings[:2]] == [
+        ("Heroes", True),
+        ("Foes", False),
+    ]
+    assert results.cues == {"Now": 1, "Never": 0}
+
+
+@every_game
+def test_bots_go_for_a_bystander_only_if_a_goal_says_so(system):
+    def falls(**tables):
+        results = simulate(loaded(system, KID, **tables), 10, seed=1)
+        return next(each.falls for each in results.fighters if each.name == "Kid")
+
+    assert falls() == 0
+    assert falls(goal=goals("Kid falls")) > 0.7
+
+
+@every_game
+def test_balancing_leaves_bystanders_alone(system):
+    assert {each.fighter for each in scaling(loaded(system, KID), "Heroes", 2, 2)} == {"Boss"}
+
+
+@pytest.mark.parametrize("name", ["hostage-on-the-dam", "the-marsh-beacon", "out-of-the-mine"])
+def test_a_bundled_scene_comes_to_each_of_its_endings(name):
+    assert all(each.rate for each in simulate(load(name), 40, seed=1).endings)
+    assert not about_goals(encounter(name))

@@ -1,0 +1,250 @@
+"""Goals, arrivals, cues, bystanders and zones, in each game."""
+
+from random import Random
+
+import pytest
+
+from kiai.bots.random_bot import RandomBot
+from kiai.kernel.dice import SeededDice
+from kiai.kernel.fight import Fight
+from kiai.kernel.when import ANYTHING
+from kiai.systems import SYSTEMS
+from kiai.table.seats import Viewer
+from tests.fights import pauses
+from tests.scenes.stage import every_game, names, stage, to_round, to_turn_of
+from tests.stress.inventing import invent
+from tests.table.evening import Evening
+
+LATE = "Late", {"enters": "round 3"}
+HOSTAGE = "Kid", {"bystander": True, "health": 5, "with": "Boss"}
+SHIP = {"name": "Ship", "at": [0, 1], "radius": 1}
+
+
+def cue(name, when, **keys):
+    return {"name": name, "when": when, "say": f"{name}!", **keys}
+
+
+def goal(side, when, **keys):
+    return {"side": side, "when": when, **keys}
+
+
+def ending(table):
+    return (each := table.view().ending) and (each.winner, each.reason, each.goal)
+
+
+@every_game
+def test_a_goal_on_a_round_counts_down_and_ends_the_fight(system):
+    table = stage(system, goal=[goal("Heroes", "round 3", name="Last")])
+    assert list(map(str, table.view(Viewer()).countdowns)) == ["Last: in 2 rounds"]
+    to_round(table, 3)
+    assert ending(table) == ("Heroes", "goal", "Last")
+
+
+@every_game
+def test_an_arrival_is_unseen_until_it_comes_and_then_takes_turns(system):
+    table = stage(system, ("Late", {"enters": "round 2", "side": "Heroes"}))
+    assert "Late" not in names(table.view(table.player("Ann")))
+    assert (table.view().waiting, table.view(table.player("Ann")).waiting) == (("Late",), ())
+    assert table.view(table.player("Late")).on_their_way == ("Late",)
+    assert "Late enters the fight" in to_round(table, 2)
+    to_turn_of(table, "Late")
+    assert table.state.round == 2
+
+
+@every_game
+def test_a_wave_does_not_end_before_it_has_come(system):
+    table = stage(system, LATE, ("Later", {"enters": "round 4"}))
+    table.type("set boss health 0")
+    assert not table.view().over
+    assert table.view().waiting == ("Later",)
+
+
+@every_game
+def test_one_fall_that_wins_and_loses_settles_and_then_has_the_first_ending(system):
+    blast = cue("Blast", "gm", who="everyone in Pit", damage=500)
+    pit = {"name": "Pit", "at": [2, 0], "radius": 0}
+    goals = [goal("Foes", "Kid falls"), goal("Heroes", "Boss falls")]
+    table = stage(system, HOSTAGE, zone=[pit], cue=[blast], goal=goals)
+    if system == "fireball":
+        to_turn_of(table, "Boss")
+        table.type("head for pit")
+    table.type("cue blast")
+    assert table["Boss"].out
+    assert ending(table) == ("Foes", "goal", "Kid falls")
+
+
+@every_game
+def test_a_goal_waits_for_no_further_move(system):
+    won = goal("Heroes", "Ann reaches Ship and Boss falls")
+    table = stage(system, ("Guard", {}), zone=[SHIP], goal=[won])
+    to_turn_of(table, "Ann")
+    if "Ship" not in table["Ann"].zones:
+        table.type("head for ship")
+    assert not table.view().over
+    table.type("kill boss")
+    assert ending(table)[:2] == ("Heroes", "goal")
+
+
+@every_game
+@pytest.mark.parametrize("lines", [["set boss health 0"], ["kill boss"], ["cue poison"]])
+def test_any_fall_counts(system, lines):
+    poison = cue("Poison", "gm", who="Boss", damage=99, gives="poisoned")
+    table = stage(system, ("Guard", {}), cue=[poison, cue("Rage", "Boss falls")])
+    assert (table.type(*lines) + to_round(table, 3)).count("Rage!") == 1
+
+
+@every_game
+def test_one_who_flees_has_not_fallen_and_takes_their_bystander(system):
+    table = stage(system, HOSTAGE, ("Guard", {}), goal=[goal("Heroes", "Boss falls")])
+    to_turn_of(table, "Boss")
+    assert "Kid goes too" in table.type("flee")
+    assert not table.view().over
+
+
+@every_game
+def test_cues_that_undo_each_other_fire_once_each(system):
+    cues = [
+        cue("Up", "Boss at half health", who="Boss", heals="all"),
+        cue("Down", "start or after Up", who="Boss", damage=60),
+    ]
+    table = stage(system, cue=cues)
+    told = table.told() + to_round(table, 2)
+    assert (told.count("Up!"), told.count("Down!"), table.health("Boss")) == (1, 1, 100)
+
+
+@every_game
+def test_a_cue_fires_again_after_undo_with_the_same_dice_and_survives_a_restart(system, tmp_path):
+    cues = [
+        cue("One", "Boss at half health", who="Heroes", damage="4d6"),
+        cue("Two", "1 round after One"),
+    ]
+    table = stage(system, cue=cues, path=tmp_path / "scene.kiai")
+    first = table.type("set boss health 50")
+    table.type("undo")
+    assert table.health("Ann") == 100
+    assert table.type("set boss health 50") == first
+    table.close()
+    with Evening.open(tmp_path / "scene.kiai") as again:
+        to_round(again, 3)
+        assert (again.told().count("One!"), again.told().count("Two!")) == (1, 1)
+
+
+@every_game
+def test_an_amendment_that_takes_the_cause_away_takes_the_cue_with_it(system):
+    table = stage(system, LATE, cue=[cue("Rage", "Boss at half health", who="Ann", damage=9)])
+    table.type("set boss health 50")
+    wound = table.revision
+    to_round(table, 2)
+    table.type(f"amend {wound} set boss health 90", "amend accept")
+    assert (table.health("Ann"), table.state.round) == (100, 2)
+
+
+@every_game
+def test_an_arrival_rolls_their_own_real_dice(system):
+    table = stage(system, LATE)
+    table.type("dice late real")
+    assert "Late enters" in table.type("bring in late")
+    for _ in range(40):
+        if table.waiting_on == "Late":
+            break
+        table.do("auto" if table.view().question.dice else "pass")
+    assert table.waiting_on == "Late"
+
+
+@every_game
+def test_a_repeating_cue_goes_on_until_it_is_cancelled(system):
+    table = stage(system, cue=[cue("Quake", "every 2 rounds", countdown=True)])
+    assert to_round(table, 5).count("Quake!") == 2
+    assert list(map(str, table.view(Viewer()).countdowns)) == ["Quake: next round"]
+    table.type("cancel cue quake")
+    assert "Quake!" not in to_round(table, 7)
+    assert (table.view().countdowns, table.view().to_come) == ((), ())
+
+
+@every_game
+def test_a_cue_transforms_reverts_turns_and_dismisses(system):
+    effects = {"Ape": {"transform": "Great Ape"}, "Cut": {"revert": True}}
+    effects |= {"Turn": {"joins": "Heroes"}, "Go": {"leaves": True}}
+    cues = [cue(name, "gm", who="Boss", **keys) for name, keys in effects.items()]
+    table, seen = stage(system, ("Guard", {}), cue=cues), []
+    for name in effects:
+        table.type(f"cue {name}")
+        seen.append((table["Boss"].form, table["Boss"].side, table["Boss"].out))
+    assert seen == [
+        ("Great Ape", "Foes", False),
+        ("", "Foes", False),
+        ("", "Heroes", False),
+        ("", "Heroes", True),
+    ]
+
+
+@every_game
+def test_a_rename_in_play_is_followed(system):
+    table = stage(system, ("Guard", {}), zone=[SHIP], goal=[goal("Heroes", "Boss reaches Ship")])
+    table.type("set boss name Kohl", "set ship name Ark", "set guard name Boss")
+    assert [each.name for each in table.view().goals] == ["Kohl reaches Ark"]
+
+
+@every_game
+def test_a_bystander_takes_no_turn_and_keeps_no_side_standing(system):
+    table = stage(system, ("Kid", {"bystander": True, "side": "Foes"}))
+    assert "Kid" not in table.view().order
+    table.type("kill boss")
+    assert ending(table) == ("Heroes", "standing", None)
+
+
+@every_game
+def test_the_gms_death_is_taken_back_by_revive(system):
+    table = stage(system, ("Guard", {}))
+    table.type("kill guard")
+    assert table["Guard"].conditions == ("dead",)
+    table.type("revive guard")
+    assert not table["Guard"].out
+
+
+@every_game
+def test_a_zone_gives_its_condition_only_while_one_is_inside(system):
+    gas = {"name": "Gas", "at": [0, 2], "radius": 1, "gives": "blinded"}
+    table = stage(system, zone=[gas, {"name": "Air", "at": [0, -2], "radius": 1}])
+    for round, (zone, is_blind) in enumerate((("gas", True), ("air", False)), start=1):
+        to_round(table, round)
+        to_turn_of(table, "Ann")
+        table.type(f"head for {zone}")
+        assert any("blinded" in each for each in table["Ann"].conditions) == is_blind
+
+
+def test_with_no_board_two_heavy_blows_put_one_out_of_the_ring():
+    slam = {"name": "Slam", "damage": 25, "strike": 100}
+    ring = [{"name": "Ring", "ring": True}]
+    table = stage("fireball", changes={"Ann": {"techniques": [slam]}}, zone=ring)
+    for told in ("driven to the edge", "Boss is out of the ring"):
+        to_turn_of(table, "Ann")
+        since = table.revision
+        table.type("use slam boss")
+        to_turn_of(table, "Bo")
+        assert told in table.told(since=since)
+
+
+@pytest.mark.parametrize("system", ["zt", "combo"])
+def test_whoever_is_on_the_ground_outside_the_ring_is_out(system):
+    table = stage(system, zone=[{"name": "Ring", "ring": True, "at": [0, 0], "radius": 3}])
+    assert not table.type("place boss 3 0").count("out of the ring")
+    table.type("place boss 4 0")
+    assert ending(table)[0] == "Heroes"
+
+
+@pytest.mark.parametrize("system", SYSTEMS.entries.values(), ids=SYSTEMS.entries)
+def test_judging_only_after_a_change_misses_nothing(system):
+    def story(encounter, seed, *, always):
+        fight = Fight(system, encounter.start(), SeededDice(seed), [])
+
+        def stir():
+            fight.state.changes |= ANYTHING * always
+
+        for _ in pauses(fight, RandomBot(seed), 150, stir):
+            pass
+        return [event.text for event in fight.events]
+
+    for seed in range(25):
+        encounter = invent(Random(seed), system, fighters=3, scenes=1)[0]
+        assert story(encounter, seed, always=False) == story(encounter, seed, always=True)
