@@ -101,8 +101,8 @@ def _rescue(cast: Cast) -> Additions:
 def _escape(cast: Cast) -> Additions:
     name = cast.new("The way out")
     pace = cast.slowest()
-    strides = min(_FURTHEST, 2 * pace.travel // cast.stride)
-    steps = {"steps": ceil((_DEADLINE - 2) * pace.moves)}
+    strides = min(_FURTHEST, pace.travel / 2 / cast.stride)
+    steps = {"steps": ceil(1.5 * pace.moves)}
     place = cast.placed(at=list(cast.behind_the_foes(int(strides))), radius=cast.stride)
     return {
         "zone": [{"name": name, **(place or steps)}],
