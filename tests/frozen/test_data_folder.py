@@ -50,11 +50,19 @@ def test_each_encounter_means_what_it_did(released):
         assert meaning(now) == meaning(then)
 
 
+def without_new_keys(now, then):
+    if isinstance(then, list):
+        return [without_new_keys(*pair) for pair in zip(now, then, strict=True)]
+    if isinstance(then, dict) and "sheet" not in then:
+        return {key: without_new_keys(now[key], each) for key, each in then.items()}
+    return now
+
+
 def test_each_saga_opens_whole_and_goes_on(released):
     http, made = released
     for saga in made.get("sagas", ()):
         own = http.get(f"/api/{saga['player']}/saga").json()
-        assert {key: own[key] for key in saga["view"]} == saga["view"]
+        assert without_new_keys(own, saga["view"]) == saga["view"]
         assert http.get(f"/s/{saga['player']}?sheet").status_code == 200
         assert list(http.get(f"/api/{own['table']}/view").json()["played"]) == ["Rook"]
         assert "The bridge" in http.get(f"/gm/{made['gm']}/saga/{saga['name']}").text

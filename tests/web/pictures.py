@@ -69,6 +69,14 @@ def test_preparing_a_fight(running, visit):
     photograph("dial", gm.locator("#fairness"))
 
 
+def test_staging_a_scene(running, visit):
+    gm = visit(running.server.gm_link, viewport={"width": 1366, "height": 1000})
+    press(gm, "Edit a copy: The marsh beacon")
+    expect(gm.locator(".length")).to_contain_text("between bots.", timeout=120_000)
+    gm.locator("h2:text('What it is for')").evaluate("heading => heading.scrollIntoView()")
+    photograph("scene", gm)
+
+
 def test_a_saga(running, visit):
     gm = visit(running.server.gm_link)
     gm.locator("#new-saga [name=title]").fill("The Long Road")

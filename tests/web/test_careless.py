@@ -173,7 +173,7 @@ def test_the_builder_fills_a_form_in_and_says_when_it_is_not_saved(running, visi
     text = encounter_text("zt", zt("A", forms=["Kaio Ken x2"]), zt("Bo"))
     url = running.http.post(f"/gm/{running.host.tokens.gm}/upload", content=text).json()["go"]
     page = visit(url)
-    expect(page.locator(".says").first).to_contain_text("Physical +20%")
+    expect(page.locator(".power .says").first).to_contain_text("Physical +20%")
     button(page, "Change what it does").click()
     physical = page.locator('[name="fighter.0.forms.0.percent.physical"]')
     expect(physical).to_have_value("20")

@@ -39,7 +39,8 @@ def test_a_program_runs_an_episode_from_start_to_record(running, gm, rook):
     assert list(running.http.get(f"/api/{own}/view").json()["played"]) == ["Rook"]
     running.line(table, "end party")
     recorded = post(running, gm, "command", command="record", fields={"xp": 20}).json()["saga"]
-    assert recorded["episodes"] == [{"title": "The ford", "winner": "Party", "recorded": True}]
+    [episode] = recorded["episodes"]
+    assert (episode["title"], episode["winner"], episode["recorded"]) == ("The ford", "Party", True)
     bought = post(running, rook, "line", line="raise rook hits 20").json()["saga"]
     assert bought["characters"][0]["meters"]["hits"] == {"now": 170, "max": 170}
     assert post(running, rook, "line", line="xp rook 5").status_code == 400

@@ -1,8 +1,10 @@
 """The GM's hand in a scene: deaths, forms, arrivals, cues, zones, and who goes with whom."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
-from kiai.errors import Refused
+from kiai.errors import Refused, refuse_for
 from kiai.kernel.board import relocate_everyone, tie
 from kiai.kernel.edits.edit import Edit, fighters_among
 from kiai.kernel.fight import AnyFight
@@ -11,7 +13,7 @@ from kiai.kernel.powers.conditions import set_effects
 from kiai.kernel.scenes import cues
 from kiai.kernel.scenes.comings import bring_in, kill
 from kiai.kernel.scenes.tables import Zone
-from kiai.kernel.state import DEAD, FUSED, WAITING
+from kiai.kernel.state import DEAD, FUSED, WAITING, BaseState
 
 
 class Kill(Edit, frozen=True, tag="kill"):
@@ -94,15 +96,19 @@ class FireCue(Edit, frozen=True, tag="cue"):
             cues.fire(fight, self.cue)
 
 
+def why_not_cancel(state: BaseState[Any], id: int) -> str:
+    cue, played = state.script.cues[id], state.played
+    fate = "been cancelled" if id in played.cancelled else "fired"
+    return "" if played.awaits(id, cue) else f"{cue.table.name} has already {fate}"
+
+
 class CancelCue(Edit, frozen=True, tag="cancel cue"):
     cue: int
 
     def apply(self, fight: AnyFight) -> None:
         state = fight.state
         cue, played = state.script.cues[self.cue], state.played
-        if not played.awaits(self.cue, cue):
-            fate = "been cancelled" if self.cue in played.cancelled else "fired"
-            raise Refused(f"{cue.table.name} has already {fate}.")
+        refuse_for(why_not_cancel(state, self.cue))
         state.played = replace(played, cancelled=(*played.cancelled, self.cue))
         note = fight.note if cue.table.countdown else fight.note_for_gm
         note("The GM calls off {}.", cue.table.name)

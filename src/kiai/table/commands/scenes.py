@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from kiai.kernel.edits.scenes import BringIn, CancelCue, FireCue, Kill
+from kiai.kernel.edits.scenes import BringIn, CancelCue, FireCue, Kill, why_not_cancel
 from kiai.kernel.offers import AnyField, OneOf, Option
 from kiai.kernel.state import WAITING
 from kiai.table.apply import Input
@@ -45,7 +45,12 @@ class _ForACue(StoryCommand, frozen=True):
     @classmethod
     def fields(cls, at: TableContext) -> Iterable[AnyField]:
         cues = enumerate(at.state.script.cues)
-        yield OneOf("cue", "cue", tuple(Option(id, cue.table.name) for id, cue in cues))
+        options = (Option(id, cue.table.name, cls.why_not(at, id)) for id, cue in cues)
+        yield OneOf("cue", "cue", tuple(options))
+
+    @classmethod
+    def why_not(cls, at: TableContext, id: int) -> str:
+        return ""
 
 
 class CueCommand(_ForACue, frozen=True, tag="cue"):
@@ -59,6 +64,10 @@ class CueCommand(_ForACue, frozen=True, tag="cue"):
 
 class CancelCueCommand(_ForACue, frozen=True, tag="cancel cue"):
     """Keep a cue from ever firing by itself."""
+
+    @classmethod
+    def why_not(cls, at: TableContext, id: int) -> str:
+        return why_not_cancel(at.state, id)
 
     def inputs(self, at: TableContext) -> Sequence[Input]:
         return [CancelCue(self.cue)]
