@@ -1,7 +1,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const unchecked = ["amend", "builder", "map", "page", "table"];
+const unchecked = ["amend", "builder", "page", "table"];
 
 export default [
   { ignores: [".venv", ...unchecked.map((name) => `src/kiai/web/static/${name}.js`)] },

@@ -173,3 +173,8 @@ def in_figures(word: str) -> str:
 def sentence(words: str) -> str:
     """With a full stop, unless it ends as a sentence does."""
     return words if words.endswith((".", "!", "?", "…")) else f"{words}."
+
+
+def unnumbered(name: str) -> str:
+    """The name without the number that tells one of a group from the others."""
+    return re.sub(r" \d+$", "", name)

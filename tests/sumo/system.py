@@ -47,7 +47,6 @@ class Wrestler(BaseFighter, kw_only=True):
 
 class Bout(BaseState[Wrestler], kw_only=True):
     rules: Switches
-    scene: None = None
     order: TurnOrder = TurnOrder()
 
 

@@ -127,7 +127,7 @@ def test_with_gm_anywhere_the_gm_gets_in_but_cannot_change_who_else_does(running
 def test_invitations_give_the_public_address_and_the_gms_own_pages_keep_theirs(running, gm, public):
     http, joe = public(), running.seat(gm, "Joe")
     assert f'value="{URL}/t/{joe}"' in running.http.get(f"/t/{gm}/seats").text
-    for client, start in ((http, "/kiai/emblems/"), (running.http, "/emblems/")):
+    for client, start in ((http, "/kiai/art/"), (running.http, "/art/")):
         roster = client.get(f"/t/{joe}/panels?since=0").json()["panels"]["roster"]
         assert all(each.startswith(start) for each in re.findall('src="(.*?)"', roster))
 

@@ -9,8 +9,7 @@ from playwright.sync_api import expect
 
 from kiai import load
 from kiai.library.folders import Location
-from kiai.web.render.emblems import emblems_of
-from kiai.web.render.scenes import faces, scene
+from kiai.web.render.scenes import Album, scene
 from tests.cli.running import kiai
 from tests.saga.campaign import Campaign
 from tests.table.evening import Evening, fireball, zt
@@ -70,7 +69,7 @@ def test_with_no_board_the_sides_face_each_other_and_a_flyer_is_above(running, v
     gm = running.fight("fireball", flyer, fireball("Cell"))
     screen = visit(f"/t/{running.seat(gm)}", reduced_motion="reduce")
     play(running, gm, screen, "set kaku airborne true")
-    kaku, cell = (each.bounding_box() for each in screen.locator(".token .face").all())
+    kaku, cell = (each.bounding_box() for each in screen.locator(".token .body").all())
     assert kaku["x"] + kaku["width"] < cell["x"]
     assert kaku["y"] < cell["y"] - 20
 
@@ -94,7 +93,7 @@ def names_overlap(page):
 
 def test_a_crew_is_drawn_on_its_vehicle():
     def crews():
-        figures = scene(table.view(), faces({})).figures
+        figures = scene(table.view(), Album()).figures
         names = {each.key: each.name for each in figures}
         return {each.name: names[each.aboard] for each in figures if each.aboard}
 
@@ -174,15 +173,6 @@ def test_a_revival_takes_the_victory_off_the_banner(running, visit, beams):
     expect(page.locator(".ask.over")).not_to_contain_text("Victory")
     tap(page, "Play on")
     expect(page.locator(".ask.mine")).to_be_visible()
-
-
-def test_no_two_emblems_read_alike_or_share_a_hue():
-    emblems = emblems_of(
-        ("Aki", "Ann", "Android", "Soldier 1", "Soldier 2", "?!", "!?"),
-        frozenset(("Soldier 1", "Soldier 2")),
-    )
-    assert len({each.mark for each in emblems.values()}) == 7
-    assert len({each.drawn().split("hsl(")[1] for each in emblems.values()}) == 6
 
 
 def test_a_whole_fight_is_played_by_keyboard(running, visit):

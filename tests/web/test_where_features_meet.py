@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from kiai import storing
 from kiai.library.folders import Location
 from kiai.library.shelves import SHELVES
-from kiai.portraits import portrait_from
+from kiai.pictures import portrait_from
 from tests.fights import encounter
 from tests.saga.campaign import Campaign
 from tests.table.evening import combo, zt

@@ -10,7 +10,7 @@ from kiai.commands.registry import Topic
 from kiai.commands.words import split, take_name, unquoted
 from kiai.errors import Refused
 from kiai.names import keyword
-from kiai.portraits import picture_in, portrait_from
+from kiai.pictures import PORTRAIT, picture_in, portrait_from
 from kiai.table.output.exports import Format, events_of, export
 from kiai.table.output.replies import Reply
 from kiai.table.output.report import Report
@@ -162,7 +162,7 @@ class Session:
         with self.table.reading() as fight:
             named = [(role.name, role.name) for role in fight.roles(self.viewer)]
         name, file = take_name(words, named, "fighter of yours"), unquoted(" ".join(words))
-        image = None if keyword(file) == "none" else portrait_from(picture_in(Path(file)))
+        image = None if keyword(file) == "none" else portrait_from(picture_in(Path(file), PORTRAIT))
         self.table.set_portrait(name, image, self.viewer)
         self._note(f"{name} has {'that' if image else 'no'} portrait on the pages and in replays.")
 

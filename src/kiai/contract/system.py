@@ -187,7 +187,7 @@ class System(Hooks[StateT, FighterT]):
 
     def add_all(self, state: StateT, setup: BaseSetup[Any]) -> None:
         """Enlist an encounter's fighters. The unseen take their places last, but keep their ids."""
-        state.powers = self.powers.of(setup)
+        state.powers, state.scene = self.powers.of(setup), setup.scene
         late = setup.latecomers()
         made: dict[int, list[FighterT]] = {}
         for place, sheet in sorted(
@@ -202,6 +202,7 @@ class System(Hooks[StateT, FighterT]):
         """A state from its JSON, which `msgspec` writes. No rule is run."""
         for migrate in self.migrations[version - 1 :]:
             stored = migrate(stored)
+        stored = stored | {"scene": stored.get("scene") or {}}  # a game with no keys stored null
         state: Any = msgspec.convert(stored, self.state, str_keys=True)
         state.stack = msgspec.convert(state.stack, self._stack_type)
         for fighter in state.fighters:

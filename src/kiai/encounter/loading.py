@@ -10,7 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from kiai.contract.system import AnySystem
-from kiai.encounter import entry_checks, files, scripting
+from kiai.encounter import backdrops, entry_checks, files, scripting
 from kiai.encounter.own_tables import as_tables, with_tables
 from kiai.encounter.party import Party
 from kiai.encounter.sheet_files import SheetFolder, system_called
@@ -27,14 +27,27 @@ from kiai.kernel.schema import type_info
 from kiai.kernel.sheets import BaseSetup
 from kiai.kernel.state import BaseState
 from kiai.names import fold, keyword, suggestion
+from kiai.pictures import BACKDROP, backdrop_from, picture_in
 
 
 class Encounter(StartingPoint):
     """It has been checked."""
 
-    def __init__(self, system: AnySystem, setup: BaseSetup[Any], state: BaseState[Any]) -> None:
+    def __init__(
+        self, system: AnySystem, setup: BaseSetup[Any], state: BaseState[Any], folder: Path | None
+    ) -> None:
         super().__init__(system, state)
-        self.setup = setup
+        self.setup, self._folder = setup, folder
+
+    def backdrop(self) -> bytes | None:
+        """The GM's own picture, encoded again, if it names one."""
+        if not (name := self.setup.scene.picture):
+            return None
+        if not self._folder:
+            raise Refused(f'The backdrop "{name}" is a file, and this encounter has no folder.')
+        return backdrop_from(
+            picture_in(backdrops.file_of(self.setup.scene, self._folder), BACKDROP)
+        )
 
 
 def load(source: str | os.PathLike[str], rules: Mapping[str, object] | None = None) -> Encounter:
@@ -129,6 +142,10 @@ def _read(
 
     state = system.start(setup)
     state.title = " ".join(setup.title.split())
+    if setup.scene.picture and folder:
+        state.scene = backdrops.with_its_grid(setup.scene, folder, has_a_board=bool(state.ground))
+        setup = replace(setup, scene=state.scene)
+    system.lay_out(state)
     if len(state.pieces()) > MAX_PIECES:
         raise Refused(TOO_MANY)
     fight = Fight(system, state, SeededDice(0))
@@ -151,7 +168,7 @@ def _read(
     for problem in script.problems:
         walk.report(Where.within(setup, problem.path), problem.message)
     walk.refuse_if_flawed()
-    return Encounter(system, setup, state)
+    return Encounter(system, setup, state, folder)
 
 
 def _too_few_sides(party: Party | None) -> str:

@@ -14,7 +14,7 @@ from kiai.kernel.sheets import BaseSetup
 from kiai.kernel.state import BaseState
 from kiai.names import fold, listed
 
-_PLACING = {"at", "enters", "hidden", "surprised"}
+PLACING = {"at", "enters", "hidden", "surprised"}
 
 
 class Party(Struct, frozen=True):
@@ -33,7 +33,7 @@ class Party(Struct, frozen=True):
     def is_placed_by(self, name: str, keys: Collection[str]) -> bool:
         """A table with a member's name and no figures says only where and when they start."""
         known = map(fold, (*self.names, *self.fallen, *self.away))
-        return bool(keys) and _PLACING.issuperset(keys) and fold(name) in known
+        return bool(keys) and PLACING.issuperset(keys) and fold(name) in known
 
     def beside(self, tables: list[Any]) -> list[Any]:
         """The party after an encounter's fighters."""
@@ -53,7 +53,7 @@ class Party(Struct, frozen=True):
         for table in tables:
             if table["name"] not in self.names:
                 kept.append(table)
-            elif placing := {key: table[key] for key in table if key in _PLACING}:
+            elif placing := {key: table[key] for key in table if key in PLACING}:
                 kept.append({"name": table["name"], **placing})
         return kept
 

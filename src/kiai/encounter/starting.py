@@ -18,6 +18,10 @@ class StartingPoint:
         return self._state.title
 
     @property
+    def has_a_board(self) -> bool:
+        return self._state.ground is not None
+
+    @property
     def is_over(self) -> bool:
         return self._state.over
 

@@ -122,6 +122,7 @@ class Walk:
             case inspect.LiteralType():
                 return values.one_of(value, kind.values)
             case inspect.StrType():
+                value = str(value) if isinstance(value, float) and "read" in extra else value
                 typed = values.text(
                     value, kind.max_length, required=bool(kind.min_length), lines="lines" in extra
                 )

@@ -42,7 +42,7 @@ _PORTRAITS = """CREATE TABLE IF NOT EXISTS portrait (
 _TITLE = "CREATE TABLE IF NOT EXISTS title (title TEXT NOT NULL, revision INTEGER NOT NULL)"
 """These two are outside the history. Each is made when it is first needed."""
 NO_PORTRAIT = b""
-"""As an image, it says that the emblem is wanted, whatever other portrait would serve."""
+"""As an image, it says that the drawn figure is wanted, whatever other portrait would serve."""
 
 
 class Lineage(NamedTuple):

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Iterator
-from math import dist
+from math import ceil, dist, floor, sqrt
 from typing import Any
 
 from msgspec import Struct
@@ -34,14 +34,28 @@ class Duel(Struct, frozen=True):
     colors: tuple[str | None, str | None] = (None, None)
 
 
-class Posture(Struct, frozen=True):
-    """How a fighter looks from across the field."""
+class Thrown(Struct, frozen=True):
+    to: Point
+    far: str
+    lasts: str
+
+
+class Posture(Struct, frozen=True, omit_defaults=True):
+    """How a piece stands, as seen from across the field. Others go by name."""
 
     aloft: bool = False
     charge: int = 0
     """How far an attack has been built up."""
     aboard: str = ""
-    """The name of the thing that carries them."""
+    held_by: str = ""
+    prone: bool = False
+    thrown: Thrown | None = None
+    beside: str = ""
+    """The fighter with whom a bystander goes. A game leaves this and the rest to the kernel."""
+    toward: int | None = None
+    """With no board, the zone that they are heading for or are in."""
+    progress: float = 0
+    pushed: int = 0
 
 
 def move(state: BaseState[Any], piece: Piece, to: Point) -> None:
@@ -134,6 +148,17 @@ def corners_of(zone: Zone) -> tuple[Point, Point]:
     assert zone.at
     (x, y), reach = zone.at, sum(zone.size) // 2 if zone.size else zone.radius or 0
     return (x - reach, y - reach), (x + reach, y + reach)
+
+
+def spaces_over(extent: tuple[float, float, int, int], grid: str | None) -> tuple[Point, Point]:
+    """The corners of a grid that covers the rectangle. Rows of hexes lean, and lie closer."""
+    left, top, width, height = extent
+    first, last = (each / (sqrt(3) / 2 if grid == "hex" else 1) for each in (top, top + height))
+    lean = 0.5 if grid == "hex" else 0
+    return (
+        (ceil(left - lean * last), ceil(first)),
+        (floor(left + width - lean * first), floor(last)),
+    )
 
 
 def around(centre: Point, spacing: int = 1) -> Iterator[Point]:

@@ -9,13 +9,14 @@ from kiai.errors import Refused
 from kiai.kernel.board import Board, Duel, Posture
 from kiai.kernel.dice import Test
 from kiai.kernel.events import Seat
+from kiai.kernel.looks import Look
 from kiai.kernel.order import Shift
 from kiai.kernel.powers.entries import Technique
 from kiai.kernel.powers.figures import refigure
 from kiai.kernel.records import Point
 from kiai.kernel.rulings import Ruling
 from kiai.kernel.sheets import BaseSheet
-from kiai.kernel.state import WAITING, FighterT, StateT
+from kiai.kernel.state import WAITING, FighterT, Piece, StateT
 from kiai.kernel.steps import AnyVerb, Question, Step
 
 if TYPE_CHECKING:
@@ -76,7 +77,7 @@ class Hooks(ABC, Generic[StateT, FighterT]):
         """Put a fighter in a free place, as near to that one as can be."""
 
     def lay_out(self, state: StateT) -> None:
-        """Fit the board to the script's zones."""
+        """Fit the board to the script's zones, and to any picture."""
 
     @abstractmethod
     def admit(self, fight: "Fight[StateT]", fighter: FighterT) -> None:
@@ -106,6 +107,18 @@ class Hooks(ABC, Generic[StateT, FighterT]):
             if sheet.forms or sheet.bystander:
                 refigure(state, fighter)
         return fighters
+
+    def add_object(
+        self, fight: "Fight[StateT]", name: str, at: Point, health: int, look: Look
+    ) -> Piece:
+        """In a game with no things of its own, an object is a bystander."""
+        state = fight.state
+        figures: dict[str, Any] = {
+            **self.sheet.OF_A_BYSTANDER,
+            state.fighters[0].health_key: health,
+        }
+        sheet = self.sheet(name=name, bystander=True, at=at, look=look, **figures)
+        return self.add_fighters(state, sheet, [state.unused_name(name)])[0]
 
     def sheet_problem(self, state: StateT, sheet: Any) -> str:
         """Why a sheet that is right by itself does not suit this fight."""
@@ -143,8 +156,8 @@ class Hooks(ABC, Generic[StateT, FighterT]):
         """Tallies that are shown beside its conditions, such as the actions that it has left."""
         return ()
 
-    def posture(self, state: StateT, fighter: FighterT) -> Posture:
-        """It may show only what their `conditions` tell."""
+    def posture(self, state: StateT, piece: Any) -> Posture:
+        """It may show only what anyone who sees the piece could tell."""
         return Posture()
 
     def board(self, state: StateT) -> Board | None:

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from operator import attrgetter
-from typing import Annotated, Any, ClassVar, Generic, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
 
 from msgspec import Meta, Struct, field
+from msgspec.structs import replace
 
 from kiai.errors import KeyPath, Problem
+from kiai.kernel.looks import Look, Size, body_for, usual_look
 from kiai.kernel.phrases import when_for
 from kiai.kernel.powers.entries import Condition, Form, Technique
 from kiai.kernel.powers.library import Powers
@@ -22,6 +24,7 @@ from kiai.kernel.records import (
     Record,
     refers_to,
 )
+from kiai.kernel.scenery import Scenery
 from kiai.kernel.scenes.tables import CueTable, GoalTable, Zone
 from kiai.names import fold
 
@@ -63,6 +66,8 @@ class BaseSheet(Record, frozen=True, kw_only=True, dict=True):
     bystander: bool = False
     carrier: Annotated[Name, refers_to("fighter")] | None = field(default=None, name="with")
     note: Note = ""
+    size: Size | None = None
+    look: Look | None = None
     now: dict[str, Reading] = {}
     """Meters that start below their maximum."""
     techniques: tuple[Name | Technique, ...] = ()
@@ -87,6 +92,21 @@ class BaseSheet(Record, frozen=True, kw_only=True, dict=True):
     def starting_side(self) -> str:
         """A fighter with none is a side alone, and a bystander with none is on none."""
         return self.side or ("" if self.bystander else self.name)
+
+    @property
+    def people(self) -> str:
+        """Their race, in a game that has races."""
+        return ""
+
+    @cached_property
+    def whole_look(self) -> Look:
+        body = body_for(self.name, is_alive=not self.bystander) or "person"
+        return (self.look or Look()).over(usual_look(self.name, self.people, body))
+
+    def renamed(self, name: str) -> Self:
+        """They go on looking as they did."""
+        twin = replace(self, name=name)
+        return twin if twin.whole_look == self.whole_look else replace(twin, look=self.whole_look)
 
     @cached_property
     def handle(self) -> Handle:
@@ -113,13 +133,14 @@ SheetT = TypeVar("SheetT", bound=BaseSheet)
 
 
 class BaseSetup(Record, Generic[SheetT], frozen=True, kw_only=True):
-    """A whole encounter. A system adds its `rules`, its `scene` and any tables of its own."""
+    """A whole encounter. A system adds its `rules`, and any tables of its own."""
 
     THINGS: ClassVar[tuple[tuple[str, ...], ...]] = ()
     """The lists of whatever can be targeted, besides fighters."""
 
     title: Note = ""
     note: Note = ""
+    scene: Scenery = Scenery()
     fighter: tuple[SheetT, ...] = ()
     form: tuple[Form, ...] = ()
     technique: tuple[Technique, ...] = ()

@@ -15,10 +15,12 @@ from msgspec.structs import replace
 
 from kiai.kernel.arithmetic import DAMAGE, EVERY_ROLL, Modifier
 from kiai.kernel.ending import Ending
+from kiai.kernel.looks import Look, body_for, usual_look
 from kiai.kernel.powers.entries import Technique, Trait
 from kiai.kernel.powers.library import Powers
 from kiai.kernel.powers.rules import PowerRules
 from kiai.kernel.records import MAX_NUMBER, BoardKind, Point
+from kiai.kernel.scenery import Scenery
 from kiai.kernel.scenes.script import AT_THE_EDGE, Script, SoFar, Whereabouts
 from kiai.kernel.sheets import Meter
 from kiai.kernel.when import ANYTHING
@@ -143,6 +145,10 @@ class Piece(Struct, kw_only=True, omit_defaults=True):
             return not self.health and self.character == self.id
         return self.out not in (WAITING, FUSED)
 
+    def appearance(self) -> tuple[Look, str | None]:
+        """Its look and any size, outside a form."""
+        return usual_look(self.name, body=body_for(self.name, is_alive=False) or "crate"), None
+
     def bears(self, name: str) -> bool:
         """Whether it has that condition or form, or is in that one of the `HOLDS`."""
         return False
@@ -266,6 +272,9 @@ class BaseFighter(Piece, kw_only=True):
     def bears(self, name: str) -> bool:
         return any(keyword(effect.label) == keyword(name) for effect in self.effects)
 
+    def appearance(self) -> tuple[Look, str | None]:
+        return self.written.whole_look, self.written.size
+
     def refresh(self) -> None:
         """Work out again whatever the system keeps of the sheet's figures."""
 
@@ -331,7 +340,7 @@ class BaseState(Struct, Generic[FighterT], kw_only=True):
 
     title: str = ""
     rules: Any
-    scene: Any
+    scene: Scenery = Scenery()
     powers: Powers = Powers()
     fighters: list[FighterT] = []
     things: list[Any] = []

@@ -11,8 +11,11 @@ from kiai.kernel.effects import describe, distinct, time_left
 from kiai.kernel.ending import Ending, verdict
 from kiai.kernel.events import Event, Seat
 from kiai.kernel.hooks import AnyHooks
+from kiai.kernel.looks import Look, size_of
 from kiai.kernel.powers.entries import color_of
+from kiai.kernel.powers.forms import any_form
 from kiai.kernel.records import Point
+from kiai.kernel.scenery import Backdrop
 from kiai.kernel.scenes.sentences import Coming, still_to_come
 from kiai.kernel.scenes.showing import (
     Countdown,
@@ -23,7 +26,7 @@ from kiai.kernel.scenes.showing import (
     zone_views,
 )
 from kiai.kernel.sheets import Meter
-from kiai.kernel.state import REMOVED, WAITING, BaseFighter, BaseState, Piece
+from kiai.kernel.state import FLED, FUSED, REMOVED, WAITING, BaseFighter, BaseState, Piece
 from kiai.names import counted, sentence
 
 THE_GM = "GM"
@@ -57,7 +60,9 @@ class PieceView(Struct, frozen=True):
     health: str
     meters: dict[str, Meter]
     at: Point | None
-    color: str | None
+    look: Look
+    size: float
+    color: str | None = None
     group: str | None = None
     """The same for those whom one `count` made."""
     form: str = ""
@@ -72,6 +77,11 @@ class PieceView(Struct, frozen=True):
         """For a bar. If the figure is secret, it is the middle of what the word could mean."""
         meter = next(iter(self.meters.values()), None)
         return meter.now / meter.max if meter and meter.max else _ROUGHLY[self.health]
+
+    @property
+    def has_left(self) -> bool:
+        """Whether they are out, and no body lies where they were."""
+        return self.out and self.conditions[0] in (FLED, FUSED)
 
     @property
     def timed_conditions(self) -> list[str]:
@@ -99,6 +109,7 @@ class View(Struct, frozen=True):
     things: tuple[PieceView, ...]
     meter_labels: dict[str, str]
     board: Board | None
+    backdrop: Backdrop
     duels: tuple[DuelView, ...]
     goals: tuple[GoalView, ...]
     countdowns: tuple[Countdown, ...]
@@ -161,6 +172,7 @@ def view(
         things=tuple(piece for id, piece in seen.items() if id < 0),
         meter_labels={k: label for id in seen for k, label in state.piece(id).METERS.items()},
         board=board and board.including(piece.at for piece in seen.values() if piece.at),
+        backdrop=Backdrop.of(state.scene, state.ground),
         duels=() if state.over else tuple(_duels(system.duels(state), seen)),
         goals=tuple(goal_views(state, seat)),
         countdowns=tuple(countdowns(state, seat)),
@@ -215,6 +227,7 @@ def _piece_view(
     else:
         known = [piece.health_key] if seat.open_health else []
     effects = (*_conditions(system, state, piece), *_in_the_scene(state, piece, seat))
+    look, size = piece.appearance()
     view = PieceView(
         key=key,
         name=piece.name,
@@ -225,24 +238,39 @@ def _piece_view(
         health=piece.health_word(),
         meters={key: piece.meter(key) for key in known},
         at=piece.at if placed else None,
-        color=None,
+        look=look,
+        size=size_of(look, size),
         effects=effects,
         zones=() if piece.has_fled else tuple(state.script.zones[id].name for id in piece.zones),
         bystander=isinstance(piece, BaseFighter) and piece.bystander,
     )
-    if piece.out or not isinstance(piece, BaseFighter):
+    if piece.out:
         return view
-    return replace(
-        view,
-        color=next(filter(None, (each.color for each in piece.effects)), None),
-        form=piece.form,
-        posture=system.posture(state, piece),
-    )
+    view = replace(view, posture=_posture(system, state, piece, seat))
+    if not isinstance(piece, BaseFighter):
+        return view
+    view = replace(view, color=next(filter(None, (each.color for each in piece.effects)), None))
+    if not (form := piece.form and any_form(state, piece, piece.form)):
+        return replace(view, form=piece.form)
+    look = (form.look or Look()).over(replace(look, hair="flame"))
+    return replace(view, form=piece.form, look=look, size=size_of(look, form.size or size))
+
+
+def _posture(system: AnyHooks, state: BaseState[Any], piece: Piece, seat: Seat) -> Posture:
+    posture, way = system.posture(state, piece), piece.way
+    if piece.carrier is not None and seat.sees(carrier := state.piece(piece.carrier)):
+        posture = replace(posture, beside=carrier.name)
+    if way.zone is not None:
+        share = min(1, way.steps / state.script.zones[way.zone].steps)
+        posture = replace(posture, toward=way.zone, progress=round(share, 2))
+    return replace(posture, pushed=way.pushed) if way.pushed else posture
 
 
 def _conditions(system: AnyHooks, state: BaseState[Any], piece: Piece) -> Iterator[ConditionView]:
+    thrown = None if piece.out else system.posture(state, piece).thrown
     for name in [piece.out] if piece.out else system.conditions(state, piece):
-        yield ConditionView("state", name, name)
+        lasts = f"{thrown.far}, for {thrown.lasts}" if thrown and name == "thrown" else ""
+        yield ConditionView("state", name, name, lasts)
     for name in () if piece.out else system.counts(state, piece):
         yield ConditionView("count", name, name)
     if piece.hidden:

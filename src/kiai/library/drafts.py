@@ -38,7 +38,7 @@ _OWN = "own-"
 IN_USE = threading.RLock()
 
 
-class Draft(Struct):
+class Draft(Struct, omit_defaults=True):
     """An encounter as it has been typed so far, mistakes and all."""
 
     purpose: ClassVar[Literal["encounter", "episode", "tables"]] = "encounter"
@@ -46,6 +46,8 @@ class Draft(Struct):
     system_id: str
     typed: dict[str, Any]
     version: int = 1
+    folder: str = ""
+    """Where it has been read from, and where its picture is. This is never stored."""
 
     @staticmethod
     def of(tables: dict[str, Any]) -> "Draft":
@@ -113,8 +115,9 @@ class Draft(Struct):
         fighters, where = enumerate(self.typed.get("fighter", ())), TOP.key("fighter")
         sideless = (where.item(n, each.get("name")) for n, each in fighters if _is_sideless(each))
         unasked = [each.key("side").problem(which_side(self.sides)) for each in sideless]
+        folder = Path(self.folder) if self.folder else None
         try:
-            encounter = from_tables(self.tables(), "This encounter", party=party)
+            encounter = from_tables(self.tables(), "This encounter", folder=folder, party=party)
         except EncounterError as error:
             raise EncounterError.of([*unasked, *error.problems]) if unasked else error from None
         if unasked:
@@ -194,8 +197,8 @@ def read(path: Path) -> Draft:
     if not converter.fits(kind, draft.typed):
         raise SaveError(path, "It is damaged: it is not an encounter as the builder writes one.")
     if draft.version < VERSION:
-        return Draft(draft.system_id, converter.upgraded(kind, draft.typed, draft.version), VERSION)
-    return draft
+        draft.typed = converter.upgraded(kind, draft.typed, draft.version)
+    return Draft(draft.system_id, draft.typed, VERSION, str(path.parent))
 
 
 def write(path: Path, draft: Draft) -> None:
@@ -217,7 +220,7 @@ def at(data: Path, where: Location) -> Draft:
     if where.name.startswith(_OWN):
         return TablesDraft(draft.system_id, draft.typed, VERSION)
     with Saga(saga_folder(data, where.saga)).reading() as saga:
-        return EpisodeDraft(draft.system_id, draft.typed, VERSION, party=saga.party())
+        return EpisodeDraft(draft.system_id, draft.typed, VERSION, draft.folder, party=saga.party())
 
 
 def create(data: Path, tables: dict[str, Any], saga: str = "") -> Location:

@@ -67,12 +67,12 @@ def widgets_of(draft: Draft) -> list[Widget]:
     """Wherever an entry can be named, those that there are by now are offered."""
     powers_at, built_in = _powers(draft, draft.tables()), draft.system.sheet.BUILT_IN
     made = WidgetMaker(draft.system, powers_at).widgets(type_info(draft.system.setup), draft.typed)
-    sides, health = draft.sides, draft.system.fighter.health_key
+    sides = draft.sides
     offered = offered_by(draft, powers_at(""))
     for top in made:
         for place, item in enumerate(top.children if top.key in ("fighter", "zone") else ()):
             holder = draft.typed[top.key][place]
-            item.children = [each for each in item.children if is_of_use(each, holder, health)]
+            item.children = [each for each in item.children if is_of_use(each, holder, draft)]
         if top.key == "rules" and draft.joined_by():
             _leave_open(top, draft.typed.get("rules", {}))
         for each in top.walk():

@@ -9,6 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from kiai.encounter.foes import foes_of
+from kiai.encounter.party import PLACING
 from kiai.encounter.patterns import Cast, Pattern
 from kiai.encounter.sides import FOES
 from kiai.errors import EncounterError, Refused
@@ -22,7 +23,19 @@ from kiai.library.dropdowns import Offered, when_rows, whom_row, whom_text
 from kiai.library.fields import Widget
 from kiai.library.typed import Typed
 
-_OF_A_BYSTANDER = ("name", "side", "count", "at", "hidden", "enters", "bystander", "with", "note")
+_OF_A_BYSTANDER = (
+    "name",
+    "side",
+    "count",
+    "at",
+    "hidden",
+    "enters",
+    "bystander",
+    "with",
+    "note",
+    "size",
+    "look",
+)
 _STAND_INS = {"Heroes": "Rival", FOES: "Soldier"}
 """The kind of ready-made fighter that fills a side which a pattern needs."""
 
@@ -83,12 +96,14 @@ def offer_names(widget: Widget, offered: Offered, sides: list[str], powers: Powe
             widget.kind, widget.choices = "choice", list(filter(None, dict.fromkeys(names)))
 
 
-def is_of_use(widget: Widget, holder: Typed, health_key: str) -> bool:
+def is_of_use(widget: Widget, holder: Typed, draft: Draft) -> bool:
     """Whether a field of a sheet or a zone is worth showing. One that is filled in always is."""
     if holder.get(widget.key, []) != []:
         return True
+    if widget.path.startswith("fighter") and draft.only_places(holder):
+        return widget.key in PLACING
     if holder.get("bystander"):
-        return widget.key in (*_OF_A_BYSTANDER, health_key)
+        return widget.key in (*_OF_A_BYSTANDER, draft.system.fighter.health_key)
     return widget.key != "with" and (widget.key != "cover" or bool(widget.choices))
 
 

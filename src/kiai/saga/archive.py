@@ -31,7 +31,8 @@ TOO_LARGE = (
 
 _CONTENTS = "contents.json"
 """It names every other file, so that one that has been taken out or put in is noticed."""
-_DRAFT = re.compile(rf"{ENCOUNTERS}/[0-9a-f]{{12}}\.json")
+_DRAFT = re.compile(rf"{ENCOUNTERS}/[0-9a-f]{{12}}\.(?:json|webp)")
+"""A fight that is being prepared, or a picture for one."""
 _OURS = re.compile(rf"{re.escape(JOURNAL)}|{EPISODES}/{STEM}\.kiai|{_DRAFT.pattern}")
 _THE_JOURNAL = re.compile(rf"(?:[^/.][^/]*/)?{re.escape(JOURNAL)}")
 _CLUTTER = re.compile(
@@ -58,7 +59,7 @@ def export(folder: Path, file: Path) -> list[str]:
             journal.copy_to(copy / JOURNAL)
         notes = _copy_episodes(folder, copy)
         files = {_name(each, copy): each for each in copy.rglob("*") if each.is_file()}
-        drafts = {_name(each, folder): each for each in (folder / ENCOUNTERS).glob("*.json")}
+        drafts = {_name(each, folder): each for each in (folder / ENCOUNTERS).glob("*")}
         files |= {name: each for name, each in drafts.items() if _DRAFT.fullmatch(name)}
         if len(files) > MAX_FILES or sum(f.stat().st_size for f in files.values()) > MAX_BYTES:
             raise SaveError(folder, f"{TOO_LARGE} Copy its folder instead.")

@@ -16,6 +16,7 @@ from kiai.encounter.walk import read_as
 from kiai.errors import Refused, blaming
 from kiai.kernel.arithmetic import clamp
 from kiai.kernel.dice import SeededDice
+from kiai.kernel.looks import Look
 from kiai.kernel.records import MAX_NAME
 from kiai.kernel.sheets import BaseSetup, BaseSheet
 from kiai.names import counted, keyword, label, matches, pick
@@ -43,6 +44,7 @@ class Choices(Struct, frozen=True):
     figures: dict[str, int] = {}
     picks: tuple[str, ...] = ()
     signature: str = ""
+    look: Look = Look()
 
 
 class Wizard:
@@ -165,6 +167,7 @@ class Design:
             signature = values.text(choices.signature, MAX_NAME, required=False)
         keys = self.figures | self.system.growth.newcomer(choices.race, signature)
         sheet = read_as(keys | {"name": name if keyword(name) else _NAMELESS}, self.system.sheet)
+        sheet = replace(sheet, look=choices.look if choices.look != Look() else None)
         return SoloFight(self.system, self._wizard.setup, sheet)
 
     @cached_property

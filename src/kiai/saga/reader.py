@@ -200,6 +200,7 @@ class SagaReader:
         }
         return Dossier(
             self._character(member, solo),
+            member.sheet.whole_look,
             member.player if is_theirs else "",
             list(growth.standing(career)),
             solo.derived,

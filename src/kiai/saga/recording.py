@@ -172,7 +172,8 @@ def _recorded(
                 bounds = numbers_of(system.sheet)[key]
                 now = clamp(own + now - was, bounds.low, bounds.high)
             own = merged.figure(key) if own is None and type(now) is int else own
-            changes.append(f"{label(key)} goes from {in_words(own)} to {in_words(now)}.")
+            if key != "look":
+                changes.append(f"{label(key)} goes from {in_words(own)} to {in_words(now)}.")
         merged = replace(merged, **{attribute: now})
     try:
         merged, after = (self_contained(system, each, gained) for each in (merged, left.sheet))

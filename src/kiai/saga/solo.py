@@ -65,6 +65,7 @@ class SoloFight:
 
     def revised(self, sheet: BaseSheet, wounds_of: "SoloFight | None" = None) -> BaseSheet:
         """A changed sheet, checked and with all that follows. Its wounds stay as deep."""
+        sheet = replace(sheet, name=self.sheet.name).renamed(sheet.name)
         sheet = read_as(as_written(replace(sheet, now={})), self.system.sheet)
         check_sheet(self.system, self.state, sheet)
         after = SoloFight(self.system, self.setup, self.system.growth.revised(self.sheet, sheet))

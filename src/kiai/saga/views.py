@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from kiai.kernel.looks import Look
 from kiai.kernel.offers import Offer
 from kiai.kernel.sheets import Meter
 from kiai.names import listed, sentence
@@ -64,6 +65,7 @@ class Dossier(Struct, frozen=True):
     """All that a page shows of one character."""
 
     view: CharacterView
+    look: Look
     player: str
     """Empty, unless they are the viewer's to run."""
     standing: list[str]

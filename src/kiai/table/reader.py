@@ -15,6 +15,7 @@ from kiai.table.commands.command import TableContext
 from kiai.table.commands.registry import commands_of
 from kiai.table.from_here import FromHere
 from kiai.table.history import portrait_owners
+from kiai.table.history.backdrops import backdrop_digests
 from kiai.table.history.moves import before_last_post
 from kiai.table.history.saved_fight import SavedFight
 from kiai.table.output import odds
@@ -126,7 +127,7 @@ class Reader:
         return portrait_owners.portraits(self._fight, viewer)
 
     def unportrayed(self) -> list[Role]:
-        """The fighters for whom neither a portrait nor the emblem has been chosen."""
+        """The fighters for whom neither a portrait nor their figure has been chosen."""
         chosen = {fighter.id for fighter, _ in portrait_owners.chosen_portraits(self._fight)}
         return [role for role in self.roles(THE_GM) if role.id not in chosen]
 
@@ -136,8 +137,13 @@ class Reader:
             self.system, (now := self._fight.snapshot()).state, viewer.seat(now)
         )
 
+    @property
+    def backdrops(self) -> tuple[int, ...]:
+        """The digests of the GM's picture and of its small copy, which `portrait` gives too."""
+        return backdrop_digests(self._fight)
+
     def portrait(self, viewer: Viewer, digest: int) -> bytes:
-        if digest not in self.portraits(viewer).values():
+        if digest not in (*self.portraits(viewer).values(), *self.backdrops):
             raise NoSuchLink
         return self._fight.journal.portrait(digest)
 

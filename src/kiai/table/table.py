@@ -25,6 +25,7 @@ from kiai.table.commands.amending import Amend, PutBefore
 from kiai.table.commands.command import Answering, TableCommand, TableContext
 from kiai.table.commands.registry import commands_of
 from kiai.table.history import portrait_owners
+from kiai.table.history.backdrops import keep_backdrop
 from kiai.table.history.saved_fight import SavedFight
 from kiai.table.output import odds, survivors
 from kiai.table.output.help import Help
@@ -69,7 +70,10 @@ class Table:
         ids = [id for name in real_dice for id in take_pieces(split(name), snapshot, THE_GM)]
         snapshot.controls = Controls(real_dice={id: "real" for id in ids if id >= 0})
         file = None if path is None else Path(path)
-        return cls(SavedFight.new(file, encounter.system, seed, snapshot), file and file.parent)
+        picture = encounter.backdrop()
+        furnish = (lambda fight: keep_backdrop(fight, picture)) if picture else None
+        store = SavedFight.new(file, encounter.system, seed, snapshot, furnish)
+        return cls(store, file and file.parent)
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> Self:

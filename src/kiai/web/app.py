@@ -16,10 +16,9 @@ from litestar.types import ASGIApp
 
 from kiai.errors import NoSuchLink
 from kiai.host.host import Host
-from kiai.names import printable
 from kiai.web import refusals
 from kiai.web.once import Once
-from kiai.web.render import emblems
+from kiai.web.render import art
 from kiai.web.render.pages import STATIC, page, picture
 from kiai.web.requests import fields_in, host_for
 from kiai.web.routes import (
@@ -29,6 +28,7 @@ from kiai.web.routes import (
     home,
     invitations,
     library,
+    placing,
     saga,
     saga_api,
     saga_gm,
@@ -46,6 +46,7 @@ _PATHS = {
     home: "/gm/{gm:str}",
     library: "/gm/{gm:str}/library",
     builder: "/gm/{gm:str}/build/{name:str}",
+    placing: "/gm/{gm:str}/build/{name:str}",
     simulating: "/gm/{gm:str}/build/{name:str}",
     saga_gm: "/gm/{gm:str}/saga/{name:str}",
     saga: "/s/{token:str}",
@@ -72,11 +73,9 @@ async def static(name: FromPath[str]) -> Response[bytes]:
     return Response(STATIC[name].read_bytes(), media_type=_MEDIA_TYPES[name.rpartition(".")[2]])
 
 
-@get("/emblems/{seed:int}/{mark:str}", include_in_schema=False)
-async def emblem(seed: FromPath[int], mark: FromPath[str]) -> Response[str]:
-    if len(mark) > emblems.LONGEST_MARK or printable(mark) != mark:
-        raise NoSuchLink
-    return picture(emblems.Emblem(seed, mark).drawn(), "image/svg+xml")
+@get("/art/{path:path}", include_in_schema=False)
+async def drawing(path: FromPath[str]) -> Response[str]:
+    return picture(art.drawing(path), art.MEDIA_TYPE)
 
 
 def _only_the_gm(connection: ASGIConnection[Any, Any, Any, Any], _: BaseRouteHandler) -> None:
@@ -94,7 +93,7 @@ def _router(module: ModuleType, path: str) -> Router:
 
 def routes_of(host: Host) -> Litestar:
     return Litestar(
-        [doorstep, static, emblem, *(_router(module, path) for module, path in _PATHS.items())],
+        [doorstep, static, drawing, *(_router(module, path) for module, path in _PATHS.items())],
         state=State({"host": host}),
         dependencies={"host": Provide(host_for, sync_to_thread=False), "asked": fields_in},
         exception_handlers={Exception: refusals.from_a_route},

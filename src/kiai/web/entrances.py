@@ -11,7 +11,7 @@ from kiai.errors import Refused
 from kiai.names import quoted
 
 DOORS_WITH_A_TOKEN = ("api", "s", "t", "tools")
-DOORS_FOR_ALL = ("", "static", "emblems")
+DOORS_FOR_ALL = ("", "static", "art")
 _DOORS = ("gm", *DOORS_WITH_A_TOKEN, *DOORS_FOR_ALL)
 
 

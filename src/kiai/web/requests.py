@@ -7,12 +7,12 @@ from typing import Any, TypeAlias
 import litestar
 from litestar.di import NamedDependency
 
-from kiai import portraits
 from kiai.contract.system import AnySystem
 from kiai.encounter import files
 from kiai.encounter.mending import as_meant
-from kiai.errors import Mendable, Refused
+from kiai.errors import Mendable
 from kiai.host.host import Host
+from kiai.pictures import PORTRAIT, Purpose
 
 Request: TypeAlias = litestar.Request[Any, Any, Any]
 Done: TypeAlias = dict[str, Any]
@@ -61,11 +61,10 @@ async def uploaded_tables(request: Request, system: AnySystem | None = None) -> 
     return await asyncio.to_thread(read)
 
 
-async def uploaded_picture(request: Request) -> bytes:
+async def uploaded_picture(request: Request, purpose: Purpose = PORTRAIT) -> bytes:
     """The body. Its route has no limit of its own, so that the refusal can name this one."""
     picture = bytearray()
     async for chunk in request.stream():
         picture += chunk
-        if len(picture) > portraits.MAX_BYTES:
-            raise Refused(portraits.TOO_LARGE)
+        purpose.check_bytes(len(picture))
     return bytes(picture)

@@ -8,10 +8,12 @@ import msgspec
 from msgspec.structs import replace
 
 from kiai.errors import Refused
+from kiai.kernel.board import move
 from kiai.kernel.edits.edit import Edit, fighters_among, present, roll_for_gm, side_called
 from kiai.kernel.edits.slots import record_slots, with_value
 from kiai.kernel.fight import AnyFight
-from kiai.kernel.records import MAX_PIECES, Flaw
+from kiai.kernel.looks import Look
+from kiai.kernel.records import MAX_PIECES, Flaw, Point
 from kiai.kernel.sheets import BaseSheet
 from kiai.kernel.state import REMOVED, WAITING, BaseFighter, BaseState
 from kiai.names import fold, quoted, suggestion
@@ -58,6 +60,25 @@ class Add(Edit, frozen=True, tag="add"):
             told = "{} joins the fight" + (", for {}." if fighter.side else ".")
             fight.note(told, fighter, fighter.side)
             fight.admit(fighter)
+
+
+class AddObject(Edit, frozen=True, tag="add object"):
+    name: str
+    at: Point
+    health: int
+    look: Look
+    before: int
+    """How many pieces there have been. Later inputs count on the id that it gets."""
+
+    def apply(self, fight: AnyFight) -> None:
+        state = fight.state
+        if len(state.fighters) + len(state.things) != self.before:
+            raise Refused("Something else has been added before this.")
+        if len(state.pieces()) >= MAX_PIECES:
+            raise Refused(TOO_MANY)
+        piece = fight.system.add_object(fight, self.name, self.at, self.health, self.look)
+        move(state, piece, piece.at)
+        fight.note("The GM adds {}.", piece)
 
 
 def start_meters(fight: AnyFight, fighter: BaseFighter) -> list[Flaw]:

@@ -19,6 +19,7 @@ from kiai.kernel.fight import AnyFight
 from kiai.kernel.powers.figures import numbers_of, refigure
 from kiai.kernel.powers.forms import drop, forms_of
 from kiai.kernel.powers.library import SHEET_KEYS
+from kiai.kernel.scenery import Scenery
 from kiai.kernel.schema import whole_number_type
 from kiai.kernel.state import BaseFighter, BaseState, Piece
 from kiai.names import fold, listed
@@ -192,7 +193,9 @@ class SetTable(Edit, frozen=True, tag="set table"):
         slot, record = table_slots(state, self.table)[self.key], getattr(state, self.table)
         value = self.to.after(fight, getattr(record, slot.attribute), slot)
         setattr(state, self.table, with_value(record, self.key, slot, value))
+        fight.system.lay_out(state)
         relocate_everyone(state)
         for piece in state.pieces():
             fight.system.refit(fight, piece, copy(piece))
-        fight.note("From now on: {} = {}.", self.key, in_words(value))
+        note = fight.note_for_gm if self.key in Scenery.__struct_fields__ else fight.note
+        note("From now on: {} = {}.", self.key, in_words(value))

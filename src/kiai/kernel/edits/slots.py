@@ -53,15 +53,14 @@ def slots_of(system: AnyHooks, kind: type[Piece]) -> Mapping[str, Slot]:
             found[key] = Slot("piece", key, declared)
     if issubclass(kind, BaseFighter):
         for key, slot in record_slots(system.sheet).items():
-            if key not in BaseSheet.__struct_fields__ or key in SHEET_KEYS:
+            if key not in BaseSheet.__struct_fields__ or key in (*SHEET_KEYS, "size", "look"):
                 found.setdefault(f"max_{key}" if key in kind.METERS else key, slot)
         found["note"] = Slot("sheet", "note", Note)
     return found
 
 
 def table_slots(state: BaseState[Any], table: str) -> Mapping[str, Slot]:
-    record: Any = getattr(state, table)
-    return record_slots(record.__class__) if record else {}
+    return record_slots(getattr(state, table).__class__)
 
 
 def in_words(value: object) -> str:

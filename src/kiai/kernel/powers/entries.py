@@ -10,6 +10,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self, TypeAlias
 from msgspec import Meta, Struct
 from msgspec.structs import fields, replace
 
+from kiai.kernel.looks import Look, Size
 from kiai.kernel.phrases import shape_of, when_for
 from kiai.kernel.powers.quantities import (
     Formula,
@@ -112,7 +113,7 @@ class Power(Record, frozen=True, kw_only=True, dict=True):
         return type(self)(name=name, **keys)
 
     def in_effect(self) -> Self:
-        for_show = {"shout": None, "color": None, "count": None}
+        for_show = dict.fromkeys(("shout", "color", "count", "size", "look"))
         return replace(self, **{k: each for k, each in for_show.items() if hasattr(self, k)})
 
 
@@ -162,6 +163,8 @@ class Form(Condition, frozen=True, kw_only=True):
     lasts: Lasts | None = None
     shout: _Shout | None = None
     color: _Color | None = None
+    size: Size | None = None
+    look: Look | None = None
 
     @cached_property
     def time(self) -> Span | None:

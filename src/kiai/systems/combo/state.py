@@ -109,7 +109,6 @@ class Exchange(Struct, frozen=True):
 
 class State(BaseState[Fighter], kw_only=True):
     rules: Switches
-    scene: None = None
     powers: ComboPowers = ComboPowers()
     corners: tuple[Point, Point] | None = None  # of the board, once the fighters stand on it
     ranking: tuple[int, ...] = ()  # the order of every round, but for surprise in the first

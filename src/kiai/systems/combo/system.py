@@ -5,13 +5,14 @@ from typing import Any, ClassVar
 
 from kiai.contract.system import Pace, System, Threat
 from kiai.errors import Refused
-from kiai.kernel.board import Board, Posture, box_around, corners_of, move
+from kiai.kernel.board import Board, Posture, box_around, corners_of, move, spaces_over
 from kiai.kernel.dice import Test
 from kiai.kernel.events import Seat
 from kiai.kernel.order import Shift, inserted
 from kiai.kernel.powers.teamwork import Called
 from kiai.kernel.powers.techniques import Incoming
 from kiai.kernel.records import Point
+from kiai.kernel.scenery import Backdrop
 from kiai.names import counted, keyword
 from kiai.systems.combo import abilities, tactics
 from kiai.systems.combo.analysis import warnings
@@ -88,6 +89,8 @@ class Combo(System[State, Fighter]):
             (left, top), (right, bottom) = corners_of(zone)
             beyond = (left - 1, top - 1), (right + 1, bottom + 1)
             state.corners = state.corners and box_around(*state.corners, *beyond)
+        if state.corners and (extent := Backdrop.of(state.scene, state.ground).extent):
+            state.corners = box_around(*state.corners, *spaces_over(extent, state.ground))
 
     def arrive(self, state: State, me: Fighter) -> None:
         if not me.hidden:

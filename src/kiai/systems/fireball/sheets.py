@@ -255,6 +255,10 @@ class Sheet(BaseSheet, frozen=True, kw_only=True):
     def kind(self) -> Race:
         return self.own_race or race_called(self.race or "") or _NO_RACE
 
+    @property
+    def people(self) -> str:
+        return self.race or ""
+
     @cached_property
     def all_powers(self) -> tuple[str, ...]:
         return (*self.powers, *self.kind.innate)

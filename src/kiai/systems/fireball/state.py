@@ -121,7 +121,6 @@ class Fighter(BaseFighter, kw_only=True):
 
 class State(BaseState[Fighter], kw_only=True):
     rules: Switches
-    scene: None = None
     powers: FireballPowers = FireballPowers()
     order: TurnOrder = TurnOrder()
     pass_number: int = 0

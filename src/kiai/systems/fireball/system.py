@@ -170,6 +170,6 @@ class Fireball(System[State, Fighter]):
             a, b = sorted((battle.mine, battle.theirs), key=lambda side: side.who)
             yield Duel((a.who, b.who), (a.damage, b.damage), "damage", (a.color, b.color))
 
-    def posture(self, state: State, fighter: Fighter) -> Posture:
-        charge = fighter.charge
-        return Posture(fighter.airborne, charge.stage if charge else 0)
+    def posture(self, state: State, piece: Fighter) -> Posture:
+        charge = piece.charge
+        return Posture(piece.airborne, charge.stage if charge else 0)

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta
 
 from kiai.errors import Problem
+from kiai.kernel.looks import Look, Size
 from kiai.kernel.powers.entries import Signature, Technique
 from kiai.kernel.records import (
     Amount,
@@ -23,6 +24,7 @@ from kiai.kernel.records import (
     repeated_names,
     written_with,
 )
+from kiai.kernel.scenery import Scenery
 from kiai.kernel.sheets import BaseSetup, BaseSheet
 from kiai.names import fold, suggestion
 from kiai.systems.zt import tables
@@ -41,6 +43,7 @@ Species = Annotated[
 ]
 BuiltIn = Literal["flight", "deflection", "iron skin", "super reflex", "super strength", "fusion"]
 _BUILT_IN: tuple[str, ...] = get_args(BuiltIn)
+_OF_A_THING = written_with(("body", "color"))
 _SPELLINGS = {typed: name for name in _BUILT_IN for typed in (name, name.replace(" ", ""))}
 
 
@@ -96,9 +99,11 @@ class ObjectSheet(Record, frozen=True, kw_only=True):
     armor: Amount = 0
     points: Positive = 10
     weight: Weight | None = None
+    size: Size | None = None
+    look: Annotated[Look, _OF_A_THING] | None = None
 
 
-class Scene(Record, frozen=True, kw_only=True):
+class Scene(Scenery, frozen=True, kw_only=True):
     cover: tuple[Annotated[str, entry_of(tables.SCENE_COVER)], ...] = ()
     objects: tuple[ObjectSheet, ...] = ()
 
@@ -147,6 +152,10 @@ class Sheet(BaseSheet, frozen=True, kw_only=True):
 
     def figure(self, key: str) -> int | None:
         return {"hits": self.base_hits, "defense": self.base_defense}.get(key, super().figure(key))
+
+    @property
+    def people(self) -> str:
+        return self.species
 
     @cached_property
     def has_ki(self) -> bool:
@@ -222,6 +231,8 @@ class VehicleSheet(Record, frozen=True, kw_only=True):
     cars: AtLeastOnce = 1
     mecha: bool | None = None
     weight: Weight | None = None
+    size: Size | None = None
+    look: Annotated[Look, _OF_A_THING] | None = None
 
     @property
     def crew(self) -> list[str]:

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from kiai.kernel.fight import Fight as KernelFight
+from kiai.kernel.looks import Look
 from kiai.kernel.powers.entries import Technique
 from kiai.kernel.powers.figures import changes_to
 from kiai.kernel.records import MAX_NUMBER, BoardKind, Point
@@ -228,6 +229,11 @@ class Thing(Piece, kw_only=True, tag_field="thing", tag="object"):
     weight: str | None = None
     held_by: int | None = None
     aloft: Aloft | None = None
+    look: Look | None = None
+    size: str | None = None
+
+    def appearance(self) -> tuple[Look, str | None]:
+        return self.look or super().appearance()[0], self.size
 
 
 class Vehicle(Thing, kw_only=True, tag="vehicle"):
@@ -243,7 +249,7 @@ class Vehicle(Thing, kw_only=True, tag="vehicle"):
 
 class State(BaseState[Fighter], kw_only=True):
     rules: Switches
-    scene: Scene
+    scene: Scene = Scene()
     powers: ZTPowers = ZTPowers()
     things: list[Thing | Vehicle] = []
     phase: int = 0  # counted from the start of the fight

@@ -1,19 +1,22 @@
 """ZT as the layers above see it."""
 
 from collections.abc import Iterable, Mapping
+from math import dist
 from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta
 from msgspec.structs import replace
 
 from kiai.contract.system import Pace, System, Threat
-from kiai.kernel.board import Board, Duel, Posture, move
+from kiai.kernel.board import Board, Duel, Posture, Thrown, move
 from kiai.kernel.dice import Test
 from kiai.kernel.events import Seat
+from kiai.kernel.looks import Look
 from kiai.kernel.order import Shift
 from kiai.kernel.powers.teamwork import Called
 from kiai.kernel.powers.techniques import Incoming
 from kiai.kernel.records import Amount, Point
+from kiai.names import counted
 from kiai.systems.zt import tactics
 from kiai.systems.zt.analysis import threats
 from kiai.systems.zt.analysis.figures import conditions, figures, warnings
@@ -34,7 +37,7 @@ from kiai.systems.zt.rules.space import relocate
 from kiai.systems.zt.rules.tackles import TackleAttack
 from kiai.systems.zt.rules.throws import ThrownAttack
 from kiai.systems.zt.rules.vehicles import DriveBy, FailedStunt, claim_vehicle, place_vehicle
-from kiai.systems.zt.sheets import Covered, Setup, Sheet, Switches
+from kiai.systems.zt.sheets import Covered, ObjectSheet, Setup, Sheet, Switches
 from kiai.systems.zt.state import Fight, Fighter, State, Thing, Vehicle
 
 
@@ -100,7 +103,7 @@ class ZT(System[State, Fighter]):
     )
 
     def start(self, setup: Setup) -> State:
-        state = ZTState(rules=setup.rules, scene=setup.scene, stack=[turns.NewPhase()])
+        state = ZTState(rules=setup.rules, stack=[turns.NewPhase()])
         for sheet in setup.scene.objects:
             placing.place_object(state, sheet, (placing.METRES_BETWEEN_SIDES // 2, 0))
         self.add_all(state, setup)
@@ -239,6 +242,26 @@ class ZT(System[State, Fighter]):
                 colors = me.beam.blast.color, theirs.blast.color
                 yield Duel((me.id, me.beam.rival), strengths, "ki", colors)
 
-    def posture(self, state: State, fighter: Fighter) -> Posture:
-        aboard = "" if fighter.vehicle is None else state.vehicle(fighter.vehicle).name
-        return Posture(fighter.airborne or bool(fighter.aloft), 2 * bool(fighter.charge), aboard)
+    def posture(self, state: State, piece: Fighter | Thing) -> Posture:
+        thrown = None
+        if aloft := piece.aloft:
+            far = f"{round(dist(piece.at, aloft.at)):,} m"
+            thrown = Thrown(aloft.at, far, counted(aloft.lands - state.phase, "phase"))
+        if isinstance(piece, Thing):
+            return Posture(bool(thrown), thrown=thrown, held_by=_name(state, piece.held_by))
+        return Posture(
+            aloft=piece.airborne or bool(thrown),
+            charge=2 * bool(piece.charge),
+            aboard=_name(state, piece.vehicle),
+            held_by=_name(state, piece.held_by),
+            prone=piece.down or piece.pinned,
+            thrown=thrown,
+        )
+
+    def add_object(self, fight: Fight, name: str, at: Point, health: int, look: Look) -> Thing:
+        sheet = ObjectSheet(name=name, at=at, points=health, look=look)
+        return placing.place_object(fight.state, sheet, at)
+
+
+def _name(state: State, id: int | None) -> str:
+    return "" if id is None else state.piece(id).name

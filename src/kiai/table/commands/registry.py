@@ -14,6 +14,7 @@ from kiai.table.commands import (
     looking,
     powers,
     requests,
+    scenery,
     scenes,
     setting,
 )
@@ -29,7 +30,8 @@ def commands_of(system: AnySystem) -> Registry[TableContext]:
         controls.CancelOrders, looking.ShowSheet, looking.ShowRecap,
         requests.TakeBack, requests.AllowTakingBack, requests.RefuseTakingBack,
         setting.SetCommand, effects.AddModifier, effects.AddCondition, effects.ClearCommand,
-        adding.AddCommand, powers.GiveCommand, powers.UnlockCommand,
+        adding.AddCommand, scenery.AddObjectCommand, scenery.AddZoneCommand,
+        powers.GiveCommand, powers.UnlockCommand,
         edits.RemoveCommand, edits.HideCommand, edits.UnhideCommand, edits.ReviveCommand,
         scenes.KillCommand, scenes.BringInCommand, scenes.CueCommand, scenes.CancelCueCommand,
         edits.OrderCommand, edits.PlaceCommand, setting.SetZoneCommand, setting.SetScene,

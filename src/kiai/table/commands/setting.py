@@ -9,7 +9,7 @@ from kiai.commands.reading import Given, Words
 from kiai.commands.words import MAX_LINE, take_name, unquoted
 from kiai.encounter.setting import checked_zone, new_value, setting_edits, take_figure, typed_value
 from kiai.encounter.sheets import as_written
-from kiai.errors import blaming
+from kiai.errors import Refused, blaming
 from kiai.kernel.edits.edit import fighters_among
 from kiai.kernel.edits.scenes import SetForm, SetZone, Tie
 from kiai.kernel.edits.setting import SetTable
@@ -22,6 +22,7 @@ from kiai.kernel.scenes.tables import Zone
 from kiai.names import keyword, pick
 from kiai.table.apply import Input
 from kiai.table.commands.command import ForPieces, StoryCommand, TableContext, who
+from kiai.table.history.backdrops import has_backdrop
 
 
 class SetCommand(ForPieces, frozen=True, tag="set"):
@@ -122,10 +123,6 @@ class _SetTable(SetKeys[TableContext], StoryCommand, frozen=True):
         record = getattr(at.state, cls.table)
         return {key: (slot, record) for key, slot in known if key not in at.system.fixed_at_start}
 
-    @classmethod
-    def barred(cls, at: TableContext) -> str:
-        return "" if cls.slots(at) else f"This game has no {cls.owner} to change"
-
     def inputs(self, at: TableContext) -> Sequence[Input]:
         edits = []
         for key, text in self.changes.items():
@@ -134,6 +131,8 @@ class _SetTable(SetKeys[TableContext], StoryCommand, frozen=True):
                     SetTable(self.table, key, new_value(text, self.slots(at)[key][0], key))
                 )
                 at.rehearse(edits[-1])
+                if key == "backdrop" and not has_backdrop(at.fight, edits[-1].to.value):
+                    raise Refused("A picture of your own is chosen before the fight starts.")
         return edits
 
 

@@ -17,7 +17,7 @@ def _owners(fight: SavedFight, fighter: BaseFighter) -> tuple[str, str]:
 def set_portrait(
     fight: SavedFight, fighter: BaseFighter, image: bytes | None, *, for_all: bool
 ) -> None:
-    """With no image, they go back to an emblem."""
+    """With no image, they go back to their drawn figure."""
     own, shared = _owners(fight, fighter)
     fight.journal.keep_portrait(own, None if for_all else image or NO_PORTRAIT)
     if for_all:

@@ -1,5 +1,6 @@
 """A journal read as a fight."""
 
+from collections.abc import Callable
 from contextlib import nullcontext
 from functools import lru_cache
 from pathlib import Path
@@ -42,7 +43,15 @@ class SavedFight(Timeline):
         return Store(cls, path, str(path or "The fight"), patience)
 
     @classmethod
-    def new(cls, path: Path | None, system: AnySystem, seed: int, start: Snapshot) -> Store[Self]:
+    def new(
+        cls,
+        path: Path | None,
+        system: AnySystem,
+        seed: int,
+        start: Snapshot,
+        furnish: Callable[[Self], None] | None = None,
+    ) -> Store[Self]:
+        """`furnish` adds whatever else the file must have before it is there at all."""
         with storing.whole(path, overwrite=False) if path else nullcontext() as part:
             store = Store(cls, part, str(path or "The fight"))
             with store.journal(is_new=True) as journal, journal.writing():
@@ -50,7 +59,9 @@ class SavedFight(Timeline):
                 journal.create(
                     system.id, seed, Entry({"do": "set up"}), start, system.state_version
                 )
-                cls(journal).append(play(system, seed, start, Start()))
+                (fight := cls(journal)).append(play(system, seed, start, Start()))
+                if furnish:
+                    furnish(fight)
         return cls.store(path) if path else store
 
     def entry(self, revision: int) -> Entry:

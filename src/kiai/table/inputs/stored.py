@@ -11,7 +11,7 @@ from kiai.kernel.dice import Rolled
 from kiai.kernel.edits.course import Decree, End, Narrate, PlaceEdit, Reopen, Reorder
 from kiai.kernel.edits.effects import Affect, Clear
 from kiai.kernel.edits.gifts import Give, Unlock
-from kiai.kernel.edits.presence import Add, Hide, Remove, Revive
+from kiai.kernel.edits.presence import Add, AddObject, Hide, Remove, Revive
 from kiai.kernel.edits.scenes import BringIn, CancelCue, FireCue, Kill, SetForm, SetZone, Tie
 from kiai.kernel.edits.setting import Set, SetTable
 from kiai.table.apply import Answer, AskToDefect, Faces, Input, Start
@@ -24,6 +24,7 @@ INPUTS: Any = reduce(
         controls.GiveOrder, controls.Retitle, controls.AskToTakeBack, controls.SettleRequests,
         Affect, Clear, Add, Remove, Hide, Revive, PlaceEdit, Narrate, End, Reopen, Set, SetTable,
         Reorder, Decree, Give, Unlock, Kill, SetForm, Tie, BringIn, FireCue, CancelCue, SetZone,
+        AddObject,
     ),
 )  # fmt: skip
 

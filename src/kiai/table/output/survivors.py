@@ -91,8 +91,7 @@ def _shortened(note: str) -> str:
 def _sheet(system: AnySystem, state: BaseState[Any], fighter: BaseFighter) -> BaseSheet:
     whole = state.fighters[fighter.character]
     return replace(
-        system.survivors_sheet(state, whole),
-        name=whole.name[-MAX_NAME:],  # its number must stay
+        system.survivors_sheet(state, whole).renamed(whole.name[-MAX_NAME:]),  # with its number
         side=fighter.side or None,
         enters=None,
         carrier=None,

@@ -26,6 +26,7 @@ from kiai.table.commands.command import Answering, TableCommand, TableContext
 from kiai.table.commands.controls import Always, Auto
 from kiai.table.commands.edits import SystemsOwn
 from kiai.table.commands.registry import commands_of
+from kiai.table.commands.scenery import AddObjectCommand, AddZoneCommand
 from kiai.table.commands.setting import SetCommand, SetZoneCommand, zones_named
 from kiai.table.dice import marked_first, read_roll
 from kiai.table.parse.answers import as_an_order, find_offer, leading_verb, read_answer
@@ -100,7 +101,10 @@ def _goes_by(at: TableContext, command: type[TableCommand], name: str, rest: lis
         return not rest
     if issubclass(command, SystemsOwn) and name != command.word():
         return at.viewer.gm and bool(rest)  # alone, it is a player's verb
-    if issubclass(command, SetKeys | SetZoneCommand) and at.viewer.gm:
+    if (
+        issubclass(command, SetKeys | SetZoneCommand | AddObjectCommand | AddZoneCommand)
+        and at.viewer.gm
+    ):
         return name.partition(" ")[2] not in (
             fold(each.name).split()[0] for each in at.state.pieces()
         )

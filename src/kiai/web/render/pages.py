@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from litestar import Response
 from markupsafe import Markup
 
-from kiai import portraits
+from kiai import pictures
 from kiai.commands.words import MAX_WORDS
 from kiai.encounter.reference import about_switch
 from kiai.kernel.ending import verdict
@@ -47,7 +47,8 @@ TEMPLATES.filters |= {
 TEMPLATES.globals |= {
     "root": root,
     "MOST_TARGETS": choices.MOST_TARGETS,
-    "MOST_PICTURE_BYTES": portraits.MAX_BYTES,
+    "MOST_PICTURE_BYTES": pictures.PORTRAIT.most_bytes,
+    "MOST_BACKDROP_BYTES": pictures.BACKDROP.most_bytes,
     "MAX_WORDS": MAX_WORDS,
 }
 TEMPLATES.tests["takes_only_a_name"] = lambda offer: [f.name for f in offer.fields] == ["who"]

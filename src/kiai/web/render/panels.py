@@ -17,11 +17,11 @@ from kiai.kernel.records import Point
 from kiai.kernel.sheets import Meter
 from kiai.kernel.views import PieceView
 from kiai.library.catalog import Recruit
-from kiai.names import listed
+from kiai.names import listed, unnumbered
 from kiai.table.output.report import PlayedBy
 from kiai.table.seats import THE_GM
 from kiai.web import addresses
-from kiai.web.render import emblems, scenes
+from kiai.web.render import scenes
 from kiai.web.render.choices import Key, KeyFace, Keypad, PickForm, keypads
 from kiai.web.render.pages import macro, remembered_macro
 
@@ -96,9 +96,10 @@ class Crew(NamedTuple):
     is_a_bots: bool
 
 
-def faces_for(access: Access) -> scenes.FaceOf:
-    here, digests = addresses.table(access.token), access.fight.portraits(access.viewer)
-    return scenes.faces({key: f"{here}/portraits/{digest}" for key, digest in digests.items()})
+def album_for(access: Access) -> scenes.Album:
+    here, fight = f"{addresses.table(access.token)}/portraits", access.fight
+    portraits = {key: f"{here}/{each}" for key, each in fight.portraits(access.viewer).items()}
+    return scenes.Album(portraits, [f"{here}/{digest}" for digest in fight.backdrops])
 
 
 class Panels:
@@ -119,8 +120,9 @@ class Panels:
         self.own_page = addresses.in_saga(link.link.token) if isinstance(link, ViaSaga) else ""
         self.playing = "" if self.gm or not view.played else listed(view.played)
         self.has_left = bool(access.viewer.characters) and not (view.played or view.on_their_way)
-        self.scene = scenes.scene(view, faces_for(access))
-        self.figures = {each.key: each for each in self.scene.figures}
+        album = album_for(access)
+        self.figures = {each.key: each for each in scenes.figures_of(view, album)}
+        self.scene = scenes.scene(view, album, self.figures.values())
 
     def update(self, drawn: Collection[str]) -> dict[str, Any]:
         """It leaves out each panel whose digest is among those that the page has `drawn`."""
@@ -169,7 +171,7 @@ class Panels:
             if len(alike) < _LEAST_IN_A_SQUAD:
                 yield Squad(piece.name, [piece])
             elif piece is alike[0]:
-                yield Squad(mode(emblems.unnumbered(each.name) for each in alike), alike)
+                yield Squad(mode(unnumbered(each.name) for each in alike), alike)
 
     @cached_property
     def _crews(self) -> dict[frozenset[str], str]:
@@ -221,7 +223,7 @@ class Panels:
 
     @cached_property
     def _looks(self) -> dict[str, tuple[str, str]]:
-        return {each.name: (each.face, each.ring) for each in self.scene.figures}
+        return {each.name: (each.face, each.ring) for each in self.figures.values()}
 
     @property
     def is_undecided_again(self) -> bool:

@@ -6,7 +6,7 @@ from kiai.table.output.recap import Recap, Share
 from kiai.table.output.story import Story
 from kiai.table.reader import Reader
 from kiai.table.seats import Viewer
-from kiai.web.render.scenes import FaceOf, StageFigure, scene
+from kiai.web.render.scenes import Album, StageFigure, figures_of
 
 _SAMPLES = 48
 _MOST_ROWS = 12
@@ -25,7 +25,7 @@ class DrawnRecap(NamedTuple):
     left_out: int
 
 
-def drawn_recap(fight: Reader, viewer: Viewer, story: Story, face_of: FaceOf) -> DrawnRecap:
+def drawn_recap(fight: Reader, viewer: Viewer, story: Story, album: Album) -> DrawnRecap:
     """Where health is secret, the chart follows the words that were told of it."""
     recap, revisions = fight.recap(viewer), [told.revision for told in story.entries]
     last = len(revisions) - 1
@@ -41,7 +41,7 @@ def drawn_recap(fight: Reader, viewer: Viewer, story: Story, face_of: FaceOf) ->
             shares.get(figure.key, Share(figure.key, figure.name, 0, 0)),
             _outline([each.get(figure.key, 0) for each in healths]),
         )
-        for figure in scene(now, face_of).figures
+        for figure in figures_of(now, album)
         if not figure.thing or figure.key in shares or figure.key in carriers
     ]
     busiest = sorted(rows, key=lambda row: -row.share.dealt - row.share.taken)[:_MOST_ROWS]

@@ -20,8 +20,8 @@ from kiai.saga.episode import Episode
 from kiai.saga.reader import Chronicle, SagaReader
 from kiai.saga.views import Dossier
 from kiai.web import addresses
-from kiai.web.render.emblems import emblems_of
 from kiai.web.render.invitations import Invitation, network_of
+from kiai.web.render.scenes import Album
 
 _LATEST = 12
 
@@ -57,11 +57,10 @@ class SagaPage:
         episode = self.saga.open_episode
         return zlib.crc32(f"{self.saga.title} {episode and episode.title}".encode())
 
-    def face_of(self, name: str) -> str:
-        if (digest := self.saga.portraits.get(name)) is not None:
+    def face_of(self, character: Dossier) -> str:
+        if (digest := self.saga.portraits.get(character.view.name)) is not None:
             return f"{self.shared}/portraits/{digest}"
-        party = (each.view.name for each in self.party)
-        return emblems_of(tuple(dict.fromkeys((*party, name))))[name].address
+        return Album().face("", character.look)
 
     def table_of(self, episode: Episode) -> str:
         return addresses.table(self._seat.token_for(episode))

@@ -13,7 +13,7 @@ from kiai.bots.outlook import Outlook
 from kiai.host.host import Access
 from kiai.host.rooms import News
 from kiai.library import portraits
-from kiai.portraits import portrait_from
+from kiai.pictures import portrait_from
 from kiai.table.output.amendments import Amendment
 from kiai.table.output.replies import Reply
 from kiai.table.output.report import Report

@@ -14,6 +14,7 @@ from litestar.handlers import HTTPRouteHandler
 from litestar.params import FromPath, FromQuery
 from markupsafe import Markup
 
+from kiai.encounter.loading import Encounter
 from kiai.encounter.own_tables import name_of
 from kiai.encounter.patterns import PATTERNS
 from kiai.encounter.sheets import as_encounter
@@ -25,6 +26,7 @@ from kiai.host import forecasts
 from kiai.host.host import Host
 from kiai.host.jobs import Jobs, is_of
 from kiai.kernel.powers.library import TABLES
+from kiai.kernel.scenery import PLACES
 from kiai.kernel.schema import fields_of
 from kiai.library import characters, drafts
 from kiai.library.drafts import Draft, TablesDraft
@@ -32,19 +34,23 @@ from kiai.library.editing import CHANGED_ELSEWHERE, Editor, editor_of
 from kiai.library.fields import SHAPE, SIDELESS, WHOLE
 from kiai.library.folders import Location
 from kiai.library.merging import differences
-from kiai.library.review import every_widget, review, sentences, widgets_of
+from kiai.library.placing import opening_view
+from kiai.library.review import encounter_of, every_widget, review, sentences, widgets_of
 from kiai.library.staging import lay_over
 from kiai.library.typed import Typed
 from kiai.names import counted, listed, slug
 from kiai.web import addresses
+from kiai.web.render.art import place_path
 from kiai.web.render.dials import finding, is_applied
 from kiai.web.render.pages import download, macro, page
+from kiai.web.render.scenes import Album, Tableau, scene
 from kiai.web.requests import Done, Request, TheHost, host_for, post, posted_in
 
 
 def _form(host: Host, draft: Draft) -> str:
     recruits = host.catalog.recruits(draft.system)
-    return macro("fields.html", "encounter", draft, widgets_of(draft), recruits, PATTERNS)
+    places = {name: Album().drawing(place_path(name, "sky")) for name in PLACES}
+    return macro("fields.html", "encounter", draft, widgets_of(draft), recruits, PATTERNS, places)
 
 
 @get("/", sync_to_thread=True)
@@ -67,7 +73,7 @@ def build(host: TheHost, name: FromPath[str]) -> Response[str]:
     )
 
 
-_OUT_OF_DATE = "The page is out of date. Load it again."
+OUT_OF_DATE = "The page is out of date. Load it again."
 
 
 class PostedDraft(NamedTuple):
@@ -143,7 +149,25 @@ def _take(form: PostedDraft, typed: Typed, press: Callable[[PostedDraft], Done] 
 
 def _shows_elsewhere(path: KeyPath) -> bool:
     """Whether other fields offer its value, or take theirs from it."""
-    return path[-1] in ("name", "side", "count", "like", "bystander", "when", "enters", "who")
+    return path[-1] in (
+        "name",
+        "side",
+        "count",
+        "like",
+        "bystander",
+        "when",
+        "enters",
+        "who",
+        "backdrop",
+    )
+
+
+def _stage(draft: Draft, encounter: Encounter | None) -> Tableau | None:
+    """The page puts its own address before a picture's name."""
+    if not encounter:
+        return None
+    picture = encounter.setup.scene.picture
+    return scene(opening_view(encounter), Album(backdrops=[picture] if picture else []))
 
 
 def _reviewed(draft: Draft, jobs: Jobs, name: str) -> Done:
@@ -153,6 +177,7 @@ def _reviewed(draft: Draft, jobs: Jobs, name: str) -> Done:
     figures = {at: macro("pieces.html", "figures", each) for at, each in found.figures.items()}
     is_current = not job or is_of(job, found.encounter) or is_applied(job, found.encounter)
     return {
+        "stage": _stage(draft, found.encounter) if draft.purpose != "tables" else None,
         "errors": found.errors,
         "warnings": found.warnings,
         "figures": figures,
@@ -204,7 +229,9 @@ def start(form: PostedDraft) -> Done:
 
 @button("/add/{where:str}")
 def add(form: PostedDraft, where: str) -> Done:
-    return _append(form, where, form.draft.newcomer() if where == "fighter" else {})
+    blanks = {"fighter": form.draft.newcomer(), "zone": {"at": "0, 3", "radius": "2"}}
+    has_no_board = where == "zone" and (now := encounter_of(form.draft)) and not now.has_a_board
+    return _append(form, where, {} if has_no_board else blanks.get(where, {}))
 
 
 @post("/pick/{where:str}")
@@ -266,7 +293,7 @@ def use(form: PostedDraft, sheet: str) -> Done:
 @button("/pattern/{key:str}")
 def pattern(form: PostedDraft, key: str) -> Done:
     if key not in PATTERNS:
-        raise Refused(_OUT_OF_DATE)
+        raise Refused(OUT_OF_DATE)
     done = form.change(lambda typed: lay_over(form.draft, typed, PATTERNS[key]))
     return done | {"notice": f"{PATTERNS[key].title} is set up. Change whatever you like."}
 
@@ -302,7 +329,7 @@ def _check_list(draft: Draft, path: str, place: int | None = None) -> None:
     """There must be a list at that path, with an item at that place."""
     known = {each.path: each.kind for each in every_widget(draft)}
     if known.get(path) != "records" or (place is not None and f"{path}.{place}" not in known):
-        raise Refused(_OUT_OF_DATE)
+        raise Refused(OUT_OF_DATE)
 
 
 def _check_room(count: int) -> None:

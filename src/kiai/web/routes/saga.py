@@ -10,7 +10,7 @@ from litestar import Response, get
 from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
 from litestar.response import Redirect
 
-from kiai import portraits
+from kiai import pictures
 from kiai.errors import Refused
 from kiai.host.sagas import SagaSeat
 from kiai.saga.reader import SagaReader
@@ -94,4 +94,4 @@ async def story(
 @get("/portraits/{digest:int}")
 async def portrait(host: TheHost, token: FromPath[str], digest: FromPath[int]) -> Response[bytes]:
     image = await host.read_saga(token, lambda _, saga: saga.portrait(digest))
-    return picture(image, portraits.MEDIA_TYPE)
+    return picture(image, pictures.MEDIA_TYPE)

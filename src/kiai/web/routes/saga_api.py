@@ -15,7 +15,7 @@ from kiai.errors import Refused
 from kiai.host.host import Host
 from kiai.host.sagas import SagaSeat
 from kiai.library import characters
-from kiai.portraits import portrait_from
+from kiai.pictures import portrait_from
 from kiai.saga.files import SheetFiles
 from kiai.saga.saga import Receipt
 from kiai.saga.views import SagaView

@@ -8,7 +8,7 @@ from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
 from litestar.response import Redirect
 from msgspec import Meta, Struct
 
-from kiai import portraits
+from kiai import pictures
 from kiai.bots.outlook import TRIALS
 from kiai.errors import NoSuchLink, Refused
 from kiai.host.host import Access
@@ -18,10 +18,10 @@ from kiai.table.output.exports import Format, export
 from kiai.web import addresses
 from kiai.web.render.choices import MOST_BUTTONS
 from kiai.web.render.pages import download, fragment, page, picture
-from kiai.web.render.panels import Panels, faces_for
+from kiai.web.render.panels import Panels, album_for
 from kiai.web.render.recaps import drawn_recap
 from kiai.web.render.replays import replay
-from kiai.web.render.scenes import scene
+from kiai.web.render.scenes import figures_of
 from kiai.web.requests import Request, TheHost, post
 from kiai.web.routes.api import Attempt
 from kiai.web.streams import MOST_ENTRIES, Follower, held
@@ -116,7 +116,7 @@ async def quotes(host: TheHost, token: FromPath[str], data: JSONBody[Quoting]) -
 async def sheet(host: TheHost, token: FromPath[str], name: FromQuery[str]) -> Response[str]:
     def draw(access: Access) -> Response[str]:
         shown = access.fight.sheet(access.viewer, name)
-        figures = scene(access.fight.view(access.viewer), faces_for(access)).figures
+        figures = figures_of(access.fight.view(access.viewer), album_for(access))
         [face] = [each.face for each in figures if each.name == shown.name]
         return fragment("sheet.html", "sheet", access.token, shown, face)
 
@@ -127,7 +127,7 @@ async def sheet(host: TheHost, token: FromPath[str], name: FromQuery[str]) -> Re
 async def recap(host: TheHost, token: FromPath[str]) -> Response[str]:
     def draw(access: Access) -> Response[str]:
         story = access.fight.story(access.viewer, 0)
-        drawn = drawn_recap(access.fight, access.viewer, story, faces_for(access))
+        drawn = drawn_recap(access.fight, access.viewer, story, album_for(access))
         dial = f"{addresses.table(token)}/turning-point" if access.viewer.gm else ""
         return fragment("telling.html", "recap", drawn, dial)
 
@@ -137,7 +137,7 @@ async def recap(host: TheHost, token: FromPath[str]) -> Response[str]:
 @get("/portraits/{digest:int}")
 async def portrait(host: TheHost, token: FromPath[str], digest: FromPath[int]) -> Response[bytes]:
     image = await host.look(token, lambda at: at.fight.portrait(at.viewer, digest))
-    return picture(image, portraits.MEDIA_TYPE)
+    return picture(image, pictures.MEDIA_TYPE)
 
 
 @get("/replay")

@@ -6,8 +6,10 @@ from litestar import Response, get
 from litestar.params import FromPath
 from msgspec.structs import replace
 
+from kiai.encounter.walk import read_as
 from kiai.errors import blaming
 from kiai.host.sagas import SagaSeat
+from kiai.kernel.looks import Look
 from kiai.kernel.records import MAX_NUMBER
 from kiai.saga.creation import Choices, Design, Wizard
 from kiai.saga.reader import SagaReader
@@ -18,12 +20,19 @@ from kiai.web.requests import Done, Fields, Request, TheHost, host_for, post, po
 
 _Step = Callable[[Wizard, Choices], Design]
 
-_FIGURE = "figure."
+_FIGURE, _LOOK = "figure.", "look."
 _STEPS: dict[str, _Step] = {
     "roll": lambda wizard, choices: wizard.design(replace(choices, throw=choices.throw + 1)),
     "complete": Wizard.completed,
     "surprise": Wizard.surprise,
 }
+
+
+def _look_in(posted: list[tuple[str, str]]) -> Look:
+    chosen = [(key[len(_LOOK) :], each) for key, each in posted if key.startswith(_LOOK) and each]
+    extras = [each for key, each in chosen if key == "extras"]
+    look: Look = read_as(dict(chosen) | {"extras": extras}, Look)
+    return look
 
 
 async def _choices(request: Request) -> Choices:
@@ -41,6 +50,7 @@ async def _choices(request: Request) -> Choices:
         figures=figures,
         picks=tuple(value for name, value in posted if name == "pick"),
         signature=fields.get("signature", ""),
+        look=_look_in(posted),
     )
 
 
@@ -72,7 +82,7 @@ async def _redrawn(request: Request, token: str, step: _Step, *parts: str) -> Do
 @post("/look")
 async def look(request: Request, token: FromPath[str]) -> Done:
     """Only what follows from the fields, so that none is redrawn while it is being typed in."""
-    return await _redrawn(request, token, Wizard.design, "picks", "outcome", "verdict")
+    return await _redrawn(request, token, Wizard.design, "likeness", "picks", "outcome", "verdict")
 
 
 @post("/step/{step:str}")

@@ -3,6 +3,7 @@
 import { hasBeenStored, restartDial, showFinding, willChange } from "./fairness.js";
 import { morph } from "./morph.js";
 import { $, $$, ask, make, on, onSubmit, posted, redraw, toast } from "./page.js";
+import { showPreview, startPreview } from "./preview.js";
 import { alone, leaveFor } from "./taps.js";
 
 const form = $("#builder");
@@ -30,7 +31,7 @@ function typedForm() {
 /** One request at a time, so that an older form is never stored over a newer one. */
 function send(action = "") {
   clearTimeout(timer);
-  if (/^(add|pick|remove|use|pattern|apply|put-back|undo|redo)\b/.test(action)) willChange();
+  if (/^(add|pick|remove|use|pattern|apply|put|undo|redo)\b/.test(action)) willChange();
   return (queue = queue.then(async () => {
     const [body, edits] = [typedForm(), editsMade];
     unsent.clear();
@@ -56,6 +57,7 @@ function receive(answer, action) {
   if (answer.form) rebuild(answer, action);
   showAll ||= action === "start" || action === "simulate" || action === "download" || answer.asks;
   show((latest = answer));
+  showPreview(answer.stage);
   if (!isUnsaved()) hasBeenStored(answer);
   if (answer.notice) toast(answer.notice);
   if (answer.confirm) confirm(answer.confirm) && send(answer.then);
@@ -70,11 +72,12 @@ function rebuild(answer, action) {
   // After a removal the fields have other numbers, so nothing may be carried over by name.
   if (answer.moved && $("#encounter").contains(document.activeElement)) toast("The encounter has changed, and is now shown as it is.");
   if (answer.moved || /^remove\/fighter\/|^use\/|^pattern\//.test(action)) $("#encounter").innerHTML = answer.form;
-  else if (/^(remove|apply|put-back|undo|redo)/.test(action)) redraw($("#encounter"), answer.form, () => false);
+  else if (/^(remove|apply|put|use-picture|undo|redo)/.test(action)) redraw($("#encounter"), answer.form, () => false);
   else if (action) redraw($("#encounter"), answer.form, isUnsent)();
   else morph($("#encounter"), Object.assign(document.createElement("div"), { innerHTML: answer.form }), isUnsent);
   if (action.startsWith("use/")) $("#recruits").open = true;
   const added = answer.focus && document.getElementById(answer.focus);
+  for (let fold = added; (fold = fold?.parentElement.closest("details")); ) fold.open = true;
   if (added) $("input:not([type=hidden]), select", Object.assign(added, { open: true })).focus();
 }
 
@@ -164,5 +167,6 @@ addEventListener("focus", () => send().then(() => latest && restartDial()));
 addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());
 addEventListener("pagehide", () => isUnsaved() && navigator.sendBeacon(form.action, typedForm()));
 
+startPreview(send);
 send();
 watchSimulation();

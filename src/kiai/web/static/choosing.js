@@ -12,7 +12,7 @@ let opened = FIRST;
 
 const screen = () => document.getElementById(opened);
 const openForm = () => (screen()?.matches("form") ? screen() : null);
-const placeTool = () => $("#tool-place[open]");
+const placeTool = () => $("#gm_tools details[open] [data-place]")?.closest("details");
 export const isOpen = (form) => opened === form?.getAttribute("id");
 export const isAtTheStart = () => opened === FIRST;
 
@@ -28,7 +28,8 @@ function placeField() {
 function refreshMap() {
   const field = placeField()?.closest("details:not([open])") ? null : placeField();
   $("#table").classList.toggle("placing", Boolean(field));
-  stage.look({ reach: field && JSON.parse(field.dataset.place), typed: field && $("input", field).value });
+  const typed = field && $("input", field).value.match(/-?\d+/g)?.map(Number);
+  stage.look({ reach: field && JSON.parse(field.dataset.place), chosen: typed?.length === 2 ? typed : null });
 }
 
 export function openScreen(id = FIRST) {
@@ -71,11 +72,6 @@ on("click", "#field", (field, event) => {
   if (point) goTo(point);
 });
 
-on("click", "[data-zoom]", ({ dataset }) => {
-  const { zoom } = stage.sights;
-  stage.look({ zoom: { in: zoom * 2, out: zoom / 2, fit: 1 }[dataset.zoom] });
-});
-
 function follow(button) {
   const left = opened;
   // A key says what its form will spend, so a change that was backed out of must not linger.
@@ -95,7 +91,7 @@ on("click", "[data-point]", (button) => {
   reopenScreen();
 });
 
-on("input", ".verb-form, #form-place, #asides [name=explain]", reopenScreen);
+on("input", ".verb-form, #gm_tools [data-place], #asides [name=explain]", reopenScreen);
 on("keydown", "#question .screen", (open, event) => {
   const targets = $$(".target", open);
   if (event.key === "Escape") $("[data-back]", open)?.click();

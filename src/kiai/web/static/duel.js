@@ -16,9 +16,11 @@ export function showDuel(element, duel, figures) {
     .map((name, place) => ({ ...figures.find((each) => each.name === name), strength: duel.strengths[place], colour: duel.colors[place] }))
     .sort((one, other) => one.side - other.side);
   for (const [place, hand] of ["left", "right"].entries()) {
-    const { name, face, strength, colour } = pair[place];
+    const { name, face, poses, strength, colour } = pair[place];
     element.style.setProperty(`--${hand}`, colourOr(colour, USUAL_COLOURS[place]));
-    element.querySelector(`img.${hand}`).src = face;
+    const duellist = element.querySelector(`.duellist.${hand}`);
+    duellist.classList.toggle("face", !poses);
+    duellist.style.backgroundImage = `url("${poses || face}")`;
     element.querySelector(`.${hand} > span`).textContent = name;
     element.querySelector(`.${hand} > b`).textContent = strength.toLocaleString("en");
   }

@@ -4,6 +4,8 @@ const ALL_BEGUN_MS = 620;
 const LONGEST_BEAT_MS = 240;
 const KI = "#7fd8ff";
 const GOLD = "#ffd84a";
+const A_POSE_MS = 520;
+export const POSES = ["stance", "blow", "blast", "flinch", "fall", "flight", "hold", "charge"];
 
 /** A sheet may name a colour that no browser knows. */
 export const colourOr = (colour, usual) => (colour && CSS.supports("color", colour) ? colour : usual);
@@ -14,7 +16,7 @@ const shortly = (...values) => values.map((opacity) => ({ opacity }));
 /** The effects of one batch of facts. `places` and `bodies` are by key. */
 export class Performance {
   constructor(layer, places, bodies) {
-    Object.assign(this, { layer, places, bodies, running: [], delay: 0, conditions: new Map() });
+    Object.assign(this, { layer, places, bodies, running: [], timers: [], posed: new Set(), delay: 0, conditions: new Map() });
   }
 
   play(beats) {
@@ -26,10 +28,29 @@ export class Performance {
     }
     const named = shown.filter(({ kind, name }) => name && ["attack", "transform", "use"].includes(kind));
     if (named.length) this.announce(named[named.length - 1]);
-    Promise.all(this.running.map(({ finished }) => finished)).then(() => this.stop(), () => {});
+    const posing = new Promise((done) => this.later(ALL_BEGUN_MS + A_POSE_MS, done));
+    Promise.all([posing, ...this.running.map(({ finished }) => finished)]).then(() => this.stop(), () => {});
+  }
+
+  later(ms, then) {
+    this.timers.push(setTimeout(then, ms));
+  }
+
+  /** For a moment, and turned toward another spot if there is one. */
+  pose({ key, x }, name, toward, from = this.delay, until = this.delay + A_POSE_MS) {
+    const { style, parentElement } = this.bodies.get(key);
+    if (parentElement.closest(".still, .prone")) return;
+    this.posed.add(style);
+    this.later(from, () => {
+      style.setProperty("--acting", POSES.indexOf(name));
+      if (toward && toward.x !== x) style.setProperty("--turned", Math.sign(toward.x - x));
+    });
+    this.later(until, () => style.getPropertyValue("--acting") === String(POSES.indexOf(name)) && style.removeProperty("--acting"));
   }
 
   stop() {
+    this.timers.splice(0).forEach(clearTimeout);
+    for (const style of this.posed) for (const name of ["--acting", "--turned"]) style.removeProperty(name);
     for (const animation of this.running.splice(0)) {
       if (animation.effect.target.parentElement === this.layer) animation.effect.target.remove();
       animation.cancel();
@@ -38,7 +59,7 @@ export class Performance {
 
   spotOf(key) {
     const place = this.places.get(key);
-    return place && { key, x: place.x, y: place.y - place.lift, size: place.size };
+    return place && { key, x: place.x, y: place.y - place.lift - place.size / 2, size: 0.8 * place.size };
   }
 
   run(element, frames, duration) {
@@ -101,8 +122,12 @@ const SHOW = {
   attack(show, { hit, ranged, color }, from, to) {
     if (!to) return;
     const colour = colourOr(color, ranged ? KI : GOLD);
-    if (from && ranged) show.beam(from, between(from, to, hit ? 1 : 1.3), colour);
-    else if (from) show.nudge(from, [shifted(0.8 * (to.x - from.x), 0.8 * (to.y - from.y))], 400);
+    if (from) {
+      const hands = Math.min(0.6, (0.5 * from.size) / (Math.hypot(to.x - from.x, to.y - from.y) || 1));
+      show.pose(from, ranged ? "blast" : "blow", to);
+      if (ranged) show.beam({ ...between(from, to, hands), size: 0.8 * from.size }, between(from, to, hit ? 1 : 1.3), colour);
+      else show.nudge(from, Array(2).fill(shifted((1 - hands) * (to.x - from.x), (1 - hands) * (to.y - from.y))), 460);
+    }
     show.delay += 110;
     if (hit) show.swell("burst", to, colour);
     else {
@@ -114,6 +139,8 @@ const SHOW = {
   clash(show, { color }, from, to) {
     if (!from || !to) return;
     const knot = between(from, to, 0.5);
+    show.pose(from, "blast", to);
+    show.pose(to, "blast", from);
     show.beam(from, knot, colourOr(color, GOLD));
     show.beam(to, knot, KI);
     show.swell("burst", knot, "#fff");
@@ -122,6 +149,7 @@ const SHOW = {
   damage(show, { blow, amount: lost }, from, to) {
     const amount = blow ?? lost;
     if (!to || amount === 0) return;
+    show.pose(to, "flinch", from);
     show.nudge(to, [-7, 6, -3].map((x) => shifted(x, 0)), 260);
     if (amount) show.float("harm", to, amount.toLocaleString("en"));
   },
@@ -132,19 +160,24 @@ const SHOW = {
   },
 
   charge(show, { color }, from) {
-    if (from) show.swell("halo", from, colourOr(color, KI), [2.2, 0.8]);
+    if (!from) return;
+    show.pose(from, "charge");
+    show.swell("halo", from, colourOr(color, KI), [2.2, 0.8]);
   },
 
   transform(show, { color }, from) {
     if (!from) return;
     const colour = colourOr(color, GOLD);
+    show.pose(from, "charge");
     show.flash("pillar", from, { opacity: [1, 1, 0], transform: ["scaleX(.1)", "scaleX(1)", "scaleX(1.4)"] }, 560, { colour });
     show.swell("halo", from, colour, [0.5, 4]);
     show.nudge(from, ["scale(1.35)"], 520);
   },
 
   use(show, { color }, from, to) {
-    if (from) show.swell("halo", to ?? from, colourOr(color, GOLD));
+    if (!from) return;
+    show.pose(from, to && to.key !== from.key ? "blast" : "charge", to);
+    show.swell("halo", to ?? from, colourOr(color, GOLD));
   },
 
   help(show, beat, from, to) {
@@ -156,10 +189,14 @@ const SHOW = {
   },
 
   fall(show, beat, from, to) {
-    if (to) show.swell("halo", to, "#fff", [1, 2.6]);
+    if (!to) return;
+    show.pose(to, "flinch", null, 0, show.delay + 200);
+    show.swell("halo", to, "#fff", [1, 2.6]);
   },
 
   move(show, { to }, from) {
-    if (from && !to) show.nudge(from, [shifted(0, -0.4 * from.size)], 350);
+    if (!from) return;
+    show.pose(from, "flight", null, 0, 400);
+    if (!to) show.nudge(from, [shifted(0, -0.4 * from.size)], 350);
   },
 };

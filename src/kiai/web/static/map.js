@@ -1,143 +1,96 @@
-// The map: squares, hexes or an open plane, drawn in screen pixels at any scale.
+// The ground: squares, hexes or an open plane, with its zones, drawn in screen pixels at any scale.
 
-const HEX_ROW = Math.sqrt(3) / 2;
-const SMALLEST_SPACE = 9;
+const SMALLEST_SPACE_PX = 11;
+const FURTHEST_PX = 1e5;
+const MOST_SIGNPOSTS = 6;
+const SOIL_PX = 150;
 
-function shape(tag, attributes, text = "") {
+export function shape(tag, attributes, text = "") {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   element.textContent = text;
   return element;
 }
 
-/** Between the board's coordinates and the screen's. Zooming closes in on whoever is asked. */
-class Lens {
-  constructor(board, pieces, { width, height }, { reach, zoom }) {
-    Object.assign(this, { width, height, isHex: board.kind === "hex", isGrid: board.kind !== "plane" });
-    const standing = pieces.filter((piece) => !piece.out);
-    const shown = [...(standing.length ? standing : pieces).map((p) => p.at), ...(reach?.spaces ?? [])];
-    const flat = (shown.length ? shown : [[0, 0]]).map((point) => this.flatten(point));
-    const [xs, ys] = [0, 1].map((axis) => flat.map((point) => point[axis]));
-    const span = (values) => Math.max(...values) - Math.min(...values) + (this.isGrid ? 1.6 : 12);
-    const middle = (values) => (Math.max(...values) + Math.min(...values)) / 2;
-    const largest = Math.min(height / 4, width / 6, (0.4 * Math.sqrt(width * height)) / Math.sqrt(pieces.length)) * (reach && !this.isGrid ? 0.6 : 1);
-    const margin = this.isGrid ? 24 : 2.2 * largest;
-    const fit = Math.min((width - margin) / span(xs), (height - margin) / span(ys), largest * 1.15);
-    const asked = pieces.find((piece) => piece.asked);
-    this.scale = fit * zoom;
-    this.size = Math.max(14, this.isGrid ? Math.min(largest, Math.max(reach ? 0 : 0.65 * largest, 0.9 * this.scale)) : largest);
-    this.centre = zoom > 1 && asked ? this.flatten(asked.at) : [middle(xs), middle(ys)];
-  }
-
-  flatten([x, y]) {
-    return this.isHex ? [x + y / 2, y * HEX_ROW] : [x, y];
-  }
-
-  toScreen(point) {
-    const [x, y] = this.flatten(point);
-    const [left, top] = this.centre;
-    return [this.width / 2 + (x - left) * this.scale, this.height / 2 + (y - top) * this.scale];
-  }
-
-  toBoard([across, down]) {
-    const x = this.centre[0] + (across - this.width / 2) / this.scale;
-    const y = this.centre[1] + (down - this.height / 2) / this.scale;
-    const row = Math.round(this.isHex ? y / HEX_ROW : y);
-    return [Math.round(this.isHex ? x - row / 2 : x), row];
-  }
-}
+const cornersAbout = ([x, y], radius, sides, turn) =>
+  Array.from({ length: sides }, (_, corner) => turn + (2 * Math.PI * corner) / sides)
+    .map((angle) => `${(x + radius * Math.cos(angle)).toFixed(1)},${(y + radius * Math.sin(angle)).toFixed(1)}`)
+    .join(" ");
 
 function* spaces(board, reach, lens) {
-  if (lens.scale < SMALLEST_SPACE) return;
+  if (lens.scale < SMALLEST_SPACE_PX) return;
   const reachable = new Set(reach?.spaces?.map(String));
   const [[left, top], [right, bottom]] = board.corners ?? [[-Infinity, -Infinity], [Infinity, Infinity]];
-  const [sides, radius, turn] = lens.isHex ? [6, 0.56, Math.PI / 6] : [4, 0.68, Math.PI / 4];
-  const xs = [lens.toBoard([0, lens.height])[0], lens.toBoard([lens.width, 0])[0]];
-  const ys = [lens.toBoard([0, 0])[1], lens.toBoard([0, lens.height])[1]];
-  for (let y = Math.max(top, ys[0] - 1); y <= Math.min(bottom, ys[1] + 1); y++) {
-    for (let x = Math.max(left, xs[0] - 1); x <= Math.min(right, xs[1] + 1); x++) {
-      const [across, down] = lens.toScreen([x, y]);
-      const points = Array.from({ length: sides }, (_, corner) => {
-        const angle = turn + (2 * Math.PI * corner) / sides;
-        return [across + radius * lens.scale * Math.cos(angle), down + radius * lens.scale * Math.sin(angle)];
-      });
-      const kind = reachable.has(`${x},${y}`) ? "space reachable" : "space";
-      yield shape("polygon", { class: kind, points: points.join(" "), "data-at": `${x},${y}` });
+  const [sides, radius, turn] = lens.isHex ? [6, Math.sqrt(1 / 3), Math.PI / 6] : [4, Math.SQRT1_2, Math.PI / 4];
+  const [first, last] = [lens.toBoard([0, lens.horizon])[1], lens.toBoard([0, lens.height])[1]];
+  for (let y = Math.max(top, first); y <= Math.min(bottom, last + 1); y++) {
+    const [start, end] = [0, lens.width].map((across) => lens.toBoard([across, lens.toScreen([0, y])[1]])[0]);
+    for (let x = Math.max(left, start); x <= Math.min(right, end); x++) {
+      const points = cornersAbout(lens.toScreen([x, y]), radius * lens.scale, sides, turn);
+      yield shape("polygon", { class: reachable.has(`${x},${y}`) ? "space reachable" : "space", points, "data-at": `${x},${y}` });
     }
   }
 }
 
-/** Lines at a round distance apart, a bar to say what that is, and how far a move can go. */
+/** How far a move can go, and a bar of a round length. */
 function* plane(board, reach, lens) {
-  const power = 10 ** Math.floor(Math.log10(60 / lens.scale));
-  const step = Math.max(1, [1, 2, 5, 10].map((n) => n * power).find((n) => n * lens.scale >= 60));
-  const gap = step * lens.scale;
-  const [x0, y0] = lens.toScreen([0, 0]).map((origin) => ((origin % gap) + gap) % gap);
-  for (let x = x0; x < lens.width; x += gap) yield shape("path", { class: "rule", d: `M${x} 0V${lens.height}` });
-  for (let y = y0; y < lens.height; y += gap) yield shape("path", { class: "rule", d: `M0 ${y}H${lens.width}` });
   if (reach?.radius) {
     const [cx, cy] = lens.toScreen(reach.origin);
-    yield shape("circle", { class: "reachable", cx, cy, r: Math.min(reach.radius * lens.scale, 1e5) });
+    yield shape("circle", { class: "reachable", cx, cy, r: Math.min(reach.radius * lens.scale, FURTHEST_PX) });
   }
-  const inThousands = board.unit === "m" && step >= 1000;
-  yield shape("path", { class: "scale", d: `M12 ${lens.height - 18}v6h${gap}v-6` });
-  const words = inThousands ? `${step / 1000} km` : `${step} ${board.unit}`;
-  yield shape("text", { class: "scale", x: 12 + gap / 2, y: lens.height - 24 }, words);
+  const power = 10 ** Math.floor(Math.log10(48 / lens.scale));
+  const step = Math.max(1, [1, 2, 5, 10].map((n) => n * power).find((n) => n * lens.scale >= 48));
+  yield shape("path", { class: "scale", d: `M10 ${lens.height - 13}v6h${step * lens.scale}v-6` });
+  yield shape("text", { class: "scale", x: 10 + (step * lens.scale) / 2, y: lens.height - 17 }, lens.inWords(step));
 }
 
-/** Tokens that would cover each other step apart from where they really are, but not out of sight. */
-function* tokens(pieces, lens, reach) {
-  const { size, width, height } = lens;
-  const apart = lens.isGrid ? Math.max(0.9 * size, Math.min(0.98 * lens.scale, 1.3 * size)) : 1.4 * size;
-  const spots = pieces.map((piece, place) => {
-    const [x, y] = lens.toScreen(piece.at);
-    return { piece, from: [x, y], x: x + Math.cos(2.4 * place) / 9, y: y + Math.sin(2.4 * place) / 9 };
-  });
-  const inSight = spots.filter(({ x, y, piece }) => !piece.out && x > 0 && x < width && y > 0 && y < height);
-  const mover = reach && spots.find(({ piece }) => piece.asked);
-  const within = (value, least, most) => Math.max(least, Math.min(most, value));
-  for (let round = 0, crowded = true; crowded && round < 40; round++) {
-    crowded = false;
-    for (const [place, one] of inSight.entries()) {
-      for (const other of inSight.slice(0, place)) {
-        const [dx, dy] = [one.x - other.x, one.y - other.y || 0.1];
-        const push = (apart / Math.hypot(dx, dy) - 1) / 2;
-        if (push < 0.005) continue;
-        const share = one === mover ? 0 : other === mover ? 2 : 1;
-        [one.x, one.y] = [one.x + dx * push * share, one.y + dy * push * share];
-        [other.x, other.y] = [other.x - dx * push * (2 - share), other.y - dy * push * (2 - share)];
-        crowded = true;
-      }
+export function kindOf({ ring, gives, cover }) {
+  return `zone ${ring ? "ring" : gives.length ? "harmful" : cover ? "murky" : "goal"}`;
+}
+
+/** Its name is what the GM drags. */
+export const nameOf = (zone, place, x, y) => shape("text", { class: "zone-name", x, y, "data-zone": place }, zone.name);
+
+function withinSight(words, x, y, { width, height, horizon }) {
+  const room = 4 * words.length + 6;
+  return [Math.max(room, Math.min(width - room, x)), Math.max(horizon + 12, Math.min(height - 10, y))];
+}
+
+function* zonesOn(zones, lens) {
+  for (const [place, zone] of zones.entries()) {
+    if (!zone.at) continue;
+    const [[left, top], [right, bottom]] = lens.cornersOf(zone).map((corner) => lens.project(corner));
+    const [[x, y], kind] = [lens.toScreen(zone.at), { class: kindOf(zone) }];
+    if (right < 0 || left > lens.width || bottom < lens.horizon || top > lens.height) {
+      const away = lens.inWords(lens.between(zone.at, lens.toBoard([lens.width / 2, lens.height / 2])));
+      const name = `${x < 0 ? "◂" : x > lens.width ? "▸" : y > lens.height ? "▾" : "▴"} ${zone.name} · ${away}`;
+      if (kind.class === "zone goal" && zones.length <= MOST_SIGNPOSTS) yield nameOf({ name }, place, ...withinSight(name, x, y, lens));
+      continue;
     }
-    for (const spot of inSight) {
-      spot.x = within(spot.x, 0.7 * size, width - 0.7 * size);
-      spot.y = within(spot.y, 0.5 * size + height / 9, height - 0.85 * size);
-    }
-  }
-  for (const { piece, from, x, y } of spots) {
-    yield [piece.key, { x, y, size, lift: piece.aloft && !piece.out ? 0.3 * size : 0, tether: `M${from}L${x},${y}` }];
+    if (zone.size || (lens.isGrid && !lens.isHex)) yield shape("rect", { ...kind, x: left, y: top, width: right - left, height: bottom - top, rx: 4 });
+    else if (lens.isHex) yield shape("polygon", { ...kind, points: cornersAbout([x, y], (zone.radius + 0.55) * lens.scale, 6, 0) });
+    else yield shape("circle", { ...kind, cx: x, cy: y, r: Math.max(3, Math.min(right - x, FURTHEST_PX)) });
+    yield nameOf(zone, place, ...withinSight(zone.name, x, bottom - (bottom - top > 44 ? 10 : -8), lens));
   }
 }
 
-function* chosen(typed, lens) {
-  const point = typed?.match(/-?\d+/g)?.map(Number);
-  if (point?.length !== 2) return;
-  const [x, y] = lens.toScreen(point);
+/** The soil's marks keep to the board, and stay about the same size at any scale. */
+export function soilOf(lens) {
+  const side = lens.scale * 2 ** Math.ceil(Math.log2(Math.max(SOIL_PX, 2.2 * lens.sizeAt(lens.scale)) / lens.scale));
+  return { backgroundSize: `${side}px ${side / 1.5}px`, backgroundPosition: `${lens.offset[0] % side}px ${lens.offset[1] % (side / 1.5)}px` };
+}
+
+export function groundOf({ board, zones }, lens, reach) {
+  const lines = [...(lens.isGrid ? spaces : plane)(board, reach, lens)];
+  return lens.isGrid ? [...lines, ...zonesOn(zones, lens)] : [...zonesOn(zones, lens), ...lines];
+}
+
+/** The spots that figures fan out from, and a cross at a point that has been chosen. */
+export function* marksOf(places, lens, chosen) {
+  const fanned = [...places.values()].filter(({ marker }) => marker);
+  yield shape("path", { class: "tether", d: fanned.map(({ marker, x, y }) => `M${marker}L${x},${y}`).join("") });
+  for (const [cx, cy] of new Set(fanned.map(({ marker }) => marker))) yield shape("circle", { class: "marker", cx, cy, r: 3.5 });
+  if (!chosen) return;
+  const [x, y] = lens.toScreen(chosen);
   yield shape("path", { class: "chosen", d: `M${x - 8} ${y - 8}l16 16m0 -16l-16 16` });
-}
-
-/** Draws the ground, and returns where the figures stand on it. */
-export function drawMap(map, board, figures, box, sights) {
-  const pieces = figures.filter((figure) => figure.at);
-  const lens = new Lens(board, pieces, box, sights);
-  const places = new Map(tokens(pieces, lens, sights.reach));
-  const tethers = shape("path", { class: "tether", d: [...places.values()].map(({ tether }) => tether).join("") });
-  const ground = JSON.stringify([board, sights.reach, lens]);
-  if (map.ground !== ground) {
-    map.replaceChildren(shape("g", {}), shape("g", {}));
-    map.firstChild.append(...(lens.isGrid ? spaces : plane)(board, sights.reach, lens));
-  }
-  map.ground = ground;
-  map.lastChild.replaceChildren(tethers, ...chosen(sights.typed, lens));
-  return { lens, places };
 }

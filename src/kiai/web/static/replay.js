@@ -15,7 +15,9 @@ let playing = null;
 // A figure that has not changed is only its key.
 const lastSeen = new Map();
 for (const frame of film.frames) {
-  frame.figures = frame.figures.map((each) => lastSeen.get(each) ?? { ...each, face: film.pictures[each.face] });
+  frame.figures = frame.figures.map((each) => lastSeen.get(each) ?? { ...each, face: film.pictures[each.face], poses: film.pictures[each.poses] });
+  const { sky, ground, pictures = [] } = frame.setting;
+  Object.assign(frame.setting, { sky: film.pictures[sky], ground: film.pictures[ground], pictures: pictures.map((each) => film.pictures[each]) });
   for (const figure of frame.figures) lastSeen.set(figure.key, figure);
 }
 

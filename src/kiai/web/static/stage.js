@@ -1,66 +1,46 @@
 // The stage. It is given scenes and the facts between them, and knows nothing of any game.
 
+import { adjusted, aim } from "./camera.js";
 import { showDuel } from "./duel.js";
-import { Performance, colourOr } from "./effects.js";
-import { faceOff, hangTags, seatCrews } from "./formation.js";
-import { drawMap } from "./map.js";
+import { Performance } from "./effects.js";
+import { attach, leaderOf, standOnTheMap, turnToFace } from "./footing.js";
+import { SIDE_ON_HORIZON, faceOff, hangTags, padsOf } from "./formation.js";
+import { groundOf, marksOf, shape, soilOf } from "./map.js";
+import { dress, newToken, part } from "./tokens.js";
 
-const SMALLEST_NAMED = 32;
 const READING_MS = 4_000;
-const MOST_CHARGE = 4;
+const LINGERING_MS = 1_600;
+const GLIDE = { duration: 400, easing: "ease-in-out" };
+const MOST_NAMES = 30;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
-
-function part(tag, className, ...children) {
-  const element = Object.assign(document.createElement(tag), { className });
-  element.append(...children);
-  return element;
-}
-
-function newToken() {
-  const picture = Object.assign(part("img", "face"), { alt: "", draggable: false });
-  const body = part("div", "body", part("i", "aura"), picture, part("i", "bar", part("i", "")), part("b", "plate"));
-  return part("div", "token", part("i", "shadow"), part("div", "lift", body));
-}
-
-function dress(token, figure, { x, y, lift, size }) {
-  const { thing, out, asked, hidden: lurking, aura, charge = 0 } = figure;
-  const states = { thing, out, asked, lurking, glowing: aura || charge, small: size < SMALLEST_NAMED };
-  token.className = ["token", figure.ring, ...Object.keys(states).filter((state) => states[state])].join(" ");
-  token.dataset.name = figure.name;
-  token.title = lurking ? `${figure.name} (hidden)` : figure.name;
-  token.style.transform = `translate(${x}px, ${y}px)`;
-  // A name hangs below its figure, in front of whoever is lower and of any aura.
-  token.style.zIndex = out ? 0 : Math.max(1, 4000 - Math.round(y)) + (states.glowing ? 0 : 4000) + (figure.aboard ? 1000 : 0);
-  const looks = {
-    size: `${size}px`,
-    lift: `${-lift}px`,
-    health: Math.max(0, figure.health),
-    glow: aura ? colourOr(aura, "gold") : "",
-    charge: Math.min(charge, MOST_CHARGE),
-  };
-  for (const [name, value] of Object.entries(looks)) token.style.setProperty(`--${name}`, value);
-  const [picture, plate] = token.querySelectorAll("img, .plate");
-  if (picture.getAttribute("src") !== figure.face) picture.src = figure.face;
-  if (plate.textContent !== figure.name) plate.textContent = figure.name;
-}
+const isAPhone = matchMedia("(max-width: 61.99rem)").matches;
+/** A picture is fetched only once everything else has been. */
+const pageIsLoaded = new Promise((done) => (document.readyState === "complete" ? done() : addEventListener("load", done)));
 
 export class Stage {
   constructor(arena) {
-    const [field, map, layer, effects, duel] = arena.querySelectorAll("#field, #map, #tokens, #effects, .duel");
-    Object.assign(this, { arena, field, map, layer, effects, duel, tokens: new Map(), sights: { zoom: 1 } });
+    const [field, ground, soil, picture, map, sky, layer, effects, duel] = arena.querySelectorAll("#field, #ground, .soil, .picture, #map, .sky, #tokens, #effects, .duel");
+    Object.assign(this, { arena, field, ground, soil, picture, map, sky, layer, effects, duel, tokens: new Map(), sights: {}, focus: [] });
+    map.append(shape("g", {}), shape("g", {}));
     new ResizeObserver(([{ contentRect }]) => {
       this.box = contentRect;
       this.draw({ snap: true });
     }).observe(field);
+    for (const button of arena.querySelectorAll("[data-zoom]")) button.addEventListener("click", () => this.zoom(button.dataset.zoom));
   }
 
   /** Whatever is still playing is dropped. Without `beats`, as after an undo, nothing moves. */
   show(scene, beats = null) {
     this.scene = scene;
     this.performance?.stop();
+    clearTimeout(this.lingering);
+    const asked = scene.figures.filter((figure) => figure.asked).map(({ key }) => key);
+    const deed = beats?.filter(({ kind }) => kind !== "say").slice(-4).flatMap(({ actor, target }) => [actor, target]).filter(Boolean) ?? [];
+    if (deed.length || asked.length) this.focus = deed.length ? deed : asked;
     const snap = !beats || stillness.matches || document.hidden;
     this.draw({ snap });
     if (!this.places) return;
+    if (asked.some((key) => this.places.get(key)?.far)) this.lingering = setTimeout(() => this.turnTo(asked), LINGERING_MS);
     if (!beats || beats.length) this.speak(beats?.filter(({ kind }) => kind === "say").pop());
     if (snap || scene.duel) return;
     const bodies = new Map([...this.tokens].map(([key, token]) => [key, token.querySelector(".body")]));
@@ -68,10 +48,33 @@ export class Stage {
     this.performance.play(beats);
   }
 
-  /** For a map: its `zoom`, the `reach` of a move, and the point that is `typed` so far. */
+  turnTo(keys) {
+    this.focus = keys;
+    this.draw({ snap: stillness.matches });
+  }
+
+  /** For a map: the `reach` of a move, the point that is `chosen`, and whether to show the `whole` of it. */
   look(sights) {
     const before = JSON.stringify(this.sights);
-    if (JSON.stringify(Object.assign(this.sights, sights)) !== before) this.draw({ snap: true });
+    if (JSON.stringify(Object.assign(this.sights, sights)) === before) return;
+    const mover = sights.reach && this.scene?.figures.find(({ asked }) => asked);
+    if (mover) this.focus = [mover.key];
+    this.draw({ snap: true });
+  }
+
+  /** Once someone has moved the camera, it stays where they put it until they press Fit. */
+  steer(times, by) {
+    const centre = [this.box.width / 2, (this.box.height + this.lens.horizon) / 2];
+    const subject = this.places.get(this.focus[0]);
+    this.lens = adjusted(this.lens, times, times > 1 && subject && !subject.far && !this.sights.isHeld ? [subject.x, subject.y] : centre, by);
+    this.sights.isHeld = true;
+    this.draw({ snap: true });
+  }
+
+  zoom(how) {
+    if (how !== "fit") return this.steer(how === "in" ? 1.6 : 1 / 1.6);
+    [this.lens, this.sights.isHeld] = [null, false];
+    this.draw({ snap: true });
   }
 
   /** What is under a pointer: a figure's name if any, and the point of the board if there is one. */
@@ -84,34 +87,80 @@ export class Stage {
 
   draw({ snap }) {
     if (!this.scene || !this.box?.width) return;
-    const { board, figures, duel } = this.scene;
+    const { board, duel } = this.scene;
+    const holders = new Set(this.scene.figures.map((each) => each.held_by));
+    const figures = new Map(this.scene.figures.map((each) => [each.key, { ...each, holds: holders.has(each.key), matters: each.asked || this.focus.includes(each.key) }]));
+    const before = this.lens;
     this.arena.classList.toggle("snap", snap);
     this.arena.classList.toggle("mapped", Boolean(board));
-    const carriesTheAsked = figures.find(({ asked }) => asked)?.aboard;
-    const afoot = figures.filter(({ aboard }) => !aboard).map((each) => (each.key === carriesTheAsked ? { ...each, asked: true } : each));
-    const laid = board ? drawMap(this.map, board, afoot, this.box, this.sights) : { places: faceOff(afoot, this.box.width, this.box.height) };
-    ({ lens: this.lens, places: this.places } = laid);
-    seatCrews(figures, this.places);
-    for (const [key, token] of this.tokens) if (!this.places.has(key) && this.tokens.delete(key)) token.remove();
-    for (const figure of figures.filter(({ key }) => this.places.has(key))) {
-      if (!this.tokens.has(figure.key)) this.tokens.set(figure.key, this.layer.appendChild(newToken()));
-      dress(this.tokens.get(figure.key), figure, this.places.get(figure.key));
+    this.lens = board ? aim(this.scene, this.box, this.sights, this.focus, before) : null;
+    this.places = this.arrange(figures);
+    this.drawGround(snap ? null : before);
+    for (const [key, token] of this.tokens) if (!figures.has(key) && this.tokens.delete(key)) [token, token.label].forEach((each) => each.remove());
+    for (const [key, figure] of figures) {
+      if (!this.tokens.has(key)) this.tokens.set(key, newToken(this.layer));
+      dress(this.tokens.get(key), figure, this.places.get(key));
     }
-    showDuel(this.duel, duel, figures);
-    this.hangNames(figures.filter(({ key }) => this.places.has(key)));
+    showDuel(this.duel, duel, this.scene.figures);
+    this.hangNames([...figures.values()]);
   }
 
-  /** Whoever is asked has the first choice of where, and the fallen the last. */
+  arrange(figures) {
+    const { lens, box } = this;
+    const [followers, leaders] = [true, false].map((follows) => [...figures.values()].filter((each) => Boolean(leaderOf(each, figures)) === follows));
+    const from = lens && (this.focus.map((key) => figures.get(key)).find((each) => each && lens.sees(lens.toScreen(each.at)))?.at ?? lens.toBoard([box.width / 2, box.height / 2]));
+    const { places, person } = lens ? { places: standOnTheMap(leaders, lens, from) } : faceOff(leaders, this.scene.zones, box);
+    turnToFace(leaders, places, box.width);
+    attach(followers, figures, places, (figure) => (lens ? lens.heightOf(figure) : (figure.size ?? 1) * person));
+    return places;
+  }
+
+  /** It glides from the lens that it had `before`, as the figures do. */
+  drawGround(before) {
+    const { scene, lens, box, sights } = this;
+    const drawn = JSON.stringify([scene.board, scene.zones, scene.setting, sights.reach, lens, box]);
+    if (drawn !== this.drawn) {
+      this.drawPlace(scene.setting);
+      this.map.firstChild.replaceChildren(...(lens ? groundOf(scene, lens, sights.reach) : padsOf(scene.zones, box)));
+    }
+    this.drawn = drawn;
+    this.map.lastChild.replaceChildren(...(lens ? marksOf(this.places, lens, sights.chosen) : []));
+    if (!before || !lens || before === lens) return;
+    const times = before.scale / lens.scale;
+    const [x, y] = before.offset.map((value, axis) => value - times * lens.offset[axis]);
+    if (Math.abs(Math.log2(times)) < 2) this.ground.animate({ transform: [`translate(${x}px, ${y}px) scale(${times})`, "none"] }, GLIDE);
+  }
+
+  drawPlace({ sky, ground, pictures = [], extent }) {
+    const { lens, box, picture } = this;
+    this.arena.classList.toggle("pictured", pictures.length > 0);
+    this.field.style.setProperty("--soil", `url("${ground}")`);
+    Object.assign(this.soil.style, lens ? soilOf(lens) : { backgroundSize: `${0.9 * box.height}px ${0.3 * box.height}px`, backgroundPosition: "" });
+    this.sky.style.height = `${lens ? lens.horizon : SIDE_ON_HORIZON * box.height}px`;
+    if (this.sky.getAttribute("src") !== sky) this.sky.src = sky;
+    picture.hidden = !pictures.length;
+    const address = pictures[isAPhone ? pictures.length - 1 : 0];
+    if (address && picture.getAttribute("src") !== address) pageIsLoaded.then(() => setTimeout(() => (picture.src = address)));
+    const [left, top, width, height] = lens && extent ? [...lens.project(extent.slice(0, 2)), ...extent.slice(2).map((each) => each * lens.scale)] : [0, 0, box.width, box.height];
+    Object.assign(picture.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px`, objectFit: extent ? "fill" : "cover" });
+  }
+
+  /** Whoever matters has the first choice of where. In a crowd, the rank and file go without. */
   hangNames(figures) {
-    const rank = ({ asked, out }) => (asked ? 0 : out ? 2 : 1);
-    const tags = [...figures]
+    const rank = ({ key, matters, out, number }) => (matters ? 0 : this.places.get(key).far ? 1 : out ? 4 : number ? 3 : 2);
+    const isACrowd = figures.length > MOST_NAMES;
+    const all = figures
       .sort((one, other) => rank(one) - rank(other))
-      .map(({ key }) => ({ place: this.places.get(key), plate: this.tokens.get(key).querySelector(".plate") }))
+      .map(({ key }) => ({ place: this.places.get(key), plate: this.tokens.get(key).label.firstChild }));
+    const tags = all
+      .slice(0, Math.min(MOST_NAMES, isACrowd ? figures.filter((each) => rank(each) < 3).length : Infinity))
       .map((tag) => ({ ...tag, width: tag.plate.offsetWidth + 2, height: tag.plate.offsetHeight + 1 }))
       .filter(({ plate }) => plate.offsetWidth);
     const standing = figures.filter(({ out }) => !out).map(({ key }) => this.places.get(key));
-    for (const [place, at] of hangTags(tags, standing, this.box).entries()) {
-      Object.assign(tags[place].plate.style, { visibility: at ? "" : "hidden", transform: at ? `translate(${at[0] + 1}px, ${at[1]}px)` : "" });
+    const hung = new Map(hangTags(tags, standing, this.box).map((at, place) => [tags[place].plate, at]));
+    for (const { plate } of all) {
+      const at = hung.get(plate);
+      Object.assign(plate.style, { visibility: at ? "" : "hidden", transform: at ? `translate(${at[0] + 1}px, ${at[1]}px)` : "" });
     }
   }
 
@@ -121,7 +170,7 @@ export class Stage {
     const place = this.places.get(beat?.actor);
     if (!place) return;
     const { width, height } = this.box;
-    const [y, away] = [place.y - place.lift, 0.5 * place.size + 12];
+    const [y, away] = [place.y - place.lift - 0.6 * place.size, 0.45 * place.size + 10];
     const bubble = part("q", "bubble", beat.name);
     const isAbove = y - away > height / 4;
     const [edge, gap] = place.x < width / 2 ? ["left", place.x] : ["right", width - place.x];

@@ -3,6 +3,7 @@
 import { callPlayer } from "./alerts.js";
 import { amendBefore, entryInHand, setBefore, showAmendment } from "./amend.js";
 import { closePlaceTool, isAtTheStart, isOpen, openScreen, reopenScreen, stage } from "./choosing.js";
+import { allowDragging } from "./dragging.js";
 import { followFight } from "./follow.js";
 import { addressOf } from "./home.js";
 import { $, $$, ask, current, make, on, onCommand, onSubmit, posted, redraw, reporting, showTrouble, toast } from "./page.js";
@@ -115,7 +116,7 @@ function play(route, body, form) {
     const { answer: reply, isRepeat } = await send(route, body, isAnAnswer);
     // By now the form may be the next question's, with something typed in it.
     if (form && !reply.amendment && (!isAnAnswer || first === firstId())) current(form).reset();
-    if (form?.getAttribute("id") === "form-place") closePlaceTool();
+    if (form?.closest("#gm_tools") && $("[data-place]", form)) closePlaceTool();
     if (isAnAnswer && first === firstId()) $("#asides [name=words]")?.form.reset();
     if (route === "answer" && (!form || isOpen(form) || isAtTheStart())) {
       openScreen();
@@ -153,6 +154,14 @@ onCommand((control, form, { command = control.dataset.command, ...fields }) => {
   if (control.closest("nav, .request")) body.revision = Number($("#table").dataset.revision);
   play("command", body, form);
 });
+
+/** It is refused if the fight has moved on, since a name may by then be someone else's. */
+function place({ name, zone }, to) {
+  const asked = zone === undefined ? { command: "place", fields: { who: name, to } } : { command: "set zone", fields: { zone: name, key: "at", value: to.join(", ") } };
+  play("command", { ...asked, revision: Number($("#table").dataset.revision) });
+}
+
+allowDragging(stage, document.body.classList.contains("gm") ? place : null);
 
 onSubmit("[data-verb]", (form, button) => answer(attemptOf(form, button), button, form));
 

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from kiai.kernel.board import around, move
+from kiai.kernel.looks import Body, Look, body_for, usual_look
 from kiai.kernel.records import MAX_PIECES, Point
 from kiai.kernel.state import WAITING
 from kiai.names import fold
@@ -73,9 +74,16 @@ def place_object(state: State, sheet: ObjectSheet, near: Point) -> Thing:
         armor=sheet.armor,
         covered=sheet.covered,
         weight=sheet.weight,
+        look=_look_of(sheet, sheet.name, "crate"),
+        size=sheet.size,
     )
     state.things.append(thing)
     return thing
+
+
+def _look_of(sheet: ObjectSheet | VehicleSheet, kind: str, usual: Body) -> Look:
+    body = body_for(kind, is_alive=False) or usual
+    return (sheet.look or Look()).over(usual_look(sheet.name, body=body))
 
 
 def park(state: State, sheet: VehicleSheet) -> None:
@@ -93,6 +101,8 @@ def park(state: State, sheet: VehicleSheet) -> None:
         mv=figures.mv,
         top_speed=figures.speed,
         guns=sheet.weapons,
+        look=(look := _look_of(sheet, sheet.model or sheet.name, "car")),
+        size=sheet.size or ("2.2" if look.body == "robot" else None),
     )
     if crew and crew[0].offstage:
         vehicle.out, vehicle.offstage = WAITING, True
