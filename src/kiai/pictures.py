@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 MEDIA_TYPE = "image/webp"
 
 
-class Purpose(NamedTuple):
+class PictureKind(NamedTuple):
     what: str
     most_bytes: int
     most_pixels: int
@@ -27,36 +27,36 @@ class Purpose(NamedTuple):
             raise Refused(f"A {self.what} may be at most {self.most_bytes // 10**6} MB.")
 
 
-PORTRAIT = Purpose("portrait", 10_000_000, 30_000_000, 256)
-BACKDROP = Purpose("backdrop", 50_000_000, 100_000_000, 4_096)
+PORTRAIT = PictureKind("portrait", 10_000_000, 30_000_000, 256)
+BACKDROP = PictureKind("backdrop", 50_000_000, 100_000_000, 4_096)
 _FOR_A_PHONE = 1_400
 
 
-def picture_in(file: Path, purpose: Purpose) -> bytes:
+def picture_in(file: Path, kind: PictureKind) -> bytes:
     if not os.path.isfile(file):  # noqa: PTH113 - `is_file` may raise
         raise Refused(f"There is no file {file}.")
     try:
-        purpose.check_bytes(file.stat().st_size)
+        kind.check_bytes(file.stat().st_size)
         return file.read_bytes()
     except OSError as error:
         raise Refused(f"Cannot read {file}: {error.strerror}.") from None
 
 
 @contextmanager
-def _opened(picture: bytes, purpose: Purpose) -> "Iterator[Image]":
+def _opened(picture: bytes, kind: PictureKind) -> "Iterator[Image]":
     """A JPEG for a portrait may have many more pixels than the limit, since it is decoded small."""
     from PIL import Image  # most commands have no need to load it
 
-    purpose.check_bytes(len(picture))
-    too_many = f"A {purpose.what} may have at most {purpose.most_pixels // 10**6} million pixels."
+    kind.check_bytes(len(picture))
+    too_many = f"A {kind.what} may have at most {kind.most_pixels // 10**6} million pixels."
     try:
         with (
             warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning),
             Image.open(BytesIO(picture), formats=("PNG", "JPEG", "WEBP")) as image,
         ):
-            if purpose is PORTRAIT:
-                image.draft(None, (purpose.side, purpose.side))
-            if image.width * image.height > purpose.most_pixels:
+            if kind is PORTRAIT:
+                image.draft(None, (kind.side, kind.side))
+            if image.width * image.height > kind.most_pixels:
                 raise Refused(too_many)
             yield image
     except Image.DecompressionBombError:

@@ -27,6 +27,7 @@ UPGRADED = re.compile(
     r"|input <(order>\.line|add>\.tables|take back>\.\w+) .*"
     r"|input <set( table)?>\.(text|to) .*|\w+ state\.(over|winner) has gone|.* <shaken> has gone"
     r"|combo state\.(own_)?abilities has gone"
+    r"|(combo|fireball) state\.scene has (gone|another default)"
 )
 
 

@@ -26,6 +26,8 @@ TEXTS = {
     "read_change_time": ["action", "free", "1 turn", "1d2 rounds"],
     "shape_of": ["half health", "90% health", "round 2", "an ally falls", "always"],
     "read_color": ["gold", "#0af"],
+    "read_size": ["0.5", "3", "huge"],
+    "drawn_place": ["city", "cave"],
 }
 
 

@@ -98,7 +98,7 @@ def test_it_is_built_and_played_to_a_winner_in_a_browser(running, visit):
         tap(page, *buttons)
         expect(page.locator("#table")).to_have_attribute("data-revision", str(revision + 1))
 
-    expect(page.locator(".token .plate")).to_have_text(["Heron", "Boulder"])
+    expect(page.locator(".plate")).to_have_text(["Heron", "Boulder"])
     answer("Shove…", "Boulder")
     expect(page.locator(".ask h2")).to_have_text("Boulder is shoved by Heron.")
     answer("Brace")

@@ -86,7 +86,7 @@ def test_the_last_blow_is_in_sight_however_far_it_goes(running, visit):
 
 
 def test_a_hold_is_drawn_and_a_throw_says_how_far_and_how_long(running, visit):
-    gm = running.fight("zt", zt("Joe", 50, physical=60), zt("Bo"))
+    gm = running.fight("zt", zt("Joe", 50, physical=60), zt("Bo"), rules={"fall_cap": 9})
     page = visit(f"/t/{running.seat(gm)}", reduced_motion="reduce")
     running.line(gm, "modifier joe +25", "always bo take it", "always bo pass")
     play(running, gm, page, "grab bo", "submit")

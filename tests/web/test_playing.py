@@ -173,7 +173,7 @@ def test_a_name_stays_text(running, visit):
     gm.get_by_label(f"Options for {MARKUP}").click()
     gm.locator(".menu[open]").get_by_role("button", name="Real dice", exact=True).click()
     expect(gm.locator("#story")).to_contain_text(f"{MARKUP} now uses real dice.")
-    assert gm.locator("img:not(.face)").count() == 0
+    assert gm.locator("img:not(.face, .sky, .picture)").count() == 0
 
 
 def test_a_tap_on_the_map_moves_or_targets(running, visit):
@@ -188,7 +188,7 @@ def test_a_tap_on_the_map_moves_or_targets(running, visit):
     gm.locator('[data-at="3,0"]').click()
     tap(gm, "Move")
     expect(gm.locator(".fighter").first).to_contain_text("at 3, 0")
-    gm.locator('.token[data-name="Cy"] .face').click()
+    gm.locator('.token[data-name="Cy"] .body').click()
     expect(key(gm, "Cy")).to_be_focused()
     expect(key(gm, "Cy")).to_have_attribute("data-chance", re.compile("% to hit"))
 

@@ -12,7 +12,7 @@ from kiai.encounter import files
 from kiai.encounter.mending import as_meant
 from kiai.errors import Mendable
 from kiai.host.host import Host
-from kiai.pictures import PORTRAIT, Purpose
+from kiai.pictures import PORTRAIT, PictureKind
 
 Request: TypeAlias = litestar.Request[Any, Any, Any]
 Done: TypeAlias = dict[str, Any]
@@ -61,10 +61,10 @@ async def uploaded_tables(request: Request, system: AnySystem | None = None) -> 
     return await asyncio.to_thread(read)
 
 
-async def uploaded_picture(request: Request, purpose: Purpose = PORTRAIT) -> bytes:
+async def uploaded_picture(request: Request, kind: PictureKind = PORTRAIT) -> bytes:
     """The body. Its route has no limit of its own, so that the refusal can name this one."""
     picture = bytearray()
     async for chunk in request.stream():
         picture += chunk
-        purpose.check_bytes(len(picture))
+        kind.check_bytes(len(picture))
     return bytes(picture)
