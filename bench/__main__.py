@@ -29,6 +29,7 @@ QUICK = {
     "library": library.library,
     "web": web.web,
     "stage": stage.stage,
+    "throng": stage.crowded_stage,
     "isolation": isolation.isolation,
     "wire": remote.wire,
     "floods": remote.floods,

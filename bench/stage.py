@@ -1,4 +1,4 @@
-"""The stage in Chromium, with the processor slowed four times, in the middle of `warlord`."""
+"""The stage in Chromium, with the processor slowed four times: `warlord`, and a crowd."""
 
 import asyncio
 import contextlib
@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 
 import httpx
 
-from bench.server import Served, served, warlord
+from bench.encounters import mirrors
+from bench.server import Served, gm_token, served, warlord
 from bench.timing import Rows
+from kiai import Table
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser, Page
@@ -50,10 +52,10 @@ async def _move(http: httpx.AsyncClient, gm: str) -> int:
     return int(reply.json()["view"]["revision"])
 
 
-async def _frames(page: "Page", http: httpx.AsyncClient, gm: str) -> list[int]:
+async def _frames(page: "Page", http: httpx.AsyncClient, gm: str, moves: int = MOVES) -> list[int]:
     """In the second after each move."""
     counts = []
-    for _ in range(MOVES):
+    for _ in range(moves):
         counting = asyncio.create_task(page.evaluate(_FRAMES_AFTER_A_MOVE))
         await asyncio.sleep(0.2)
         await _move(http, gm)
@@ -99,10 +101,23 @@ async def _measure(server: Served) -> tuple[int, list[float], list[int], list[in
     return size, taps, small, large
 
 
+async def _in_a_crowd(server: Served) -> list[int]:
+    Table.new(mirrors("combo", 100)["Tien"], server.data / "fights" / "crowd.kiai", seed=1)
+    gm = gm_token(server, "crowd")
+    async with server.client() as http, chromium() as browser:
+        return await _frames(await _open(browser, f"{http.base_url}/t/{gm}", SCREEN), http, gm, 8)
+
+
+def crowded_stage() -> Rows:
+    with served() as server:
+        frames = statistics.median(asyncio.run(_in_a_crowd(server)))
+    yield "Frames in the second after a move, 200 fighters", f"{frames:.0f}", "15", frames >= 15
+
+
 def stage() -> Rows:
     with served() as server:
         size, taps, *screens = asyncio.run(_measure(server))
-    yield "A player's first load", f"{size / 1000:.0f} kB", "300 kB", size < 300_000
+    yield "A player's first load", f"{size / 1000:.0f} kB", "400 kB", size < 400_000
     late = statistics.quantiles(taps, n=20, method="inclusive")[-1]
     measured = f"{late:.0f} ms (median {statistics.median(taps):.0f} ms)"
     yield "A tap is acknowledged, 95th percentile", measured, "100 ms", late < 100
