@@ -8,6 +8,7 @@ from bench import (
     fairness,
     isolation,
     library,
+    newcomers,
     remote,
     saves,
     scenes,
@@ -43,6 +44,7 @@ QUICK = {
 SLOW = {
     "find": fairness.find,
     "patterns": scenes.patterns,
+    "newcomers": newcomers.newcomers,
     "memory": simulation.memory,
     "search": bots.search_against_tactician,
     "seeds": bots.a_thousand_seeds,
@@ -53,7 +55,7 @@ _MET = {True: "yes", False: "**no**", None: ""}
 def main() -> None:
     known = QUICK | SLOW
     parser = argparse.ArgumentParser("scripts/bench")
-    parser.add_argument("names", nargs="*", help=f"of {', '.join(known)}; the last five are slow")
+    parser.add_argument("names", nargs="*", help=f"of {', '.join(known)}; the last six are slow")
     names = parser.parse_args().names or list(known)
     if unknown := set(names) - set(known):
         parser.error(f"no such benchmark: {', '.join(unknown)}")

@@ -1,16 +1,18 @@
 """How a game's verbs are put before a player: in groups, and with what each spends and does."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import ClassVar, Generic, Literal, TypeAlias
 
 from msgspec import Struct
 
+from kiai.contract.purposes import purpose_of
+from kiai.kernel.arithmetic import Modifier
 from kiai.kernel.powers.entries import Technique, quantity_of
 from kiai.kernel.powers.forms import Revert, Transform, forms_of
 from kiai.kernel.powers.sentences import describe
 from kiai.kernel.powers.set_pieces import left_to_gather
 from kiai.kernel.powers.teamwork import Called, JoinIn, Lend, Shield
-from kiai.kernel.powers.techniques import Usable, Use, may_be_named, usables, why_not_at
+from kiai.kernel.powers.techniques import Usable, Use, may_be_named, usables
 from kiai.kernel.scenes.zones import HeadFor
 from kiai.kernel.state import BaseFighter, FighterT, StateT
 from kiai.kernel.steps import AnyVerb
@@ -31,12 +33,16 @@ class Caption(Struct, frozen=True):
     """A sentence or two, in place of the verb's help."""
     group: Group | None = None
     at: tuple[int, ...] | None = None
-    """Those whom it can be used on, if its form offers more. With none, it needs no target."""
+    """Those whom it is meant for, if its form offers more. With none, it needs no target."""
+    is_a_long_shot: bool = False
+    """Whether it is seldom worth doing as things are, and so is never put forward."""
 
 
 class Playbook(Generic[StateT, FighterT]):
     groups: ClassVar[Mapping[Group, Collection[type[AnyVerb]]]] = {}
     """The most usual of each comes first. A verb that is in none is among the others."""
+    foremost: ClassVar[Collection[type[AnyVerb]]] = ()
+    """The reactions that go before their question's others."""
     naming: ClassVar[Mapping[type[AnyVerb], str]] = {}
     """For a verb, the field whose options are each a move of their own."""
 
@@ -48,6 +54,10 @@ class Playbook(Generic[StateT, FighterT]):
     def field_naming(self, verb: type[AnyVerb]) -> str:
         shared = "form" if issubclass(verb, Transform) else _NAMING.get(verb, "")
         return self.naming.get(verb, shared)
+
+    def against(self, state: StateT, me: FighterT, verb: AnyVerb) -> str:
+        """What will count against its roll."""
+        return ""
 
     def caption(self, state: StateT, me: FighterT, verb: AnyVerb) -> Caption:
         """Any target in `verb` is a stand-in."""
@@ -68,10 +78,12 @@ class Playbook(Generic[StateT, FighterT]):
                     _gist(technique),
                     describe(technique, type(me)),
                     "attack" if technique.is_hostile else "other",
-                    tuple(each.id for each in named if not why_not_at(state, me, usable, each)),
+                    tuple(each.id for each in named),
                 )
             case HeadFor():
-                return Caption(f"Head for {state.script.zones[verb.zone].name}")
+                name = f"Head for {state.script.zones[verb.zone].name}"
+                errand = purpose_of(state, me.side).errand_of(state, me)
+                return Caption(name, is_a_long_shot=errand != verb.zone)
             case Lend():
                 return Caption(cost=energy(me, verb.amount))
             case JoinIn():
@@ -86,6 +98,10 @@ class Playbook(Generic[StateT, FighterT]):
 
 def energy(me: BaseFighter, amount: int | None) -> str:
     return f"{amount:,} {me.ENERGY}" if amount else ""
+
+
+def penalties(modifiers: Iterable[Modifier]) -> str:
+    return costs(*(f"{amount} {label}" for amount, label in modifiers if amount < 0))
 
 
 def costs(*each: str) -> str:

@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import fields, replace
 
+from kiai.contract.coach import AnyCoach, Coach
 from kiai.contract.growth import AnyGrowth, Growth
 from kiai.contract.playbook import Playbook
 from kiai.kernel.common_verbs import Defecting
@@ -80,6 +81,7 @@ class System(Hooks[StateT, FighterT]):
     """Each takes a stored state one version on, JSON to JSON. The first takes version 1."""
     growth: ClassVar[AnyGrowth] = Growth()
     playbook: ClassVar[Playbook[Any, Any]] = Playbook()
+    coach: ClassVar[AnyCoach] = Coach()
 
     # What the commands and the parser read
 

@@ -118,7 +118,7 @@ class Filling:
         tone: Tone = (
             "danger" if pick.group == "attack" else "primary" if pick.is_own else "secondary"
         )
-        return Button(title, press, tone, terms or pick.offer.help)
+        return Button(title, press, "success" if pick.why else tone, terms or pick.offer.help)
 
     def message(self, terms: str, page: int = 0) -> Message:
         aim, pick = self._aim, self.pick

@@ -44,9 +44,12 @@ class Panel:
         self._picker = access.fight.picker(access.viewer)
 
     @cached_property
+    def _picks(self) -> list[Pick]:
+        return self._picker.picks() if self._picker else []
+
+    @cached_property
     def _answers(self) -> list[Filling]:
-        picks = self._picker.picks() if self._picker else []
-        return [Filling(each, self._fight.question) for each in picks]
+        return [Filling(each, self._fight.question) for each in self._picks if not each.lacks]
 
     @cached_property
     def _commands(self) -> dict[str, Filling]:
@@ -88,6 +91,10 @@ class Panel:
         if question := view.question:
             asked = self._dice(question.dice) if question.dice else self._verbs(question, here)
             lines.append(f"### {inline(view.prompt)}")
+            if best := question.suggestion:
+                lines.append(f"Kiai suggests {bold(best.title)}: {inline(best.why)}.")
+            lacking = [each for each in self._picks if each.lacks][:_MOST_OWN]
+            lines += [f"-# {inline(each.title)}: {inline(each.lacks)}." for each in lacking]
             lines += ["Your next move will ask for your own words."] if here.values else []
             return Message(lines, [*asked, self._tools()])
         if view.over:
@@ -106,12 +113,12 @@ class Panel:
         return Button(words, Press("line", self._fight.question, line))
 
     def _verbs(self, question: OpenQuestion, here: Press) -> list[Row]:
-        """Attacks come first, so that each is two taps away."""
+        """After the suggestion come the attacks, so that each is two taps away."""
         answers = [replace(each, values=here.values) for each in self._answers]
         usual = [each for each in answers if each.pick.is_usual(is_turn=question.is_turn)]
         usual += [each for each in answers if not question.is_turn and _is_a_free_choice(each)]
-        usual.sort(key=lambda each: question.is_turn and each.pick.group != "attack")
-        most = max(2 * IN_A_ROW, sum(each.pick.group == "attack" for each in usual))
+        usual.sort(key=lambda f: not f.pick.why and question.is_turn and f.pick.group != "attack")
+        most = max(2 * IN_A_ROW, 1 + sum(each.pick.group == "attack" for each in usual))
         front = usual[: min(most, _MOST_BUTTONS)]
         words = Button(
             "Leave my words out" if here.values else "Add words to my move",
@@ -159,8 +166,9 @@ class Panel:
         if not self._commands:
             return [Button("Pick a fighter", Press("join"), "primary"), story, again]
         undo = [self._sends("undo", "Undo")] if self._viewer.gm else []
+        undo += [self._sends("stop", "Stop")] if "stop" in self._commands else []
         more = Button("More…", Press("commands"))
-        return [self._says("sheet", "Sheet"), story, *undo, more, again]
+        return [self._says("sheet", "Sheet"), story, *undo[:1], more, again]
 
     def commands(self, here: Press) -> Message:
         openers = (each.opener() for each in self._commands.values())

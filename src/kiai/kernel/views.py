@@ -30,7 +30,7 @@ from kiai.kernel.state import FLED, FUSED, REMOVED, WAITING, BaseFighter, BaseSt
 from kiai.names import counted, sentence
 
 THE_GM = "GM"
-_ROUGHLY = {"unhurt": 1, "hurt": 0.75, "badly hurt": 0.35, "barely standing": 0.1, "down": 0}
+ROUGH_SHARES = {"unhurt": 1, "hurt": 0.75, "badly hurt": 0.35, "barely standing": 0.1, "down": 0}
 
 
 class DuelView(Struct, frozen=True):
@@ -76,7 +76,7 @@ class PieceView(Struct, frozen=True):
     def share_of_health(self) -> float:
         """For a bar. If the figure is secret, it is the middle of what the word could mean."""
         meter = next(iter(self.meters.values()), None)
-        return meter.now / meter.max if meter and meter.max else _ROUGHLY[self.health]
+        return meter.now / meter.max if meter and meter.max else ROUGH_SHARES[self.health]
 
     @property
     def has_left(self) -> bool:

@@ -1,7 +1,7 @@
-"""An answer by hand, by a bot or by a standing order, and playing on until a person is needed."""
+"""An answer by hand, by a bot or by an order, and playing on until a person is needed."""
 
-from collections.abc import Mapping
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -11,10 +11,11 @@ from kiai.contract.system import AnySystem
 from kiai.errors import Refused
 from kiai.kernel.common_verbs import Defect, Defecting
 from kiai.kernel.steps import AnyVerb
-from kiai.table import standing_orders
-from kiai.table.apply import Answer, Asked, AskToDefect, Faces, Input, play
+from kiai.table import intentions, standing_orders
+from kiai.table.apply import Answer, Answerer, Asked, AskToDefect, Faces, Input, play
 from kiai.table.dice import marked_first, rolled_by_hand
 from kiai.table.history.saved_fight import SavedFight
+from kiai.table.orders import Intention
 from kiai.table.snapshot import Snapshot
 from kiai.values import whole_number
 
@@ -24,11 +25,22 @@ UNFINISHED = "Unfinished: the limit on unattended play has been reached. The fig
 def by_hand(system: AnySystem, snapshot: Snapshot, verb: AnyVerb, *, gm: bool) -> Input:
     if isinstance(verb, Defect) and not gm:
         return AskToDefect(Asked.at(system, snapshot), verb.side)
-    state, playbook = snapshot.state, system.playbook
+    return _by_the_player(system, snapshot, verb, "hand")
+
+
+def by_intention(system: AnySystem, snapshot: Snapshot, verbs: Sequence[AnyVerb]) -> Input:
+    """The first, with the rest to follow. With no more, they wait while a lull lasts."""
+    first, *rest = verbs
+    then = Intention(tuple(map(_stored, rest)), snapshot.state.question.is_turn)
+    return replace(_answer(system, snapshot, first), then=then)
+
+
+def _by_the_player(system: AnySystem, snapshot: Snapshot, verb: AnyVerb, by: Answerer) -> Answer:
+    state, playbook, answer = snapshot.state, system.playbook, _answer(system, snapshot, verb, by)
     if not state.question.is_turn or state.question.why_not(state, verb):
-        return _answer(system, snapshot, verb)
+        return answer
     group = playbook.caption(state, snapshot.asked, verb).group or playbook.group_of(type(verb))
-    return replace(_answer(system, snapshot, verb), is_an_attack=group == "attack")
+    return replace(answer, is_an_attack=group == "attack")
 
 
 def roll_by_hand(
@@ -48,13 +60,12 @@ def roll_by_hand(
     return Faces(Asked.at(system, snapshot), rolled_by_hand(wanted, numbers, stated))
 
 
-def _answer(
-    system: AnySystem,
-    snapshot: Snapshot,
-    verb: AnyVerb,
-    by: Literal["hand", "bot", "order"] = "hand",
-) -> Answer:
-    return Answer(Asked.at(system, snapshot), msgspec.json.decode(msgspec.json.encode(verb)), by)
+def _stored(verb: AnyVerb) -> dict[str, Any]:
+    return msgspec.json.decode(msgspec.json.encode(verb), type=dict)
+
+
+def _answer(system: AnySystem, snapshot: Snapshot, verb: AnyVerb, by: Answerer = "hand") -> Answer:
+    return Answer(Asked.at(system, snapshot), _stored(verb), by)
 
 
 def by_bot(system: AnySystem, snapshot: Snapshot, bot: Bot) -> Input:
@@ -66,13 +77,15 @@ def by_bot(system: AnySystem, snapshot: Snapshot, bot: Bot) -> Input:
 
 
 def _unattended(system: AnySystem, snapshot: Snapshot) -> Input | None:
-    """What the tactician or a standing order says, if either plays whoever is being asked."""
+    """What the tactician, an intention or a standing order says for whoever is being asked."""
     if isinstance(snapshot.state.stack[-1], Defecting):
         return None
     if snapshot.controls.is_bot(snapshot.asked) or (
         snapshot.wanted and snapshot.controls.is_away(snapshot.asked)
     ):
         return by_bot(system, snapshot, system.tactician)
+    if step := intentions.next_step(system, snapshot):
+        return replace(_by_the_player(system, snapshot, step[0], "intention"), then=step[1])
     order, verb, _ = standing_orders.consult(snapshot)
     if not (order and verb):
         return None

@@ -21,8 +21,9 @@ from kiai.kernel.events import Event, Part, faces_part, wording
 from kiai.kernel.fight import AnyFight, Fight
 from kiai.kernel.state import BaseFighter, BaseState
 from kiai.kernel.steps import AnyVerb
-from kiai.table import standing_orders
+from kiai.table import intentions, standing_orders
 from kiai.table.dice import RollWanted, TableDice, same_dice
+from kiai.table.orders import Intention
 from kiai.table.snapshot import Controls, Pause, Snapshot
 
 
@@ -75,14 +76,18 @@ class Response(TableInput, frozen=True):
             fight.say(snapshot.asked, words)
 
 
+Answerer: TypeAlias = Literal["hand", "bot", "order", "intention"]
+
+
 class Answer(Response, frozen=True, tag="answer"):
     verb: dict[str, Any]
-    by: Literal["hand", "bot", "order"] = "hand"
+    by: Answerer = "hand"
     words: str = ""
     next_order: str = ""
     """The one that it uses up."""
     is_an_attack: bool = False
     """Whether it is one that a player might wish to make again."""
+    then: Intention | None = None
 
     def apply(self, fight: AnyFight, snapshot: Snapshot) -> None:
         verb = _verb(fight.state, self.verb)
@@ -98,7 +103,9 @@ class Answer(Response, frozen=True, tag="answer"):
         snapshot.pause = Pause(self.verb)
 
     def _controls_after(self, controls: Controls, me: BaseFighter) -> Controls:
-        controls = controls.attended(me, by_hand=self.by == "hand")
+        controls = controls.attended(me, by_hand=self.by in ("hand", "intention"))
+        if self.then or self.by == "intention" or self.asked.is_turn:
+            controls = controls.intending(me.id, self.then and replace(self.then, taken=me.taken))
         controls = controls.having_used(me, self.next_order)
         if self.is_an_attack:
             return replace(controls, last_attacks=controls.last_attacks | {me.character: self.verb})
@@ -191,6 +198,7 @@ def play(
     dice.by_hand = by_hand and bool(snapshot.controls.real_dice)
     after = _Run(fight, snapshot, dice, events).to_next_pause(tells_ahead=tells_ahead)
     after.give_keys(seed)
+    events += intentions.drop_the_outdated(system, after)
     reconsiders = isinstance(input, TableInput) and input.reconsiders
     if by_hand and (closes_the_question(input) or reconsiders or not after.waits_as(before)):
         for order, reason in standing_orders.consult(after).passed_over.items():

@@ -40,3 +40,16 @@ class Order(Struct, frozen=True, omit_defaults=True):
                 before, _, after = line.rpartition(each.typed)
                 line = before + piece.name + after
         return line
+
+
+class Intention(Struct, frozen=True, omit_defaults=True):
+    """The rest of a line such as "mach 1 then evade"."""
+
+    steps: tuple[dict[str, Any], ...]
+    """As verbs are stored. With none, it is to wait for as long as a lull lasts."""
+    is_turn: bool
+    taken: int = 0
+    """The damage that they had taken. It ends with any more."""
+
+    def __str__(self) -> str:
+        return " then ".join(step["verb"] for step in self.steps) or "wait"

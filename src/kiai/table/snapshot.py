@@ -11,7 +11,7 @@ from kiai.kernel.dice import Rolled, Wanted
 from kiai.kernel.events import Event
 from kiai.kernel.notebook import Notebook
 from kiai.kernel.state import BaseFighter, BaseState
-from kiai.table.orders import Order
+from kiai.table.orders import Intention, Order
 
 RealDice: TypeAlias = Literal["real", "all"]
 
@@ -46,12 +46,15 @@ class Controls(Struct, frozen=True, omit_defaults=True):
     orders: dict[int, tuple[Order, ...]] = {}
     open_health: bool = False
     open_odds: bool = False
+    open_suggestions: bool = True
     attending: tuple[int, ...] = ()
     """Those with standing orders who have answered by hand since one was given or followed."""
     next_orders: dict[int, tuple[Order, ...]] = {}
     """Each is used once, the earliest first."""
     stood_in_for: tuple[int, ...] = ()
     """Those whose last answer was by such an order."""
+    intentions: dict[int, Intention] = {}
+    """By the id of the fighter, since each body has turns of its own."""
     last_attacks: dict[int, dict[str, Any]] = {}
     """The last that each made by hand, as its verb is stored."""
     requests: tuple[Request, ...] = ()
@@ -76,6 +79,10 @@ class Controls(Struct, frozen=True, omit_defaults=True):
             next_orders=orders | ({id: tuple(queue)} if queue else {}),
             stood_in_for=(*others, id) if next_order else others,
         )
+
+    def intending(self, id: int, intention: Intention | None) -> "Controls":
+        others = {each: kept for each, kept in self.intentions.items() if each != id}
+        return replace(self, intentions=others | ({id: intention} if intention else {}))
 
     def attended(self, fighter: BaseFighter, *, by_hand: bool) -> "Controls":
         others = tuple(id for id in self.attending if id != fighter.character)

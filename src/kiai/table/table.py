@@ -19,8 +19,7 @@ from kiai.errors import AlreadyAnswered, Refused, blaming, naming_fields
 from kiai.journal.file import SECONDS_TO_WAIT, SharedReads
 from kiai.journal.store import Store
 from kiai.names import fold, keyword, pick
-from kiai.table.answering import by_hand, play_on, roll_by_hand
-from kiai.table.apply import Input
+from kiai.table.answering import play_on
 from kiai.table.commands.amending import Amend, PutBefore
 from kiai.table.commands.command import Answering, TableCommand, TableContext
 from kiai.table.commands.registry import commands_of
@@ -33,7 +32,6 @@ from kiai.table.output.replies import Reply
 from kiai.table.output.report import Report
 from kiai.table.output.story import Story
 from kiai.table.parse import lines
-from kiai.table.parse.answers import read_form
 from kiai.table.reader import Reader
 from kiai.table.seats import (
     NO_FIGHTER,
@@ -206,19 +204,14 @@ class Table:
     ) -> Reply:
         """Answer with one of the form's verbs, or with "roll" where real dice are wanted.
 
-        A field that is left out takes its default.
+        A field that is left out takes its default. The verb "line" has one field, `line`.
         """
         with blaming("words"):
             words = values.text(words, MAX_WORDS, required=False)
         with self._playing(viewer) as at:
             _check_question(at, question)
             check_turn(at.snapshot, viewer)
-            if at.snapshot.wanted:
-                input: Input = roll_by_hand(at.system, at.snapshot, verb, fields)
-            else:
-                chosen = read_form(at.state, verb, fields, gm=viewer.gm)
-                input = by_hand(at.system, at.snapshot, chosen, gm=viewer.gm)
-            Answering(input, words).run(at)
+            Answering(lines.read_filled(at, verb, fields), words).run(at)
             return at.reply()
 
     def command(

@@ -167,6 +167,8 @@ class Screen:
         if view.question and view.question.dice:
             self.aside(_how_to_type(view.question.dice))
         elif view.question:
+            if best := view.question.suggestion:
+                self.aside(f'Kiai suggests "{best.line}": {best.why}.')
             verbs = [offer.verb for offer in menu(view.question)]
             if self._at_prompt:
                 self.numbered(verbs)

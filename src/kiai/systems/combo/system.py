@@ -28,6 +28,7 @@ from kiai.systems.combo.rules.powers import ComboRules
 from kiai.systems.combo.rules.turns import LESSER_ACTIONS, Turn, Turns, quickness
 from kiai.systems.combo.sheets import Setup, Sheet, Switches
 from kiai.systems.combo.state import Fight, Fighter, State
+from kiai.systems.combo.tactics.coaching import ComboCoach
 
 SPACES_BETWEEN_SIDES = 3
 
@@ -53,6 +54,7 @@ class Combo(System[State, Fighter]):
     migrations = (abilities_join_the_powers,)
     growth = ComboGrowth()
     playbook = ComboPlaybook()
+    coach = ComboCoach()
 
     settable: ClassVar[Mapping[str, Any]] = {"charges": abilities.Charges, "joined": bool}
     rolls = ("fighting", "energy", "escape", "meditation", "skill", "damage")

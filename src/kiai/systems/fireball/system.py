@@ -25,6 +25,7 @@ from kiai.systems.fireball.rules.powers import FireballRules, skill_bonus
 from kiai.systems.fireball.rules.rolls import roll_d20
 from kiai.systems.fireball.sheets import Setup, Sheet, Switches, race_problem
 from kiai.systems.fireball.state import Fight, Fighter, State
+from kiai.systems.fireball.tactics.coaching import FireballCoach
 
 _NO_MAP = "There is no map: Fireball tracks only who is in the air"
 
@@ -49,6 +50,7 @@ class Fireball(System[State, Fighter]):
     calculators = CALCULATORS
     growth = FireballGrowth()
     playbook = FireballPlaybook()
+    coach = FireballCoach()
 
     settable: ClassVar[Mapping[str, Any]] = {
         "airborne": bool,

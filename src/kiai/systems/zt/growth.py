@@ -76,6 +76,8 @@ class ZTGrowth(Growth[Sheet, Prices]):
     prices = Prices
     switches: ClassVar[Mapping[str, object]] = {
         "teamwork": True,
+        "self_stop": True,
+        "fall_cap": 60,
         "lethal": False,
         "move_thru": "add",
     }

@@ -53,6 +53,7 @@ class Switches(Record, frozen=True, kw_only=True, cache_hash=True):
     initiative: Literal["fight", "round", "phase"] = "fight"
     halvings_stack: bool = False
     fall_cap: Amount | None = None
+    self_stop: bool = False
     wild_die: bool = True
     knockback: bool = True
     flat_damage: bool = False

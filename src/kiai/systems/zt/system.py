@@ -35,10 +35,11 @@ from kiai.systems.zt.rules.powers import ZTRules
 from kiai.systems.zt.rules.rolls import roll_at
 from kiai.systems.zt.rules.space import relocate
 from kiai.systems.zt.rules.tackles import TackleAttack
-from kiai.systems.zt.rules.throws import ThrownAttack
+from kiai.systems.zt.rules.throws import Hurtling, ThrownAttack
 from kiai.systems.zt.rules.vehicles import DriveBy, FailedStunt, claim_vehicle, place_vehicle
 from kiai.systems.zt.sheets import Covered, ObjectSheet, Setup, Sheet, Switches
 from kiai.systems.zt.state import Fight, Fighter, State, Thing, Vehicle
+from kiai.systems.zt.tactics.coaching import ZTCoach
 
 
 class ZTState(State):
@@ -55,7 +56,8 @@ class ZT(System[State, Fighter]):
     switches = Switches
     state = ZTState
     steps = (
-        turns.NewPhase, turns.Passes, turns.EndRound, Action, KeepFlying, Attack, BlastAttack,
+        turns.NewPhase, turns.Passes, turns.EndRound, Action, KeepFlying, Hurtling, Attack,
+        BlastAttack,
         GrabAttack, Grabbed, TackleAttack, ThrownAttack, damage.Strikes, Stricken, FailedStunt,
         DriveBy, Scouted, Called, Incoming, fusion.AskedToFuse,
     )  # fmt: skip
@@ -63,6 +65,7 @@ class ZT(System[State, Fighter]):
     migrations = (forms_become_effects,)
     growth = ZTGrowth()
     playbook = ZTPlaybook()
+    coach = ZTCoach()
 
     settable: ClassVar[Mapping[str, Any]] = {
         "down": bool,

@@ -142,24 +142,39 @@ class CancelOrders(_ForOwnFighters, frozen=True, tag="cancel orders"):
         return [controls.GiveOrder(self.ids(at))]
 
 
-class Open(StoryCommand, frozen=True, tag="open"):
-    """Let players see their opponents' health in figures, or the odds of their own attacks."""
+class StopShort(_ForOwnFighters, frozen=True, tag="stop"):
+    """Drop what is left of a line such as "power up 3 times"."""
 
-    usage = "health|odds"
+    @classmethod
+    def barred(cls, at: TableContext) -> str:
+        own = (each.id for each in at.viewer.fighters(at.state))
+        return (
+            "" if at.snapshot.controls.intentions.keys() & own else "No line is being gone on with"
+        )
+
+    def inputs(self, at: TableContext) -> Sequence[Input]:
+        ids = self.who or [each.id for each in at.viewer.fighters(at.state)]
+        return [controls.DropIntentions(tuple(ids))]
+
+
+class Open(StoryCommand, frozen=True, tag="open"):
+    """Let players see their opponents' health in figures, their attacks' odds, or suggestions."""
+
+    usage = "|".join(controls.OPENABLE)
     opens: ClassVar[bool] = True
 
-    what: Literal["health", "odds"]
+    what: controls.Openable
 
     @classmethod
     def fields(cls, at: TableContext) -> Iterable[AnyField]:
-        yield OneOf("what", "secret", (Option("health", "health"), Option("odds", "odds")))
+        yield OneOf("what", "secret", tuple(Option(each, each) for each in controls.OPENABLE))
 
     def inputs(self, at: TableContext) -> Sequence[Input]:
         return [controls.Disclose(self.what, self.opens)]
 
 
 class Close(Open, frozen=True, tag="close"):
-    """Keep opponents' health, or the odds, from the players again."""
+    """Keep opponents' health, the odds or suggestions from the players."""
 
     opens: ClassVar[bool] = False
 

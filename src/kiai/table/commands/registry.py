@@ -27,7 +27,7 @@ def commands_of(system: AnySystem) -> Registry[TableContext]:
         controls.Auto, controls.AutoAll, Undo, Redo,
         amending.Amend, amending.ListRolls, amending.ReplaceRoll, amending.Accept, amending.Cancel,
         controls.ToBot, controls.ToHuman, controls.ChooseDice, controls.Always, controls.Next,
-        controls.CancelOrders, looking.ShowSheet, looking.ShowRecap,
+        controls.CancelOrders, controls.StopShort, looking.ShowSheet, looking.ShowRecap,
         requests.TakeBack, requests.AllowTakingBack, requests.RefuseTakingBack,
         setting.SetCommand, effects.AddModifier, effects.AddCondition, effects.ClearCommand,
         adding.AddCommand, scenery.AddObjectCommand, scenery.AddZoneCommand,

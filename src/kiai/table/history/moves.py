@@ -16,7 +16,7 @@ def _own(fight: SavedFight, characters: Collection[int]) -> Iterator[tuple[int, 
     theirs = {f.id for f in fighters if f.character in characters or f.partner in characters}
     for at in (each for each in fight.backwards() if each.revision):
         match input := fight.input(at.revision):
-            case Answer(by="order") | Faces(rolled=None):
+            case Answer(by="order" | "intention") | Faces(rolled=None):
                 is_theirs = False
             case Answer(by="bot") if (
                 fighters[input.asked.who].character in fight.snapshot(at.revision).controls.bots

@@ -19,6 +19,7 @@ from kiai.kernel.offers import Choice
 from kiai.table.apply import Input, Outcome, Start, closes_the_question, play
 from kiai.table.history import upgrading
 from kiai.table.inputs.stored import Proposal, stored_input
+from kiai.table.output.suggestions import Suggestion, suggest
 from kiai.table.snapshot import Snapshot
 
 
@@ -31,6 +32,13 @@ def _restored(system: AnySystem, seed: int, stored: bytes, version: int) -> Snap
 def _choice_in(system: AnySystem, seed: int, stored: bytes, version: int) -> Choice:
     state = _restored(system, seed, stored, version).state
     return state.question.choice(state)
+
+
+@lru_cache(maxsize=64)
+def _suggested_in(
+    system: AnySystem, seed: int, stored: bytes, version: int, *, gm: bool
+) -> Suggestion | None:
+    return suggest(system, _restored(system, seed, stored, version), gm=gm)
 
 
 class SavedFight(Timeline):
@@ -112,6 +120,10 @@ class SavedFight(Timeline):
         """The open question's form. Everyone who may answer it wants the same."""
         stored = self.journal.snapshot(self.head.revision)
         return _choice_in(self.system, self.seed, stored, self.head.state_version)
+
+    def suggestion(self, *, gm: bool) -> Suggestion | None:
+        stored = self.journal.snapshot(self.head.revision)
+        return _suggested_in(self.system, self.seed, stored, self.head.state_version, gm=gm)
 
     def append(self, played: Outcome, line: str = "", *, parent: int | None = None) -> None:
         """The story goes on from the head, or else from `parent`."""

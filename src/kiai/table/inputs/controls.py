@@ -1,6 +1,6 @@
 """Inputs that say how the fight is played: bots, real dice, standing orders, what is open."""
 
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
 
@@ -12,6 +12,12 @@ from kiai.table.orders import Order
 from kiai.table.snapshot import RealDice, Request, Snapshot
 
 MAX_ORDERS = 20
+Openable: TypeAlias = Literal["health", "odds", "suggestions"]
+OPENABLE: dict[Openable, str] = {
+    "health": "everyone's health in figures",
+    "odds": "their attacks' odds",
+    "suggestions": "suggested moves",
+}
 
 
 def _fighters(fight: AnyFight, ids: tuple[int, ...]) -> list[BaseFighter]:
@@ -47,13 +53,12 @@ class UseDice(TableInput, frozen=True, tag="use dice"):
 
 
 class Disclose(TableInput, frozen=True, tag="disclose"):
-    what: Literal["health", "odds"]
+    what: Openable
     open: bool
 
     def apply(self, fight: AnyFight, snapshot: Snapshot) -> None:
         snapshot.controls = replace(snapshot.controls, **{f"open_{self.what}": self.open})
-        what = "everyone's health in figures" if self.what == "health" else "their attacks' odds"
-        fight.note("Players {} see {}.", "now" if self.open else "no longer", what)
+        fight.note("Players {} see {}.", "now" if self.open else "no longer", OPENABLE[self.what])
 
 
 class GiveOrder(TableInput, frozen=True, tag="order"):
@@ -87,6 +92,15 @@ class GiveOrder(TableInput, frozen=True, tag="order"):
                 fight.confide(rolling, fighter, kind="note")
             snapshot.controls = snapshot.controls.attended(fighter, by_hand=False)
         snapshot.controls = replace(snapshot.controls, orders=orders, next_orders=queues)
+
+
+class DropIntentions(TableInput, frozen=True, tag="stop"):
+    ids: tuple[int, ...]
+
+    def apply(self, fight: AnyFight, snapshot: Snapshot) -> None:
+        for id in (id for id in self.ids if id in snapshot.controls.intentions):
+            snapshot.controls = snapshot.controls.intending(id, None)
+            fight.confide("{0} will be asked again.", fight.state.fighters[id], kind="note")
 
 
 class AskToTakeBack(TableInput, frozen=True, tag="take back"):

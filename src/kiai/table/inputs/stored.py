@@ -22,6 +22,7 @@ INPUTS: Any = reduce(
     (
         Start, Answer, AskToDefect, Faces, controls.HandOver, controls.UseDice, controls.Disclose,
         controls.GiveOrder, controls.Retitle, controls.AskToTakeBack, controls.SettleRequests,
+        controls.DropIntentions,
         Affect, Clear, Add, Remove, Hide, Revive, PlaceEdit, Narrate, End, Reopen, Set, SetTable,
         Reorder, Decree, Give, Unlock, Kill, SetForm, Tie, BringIn, FireCue, CancelCue, SetZone,
         AddObject,

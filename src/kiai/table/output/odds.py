@@ -2,18 +2,22 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from kiai.bots.outlook import TRIALS, Outlook, outlook
 from kiai.commands.amounts import is_dice
 from kiai.contract.system import AnySystem
 from kiai.errors import Refused, refuse_for
 from kiai.kernel.offers import Target
+from kiai.kernel.state import BaseState
 from kiai.kernel.steps import AnyVerb
 from kiai.names import counted, keyword
 from kiai.sim import reports
 from kiai.sim.running import Simulator, Stopped, Trial
 from kiai.table.from_here import FromHere
 from kiai.table.parse.answers import read_answer, read_form
+from kiai.table.parse.courses import LINE, is_a_course, line_in, read_course
+from kiai.table.rehearsal import Rehearsal
 from kiai.table.seats import Viewer, check_turn
 from kiai.table.snapshot import Snapshot
 
@@ -32,7 +36,16 @@ def of_line(system: AnySystem, snapshot: Snapshot, viewer: Viewer, words: Sequen
     _check_allowed(snapshot, viewer)
     if not words:
         raise Refused('Name the attack as you would make it, as in "odds punch bloggins".')
-    return str(_of(system, snapshot, read_answer(system, snapshot.state, words, gm=viewer.gm)))
+    return str(_of_course(system, snapshot, viewer, words))
+
+
+def _of_course(
+    system: AnySystem, now: Snapshot, viewer: Viewer, words: Sequence[str], trials: int = TRIALS
+) -> Outlook:
+    if not is_a_course(words):
+        return _of(system, now.state, read_answer(system, now.state, words, gm=viewer.gm), trials)
+    at, verbs = read_course(Rehearsal(system, now.state, gm=True), words, gm=viewer.gm)
+    return _of(system, at.state, verbs[-1], trials)
 
 
 def _of_victory(system: AnySystem, snapshot: Snapshot, viewer: Viewer) -> str:
@@ -58,7 +71,11 @@ def of_form(
     trials: int = TRIALS,
 ) -> Outlook:
     _check_allowed(snapshot, viewer)
-    return _of(system, snapshot, read_form(snapshot.state, word, fields, gm=viewer.gm), trials)
+    if word == LINE:
+        return _of_course(system, snapshot, viewer, line_in(fields), trials)
+    return _of(
+        system, snapshot.state, read_form(snapshot.state, word, fields, gm=viewer.gm), trials
+    )
 
 
 def _check_allowed(snapshot: Snapshot, viewer: Viewer) -> None:
@@ -69,8 +86,8 @@ def _check_allowed(snapshot: Snapshot, viewer: Viewer) -> None:
         raise Refused("The dice are already rolling.")
 
 
-def _of(system: AnySystem, snapshot: Snapshot, verb: AnyVerb, trials: int = TRIALS) -> Outlook:
-    state, question = snapshot.state, snapshot.state.stack[-1]
+def _of(system: AnySystem, state: BaseState[Any], verb: AnyVerb, trials: int) -> Outlook:
+    question = state.question
     refuse_for(question.why_not(state, verb))
     fields = question.offer(state, type(verb)).fields
     targets = [getattr(verb, field.name) for field in fields if isinstance(field, Target)]

@@ -12,9 +12,10 @@ from kiai.kernel.views import View
 from kiai.table.commands.command import TableContext
 from kiai.table.commands.registry import commands_of
 from kiai.table.history.saved_fight import SavedFight
+from kiai.table.output.suggestions import Suggestion
 from kiai.table.output.views import table_view
 from kiai.table.seats import Viewer
-from kiai.table.snapshot import Controls, RealDice
+from kiai.table.snapshot import Controls, RealDice, Snapshot
 
 
 class DiceForm(Struct, frozen=True):
@@ -34,6 +35,7 @@ class OpenQuestion(Struct, frozen=True):
     offers: tuple[Offer, ...] = ()
     default: str = ""
     dice: DiceForm | None = None
+    suggestion: Suggestion | None = None
 
     @property
     def is_turn(self) -> bool:
@@ -47,10 +49,13 @@ class PlayedBy(Struct, frozen=True):
     dice: RealDice | None
     orders: tuple[str, ...]
     next_orders: tuple[str, ...] = ()
+    intention: str = ""
+    """What is left of a line of several answers."""
 
     @property
     def all_orders(self) -> list[str]:
-        return [*(f"next {o}" for o in self.next_orders), *(f"always {o}" for o in self.orders)]
+        later = [*(f"next {o}" for o in self.next_orders), *(f"always {o}" for o in self.orders)]
+        return [f"goes on to {self.intention}", *later] if self.intention else later
 
 
 class OpenRequest(Struct, frozen=True):
@@ -68,6 +73,7 @@ class Report(View, frozen=True):
     played: dict[str, PlayedBy]
     open_health: bool
     open_odds: bool
+    open_suggestions: bool
     requests: tuple[OpenRequest, ...]
     """Those of the fighters whom the viewer runs."""
     on_their_way: tuple[str, ...]
@@ -80,20 +86,7 @@ def report(at: TableContext, commands: Collection[str] | None = None) -> Report:
     controls, seen = snapshot.controls, table_view(fight.system, snapshot, viewer.seat(snapshot))
     names = {fighter.name for fighter in seen.fighters}
     own = viewer.fighters(snapshot.state)
-    played = {
-        fighter.name: PlayedBy(
-            controls.is_bot(fighter),
-            controls.real_dice.get(fighter.character),
-            *(
-                tuple(
-                    each.shown(snapshot.state, fighter) for each in given.get(fighter.character, ())
-                )
-                for given in (controls.orders, controls.next_orders)
-            ),
-        )
-        for fighter in own
-        if fighter.name in names
-    }
+    played = {each.name: _played_by(snapshot, each) for each in own if each.name in names}
     return Report(
         **asdict(seen),
         revision=head.revision,
@@ -102,9 +95,20 @@ def report(at: TableContext, commands: Collection[str] | None = None) -> Report:
         played=played,
         open_health=controls.open_health,
         open_odds=controls.open_odds,
+        open_suggestions=controls.open_suggestions,
         requests=requests_of(own, controls),
         on_their_way=tuple(each.name for each in own if each.out == WAITING and not viewer.gm),
     )
+
+
+def _played_by(snapshot: Snapshot, me: BaseFighter) -> PlayedBy:
+    controls = snapshot.controls
+    orders, next_orders = (
+        tuple(each.shown(snapshot.state, me) for each in given.get(me.character, ()))
+        for given in (controls.orders, controls.next_orders)
+    )
+    dice, intention = controls.real_dice.get(me.character), controls.intentions.get(me.id, "")
+    return PlayedBy(controls.is_bot(me), dice, orders, next_orders, str(intention))
 
 
 def requests_of(fighters: Iterable[BaseFighter], controls: Controls) -> tuple[OpenRequest, ...]:
@@ -120,4 +124,4 @@ def _form(fight: SavedFight, viewer: Viewer) -> OpenQuestion:
         return OpenQuestion(id, dice=DiceForm(*asked, snapshot.pause.unmarked))
     choice = fight.choice()
     offers = tuple([by_name(viewer.part_of(offer)) for offer in choice.offers])
-    return OpenQuestion(id, offers, choice.default)
+    return OpenQuestion(id, offers, choice.default, suggestion=fight.suggestion(gm=viewer.gm))

@@ -1,7 +1,7 @@
 """From a typed line to the command or the answer that it stands for."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from kiai.commands.keyed import SetKeys
 from kiai.commands.registry import check_allowed
@@ -20,7 +20,7 @@ from kiai.kernel.powers.forms import forms_of
 from kiai.kernel.powers.techniques import usables
 from kiai.kernel.state import REMOVED, BaseFighter
 from kiai.names import fold, keyword, matches, pick, quoted, suggestion
-from kiai.table.answering import by_hand
+from kiai.table.answering import by_hand, by_intention, roll_by_hand
 from kiai.table.apply import Asked, Faces, Input
 from kiai.table.commands.command import Answering, TableCommand, TableContext
 from kiai.table.commands.controls import Always, Auto
@@ -29,14 +29,17 @@ from kiai.table.commands.registry import commands_of
 from kiai.table.commands.scenery import AddObjectCommand, AddZoneCommand
 from kiai.table.commands.setting import SetCommand, SetZoneCommand, zones_named
 from kiai.table.dice import marked_first, read_roll
-from kiai.table.parse.answers import as_an_order, find_offer, leading_verb, read_answer
+from kiai.table.intentions import while_waiting
+from kiai.table.parse.answers import as_an_order, find_offer, leading_verb, read_answer, read_form
+from kiai.table.parse.courses import LINE, WAIT, is_a_course, line_in, read_course
+from kiai.table.rehearsal import Rehearsal
 from kiai.table.seats import Viewer, check_turn, why_not_asked
 from kiai.table.snapshot import Snapshot
 from kiai.values import whole_number
 
 _SHORT_ORDER = "spend up to"  # a standing order, unless it answers the open question
 _OTHER_LINES = ("odds", "help", "show", "log")
-_ALSO_ANSWERS = ("roll", "rolled", "total", *(verb.word() for verb in Defecting.verbs))
+_ALSO_ANSWERS = ("roll", "rolled", "total", WAIT, *(verb.word() for verb in Defecting.verbs))
 _Named = Sequence[tuple[str, BaseFighter]]
 
 
@@ -70,6 +73,16 @@ def _own_moves(at: TableContext, me: BaseFighter) -> list[str]:
     return [*attacks, *forms_of(at.state, me), *usables(at.state, me)]
 
 
+def read_filled(at: TableContext, verb: str, fields: Mapping[str, object]) -> Input:
+    """An answer as a form sends it."""
+    if at.snapshot.wanted:
+        return roll_by_hand(at.system, at.snapshot, verb, fields)
+    if verb == LINE:
+        return _read_answer(at, line_in(fields))
+    chosen = read_form(at.state, verb, fields, gm=at.viewer.gm)
+    return by_hand(at.system, at.snapshot, chosen, gm=at.viewer.gm)
+
+
 def _read_answer(at: TableContext, words: list[str]) -> Input:
     system, snapshot, viewer = at.system, at.snapshot, at.viewer
     if leading_phrase(words, Auto.word()) == len(words):
@@ -78,7 +91,18 @@ def _read_answer(at: TableContext, words: list[str]) -> Input:
         return _read_dice(system, snapshot, words)
     others = (*(each.word() for each in commands_of(system).commands), *_OTHER_LINES)
     also = [each for each in others if each != keyword(words[0])]
-    verb = read_answer(system, snapshot.state, words, gm=viewer.gm, also=also)
+    if leading_phrase(words, WAIT) == len(words):
+        if verb := while_waiting(Rehearsal(system, snapshot.state, gm=False)):
+            return by_intention(system, snapshot, [verb])
+    try:
+        verb = read_answer(system, snapshot.state, words, gm=viewer.gm, also=also)
+    except Refused:
+        if not is_a_course(words):
+            raise
+        rehearsal = Rehearsal(system, snapshot.state, gm=viewer.gm)
+        _, (verb, *rest) = read_course(rehearsal, words, gm=viewer.gm)
+        if rest:
+            return by_intention(system, snapshot, [verb, *rest])
     return by_hand(system, snapshot, verb, gm=viewer.gm or at.relayed)
 
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from kiai.contract.playbook import Group
 from kiai.kernel.offers import Option, Target
 from kiai.table.output.picks import Pick
+from kiai.table.parse.courses import LINE
 
 MOST_BUTTONS = 8
 MOST_TARGETS = MOST_BUTTONS - 2
@@ -43,19 +44,24 @@ class KeyFace(NamedTuple):
     help: str = ""
     sends: str = ""
     aims: bool = False
+    why: str = ""
 
     @classmethod
     def of(cls, key: Key, usual: str) -> "KeyFace":
-        """`usual` is the verb to put forward."""
+        """`usual` is the verb to put forward, where nothing is suggested."""
         face, pick = cls(key.title, key.line, key.opens), key.pick
         if not pick:
             return face if key.opens else face._replace(kind="auto")
-        is_usual = pick.offer.verb == usual and not key.opens
+        if pick.lacks:
+            return face._replace(kind="lacking", line=pick.lacks, help=pick.offer.help)
+        is_usual = pick.why or (pick.offer.verb == usual and not key.opens)
+        is_a_line = pick.offer.verb == LINE and (pick.group == "attack" or bool(pick.why))
         return face._replace(
             kind="pick" + (" signature" if pick.is_own else "") + (" usual" if is_usual else ""),
             help=pick.offer.help,
             sends="" if key.opens else json.dumps({"verb": pick.offer.verb, "fields": pick.given}),
-            aims=bool(pick.first_foe) or pick.is_a_repeat,
+            aims=bool(pick.first_foe) or is_a_line,
+            why=pick.why,
         )
 
 
@@ -63,11 +69,13 @@ _AUTO = Key("Let Kiai choose")
 
 
 def keypads(picks: Sequence[Pick], *, is_turn: bool, gm: bool) -> list[Keypad]:
-    """The first has a fighter's own moves, the most usual others, and a key for each group."""
+    """The first has a good move, a fighter's own, the most usual others, and each group's key."""
     keys = list(_keys(picks))
     groups: dict[Group, list[Key]] = {group: [] for group in _GROUPS}
     for key in keys:
         assert key.pick
+        if key.pick.why:
+            continue
         is_grouped = is_turn and not key.pick.reaches_only_friends
         groups[key.pick.group if is_grouped else "other"].append(key)
     groups["other"] += [_AUTO] if not gm else []
@@ -76,7 +84,7 @@ def keypads(picks: Sequence[Pick], *, is_turn: bool, gm: bool) -> list[Keypad]:
     first, later = Keypad(FIRST, "", front), list[Keypad]()
     for group, members in groups.items():
         rest = [key for key in members if key not in front]
-        if len(rest) > 1:
+        if len(rest) > 1 or any(key.pick and key.pick.is_a_long_shot for key in rest):
             id, title = f"{FIRST}-{group}", _GROUPS[group]
             first.keys.append(Key(title, _gist(rest), opens=id))
             later += _pages(id, title, rest, FIRST)
@@ -106,22 +114,25 @@ def _keys(picks: Sequence[Pick]) -> Iterator[Key]:
 def _to_the_fore(keys: list[Key], groups: dict[Group, list[Key]], *, is_turn: bool) -> list[Key]:
     if not is_turn:
         return [k for k in keys if k.pick and k.pick.is_usual(is_turn=False)]
-    own = [k for k in keys if k.pick and k.pick.is_own and not k.pick.reaches_only_friends]
+    usual = [key for key in keys if key.pick and key.pick.is_usual(is_turn=True)]
+    own = [key for key in usual if key.pick and (key.pick.is_own or key.pick.why)]
     ranked = [
         (rank, key)
-        for group, members in groups.items()
-        for rank, key in enumerate(key for key in members if key not in own)
-        if group != "other"
+        for members in groups.values()
+        for rank, key in enumerate(key for key in members if key in usual and key not in own)
     ]
+    plain = [key for _, key in sorted(ranked, key=lambda each: each[0])]
+    lacking = [key for key in keys if key.pick and key.pick.lacks]
     others = [
         key for key in groups["other"] if key.pick and key not in own and _is_a_real_move(key.pick)
     ]
-    return [*own, *(key for _, key in sorted(ranked, key=lambda each: each[0])), *others]
+    return [*own, *plain[:1], *lacking[:1], *plain[1:], *others]
 
 
 def _is_a_real_move(pick: Pick) -> bool:
     offer = pick.offer
-    return not (offer.free or offer.story or pick.is_a_variant or pick.reaches_only_friends)
+    is_of_use = not (pick.is_a_variant or pick.reaches_only_friends or pick.lacks)
+    return is_of_use and not (offer.free or offer.story)
 
 
 def _pages(id: str, title: str, keys: list[Key], back: str) -> Iterator[Keypad]:
@@ -143,7 +154,8 @@ class Targets(NamedTuple):
     first: tuple[tuple[Option, tuple[str, str] | None], ...]
     """Those who get a button each, with the face and ring of any who is on the stage."""
     rest: tuple[Option, ...]
-    only_friends: bool
+    greyed: tuple[Option, ...]
+    """Those who would have had a button, and cannot be chosen."""
 
     @classmethod
     def of(cls, pick: Pick, looks: Mapping[str, tuple[str, str]]) -> "Targets":
@@ -152,12 +164,14 @@ class Targets(NamedTuple):
         assert field
         options = field.available
         first = [each for each in options if not (each.ally and has_a_foe)][:MOST_TARGETS]
+        barred = sorted((each for each in field.options if each.reason), key=lambda each: each.ally)
+        barred = [each for each in barred if not (each.ally and pick.group == "attack")]
         return cls(
             field,
             pick.group == "attack",
             tuple((each, looks.get(each.label)) for each in first),
             tuple(each for each in options if each not in first),
-            pick.reaches_only_friends,
+            tuple(barred[: MOST_TARGETS - len(first)]),
         )
 
 

@@ -32,7 +32,7 @@ _PLAYERS_FORMS = ("always", "dice")
 """The only commands whose fields a player's page draws."""
 _ELSEWHERE = (
     "auto", "undo", "redo", "amend", "rolls", "replace", "amend accept", "amend cancel", "sheet",
-    "recap", "next", "take back", "allow take back", "refuse take back",
+    "recap", "next", "stop", "take back", "allow take back", "refuse take back",
 )  # fmt: skip
 """The commands that have their own places on the page. Any other gets a tool."""
 
@@ -80,6 +80,7 @@ class Tools(NamedTuple):
     over: bool
     open_health: bool
     open_odds: bool
+    open_suggestions: bool
 
 
 class Squad(NamedTuple):
@@ -215,7 +216,8 @@ class Panels:
 
     def key(self, key: Key) -> Markup:
         question = self.view.question
-        usual = question.default if question and not question.is_turn else ""
+        is_plain = question and not (question.is_turn or question.suggestion)
+        usual = question.default if question and is_plain else ""
         return remembered_macro("question.html", "key_button", KeyFace.of(key, usual))
 
     def form(self, key: Key, keypad: Keypad) -> Markup:
@@ -255,6 +257,7 @@ class Panels:
             over=view.over,
             open_health=view.open_health,
             open_odds=view.open_odds,
+            open_suggestions=view.open_suggestions,
         )
         return remembered_macro("overrule.html", "gm_tools", tools)
 

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Mapping
 from typing import ClassVar
 
-from kiai.contract.playbook import Caption, Group, Playbook, costs, energy
+from kiai.contract.playbook import Caption, Group, Playbook, costs, energy, penalties
 from kiai.kernel.steps import AnyVerb
 from kiai.names import counted
 from kiai.systems.combo.abilities import Ability
 from kiai.systems.combo.rules.energy import EnergyAttack, Meditate, PowerUp, Unleash, power_up_ep
-from kiai.systems.combo.rules.engaging import Engage, Rush
+from kiai.systems.combo.rules.engaging import Engage, Join, Rush, Stand
 from kiai.systems.combo.rules.exchange import UseMastery, mastery_cost
 from kiai.systems.combo.rules.movement import Move
 from kiai.systems.combo.rules.multiform import Rejoin, Split
@@ -27,6 +27,11 @@ class ComboPlaybook(Playbook[State, Fighter]):
         "move": (Move,),
     }
     naming: ClassVar[Mapping[type[AnyVerb], str]] = dict.fromkeys((Unleash, Rush, Split), "ability")
+
+    def against(self, state: State, me: Fighter, verb: AnyVerb) -> str:
+        if isinstance(verb, Engage | Rush | Stand | Join):
+            return penalties(me.modifiers("fighting"))
+        return penalties(me.modifiers("energy")) if isinstance(verb, EnergyAttack | Unleash) else ""
 
     def caption(self, state: State, me: Fighter, verb: AnyVerb) -> Caption:
         blow = f"{me.physical_damage:,} damage a blow"

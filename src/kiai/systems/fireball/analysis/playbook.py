@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from kiai.contract.playbook import Caption, Group, Playbook, costs, energy
+from kiai.contract.playbook import Caption, Group, Playbook, costs, energy, penalties
 from kiai.kernel.arithmetic import total_of
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.fireball.rules import attacks, battles, moves, turns
@@ -42,9 +42,18 @@ class FireballPlaybook(Playbook[State, Fighter]):
         "ki": (ChargeSpecial, turns.GatherKi),
         "move": (turns.TakeOff, turns.Land),
     }
+    foremost = (battles.SetLimit,)
     naming: ClassVar[Mapping[type[AnyVerb], str]] = dict.fromkeys(
         (FireSpecial, attacks.FireBack), "special"
     )
+
+    def against(self, state: State, me: Fighter, verb: AnyVerb) -> str:
+        if isinstance(verb, attacks.Dodge):
+            special = (
+                [attacks.SPECIAL_DODGE] if state.asking(attacks.Defense).attack.special else []
+            )
+            return penalties((*special, *me.modifiers("dodge")))
+        return penalties(me.modifiers("strike")) if type(verb) in self.groups["attack"] else ""
 
     def caption(self, state: State, me: Fighter, verb: AnyVerb) -> Caption:
         match verb:

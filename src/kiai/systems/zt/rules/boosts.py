@@ -29,7 +29,7 @@ def why_grounded(state: State, me: Fighter) -> str:
     return f"{me.name} must get up first" if me.down else ""
 
 
-def _pay_for_flight(state: State, me: Fighter) -> None:
+def pay_for_flight(state: State, me: Fighter) -> None:
     if me.well:
         me.well -= 1
     else:
@@ -62,7 +62,7 @@ class Fly(Verb, frozen=True, tag="fly"):
         return why_grounded(state, me) or ("" if me.well + me.pool else "Flight costs 1 ki")
 
     def perform(self, fight: Fight, me: Fighter) -> None:
-        _pay_for_flight(fight.state, me)
+        pay_for_flight(fight.state, me)
         fight.tell("{0} takes off.{0:pool,well}", me)
 
 
@@ -76,7 +76,7 @@ class KeepFlying(Step[State], frozen=True, tag="keep flying"):
         if not me.airborne or me.flight or me.held_by is not None:
             return
         if me.well + me.pool and not why_unknown(me, "flight"):
-            _pay_for_flight(fight.state, me)
+            pay_for_flight(fight.state, me)
             fight.detail("{0} stays in the air for 1 ki.{0:pool,well}", me)
         else:
             _come_to_earth(fight.state, me)

@@ -15,6 +15,7 @@ from kiai.systems.zt.sheets import PLAIN_BLAST
 from kiai.systems.zt.state import Fighter, State, Verb
 
 TACKLER_PENALTY = -3
+HIGHER_MACH = "higher Mach"
 
 FREE_ACTIONS: tuple[type[AnyVerb], ...] = (
     Fly, Mach, Land, SuperReflex, SuperStrength, Flare, Revert, Reveal, Say,
@@ -86,7 +87,7 @@ def caught_off_guard(
         attacker.travelled if attacker.vehicle is None else state.vehicle(attacker.vehicle).driven
     )
     if moved and (speed := mach_of(state, attacker)) and speed > mach_of(state, me):
-        reasons.append("higher Mach")
+        reasons.append(HIGHER_MACH)
     if attacker.id in me.feinted_by:
         reasons.append("feint")
     return reasons

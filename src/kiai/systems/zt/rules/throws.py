@@ -7,13 +7,17 @@ from msgspec import Struct
 
 from kiai.kernel.arithmetic import divide_nearest
 from kiai.kernel.board import move
+from kiai.kernel.common_verbs import Pass
+from kiai.kernel.events import Event, wording
 from kiai.kernel.offers import AnyField, Number, Place, Target
 from kiai.kernel.records import MAX_NUMBER, Point
 from kiai.kernel.scenes.zones import shove
+from kiai.kernel.steps import AnyVerb, Question
 from kiai.kernel.when import PRESENCE
 from kiai.names import counted
 from kiai.systems.zt import tables
 from kiai.systems.zt.rules.attacks import Attack
+from kiai.systems.zt.rules.boosts import pay_for_flight
 from kiai.systems.zt.rules.cover import fully_covered
 from kiai.systems.zt.rules.damage import Blow, abandon, collapse, hurt, in_dice, knock_down, release
 from kiai.systems.zt.rules.space import (
@@ -28,6 +32,7 @@ from kiai.systems.zt.rules.targets import target_options, unexpected_field
 from kiai.systems.zt.state import Aloft, Fight, Fighter, State, Thing, Verb
 
 CAPPED_ROW = 13
+_HIGHEST_THAT_LANDS = max(dv for dv, row in tables.THROWS.items() if row.phases is not None)
 _STONE = "a stone"
 
 
@@ -68,6 +73,8 @@ class Arc(Struct, frozen=True):
         if self.thrown is None or (thrown := fight.state.target(self.thrown)).out:
             return
         state, row = fight.state, tables.THROWS[self.row]
+        if row.phases is None and isinstance(thrown, Fighter) and _can_halt(state, thrown):
+            row = tables.THROWS[_HIGHEST_THAT_LANDS]
         if row.phases is None:
             fight.tell("{} is gone, into {}.", thrown, row.aloft)
             if isinstance(thrown, Fighter):
@@ -105,6 +112,40 @@ def come_down(fight: Fight, thrown: Fighter | Thing) -> None:
     hurt(fight, thrown, Blow(aloft.dice, aloft.thrower, knockback=False))
     knock_down(fight, thrown)
     shove(fight, thrown, fight.state.fighters[aloft.thrower], 0, thrown=True)
+
+
+def _can_halt(state: State, me: Fighter) -> bool:
+    return state.rules.self_stop and "flight" in me.sheet.techniques and not me.helpless
+
+
+class Halt(Verb, frozen=True, tag="halt"):
+    """Stop yourself in mid-air, for 1 ki. You take no fall, and still have your action."""
+
+    aliases = ("yes",)
+
+    def perform(self, fight: Fight, me: Fighter) -> None:
+        state, aloft = fight.state, me.aloft
+        assert aloft
+        gone = distance(me.at, aloft.at) // (aloft.lands - state.phase + 1)
+        me.aloft, me.down = None, False
+        move(state, me, onward(me.at, heading(me.at, aloft.at), gone))
+        pay_for_flight(state, me)
+        fight.tell("{0} stops dead in mid-air.{0:pool,well}", me, ruling="self-stop")
+
+
+class Hurtling(Question[State], frozen=True, tag="hurtling"):
+    verbs = (Halt, Pass)
+
+    def asks(self, state: State) -> bool:
+        me = state.fighters[self.who]
+        return bool(me.aloft and me.pool + me.well and not me.out and _can_halt(state, me))
+
+    def prompt(self, state: State) -> Event:
+        return wording("{0} is hurtling through the air. Does {0} stop?", state.fighters[self.who])
+
+    def answer(self, fight: Fight, verb: AnyVerb) -> None:
+        if isinstance(verb, Halt):
+            super().answer(fight, verb)
 
 
 class Throw(Verb, frozen=True, tag="throw"):

@@ -15,7 +15,7 @@ from kiai.systems.zt.rules.boosts import KeepFlying, bear_strain, expire_boosts
 from kiai.systems.zt.rules.fear import acts_last_now, in_order_of_nerve, is_frozen
 from kiai.systems.zt.rules.fusion import part_if_it_is_time
 from kiai.systems.zt.rules.space import METRES_IN_A_MOVE
-from kiai.systems.zt.rules.throws import come_down
+from kiai.systems.zt.rules.throws import Hurtling, come_down
 from kiai.systems.zt.state import PHASES_IN_A_ROUND, Fight, Fighter, State, Thing, Vehicle
 
 
@@ -130,6 +130,8 @@ class Passes(Step[State], frozen=True, tag="passes"):
         if self.number == 1:
             _open_phase(fight, me)
         fight.push(Action(me.id, self.number))
+        if me.aloft and fight.state.rules.self_stop:
+            fight.push(Hurtling(me.id))
         if me.beam and me.beam.helper is not None:
             fight.push(Called(me.beam.helper, me.id))
 

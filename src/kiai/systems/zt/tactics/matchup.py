@@ -97,7 +97,7 @@ class Situation(Struct, frozen=True, gc=False):
     helpless: bool
     can_be_seized: bool
     barred: tuple[str, ...] = ()
-    """The kinds of plan that a condition rules out."""
+    """The kinds of plan that a condition rules out, or that the foe would shrug off."""
 
 
 def face_to_face(pair: Matchup, *, helpless: bool) -> Situation:
@@ -181,6 +181,8 @@ def situation(
     if me.barred:
         barred = tuple(kind for kind, verb in _VERBS.items() if me.why_barred(verb))
         can_move, can_fly = can_move and "walk" not in barred, can_fly and "fly" not in barred
+    if state.rules.self_stop and "flight" in foe.sheet.techniques:
+        barred += ("throw",)
     gap = walk = run_up = 0
     if not state.rules.positions:
         run_up = min(phase_move_left(me), _LONGEST_RUN_UP)

@@ -7,7 +7,7 @@ from kiai.systems.zt.rules.beams import BlastAttack
 from kiai.systems.zt.rules.boosts import Mach, cost_of_mach
 from kiai.systems.zt.rules.grabs import GrabAttack
 from kiai.systems.zt.rules.ki import Deflect, IronSkin, iron_skin_defense, safe_ki
-from kiai.systems.zt.rules.reactions import Counterblast, Evade, Resist, mach_of
+from kiai.systems.zt.rules.reactions import HIGHER_MACH, Counterblast, Evade, Resist, mach_of
 from kiai.systems.zt.rules.rolls import skill_total
 from kiai.systems.zt.sheets import PLAIN_BLAST
 from kiai.systems.zt.state import Fighter, State
@@ -66,7 +66,7 @@ def _keep_pace(state: State, me: Fighter, attack: Attack) -> Mach | None:
     if (
         not speed
         or speed <= me.mach
-        or attack.off_guard(state) != ["higher Mach"]
+        or attack.off_guard(state) != [HIGHER_MACH]
         or Mach.barred(state, me)
     ):
         return None
