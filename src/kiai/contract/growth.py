@@ -95,6 +95,9 @@ class Growth(Generic[SheetT, PricesT]):
     """A saga may change each, as it may a switch."""
     switches: ClassVar[Mapping[str, object]] = {}
     """Those with which a new saga starts."""
+    newer_switches: ClassVar[tuple[str, ...]] = ()
+    """Those of them that an older saga may lack, and is offered."""
+    why_newer: ClassVar[str] = ""
     pursuits: ClassVar[tuple[type["Pursuit"], ...]] = ()
     uses_xp: ClassVar[bool] = True
     unshown: ClassVar[tuple[str, ...]] = ()

@@ -55,6 +55,10 @@ class Playbook(Generic[StateT, FighterT]):
         shared = "form" if issubclass(verb, Transform) else _NAMING.get(verb, "")
         return self.naming.get(verb, shared)
 
+    def with_meanings(self, figures: dict[str, int | str]) -> dict[str, int | str]:
+        """A sheet's figures, each with what it does to a roll if that is not plain."""
+        return figures
+
     def against(self, state: StateT, me: FighterT, verb: AnyVerb) -> str:
         """What will count against its roll."""
         return ""

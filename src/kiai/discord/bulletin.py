@@ -4,22 +4,25 @@ All that it gets is drawn from a spectator's view, so it can hold no secret.
 """
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from kiai.discord import standing
 from kiai.discord.channels import Channel, Post, Progress
-from kiai.discord.messages import Button, Message, Press, bold, inline
+from kiai.discord.messages import Button, Message, Press, bold, cut, inline
 from kiai.discord.seating import answers_to, links_of
 from kiai.host.host import Access, Host
-from kiai.table.output.exports import export
+from kiai.table.output.exports import events_of, export, in_messages, markdown
+from kiai.table.output.recap import Recap
 from kiai.table.output.report import OpenRequest, Report
-from kiai.table.output.story import Story
+from kiai.table.output.story import Story, Told
 from kiai.table.seats import THE_GM
 
 MOST_MESSAGES = 5
 _ENTRIES_AFTER_A_FILE, _CLAIMS_SHOWN = 10, 3
+_BEFORE_STRIKING, _LONGEST_OF_A_RECAP = 1_600, 400
 _TAKEN_BACK = "The GM has taken back what last happened. The fight stands as below."
 _REPLACED = "This fight's save has been replaced by another version. The story goes on from there."
 
@@ -35,6 +38,7 @@ class Nudge(NamedTuple):
 
 class Bulletin(NamedTuple):
     posts: list[Post]
+    taken_back_to: int | None
     revision: int
     fingerprint: int
     question: int
@@ -50,17 +54,21 @@ class Bulletin(NamedTuple):
     @classmethod
     def of(cls, host: Host, channel: Channel, told: Progress, access: Access) -> "Bulletin":
         fight, spectator = access.fight, access.viewer
+        view, taken_back_to = fight.view(spectator), None
         if told.fingerprint in (None, fight.fingerprint(told.revision)):
-            posts = _posts(fight.briefly(spectator, fight.story(spectator, told.revision)))
+            story = fight.briefly(spectator, fight.story(spectator, told.revision), with_rolls=True)
+            posts, taken_back_to = _posts(story), story.taken_back_to
+            if view.over and any(event.kind == "heading" for event in events_of(story)):
+                posts += _recap(fight.recap(spectator))
         else:
             posts = [Post(_REPLACED)]
-        view = fight.view(spectator)
         decider = _decider(host, channel, view, access)
         in_sight = {each.name for each in view.fighters}
         requests = [each for each in fight.requests if each.name in in_sight]
         unseen = [each for each in fight.requests if each.name not in in_sight]
         return cls(
             posts,
+            taken_back_to,
             fight.revision,
             fight.fingerprint(fight.revision),
             fight.question,
@@ -77,16 +85,29 @@ def _posts(story: Story) -> list[Post]:
     """The start of a long stretch goes in a file."""
     if story.taken_back_to is not None:  # a channel shows no revisions to go by
         return [Post(_TAKEN_BACK), *_posts(replace(story, taken_back_to=None))]
-    if len(messages := export(story, "markdown")) <= MOST_MESSAGES:
-        return list(map(Post, messages))
-    entries = story.entries
-    latest = export(Story(None, entries[-_ENTRIES_AFTER_A_FILE:]), "markdown")
+    if len(posts := _in_posts(entries := story.entries)) <= MOST_MESSAGES:
+        return posts
+    latest = _in_posts(entries[-_ENTRIES_AFTER_A_FILE:])
     if len(latest) < MOST_MESSAGES:
         story = replace(story, entries=entries[:-_ENTRIES_AFTER_A_FILE])
     else:
         latest = []
-    file = Post("Much has happened. It is in this file.", *export(story, "text"))
-    return [file, *map(Post, latest)]
+    file = Post("Much has happened. It is in this file.", export(story, "text")[0])
+    return [file, *latest]
+
+
+def _in_posts(entries: list[Told]) -> list[Post]:
+    """Each leaves room for its lines to be struck out."""
+    told = [(e.revision, line) for e in entries for each in e.events for line in markdown(each)]
+    revisions = (revision for revision, line in told for _ in line.split("\n"))
+    messages = in_messages((line for _, line in told), _BEFORE_STRIKING)
+    return [Post(each, "", tuple(islice(revisions, each.count("\n") + 1))) for each in messages]
+
+
+def _recap(recap: Recap) -> list[Post]:
+    _, *lines = recap.lines()
+    told = (f"- {inline(cut(each, _LONGEST_OF_A_RECAP))}" for each in lines)
+    return list(map(Post, in_messages(["### Recap", *told])))[:MOST_MESSAGES] if lines else []
 
 
 def _decider(host: Host, channel: Channel, view: Report, access: Access) -> int | None:
@@ -94,11 +115,15 @@ def _decider(host: Host, channel: Channel, view: Report, access: Access) -> int 
     if view.over:
         return None
     if not view.waits_for_gm:
-        if user := _player_asked(host, channel, access):
-            return user
-        if any(map(access.fight.may_answer, host.guests_at(access))):
-            return None
+        if is_for_a_player(host, channel, access):
+            return _player_asked(host, channel, access)
     return channel.gm
+
+
+def is_for_a_player(host: Host, channel: Channel, access: Access) -> bool:
+    """Whether the question is for someone who has a seat, in the channel or on a page."""
+    guests = host.guests_at(access)
+    return bool(_player_asked(host, channel, access)) or any(map(access.fight.may_answer, guests))
 
 
 def _player_asked(host: Host, channel: Channel, access: Access) -> int | None:

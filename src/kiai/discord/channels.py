@@ -1,6 +1,7 @@
 """All that the bot remembers. It is in the data folder, so a restart loses none of it."""
 
 import os
+import re
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -13,6 +14,7 @@ from msgspec.structs import replace
 from kiai import storing
 from kiai.errors import Refused, SaveError
 
+_LINE = re.compile(r"^(### |\s*- )(.+)")
 NO_FIGHT = "There is no fight in this channel. A GM can start one with /fight."
 
 
@@ -44,6 +46,21 @@ class Channel(Struct, frozen=True):
 class Post(Struct, frozen=True):
     text: str
     attached: str = ""
+    revisions: tuple[int, ...] = ()
+    """The entry that each of its lines tells, or 0 for one that has been struck out."""
+    id: int = 0
+    """Its message, once it has been sent."""
+    is_stale: bool = False
+    """Whether that has yet to show what has been struck out."""
+
+    def taken_back(self, to: int) -> "Post":
+        """With the lines of all later entries struck out."""
+        if max(self.revisions, default=0) <= to:
+            return self
+        told = list(zip(self.text.split("\n"), self.revisions, strict=True))
+        lines = (_LINE.sub(r"\1~~\2~~", line) if at > to else line for line, at in told)
+        left = tuple(at if at <= to else 0 for _, at in told)
+        return replace(self, text="\n".join(lines), revisions=left, is_stale=bool(self.id))
 
 
 class Progress(Struct, frozen=True):
@@ -54,6 +71,8 @@ class Progress(Struct, frozen=True):
     fingerprint: int | None = None
     outbox: tuple[Post, ...] = ()
     """The story up to that revision that Discord has yet to accept."""
+    recent: tuple[Post, ...] = ()
+    """The last that it has accepted, which an undo may reach."""
     last: int = 0
     """The latest message."""
     status: int = 0

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from kiai.discord import openings, standing
+from kiai.discord.bulletin import is_for_a_player
 from kiai.discord.channels import Channel, Channels
 from kiai.discord.chat import Chat
 from kiai.discord.fillings import WORDS
 from kiai.discord.messages import LATE, Message, Modal, Press, plain
-from kiai.discord.panel import FACES, Panel
+from kiai.discord.panel import FACES, FOR_THEM, Panel
 from kiai.discord.seating import Seating, links_of
 from kiai.errors import AlreadyAnswered, KiaiError, Refused
 from kiai.host import sagas
@@ -65,7 +66,9 @@ class Dispatcher:
 
     async def panel(self, caller: Caller, here: Press, reply: Reply | None = None) -> Message:
         def draw(access: Access) -> Message:
-            panel = Panel(access)
+            panel, channel = Panel(access), self.channels[caller.channel]
+            if access.viewer.gm and here.subject != FOR_THEM:
+                panel.is_anothers = is_for_a_player(self.host, channel, access)
             if question := panel.view.question:
                 self.looking_at[caller.channel, caller.user] = question.id
             return panel.message(here, reply)

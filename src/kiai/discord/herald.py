@@ -29,7 +29,7 @@ SECONDS_TO_GATHER = 0.8
 """What happens within that time of a move is told together with it."""
 SECONDS_AFTER_A_FAILURE, _LONGEST_PAUSE = 2, 60
 _SECONDS_BETWEEN_VISITS = 60
-_MESSAGES_SEARCHED = 1_000
+_MESSAGES_SEARCHED, _POSTS_REMEMBERED = 1_000, 30
 _UNKNOWN_CHANNEL = 10_003
 _BLOCKED_BY_A_FILTER = 200_000, 200_001, 240_000
 _LEFT_OUT = (
@@ -99,13 +99,17 @@ class Herald:
         if (was := self._told).link != channel.link:
             self._told = Progress(outbox=was.outbox, last=was.last, outdated=was.all_statuses)
         news = await self._lane.run(lambda: self._read(channel, signal))
-        outbox = (*self._told.outbox, *news.posts)
+        kept = news.revision if news.taken_back_to is None else news.taken_back_to
         await self._note(
-            link=channel.link, revision=news.revision, fingerprint=news.fingerprint, outbox=outbox
+            link=channel.link,
+            revision=news.revision,
+            fingerprint=news.fingerprint,
+            outbox=(*(each.taken_back(kept) for each in self._told.outbox), *news.posts),
+            recent=tuple(each.taken_back(kept) for each in self._told.recent),
         )
+        await self._strike_out()
         while self._told.outbox:
-            id = await self._post(channel, self._told.outbox[0])
-            await self._arrived(id or self._told.last, outbox=self._told.outbox[1:])
+            await self._posted(await self._post(channel, self._told.outbox[0]))
         await self._show_status(channel, news)
         await self._delete_outdated()
         await self._nudge(news.nudges)
@@ -114,6 +118,21 @@ class Herald:
         with self._dispatcher.host.seated(channel.link) as access:
             signal.quiet_at = access.room.now(access.fight)
             return Bulletin.of(self._dispatcher.host, channel, self._told, access)
+
+    async def _strike_out(self) -> None:
+        """A message that cannot be edited stays as it is: the undo is announced as well."""
+        for post in (each for each in self._told.recent if each.is_stale):
+            with contextlib.suppress(discord.HTTPException):
+                message = self._there.get_partial_message(post.id)
+                await message.edit(content=post.text, allowed_mentions=wire.pinging())
+        await self._note(recent=tuple(replace(p, is_stale=False) for p in self._told.recent))
+
+    async def _posted(self, id: int | None) -> None:
+        """The first of the outbox."""
+        (post, *rest), recent = self._told.outbox or (Post(""),), self._told.recent
+        if id and post.revisions:
+            recent = (*recent, replace(post, id=id))[-_POSTS_REMEMBERED:]
+        await self._arrived(id or self._told.last, outbox=tuple(rest), recent=recent)
 
     async def _post(self, channel: Channel, post: Post) -> int | None:
         """The id of the post, or of a notice in its place. None if a filter blocks both."""
@@ -161,7 +180,7 @@ class Herald:
                 if message.components:
                     await self._arrived(message.id, outdated=(*told.outdated, message.id))
                 else:
-                    await self._arrived(message.id, outbox=told.outbox[1:])
+                    await self._posted(message.id)
         self._is_in_doubt = False
 
     def _pings(self, channel: Channel, news: Bulletin) -> set[int]:

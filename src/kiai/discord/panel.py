@@ -33,6 +33,8 @@ from kiai.table.output.report import DiceForm, OpenQuestion
 from kiai.table.output.story import Story
 
 FACES = "faces"
+FOR_THEM = "for them"
+"""The subject of a GM's press, to be shown a question that is a player's."""
 _MOST_BUTTONS, _MOST_OWN = 3 * IN_A_ROW, 4
 _LATEST_ENTRIES, _ENTRIES_OF_A_PAGE = 3, 8
 
@@ -42,6 +44,8 @@ class Panel:
         self._fight, self._viewer = access.fight, access.viewer
         self.view = access.fight.view(access.viewer)
         self._picker = access.fight.picker(access.viewer)
+        self.is_anothers = False
+        """Whether a GM should wait for a player's answer."""
 
     @cached_property
     def _picks(self) -> list[Pick]:
@@ -88,6 +92,9 @@ class Panel:
             return Message(lines, [[allow, self._sends("refuse take back", "Let it stand")]])
         if view.requests:
             lines.append("You have asked to take your move back. The GM answers under **Decide**.")
+        if self.is_anothers:
+            instead = Button("Answer for them", Press("panel", subject=FOR_THEM))
+            return Message([*lines, standing.waiting_for(view)], [[instead], self._tools()])
         if question := view.question:
             asked = self._dice(question.dice) if question.dice else self._verbs(question, here)
             lines.append(f"### {inline(view.prompt)}")
@@ -104,7 +111,7 @@ class Panel:
 
     def _since(self, reply: Reply) -> list[str]:
         told = self._fight.story(self._viewer, reply.since, _LATEST_ENTRIES)
-        return export(self._fight.briefly(self._viewer, told), "markdown")[-1:]
+        return export(self._fight.briefly(self._viewer, told, with_rolls=True), "markdown")[-1:]
 
     def _sends(self, command: str, words: str) -> Button:
         return Button(words, Press("send", self.view.revision, self._commands[command].subject))
@@ -122,7 +129,7 @@ class Panel:
         front = usual[: min(most, _MOST_BUTTONS)]
         words = Button(
             "Leave my words out" if here.values else "Add words to my move",
-            Press("panel", values="" if here.values else WITH_WORDS),
+            Press("panel", subject=here.subject, values="" if here.values else WITH_WORDS),
             about="What you shout, or how it looks",
         )
         others = [self._says("auto", "Let Kiai choose"), words]

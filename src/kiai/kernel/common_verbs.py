@@ -24,6 +24,7 @@ class Pass(Verb[Any, Any], frozen=True, tag="pass"):
 
     def perform(self, fight: AnyFight, me: BaseFighter) -> None:
         fight.tell("{} passes.", me)
+        fight.in_passing()
 
 
 class Improvise(Verb[Any, Any], frozen=True, tag="improvise"):

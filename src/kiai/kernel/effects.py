@@ -132,10 +132,10 @@ def _update(
         return
     set_effects(fight, bearer, kept)
     marks = {fold(effect.label) for effect in kept if effect.is_a_mark}
-    for words in described(
-        e for e in ended if e.amount or (e.is_a_mark and fold(e.label) not in marks)
-    ):
+    for words in described(e for e in ended if e.amount):
         fight.tell("{} is no longer affected by {}.", bearer, words)
+    for words in described(e for e in ended if e.is_a_mark and fold(e.label) not in marks):
+        fight.tell("{} is no longer {}.", bearer, words)
     if any(effect.is_form for effect in ended):
         forms.drop(fight, bearer, "{0}'s {1} runs out.")
     for name in (effect.becomes for effect in ended):

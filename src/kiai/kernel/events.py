@@ -34,6 +34,8 @@ class Part(Struct, frozen=True, omit_defaults=True):
     ruling: str = ""
     working: bool = False
     """Whether it is arithmetic, which a page may fold away behind the total that follows."""
+    minor: bool = False
+    """Whether it belongs only to the full story."""
 
 
 class Event(Struct, frozen=True, omit_defaults=True):
@@ -46,6 +48,8 @@ class Event(Struct, frozen=True, omit_defaults=True):
     cause: str = ""
     source: Source = "gm"
     """The kind of cause: an edit, an action, what the rules do between actions, or the script."""
+    minor: bool = False
+    """Whether it belongs only to the full story."""
 
     @property
     def text(self) -> str:
@@ -80,6 +84,7 @@ class Seat(Struct, frozen=True):
                 facts=tuple(filter(None, map(self._learn, event.facts or ()))),
                 cause=event.cause,
                 source=event.source,
+                minor=event.minor,
             )
             for event in events
             if self.gm or event.sides is None or self.side in event.sides
@@ -88,7 +93,7 @@ class Seat(Struct, frozen=True):
     def _read(self, part: Part) -> Part:
         known = part.side is None or self.knows(part.side) or (part.health and self.open_health)
         text = part.text if known else part.instead
-        return Part(text, part.style, ruling=part.ruling, working=part.working)
+        return Part(text, part.style, ruling=part.ruling, working=part.working, minor=part.minor)
 
     def _learn(self, fact: Fact) -> Fact | None:
         if not (secret := fact.secrecy):
@@ -144,8 +149,8 @@ def compose(kind: Kind, template: str, values: Sequence[object]) -> tuple[Event,
     """Fill a template such as "{0} takes {1:damage}.{0:hits}", and say whom it names.
 
     A piece becomes its name or, given a meter's key, that meter in brackets. `{:damage}` marks
-    a number as damage, and `{:secret}` keeps a text to the side of the first piece named. An
-    event that names a hidden piece is known only to that piece's side.
+    a number as damage, `{:minor}` keeps a text to the full story, and `{:secret}` to the side of
+    the first piece named. An event that names a hidden piece is known only to that piece's side.
     """
     named: dict[int, Piece] = {}
     parts: list[Part] = []
@@ -158,6 +163,8 @@ def compose(kind: Kind, template: str, values: Sequence[object]) -> tuple[Event,
         if isinstance(value, Piece):
             named[value.id] = value
             parts += _meter_parts(value, spec.split(",")) if spec else [Part(value.name, "name")]
+        elif spec == "minor":
+            parts.append(Part(str(value), minor=True))
         elif spec == "secret":
             owner = next(each for each in values if isinstance(each, Piece))
             parts += [replace(part, side=owner.side) for part in _parts(value, "text")]

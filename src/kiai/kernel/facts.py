@@ -44,6 +44,8 @@ class Fact(Struct, frozen=True, omit_defaults=True):
     to: Point | None = None
     color: str | None = None
     ranged: bool | None = None
+    rolls: tuple[int, int] | None = None
+    """An attack's total, and what it was up against."""
     cause: str | None = None
     """The same for all that came of one action, edit or piece of upkeep."""
     secrecy: Secrecy | None = None
@@ -69,6 +71,7 @@ class Deed(Struct, frozen=True, gc=False):
     hit: bool | None = None
     color: str | None = None
     ranged: bool = False
+    rolls: tuple[int, int] | None = None
 
 
 class Aims(Deed, frozen=True):

@@ -16,7 +16,7 @@ from kiai.kernel.facts import Deed, Says
 from kiai.kernel.hooks import Hooks
 from kiai.kernel.notebook import Notebook
 from kiai.kernel.powers.quantities import Formula
-from kiai.kernel.rulings import OWN
+from kiai.kernel.rulings import CITED_AS, OWN
 from kiai.kernel.state import BaseFighter, Piece, StateT
 from kiai.kernel.steps import AnyVerb, Question, Step
 from kiai.kernel.when import ANYTHING, HEALTH, PRESENCE, ROUND, is_down_to
@@ -350,6 +350,16 @@ class Fight(Generic[StateT]):
         if self._witness:
             self._record("detail", template, values, ruling, deed)
 
+    def in_passing(self) -> None:
+        """The line that has just been told belongs only to the full story."""
+        if self.events:
+            self.events[-1] = replace(self.events[-1], minor=True)
+
+    def shrug_off(self, target: Piece, by: BaseFighter) -> None:
+        """A blow has landed and done nothing. Then tell it."""
+        if self._witness:
+            self._witness.health_changes("damage", target, by, 0, 0)
+
     def note(self, template: str, *values: object) -> None:
         """What is done at the table, rather than in the fight."""
         if self._witness:
@@ -412,10 +422,11 @@ class Fight(Generic[StateT]):
             return Part(" [the GM's own]", "ruling")
         ruling = self.system.rulings[id]
         if ruling.switch:
-            value = getattr(self.state.rules, ruling.switch)
-            return Part(f" [{ruling.switch} = {str(value).lower()}]", "ruling", ruling=id)
-        origin = "house rule" if ruling.origin == "house" else ruling.origin
-        return Part(f" [{origin}: {id}]", "ruling", ruling=id)
+            value = str(getattr(self.state.rules, ruling.switch)).lower()
+            words = f"{ruling.switch.replace('_', ' ')} = {value}"
+        else:
+            words = f"{CITED_AS[ruling.origin]}: {id}"
+        return Part(f" [{words}]", "ruling", ruling=id)
 
 
 AnyFight = Fight[Any]

@@ -19,6 +19,12 @@ ORIGINS = {
 }
 
 
+CITED_AS = {
+    "book": "by the book",
+    "site": "from the game's site",
+    "reading": "Kiai's reading",
+    "house": "house rule",
+}
 OWN = "own"
 """Cited in place of a ruling, for an entry that the GM has written."""
 

@@ -143,9 +143,8 @@ class Witness:
     def _stated(self, deed: Deed) -> Fact:
         if deed.kind == "move":
             return self._moved(deed.actor)
-        fact = Fact(
-            deed.kind, name=deed.name, hit=deed.hit, color=deed.color, ranged=deed.ranged or None
-        )
+        fact = Fact(deed.kind, name=deed.name, hit=deed.hit, color=deed.color, rolls=deed.rolls)
+        fact = replace(fact, ranged=deed.ranged or None)
         return self._between(fact, deed.actor, deed.target)
 
     def _between(self, fact: Fact, actor: Piece | None, target: Piece | None) -> Fact:

@@ -9,13 +9,14 @@ from msgspec import Struct
 from kiai.encounter.checking import check, figures_of, script_in_words
 from kiai.encounter.loading import Encounter
 from kiai.encounter.own_tables import with_tables
+from kiai.encounter.sides import FOES
 from kiai.encounter.walk import Walk, key_of, read_as
 from kiai.errors import EncounterError, KiaiError, Problem
 from kiai.kernel.powers.library import TABLES, Powers
 from kiai.kernel.powers.sentences import describe
 from kiai.kernel.schema import type_info
 from kiai.kernel.sheets import BaseSheet
-from kiai.kernel.state import Piece
+from kiai.kernel.state import BaseState, Piece
 from kiai.library.drafts import Draft
 from kiai.library.dropdowns import Offered
 from kiai.library.fields import STRAY, PowersAt, Widget, WidgetMaker, as_text, key_path
@@ -145,7 +146,7 @@ def review(draft: Draft) -> Review:
     pieces |= {each.name: each for each in state.things}
     names = {f"fighter.{n}": sheet.name for n, sheet in enumerate(encounter.setup.fighter)}
     names |= {".".join(map(str, at)): name for at, name in encounter.setup.other_names().items()}
-    figures = {path: figures_of(draft.system, state, pieces[name]) for path, name in names.items()}
+    figures = {path: _figures(draft, state, pieces[name]) for path, name in names.items()}
     told = {".".join(map(str, at)): each for at, each in script_in_words(encounter).items()}
     return Review(encounter, {}, check(encounter, draft.joined_by()).warnings, figures, told)
 
@@ -165,11 +166,18 @@ def _by_field(draft: Draft, problems: Sequence[Problem]) -> dict[str, str]:
     return errors
 
 
+def _figures(draft: Draft, state: BaseState[Any], piece: Piece) -> dict[str, Any]:
+    """What a character cost to make means nothing for a monster. Heroes are listed first."""
+    is_a_hero = piece.side == state.fighters[0].side != FOES and not draft.joined_by()
+    figures, left_out = figures_of(draft.system, state, piece), draft.system.growth.unshown
+    return {key: each for key, each in figures.items() if is_a_hero or key not in left_out}
+
+
 def _figures_alone(draft: Draft, table: dict[str, Any]) -> dict[str, Any]:
     """For one fighter whose own fields are right, while the rest is still being typed."""
     system = draft.system
     with contextlib.suppress(KiaiError):
         sheet = read_as({"name": "?"} | table | {"count": 1}, system.sheet)
         state = system.start(system.setup(fighter=(sheet,)))
-        return figures_of(system, state, state.fighters[0])
+        return _figures(draft, state, state.fighters[0])
     return {}

@@ -22,7 +22,7 @@ from kiai.names import fold, pick
 from kiai.saga import purchases
 from kiai.saga.commands.command import SagaContext
 from kiai.saga.commands.registry import command_called, saga_commands
-from kiai.saga.commands.settings import settings_of
+from kiai.saga.commands.settings import settings_of, switches_on_offer
 from kiai.saga.creation import Wizard
 from kiai.saga.episode import Episode
 from kiai.saga.files import no_files
@@ -144,6 +144,10 @@ class SagaReader:
             self.offers(viewer),
             self.taken_back(viewer),
         )
+
+    @property
+    def switches_on_offer(self) -> dict[str, str]:
+        return switches_on_offer(self.system, self._state)
 
     def offers(self, viewer: SagaViewer) -> tuple[Offer, ...]:
         return saga_commands(self.system).offers(SagaContext(self._saga, viewer, no_files))

@@ -70,7 +70,7 @@ class Saga:
         changes = changes_in(given, settings.settings_of(state), "A saga") if given else {}
         for key, text in changes.items():
             state = settings.with_setting(state, key, text)
-        said = [settings.setting_in_words(state, key) for key in house | changes]
+        said = [settings.as_it_is_set(state, key) for key in house | changes]
         told = "The saga begins" + (
             f", with {listed(said)}. The GM may change each." if said else "."
         )

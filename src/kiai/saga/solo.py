@@ -45,7 +45,8 @@ class SoloFight:
     @property
     def derived(self) -> dict[str, int | str]:
         """What the rules work out from the sheet, other than the meters."""
-        figures, left_out = self.system.figures(self.state, self.me), self.system.growth.unshown
+        figures = self.system.playbook.with_meanings(self.system.figures(self.state, self.me))
+        left_out = self.system.growth.unshown
         return {key: each for key, each in figures.items() if key not in (*left_out, *self.meters)}
 
     @cached_property

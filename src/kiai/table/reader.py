@@ -68,8 +68,8 @@ class Reader:
         """The last `most` entries after one revision, up to another."""
         return story(self._fight, viewer, since, most, until)
 
-    def briefly(self, viewer: Viewer, story: Story) -> Story:
-        return briefly(self._fight, viewer, story)
+    def briefly(self, viewer: Viewer, story: Story, *, with_rolls: bool = False) -> Story:
+        return briefly(self._fight, viewer, story, with_rolls=with_rolls)
 
     def recap(self, viewer: Viewer) -> Recap:
         return recap(self._fight, viewer)

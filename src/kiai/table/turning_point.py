@@ -7,6 +7,7 @@ from kiai.encounter.starting import StartingPoint
 from kiai.kernel.views import View
 from kiai.sim.running import Simulator
 from kiai.sim.swings import Fortunes
+from kiai.table.output.gist import weight_of
 from kiai.table.output.story import Told
 from kiai.table.seats import THE_GM
 from kiai.table.table import Table
@@ -41,7 +42,7 @@ def look_back(table: Table, simulator: Simulator) -> Hindsight:
     with table.reading() as fight:
         when = fight.view_at(THE_GM, entries[turn.moment - 1].revision).clock
     events = brief[turn.moment].events or entries[turn.moment].events
-    what = [event.text.strip() for event in events if event.kind != "heading"]
+    what = [event.text.strip() for event in sorted(events, key=weight_of)[-1:]]
     chance = f"The chance for {side} went from {turn.before:.0%} to {turn.after:.0%}."
     return Hindsight(fortunes, " ".join([f"{when}:", *what, chance]))
 

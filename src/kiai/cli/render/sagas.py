@@ -24,6 +24,7 @@ def show_saga(saga: SagaReader, viewer: SagaViewer) -> None:
         "Waiting to join": [f"{e.view.name}. {e.remark}" for e in saga.applicants(viewer)],
         **{each.view.name: list(_sheet(each)) for each in own},
         "The GM has undone": saga.taken_back(viewer),
+        "On offer": list(_on_offer(saga)) if viewer.gm else [],
         "Episodes": list(_episodes(saga, viewer)),
         "Lately": [event.text for entry in lately for event in entry.events],
     }
@@ -31,6 +32,11 @@ def show_saga(saga: SagaReader, viewer: SagaViewer) -> None:
         if lines:
             screen.lines(["", heading], "bold")
             screen.lines(f"  {line}" for line in lines)
+
+
+def _on_offer(saga: SagaReader) -> Iterator[str]:
+    if offered := " ".join(f"{key}={value}" for key, value in saga.switches_on_offer.items()):
+        yield f'{saga.system.growth.why_newer} The line "rule {offered}" sets them.'
 
 
 def _summary(saga: SagaReader, each: Dossier) -> str:

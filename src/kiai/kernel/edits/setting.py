@@ -14,7 +14,16 @@ from kiai.kernel.arithmetic import clamp
 from kiai.kernel.board import relocate_everyone
 from kiai.kernel.edits.edit import Edit, present, roll_for_gm, side_called
 from kiai.kernel.edits.gifts import as_a_gift
-from kiai.kernel.edits.slots import Slot, in_words, slots, table_slots, with_value, within_bounds
+from kiai.kernel.edits.slots import (
+    Slot,
+    in_words,
+    setting_in_words,
+    slots,
+    table_slots,
+    with_value,
+    within_bounds,
+)
+from kiai.kernel.events import Part
 from kiai.kernel.fight import AnyFight
 from kiai.kernel.powers.figures import numbers_of, refigure
 from kiai.kernel.powers.forms import drop, forms_of
@@ -175,7 +184,12 @@ class Set(Edit, frozen=True, tag="set"):
             fight.note_for_gm("{0}'s {1} stays as it is." + _showing([key]), piece, label)
         else:
             meters = _showing([key, *_meters_changed(piece, before)])
-            fight.note("The GM changes {0}'s {1}." + meters, piece, label)
+            change = Part(
+                f" from {meter.now:,} to {now:,}", side=piece.side or None, health=is_health
+            )
+            fight.note("The GM changes {0}'s {1}{2}." + meters, piece, label, change)
+            if before.out and not piece.out:
+                fight.note("{} is back in the fight.", piece)
         if is_health and not value and not piece.out and isinstance(piece, BaseFighter):
             fight.tell("{} is out.", piece)
             fight.take_out(piece, "out")
@@ -198,4 +212,4 @@ class SetTable(Edit, frozen=True, tag="set table"):
         for piece in state.pieces():
             fight.system.refit(fight, piece, copy(piece))
         note = fight.note_for_gm if self.key in Scenery.__struct_fields__ else fight.note
-        note("From now on: {} = {}.", self.key, in_words(value))
+        note("From now on: {}.", setting_in_words(self.key, value))

@@ -95,3 +95,11 @@ def within_bounds(key: str, slot: Slot, value: Any) -> Any:
         except Refused as refusal:
             raise Refused.of([Problem((key,), str(refusal), key)]) from None
     return value
+
+
+def setting_in_words(key: str, value: object) -> str:
+    """As in "self stop on", or "move thru set to add"."""
+    name = key.replace("_", " ")
+    if isinstance(value, bool):
+        return f"{name} {'on' if value else 'off'}"
+    return f"{name} set to {in_words(value)}"

@@ -164,6 +164,7 @@ class Call(Verb[Any, Any], frozen=True, tag="call"):
         assert isinstance(question, Threatened)
         fight.swap_next(question.having_called(fight))
         fight.tell("{} calls on {}!", me, fight.state.fighters[self.ally], ruling="calling")
+        fight.in_passing()
         fight.push(Called(self.ally, me.id))
 
 

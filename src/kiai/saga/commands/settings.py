@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from kiai.commands.keyed import SetKeys
 from kiai.commands.words import unquoted
+from kiai.contract.system import AnySystem
 from kiai.encounter.loading import from_tables
 from kiai.encounter.own_tables import Tables, as_tables, name_of, with_tables
 from kiai.encounter.setting import read_value
 from kiai.encounter.sheets import as_written
 from kiai.encounter.walk import Walk
 from kiai.errors import EncounterError, Refused, blaming
-from kiai.kernel.edits.slots import Slot, in_words, record_slots
+from kiai.kernel.edits.slots import Slot, in_words, record_slots, setting_in_words
 from kiai.kernel.offers import AnyField, Text
 from kiai.kernel.records import MAX_TITLE, Record
 from kiai.names import listed
@@ -56,11 +57,17 @@ def with_setting(state: AnyState, key: str, text: str) -> AnyState:
     return replace(state, setup=replace(state.setup, rules=changed))
 
 
-def setting_in_words(state: AnyState, key: str) -> str:
+def as_it_is_set(state: AnyState, key: str) -> str:
     slot, record = settings_of(state)[key]
-    if isinstance(value := getattr(record, slot.attribute), bool):
-        return f"{key} {'on' if value else 'off'}"
-    return f"{key} set to {in_words(value)}"
+    return setting_in_words(key, getattr(record, slot.attribute))
+
+
+def switches_on_offer(system: AnySystem, state: AnyState) -> dict[str, str]:
+    """Those that came after the saga began, unless its GM has since set any of them."""
+    growth, rules = system.growth, state.setup.rules
+    if any(getattr(rules, key) != getattr(type(rules)(), key) for key in growth.newer_switches):
+        return {}
+    return {key: in_words(growth.switches[key]) for key in growth.newer_switches}
 
 
 class Rule(SetKeys[SagaContext], frozen=True, tag="rule"):
@@ -76,7 +83,7 @@ class Rule(SetKeys[SagaContext], frozen=True, tag="rule"):
         for key, text in self.changes.items():
             with blaming(key):
                 at.state = with_setting(at.state, key, text)
-            at.tell(f"From now on: {setting_in_words(at.state, key)}.", "note")
+            at.tell(f"From now on: {as_it_is_set(at.state, key)}.", "note")
 
 
 class Redefine(SagaCommand, frozen=True, tag="redefine"):

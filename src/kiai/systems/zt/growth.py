@@ -81,6 +81,11 @@ class ZTGrowth(Growth[Sheet, Prices]):
         "lethal": False,
         "move_thru": "add",
     }
+    newer_switches = "self_stop", "fall_cap"
+    why_newer = (
+        "As written, one throw can bench a player for 82 phases. Two house rules keep that to a "
+        "round, and let a flyer stop in mid-air."
+    )
     pursuits = (Train,)
     unshown = ("points_spent",)
     about: ClassVar[Mapping[str, str]] = {

@@ -11,29 +11,31 @@ from msgspec.structs import replace
 from kiai.kernel.events import Event, Part
 from kiai.kernel.facts import Fact
 from kiai.table.history.saved_fight import SavedFight
+from kiai.table.output.gist import a_line_for_each_deed, with_gathering_folded
 from kiai.table.output.story import Story, names_at
 from kiai.table.seats import Viewer
 
 _DEEDS = {"attack", "transform", "use", "charge", "aim"}
 _AS_TOLD = {"say", "help", "revert", "join", "leave", "reveal", "rise", "fall"}
 """A line with one of these facts is already as short as it could be."""
+_RESULTS = ("damage", "condition", "fall")
 _FULL_STOP = Part(".")
 
 
-def briefly(fight: SavedFight, viewer: Viewer, story: Story) -> Story:
+def briefly(fight: SavedFight, viewer: Viewer, story: Story, *, with_rolls: bool = False) -> Story:
     """It has the same entries. One that was all upkeep has no events."""
     entries = []
     for told in story.entries:
-        brief = _Brief(names_at(fight, viewer, told.revision))
+        brief = _Brief(names_at(fight, viewer, told.revision), with_rolls=with_rolls)
         for _, events in groupby(told.events, key=lambda event: (event.cause, event.source)):
             brief.take(list(events))
-        entries.append(replace(told, events=brief.lines))
-    return replace(story, entries=entries)
+        entries.append(replace(told, events=a_line_for_each_deed(brief.lines)))
+    return replace(story, entries=with_gathering_folded(entries))
 
 
 def in_short(event: Event) -> Event:
     """Its own words, without arithmetic, meters or rulings."""
-    parts = (part for part in event.parts if not part.working)
+    parts = (part for part in event.parts if not (part.working or part.minor))
     return replace(event, parts=tuple(p for p in parts if p.style not in ("meter", "ruling")))
 
 
@@ -42,8 +44,8 @@ def _kinds(event: Event) -> set[str]:
 
 
 class _Brief:
-    def __init__(self, name_of: Callable[[str], str]) -> None:
-        self._name_of = name_of
+    def __init__(self, name_of: Callable[[str], str], *, with_rolls: bool) -> None:
+        self._name_of, self._with_rolls = name_of, with_rolls
         self.lines: list[Event] = []
         self._first = 0
         """The place of the first line of the cause that is being told."""
@@ -64,12 +66,12 @@ class _Brief:
                 self._add_as_told(event)
             for fact in event.facts_to_tell:
                 self._past.append(self._ahead.pop(0))
-                if not is_as_told:
+                if not (is_as_told or (event.minor and fact.kind == "charge")):
                     self._tell(fact)
 
     def _is_told_as_it_is(self, event: Event, whole: Sequence[Event]) -> bool:
         kinds = _kinds(event)
-        if event.kind == "detail" and kinds & {"damage", "heal"}:
+        if event.minor or (event.kind == "detail" and kinds & {"damage", "heal"}):
             return False
         if event.kind in ("heading", "narration") or kinds & _AS_TOLD:
             return True
@@ -100,9 +102,10 @@ class _Brief:
             case "use" if not any(f.kind == "attack" and f.name == name for f in self._ahead):
                 on = (" on ", target) if fact.target not in (None, fact.actor) else ()
                 self._begin(fact, actor, f" uses {name}", *on, ".")
+            case "charge" if fact.hit is False:
+                self._begin(fact, actor, f"'s {name} fizzles.")
             case "charge":
-                verb = " fails to charge" if fact.hit is False else " charges"
-                self._begin(fact, actor, f"{verb} {name}." if name else " powers up.")
+                self._begin(fact, actor, f" charges {name}." if name else " powers up.")
             case "transform":
                 self._begin(fact, actor, f" transforms: {name}!")
             case "revert":
@@ -132,14 +135,22 @@ class _Brief:
         what = [name[0].upper() + name[1:]] if is_own else [self._who(fact.actor), f"'s {name}"]
         then = next((f.kind for f in self._ahead if f.kind in ("attack", "clash")), "")
         verb = " hits " if fact.hit else " is met by " if then == "clash" else " misses "
-        self._begin(fact, *what, verb, self._who(fact.target), ".")
+        results = [f for f in self._ahead if f.target == fact.target and f.kind in _RESULTS]
+        if fact.hit and results and all(f.kind == "damage" and f.figure == 0 for f in results):
+            if is_own:
+                return
+            verb = " bounces off "
+        rolls = (
+            " ({:,} against {:,})".format(*fact.rolls) if fact.rolls and self._with_rolls else ""
+        )
+        self._begin(fact, *what, verb, self._who(fact.target), *filter(None, [rolls]), ".")
 
     def _damage(self, fact: Fact) -> None:
         amount = Part("damage" if fact.figure is None else f"{fact.figure:,}", "damage")
         if (place := self._line_of_the_hit(fact)) is not None:
             line = self.lines[place]
             end = line.parts.index(_FULL_STOP)
-            harm = (" for ", amount) if fact.figure != 0 else (", to no effect",)
+            harm = (" for ", amount) if fact.figure != 0 else ()
             opening = replace(line, parts=line.parts[:end])
             self.lines[place] = _with(opening, fact, (*harm, *line.parts[end:]))
         elif fact.figure != 0:
@@ -170,13 +181,7 @@ class _Brief:
         self.lines.insert(-1 if cuts_in else len(self.lines), line)
 
     def _add_as_told(self, event: Event) -> None:
-        """A form that is lost in a fall shares its line, so that a fight's last is the fall."""
-        line = replace(in_short(event), kind="action" if event.kind == "detail" else event.kind)
-        if "revert" in _kinds(line) and self.lines and "fall" in _kinds(self.lines[-1]):
-            fall = self.lines.pop()
-            parts = (*fall.parts, Part(" "), *line.parts)
-            line = replace(fall, parts=parts, facts=(*(fall.facts or ()), *(line.facts or ())))
-        self._add(line)
+        self._add(replace(in_short(event), kind="action" if event.kind == "detail" else event.kind))
 
     def _go_on(self, fact: Fact, *words: Part | str) -> None:
         last = self.lines[-1] if len(self.lines) > self._first else None

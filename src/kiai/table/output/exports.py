@@ -32,7 +32,7 @@ def events_of(story: Story) -> list[Event]:
 def export(story: Story, format: Format) -> list[str]:
     """One text or, for Markdown, as many as it takes for each to fit a chat message."""
     if format == "markdown":
-        return list(in_messages(line for each in events_of(story) for line in _markdown(each)))
+        return list(in_messages(line for each in events_of(story) for line in markdown(each)))
     if format == "jsonl":
         return ["\n".join(_json_lines(story))]
     write: Callable[[Event], str] = _bbcode if format == "bbcode" else plain
@@ -58,7 +58,7 @@ def escaped(text: str, *, starts_a_line: bool = True) -> str:
     return re.sub(r"^(\s*\d*)([-+.)])", r"\1\\\2", text) if starts_a_line else text
 
 
-def _markdown(event: Event) -> Iterator[str]:
+def markdown(event: Event) -> Iterator[str]:
     """One line, or several for a note too long for a message."""
     lead = {"heading": "### ", "detail": "  - "}.get(event.kind, "- ")
     line = lead

@@ -63,12 +63,13 @@ def known_conditions(system: AnySystem, state: BaseState[Any], seat: Seat) -> di
 def sheet_view(system: AnySystem, state: BaseState[Any], me: BaseFighter) -> SheetView:
     sheet, left = me.sheet, {name: each.left(me) for name, each in usables(state, me).items()}
     scores = {key: each for key, each in as_written(sheet).items() if type(each) is int}
+    figures = system.playbook.with_meanings(scores | system.figures(state, me))
     unshown = (*me.METERS, *sheet.OF_ONE_FIGHT, *system.growth.unshown)
     known = (_condition_of(state, each) for each in me.effects if each.is_a_mark and each.trait)
     return SheetView(
         me.name,
         {me.METERS[key]: me.meter(key) for key in me.METERS if me.meter(key).max},
-        {k: each for k, each in (scores | system.figures(state, me)).items() if k not in unshown},
+        {key: each for key, each in figures.items() if key not in unshown},
         {key: words for key, words in lists_of(sheet).items() if key not in sheet.CARRIED},
         {
             name: sentence + ("" if left.get(name) is None else f" {left[name]:,} left.")

@@ -17,6 +17,7 @@ from kiai.kernel.ending import verdict
 from kiai.kernel.offers import is_required, suggested
 from kiai.names import counted, label, listed, printable
 from kiai.table.output.brief import in_short
+from kiai.table.output.gist import weight_of
 from kiai.web.entrances import root
 from kiai.web.render import choices
 
@@ -41,6 +42,7 @@ TEMPLATES.filters |= {
     "is_required": is_required,
     "suggested": suggested,
     "in_short": in_short,
+    "weight_of": weight_of,
     "figure": lambda value: f"{value:,}" if isinstance(value, int) else value,
     "segment": lambda text: quote(text, safe=""),
 }

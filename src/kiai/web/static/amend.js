@@ -61,5 +61,5 @@ on("click", "[data-amend-before]", () => {
   setBefore($("#amend").open ? entry : "");
   $("#amend").close();
   $("#amending").scrollIntoView({ block: "center" });
-  $("#gm_tools summary").focus({ preventScroll: true });
+  $("#find-tool").focus({ preventScroll: true });
 });

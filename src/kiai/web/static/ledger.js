@@ -11,6 +11,9 @@ export function unfold(entries) {
 /** Those that could be a caption. */
 export const linesOf = (within) => [...within.querySelectorAll(".entry:not(.upkeep) .line:not(.heading)")];
 
+/** Of an entry's lines, the deed that mattered. */
+export const weightiest = (lines) => lines.reduce((best, line) => (Number(line.dataset.weight) >= Number(best.dataset.weight) ? line : best));
+
 export function caption(lines) {
   document.querySelector("#latest").replaceChildren(...lines.map((line) => line.cloneNode(true)));
 }

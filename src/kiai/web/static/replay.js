@@ -1,6 +1,6 @@
 // A replay's controls. Its frames are in the page.
 
-import { caption, linesOf } from "./ledger.js";
+import { caption, linesOf, weightiest } from "./ledger.js";
 import { Stage } from "./stage.js";
 
 const FRAME_MS = 1_600;
@@ -33,7 +33,7 @@ function showFrame(number, isPlayed) {
   entry.classList.add("current");
   byId("story").scrollTop = entry.offsetTop - byId("story").clientHeight / 2;
   const lines = linesOf(entry);
-  if (lines.length || !isPlayed) caption(lines.slice(-2));
+  if (lines.length || !isPlayed) caption(lines.length ? [weightiest(lines)] : []);
   return lines.length > 0 || Boolean(frame.duel);
 }
 

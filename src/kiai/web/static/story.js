@@ -1,6 +1,6 @@
 // The story's column: it follows the fight until someone scrolls back, and can fetch what it lacks.
 
-import { caption, linesOf, unfold } from "./ledger.js";
+import { caption, linesOf, unfold, weightiest } from "./ledger.js";
 import { $, $$, ask, on, reporting } from "./page.js";
 import { ROOT } from "./requests.js";
 
@@ -17,12 +17,13 @@ export function toTheEnd() {
   lastTop = story.scrollTop;
 }
 
-/** The last line, and before it the last thing that was done to the viewer, if that was lately. */
+/** The last deed, and before it the last thing that was done to the viewer, if that was lately. */
 function showTheLatest() {
   const lines = linesOf(story).slice(-RECENT_LINES).reverse();
   const own = $$("#own [data-key]").map(({ dataset }) => dataset.key);
   const mine = lines.find(({ dataset }) => dataset.targets.split(" ").some((key) => own.includes(key)));
-  caption([...new Set([mine, lines[0]])].filter(Boolean));
+  const last = lines.filter((line) => line.parentElement === lines[0].parentElement).reverse();
+  caption([...new Set([mine, last.length && weightiest(last)])].filter(Boolean));
   $("#latest").classList.toggle("mine", Boolean(mine));
 }
 

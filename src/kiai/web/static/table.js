@@ -47,7 +47,7 @@ function update(news) {
   refocus.forEach((restore) => restore());
   if (wasAnswering && isNew && isAtTheStart()) $("#question").focus({ preventScroll: true });
   if (isNew) showAskedCard();
-  if (isNew && questionId()) showQuestion();
+  if (isNew && (questionId() || $(".ask.over"))) showQuestion();
   for (const said of $$("[role=alert]")) if (said.textContent === UNREACHABLE) said.textContent = "";
   extendStory(news);
   fillRecaps();

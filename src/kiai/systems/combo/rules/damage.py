@@ -32,6 +32,7 @@ def wound(fight: Fight, target: Fighter, damage: Damage, by: Fighter, ruling: st
     """They stay on their feet until `fall_if_beaten`, so that blows can land together."""
     total = damage.total
     if not total:
+        fight.shrug_off(target, by)
         fight.detail("{} deals {}: nothing gets through to {}.", by, damage, target, ruling=ruling)
         return
     fight.wound(target, total, by)

@@ -92,6 +92,7 @@ def _resolve(fight: Fight, me: Fighter, target: Fighter, ep: int, ability: Abili
     test = roll_pool(fight, me, "energy", energy_pool(me, ability))
     defense = 0 if target.helpless else target.energy_defense
     hit = test.meets(defense)
+    name, color = (ability.name, color_of(ability.color)) if ability else ("Energy Attack", None)
     fight.tell(
         "{0} fires {1} for {2} EP{0:ep}: {3} against {4}'s Energy Defense {5}. {6}",
         me,
@@ -102,9 +103,7 @@ def _resolve(fight: Fight, me: Fighter, target: Fighter, ep: int, ability: Abili
         defense,
         hit_or_miss(hit),
         ruling="greater-actions" if ability else "",
-        deed=facts.Attacks(me, target, ability.name, hit, color_of(ability.color), ranged=True)
-        if ability
-        else facts.Attacks(me, target, "Energy Attack", hit, ranged=True),
+        deed=facts.Attacks(me, target, name, hit, color, True, (test.total, defense)),
     )
     if hit:
         behind = pierced(fight.state, me, target) if ability and ability.pierces else ()

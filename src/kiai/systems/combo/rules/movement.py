@@ -110,7 +110,7 @@ def move_to(fight: Fight, me: Fighter, to: Point) -> None:
             break
     spaces = distance(state, me.at, end)
     move(state, me, end)
-    fight.tell("{} moves {}, to {}.", me, counted(spaces, "space"), shown(end))
+    fight.tell("{} moves {}{:minor}.", me, counted(spaces, "space"), f", to {shown(end)}")
     if found:
         _bump(fight, me, found)
 

@@ -327,7 +327,9 @@ def _dodges(fight: Fight, me: Fighter, attack: Attack, strike: Strike, *, telepo
             "{}'s dodge: {} against {}. {}",
             *(me, roll, against, _DODGED if dodged else hit_or_miss(True)),
             ruling="strike" if roll.total == against else "dodge-costs-action" if costs else "",
-            deed=attack.result(fight.state, hit=not dodged),
+            deed=replace(
+                attack.result(fight.state, hit=not dodged), rolls=(strike.total, roll.total)
+            ),
         )
     return dodged
 

@@ -82,6 +82,14 @@ class ZTPlaybook(Playbook[State, Fighter]):
         vehicles.FireGun: "weapon",
     }
 
+    def with_meanings(self, figures: dict[str, int | str]) -> dict[str, int | str]:
+        totals = {key: figures.get(key) for key in (f"{each}_total" for each in Fighter.SKILLS)}
+        return figures | {
+            key: f"{total:,} (+{total // 10:,} to a roll)"
+            for key, total in totals.items()
+            if isinstance(total, int)
+        }
+
     def against(self, state: State, me: Fighter, verb: AnyVerb) -> str:
         if (attack := state.next_step(Attack)) and isinstance(verb, Evade | Resist | Counterblast):
             modifiers = (*reaction_modifiers(me), *me.modifiers("reaction"))

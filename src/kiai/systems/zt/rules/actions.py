@@ -91,6 +91,7 @@ class BuyActions(Verb, frozen=True, tag="actions"):
         me.pool -= cost
         me.actions = self.count
         fight.tell("{0} declares {1} actions, for {2} ki.{0:pool}", me, self.count, cost)
+        fight.in_passing()
 
 
 class Action(Threatened[State], frozen=True, tag="action"):

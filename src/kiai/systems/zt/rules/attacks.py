@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from kiai.kernel import facts
 from kiai.kernel.arithmetic import Modifier, total_of
-from kiai.kernel.events import Event, Part, Working, hit_or_miss, wording
+from kiai.kernel.events import Event, Part, hit_or_miss, wording
 from kiai.kernel.facts import Deed
 from kiai.kernel.powers.teamwork import Call, Threatened
 from kiai.kernel.steps import AnyVerb
@@ -227,7 +227,7 @@ class Attack(Threatened[State], frozen=True, kw_only=True, tag="attack"):
     def tell_rolls(
         self,
         fight: Fight,
-        attack: Working,
+        attack: AT,
         me: Fighter,
         skill: str,
         reaction: AT,
@@ -238,6 +238,7 @@ class Attack(Threatened[State], frozen=True, kw_only=True, tag="attack"):
         if fight.events is None:
             return
         state = fight.state
+        rolls = None if reaction.automatic else (attack.total, reaction.total)
         # A pilot rolls for the vehicle and for all who are in it, so the target needs naming.
         deed = "{0} {1}" if me.vehicle is None else "{0} {1} at {7}"
         fight.tell(
@@ -245,7 +246,7 @@ class Attack(Threatened[State], frozen=True, kw_only=True, tag="attack"):
             *(state.fighters[self.attacker], self.deed, attack),
             *(me, skill.title(), reaction, result, state.target(self.who)),
             ruling="halvings-stack" if reaction.halved_twice_over else "",
-            deed=self.on(state, self.who, hit=hit),
+            deed=replace(self.on(state, self.who, hit=hit), rolls=rolls),
         )
 
     # The result
@@ -292,7 +293,7 @@ def strike(fight: Fight, target: Fighter, blow: Blow) -> None:
     """What passes a rider's Armor goes to them or to the vehicle."""
     if not (vehicle := _vehicle_of(fight.state, target)):
         hurt(fight, target, blow)
-    elif dice := past_armor(fight, vehicle, blow.dice):
+    elif dice := past_armor(fight, vehicle, blow.dice, blow.by):
         luck = fight.roll(target, "rider or vehicle", 1)
         struck = target if luck.total <= 3 else vehicle
         fight.detail("The rider on 1-3, the vehicle on 4-6: {}. It strikes {}.", luck, struck)

@@ -106,7 +106,9 @@ class FireBlast(_AimedBlast, frozen=True, tag="blast"):
 
     def perform(self, fight: Fight, me: Fighter) -> None:
         blast = me.sheet.blast(self.blast)
-        if ki := activate(fight, me, f"readies {blast.name}", blast, self.ki, blast.surcharge):
+        if ki := activate(
+            fight, me, f"readies {blast.name}", blast, self.ki, blast.surcharge, at_once=True
+        ):
             self.unleash(fight, me, blast, ki)
 
 

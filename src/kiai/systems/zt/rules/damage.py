@@ -316,12 +316,14 @@ def batter(fight: Fight, thing: Thing, blow: Blow) -> int:
 
     Returns the dice that it could not stop.
     """
-    return lose_points(fight, thing, past_armor(fight, thing, blow.dice), blow.by)
+    return lose_points(fight, thing, past_armor(fight, thing, blow.dice, blow.by), blow.by)
 
 
-def past_armor(fight: Fight, thing: Thing, dice: int) -> int:
+def past_armor(fight: Fight, thing: Thing, dice: int, by: int) -> int:
     left = dice_past_armor(dice, thing.armor)
     if thing.armor:
+        if not left:
+            fight.shrug_off(thing, fight.state.fighters[by])
         fight.detail("{}'s Armor cancels {} of {}.", thing, dice - left, in_dice(dice))
     return left
 
@@ -374,7 +376,7 @@ def crash(fight: Fight, vehicle: Vehicle, by: int) -> None:
     fight.detail("{} crashes at a speed of {} Move.", vehicle, speed, ruling="crash")
     if not (dice := crash_dice(speed)):
         return
-    dice = past_armor(fight, vehicle, dice)
+    dice = past_armor(fight, vehicle, dice, by)
     riders = fight.state.riders(vehicle)
     lose_points(fight, vehicle, dice, by)
     for rider in riders if dice else ():

@@ -45,7 +45,14 @@ def ki_field(me: Fighter) -> Number:
 
 
 def activate(
-    fight: Fight, me: Fighter, deed: str, blast: Blast | None, ki: int, surcharge: int = 0
+    fight: Fight,
+    me: Fighter,
+    deed: str,
+    blast: Blast | None,
+    ki: int,
+    surcharge: int = 0,
+    *,
+    at_once: bool = False,
 ) -> int:
     """Spend ki on an attack technique. Returns the ki that goes on: none if it fails."""
     me.pool -= ki
@@ -57,6 +64,8 @@ def activate(
         *(me, deed, roll, ki + surcharge, effects, outcome(success)),
         deed=facts.Charges(me, None, blast.name, success, color_of(blast.color)) if blast else None,
     )
+    if at_once and success:
+        fight.in_passing()
     return after_backfire(fight, me, roll, ki) if success else 0
 
 

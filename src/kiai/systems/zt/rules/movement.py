@@ -48,13 +48,13 @@ class Journey(Verb, frozen=True):
         rule = f"From ({x}, {y}) that goes at most {in_move(metres)}, which is {metres:,} m"
         return Place("to", "place", ways_toward(state, me, metres), me.at, rule, metres)
 
-    def route(self, me: Fighter) -> tuple[Point, int, str]:
-        """Where it ends, its length in metres, and that in words."""
+    def route(self, me: Fighter) -> tuple[Point, int, tuple[str, str]]:
+        """Where it ends, its length in metres, and in words how far and where to."""
         if self.to is None:
             metres = self.move * METRES_IN_A_MOVE
-            return me.at, metres, in_move(metres)
+            return me.at, metres, (in_move(metres), "")
         metres = distance(me.at, self.to)
-        return self.to, metres, f"{in_move(metres)} to ({self.to[0]}, {self.to[1]})"
+        return self.to, metres, (in_move(metres), f" to ({self.to[0]}, {self.to[1]})")
 
 
 class Move(Journey, frozen=True, tag="move"):
@@ -73,7 +73,7 @@ class Move(Journey, frozen=True, tag="move"):
         if metres:
             travel(fight.state, me, to, metres)
         how = "flies" if me.airborne else self.deed
-        fight.tell("{} {} {}.", me, how, words, deed=facts.Moves(me))
+        fight.tell("{} {} {}{:minor}.", me, how, *words, deed=facts.Moves(me))
 
 
 class Run(Move, frozen=True, tag="run"):

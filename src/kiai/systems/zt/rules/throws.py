@@ -101,11 +101,11 @@ def come_down(fight: Fight, thrown: Fighter | Thing) -> None:
     move(fight.state, thrown, aloft.at)
     where = f" at ({aloft.at[0]}, {aloft.at[1]})" if fight.state.rules.positions else ""
     if isinstance(thrown, Thing):
-        fight.tell("{} lands{}.", thrown, where)
+        fight.tell("{} lands{:minor}.", thrown, where)
         return
     capped = aloft.dice == fight.state.rules.fall_cap
     fight.tell(
-        "{} crashes to the ground{}, for {}.",
+        "{} crashes to the ground{:minor}, for {}.",
         *(thrown, where, in_dice(aloft.dice)),
         ruling="fall-cap" if capped else "",
     )

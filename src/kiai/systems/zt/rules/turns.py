@@ -55,6 +55,7 @@ def _announce(fight: Fight) -> None:
         fight.begin_round("Round {}, phase 1")
     else:
         fight.heading("Round {}, phase {}", state.round, state.phase_of_round)
+        fight.in_passing()
     if state.phase == 1:
         _announce_switches(fight)
 

@@ -140,7 +140,7 @@ class Drive(Journey, frozen=True, tag="drive"):
             vehicle.heading = heading(vehicle.at, to)
         if metres:
             place_vehicle(fight.state, vehicle, to)
-        fight.tell("{} drives {} {}.", me, vehicle, words, deed=facts.Moves(vehicle))
+        fight.tell("{} drives {} {}{:minor}.", me, vehicle, *words, deed=facts.Moves(vehicle))
 
 
 class Stunt(Verb, frozen=True, tag="stunt"):
