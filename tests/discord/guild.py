@@ -28,6 +28,11 @@ def unescaped(text):
     return re.sub(r"\\(.)", r"\1", text.replace("**", ""))
 
 
+def without_gathering(lines):
+    """How a run of it is folded depends on how much is told at once."""
+    return [each for each in lines if not each.endswith(("power up.", "powers up."))]
+
+
 def controls_of(message):
     """Each button's or dropdown entry's label, with its dropdown's id if any, and its own."""
     rows = [row if isinstance(row, dict) else row.to_dict() for row in message.components]
@@ -121,14 +126,13 @@ class Guild:
     def heard(self):
         """By a spectator at the table."""
         with self.table.reading() as fight:
-            told = fight.briefly(Viewer(), fight.story(Viewer(), 0))
-        return [event.text.strip() for event in events_of(told)]
+            told = fight.briefly(Viewer(), fight.story(Viewer(), 0), with_rolls=True)
+        return without_gathering(event.text.strip() for event in events_of(told))
 
     def check_the_story(self):
-        lines = self.story.split("\n")
-        assert [
-            each.strip().removeprefix("### ").removeprefix("- ") for each in lines
-        ] == self.heard
+        lines = self.story.partition("\n### Recap")[0].split("\n")
+        told = (each.strip().removeprefix("### ").removeprefix("- ") for each in lines)
+        assert without_gathering(told) == self.heard
 
     @property
     def mentioned(self):

@@ -131,7 +131,7 @@ async def test_a_longer_stretch_goes_in_a_file_and_none_of_it_is_left_out(guild,
     monkeypatch.setattr("kiai.discord.bulletin.MOST_MESSAGES", 2)
     await guild.begin(f"fight {guild.host.start(bundled('warlord'))}")
     guild.table.do("auto all")
-    file, _latest, _status = await guild.told()
+    file, *_ = await guild.told()
     attached = (await file.attachments[0].read()).decode("utf-8-sig")
     assert [line for line in guild.heard if line not in f"{guild.story}\n{attached}"] == []
 

@@ -1,5 +1,7 @@
 """Whole fights and single moves, under SimCord."""
 
+import re
+
 import pytest
 
 from tests.discord.guild import controls_of, labels_of, shown, text_of, unescaped
@@ -14,7 +16,7 @@ FIGHTS = {
         [zt("Joe", 70, hits=137, **BEAMS), zt("Bo", 45, hits=139, side="Foes", **BEAMS)],
         zt("Lurker", **LURKER),
         ["set everyone pool 12", "modifier joe +10", "modifier bo +30"],
-        ["Beam", "Bo"],
+        ["Beam…", "Bo"],
         ["Counterblast: Beam"],
     ),
     "combo": (
@@ -28,7 +30,7 @@ FIGHTS = {
         [fireball("Joe", hp=337, dex=40), fireball("Bo", hp=339, side="Foes")],
         fireball("Lurker", dex=1, **LURKER),
         ["pass"],
-        ["Beam", "Bo"],
+        ["Beam…", "Bo"],
         ["Fire back"],
     ),
 }
@@ -107,6 +109,36 @@ async def test_undo_pressed_twice_undoes_once_and_the_channel_is_told(duel):
     note, status = await duel.told()
     assert "taken back" in note.content
     assert status.content.startswith(duel.ben.mention)
+
+
+async def test_an_attack_has_its_rolls_an_undone_line_is_struck_and_the_recap_is_posted(duel):
+    await duel.do(duel.ann, "punch")
+    await duel.do(duel.ben, "evade")
+    await duel.told()
+    assert re.search(
+        r"\nJoe's punch \w+( off)? Bo \(\d+ against \d+\)", duel.story.replace("- ", "")
+    )
+    await duel.restart()
+    await duel.do(duel.gm, "undo")
+    await duel.told()
+    assert ["punch" in each for each in duel.story.split("\n") if "~~" in each] == [True]
+    await duel.do(duel.gm, "auto all")
+    await duel.told()
+    assert duel.story.count("### Recap") == 1
+    assert "The biggest blow" in duel.story
+
+
+async def test_a_players_question_comes_to_the_gm_only_if_asked_for(duel):
+    panel = await duel.tap(duel.gm, duel.status, "Decide")
+    assert ("Waiting for **Joe**" in text_of(panel), "does Joe do" in text_of(panel)) == (
+        True,
+        False,
+    )
+    panel = await duel.tap(duel.gm, panel, "Answer for them")
+    best = duel.table.view().question.suggestion
+    assert f"Kiai suggests **{best.title}**" in text_of(panel)
+    assert labels_of(panel)[0].startswith(best.title)
+    assert "Waiting for **Bo**" in text_of(await duel.tap(duel.gm, panel, best.title))
 
 
 async def test_figures_options_and_own_words_go_with_an_attack(duel):
@@ -276,7 +308,7 @@ async def test_a_roll_notifies_nobody(guild):
 
 async def test_a_typed_place_may_be_where_a_button_already_leads(guild):
     await guild.fight("combo", combo("Joe", 9, at=[0, 0]), combo("Bo", at=[3, 0]), seats=["Joe"])
-    form = await guild.tap(guild.ann, guild.status, "Decide", "Move")
+    form = await guild.tap(guild.ann, guild.status, "Decide", "Move…")
     form = await guild.fill(guild.ann, form, "Type a place", to="2, 0")
     await guild.tap(guild.ann, form, "Move: 2, 0")
     assert guild.table.view().fighters[0].at == (2, 0)
@@ -305,12 +337,13 @@ async def test_no_single_tap_spends_all_of_a_fighters_ki_in_a_ki_battle(guild):
     while guild.table.view().waiting_on != "Joe":
         guild.table.do("pass")
     guild.table.do("cancel orders cy")
+    guild.table.do("close suggestions")
     guild.table.do("beam bo")
     while guild.table.view().waiting_on != "Joe":
         guild.table.do("spend 1")
     panel = await guild.tap(guild.gm, guild.status, "Decide")
     assert "Limit (keeps outbidding, up to 65 ki)" in labels_of(panel)
-    panel = await guild.tap(guild.gm, panel, "Call", "Cy")
+    panel = await guild.tap(guild.gm, panel, "Call…", "Cy")
     assert "Join (37 ki, your next action)" in labels_of(panel)
 
 

@@ -78,7 +78,7 @@ async def test_nobody_is_mentioned_for_a_phone_and_a_hidden_player_looks_like_th
             token="phone",
         )
     )
-    await guild.do(guild.ann, "pass")
+    await guild.do(guild.ann, "power up")
     await guild.told()
     assert (guild.status.content, guild.pinged) == ("What does Bo do?", [])
     guild.table.do("pass", Viewer(characters=(1,)))
@@ -90,7 +90,7 @@ async def test_nobody_is_mentioned_for_a_phone_and_a_hidden_player_looks_like_th
 
 async def test_leaving_ends_every_seat_and_old_buttons_do_nothing_in_the_next_fight(guild):
     await guild.fight("zt", zt("Joe", 50), zt("Bo"), seats=["Joe"])
-    panel = await guild.tap(guild.gm, guild.status, "Decide")
+    panel = await guild.tap(guild.gm, guild.status, "Decide", "Answer for them")
     name = guild.dispatcher.channels[guild.channel.id].fight
     await guild.slash(guild.gm, "leave")
     assert guild.host.tokens.seats_at(name) == []

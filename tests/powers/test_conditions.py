@@ -76,7 +76,7 @@ def test_two_sources_share_one_condition_until_the_later_end(game):
     assert table["Bob"].conditions.count("poisoned") == 1
     assert to_round(table, 2).count("Bob takes 100") == 1
     assert "poisoned" in table["Bob"].conditions
-    assert "no longer affected by poisoned" in to_round(table, 3)
+    assert "no longer poisoned" in to_round(table, 3)
 
 
 @every_game

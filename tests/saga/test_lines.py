@@ -31,7 +31,7 @@ def test_a_new_saga_has_the_house_switches_and_says_so(tmp_path, system):
     assert rules.get("move_thru", "add") == "add"
     with saga.reading() as reader:
         first = reader.chronicle(saga.player("Rook"), 9).entries[-1].events[0].text
-    assert all(key in first for key in house)
+    assert all(key.replace("_", " ") in first for key in house)
 
 
 def test_a_saga_never_overwrites(saga):
@@ -193,3 +193,17 @@ def test_a_newer_or_damaged_journal_is_refused_and_left_as_it_is(saga, change, t
     with pytest.raises(SaveError, match=trouble):
         saga.do("xp rook 5")
     assert file.read_bytes() == before
+
+
+def test_an_older_zt_saga_is_offered_what_a_new_one_starts_with(tmp_path):
+    saga = Campaign.of(tmp_path, "zt")
+
+    def on_offer():
+        with saga.reading() as reader:
+            return reader.switches_on_offer
+
+    assert on_offer() == {}
+    saga.type("rule self_stop off", "rule fall_cap none")
+    assert on_offer() == {"self_stop": "true", "fall_cap": "60"}
+    saga.command("rule", on_offer())
+    assert (saga.view().rules["self_stop"], saga.view().rules["fall_cap"]) == (True, 60)

@@ -31,7 +31,7 @@ def case(number, tally):
     random = Random(number)
     for system in SYSTEMS.entries.values():
         encounter, tables, wild = _encounter(system, number // FIGHTS_PER_ENCOUNTER)
-        thorough = random.random() < THOROUGH
+        thorough = number % round(1 / THOROUGH) == 0
         with noting(tables):
             decisions, over = play(encounter, random, thorough=thorough)
         tally[f"{system.id}: fights"] += 1

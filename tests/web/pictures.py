@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from kiai import load
 from tests.web.test_sagas import join, press, record, start, type_at_the_table
 
 pytestmark = pytest.mark.with_dials
@@ -15,15 +16,61 @@ FOLDER = Path(__file__).parents[2] / "docs" / "manual" / "pictures"
 GAP = 24
 
 
-def photograph(name, *subjects):
-    """Side by side."""
-    shots = [Image.open(io.BytesIO(each.screenshot(animations="disabled"))) for each in subjects]
+def shot_of(subject):
+    return Image.open(io.BytesIO(subject.screenshot(animations="disabled")))
+
+
+def side_by_side(shots):
     size = sum(each.width + GAP for each in shots) - GAP, max(each.height for each in shots)
     picture, left = Image.new("RGB", size, "white"), 0
     for shot in shots:
         picture.paste(shot, (left, 0))
         left += shot.width + GAP
+    return picture
+
+
+def keep(name, picture):
     picture.quantize(method=Image.Quantize.FASTOCTREE).save(FOLDER / f"{name}.png", optimize=True)
+
+
+def photograph(name, *subjects):
+    keep(name, side_by_side(list(map(shot_of, subjects))))
+
+
+def in_mid_blast(running, visit, example):
+    """A shared screen, as the fight's second blast lands."""
+    gm = running.host.gm_token(running.host.start(load(example)))
+    page, blasts = visit(f"/t/{running.seat(gm)}", viewport={"width": 1100, "height": 640}), 0
+    while blasts < 2:
+        page.wait_for_timeout(250)
+        entries = running.line(gm, "auto")["history"]["entries"]
+        facts = [
+            f for entry in entries for event in entry["events"] for f in event.get("facts", ())
+        ]
+        blasts += any(f["kind"] == "attack" and f.get("hit") and f.get("ranged") for f in facts)
+    page.wait_for_timeout(450)
+    return Image.open(io.BytesIO(page.screenshot(clip=page.locator("#arena").bounding_box())))
+
+
+def test_the_front_picture(running, visit, monkeypatch):
+    monkeypatch.setattr("kiai.table.table.secrets.randbits", lambda bits: 3)
+    token = running.host.gm_token(running.host.start(load("showdown-zt")))
+    while not ((view := running.table(token).view()).duels and view.waiting_on == "Tamarin"):
+        running.line(token, "auto")
+    gm = visit(f"/t/{token}", viewport={"width": 1280, "height": 720})
+    seat = running.seat(token, "Tamarin")
+    phone = visit(f"/t/{seat}", phone=True, viewport={"width": 360, "height": 720})
+    for page in (gm, phone):
+        page.evaluate("document.querySelector('#resumed')?.remove()")
+    gm.wait_for_timeout(3_000)
+    top = side_by_side([shot_of(gm), shot_of(phone)])
+    scenes = "hostage-on-the-dam", "showdown-combo", "out-of-the-mine"
+    row = side_by_side([in_mid_blast(running, visit, each) for each in scenes])
+    row = row.resize((top.width, row.height * top.width // row.width), Image.Resampling.LANCZOS)
+    whole = Image.new("RGB", (top.width, top.height + GAP // 2 + row.height), "white")
+    whole.paste(top)
+    whole.paste(row, (0, top.height + GAP // 2))
+    keep("screen", whole)
 
 
 def test_a_first_evening(running, visit, monkeypatch):

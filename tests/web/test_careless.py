@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.table.evening import encounter_text, fireball, zt
+from tests.web.overruling import open_tool
 from tests.web.test_playing import key, tap
 
 GAP_MS = 200
@@ -116,7 +117,7 @@ def test_enter_in_the_invitation_makes_the_link(running, visit, duel):
 
 def test_the_map_serves_the_form_that_was_opened_last(visit, duel):
     page = visit(f"/t/{duel}")
-    page.locator("#tool-place summary").click()
+    open_tool(page, "place")
     tap(page, "Move…")
     page.locator("#map").click(position={"x": 30, "y": 30})
     expect(page.locator("#verb-move [name=to]")).not_to_be_empty()
@@ -233,6 +234,7 @@ def test_undo_takes_back_only_what_the_page_has_shown(running, visit, duel):
 def test_a_double_click_on_a_tool_opens_no_other_when_the_page_scrolls(running, visit, duel):
     page = visit(f"/t/{duel}")
     stop_the_clock(page)
+    page.locator("#find-tool").focus()
     for tool in ("set", "modifier", "add", "condition", "order"):
         page.clock.run_for(1_000)
         double_tap(page.locator(f"#tool-{tool} > summary"), lambda: page.wait_for_timeout(100))

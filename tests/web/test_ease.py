@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from kiai.systems.zt.rules.ki import safe_ki
 from tests.table.evening import combo, zt
+from tests.web.overruling import open_tool
 from tests.web.test_playing import caught_up, fits, key, tap
 
 
@@ -97,7 +98,7 @@ def test_the_gms_tools_and_their_refusals_are_in_sight(running, visit, duel):
     running.line(duel, "hide bo", "power up")
     gm = visit(f"/t/{duel}")
     expect(gm.locator(".token.lurking")).to_have_attribute("title", "Bo (hidden)")
-    gm.locator("#tool-dice summary").click()
+    open_tool(gm, "dice")
     expect(gm.locator("#form-dice .go")).to_be_in_viewport()
     gm.locator("#form-dice .go").click()
     caught_up(4, gm)
@@ -125,7 +126,7 @@ def test_a_late_player_gets_a_sheet_of_their_own(running, visit):
     gm = visit(f"/gm/{running.host.tokens.gm}")
     gm.get_by_role("link", name="Resume").click()
     gm.wait_for_selector("[data-live]")
-    gm.locator("#tool-recruit summary").click()
+    open_tool(gm, "recruit")
     with gm.expect_popup() as opened:
         gm.get_by_role("button", name="Build someone new").click()
     builder = opened.value

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.table.evening import combo, fireball, zt
+from tests.web.overruling import open_tool
 
 MARKUP = "<b>[red]*Bo*[/b]<img src=x onerror=alert(1)>"
 
@@ -144,7 +145,7 @@ def test_someone_elses_move_never_wipes_what_i_am_typing(running, visit, duel):
     phone, gm = visit(f"/t/{running.seat(duel, 'Joe')}", phone=True), visit(f"/t/{duel}")
     tap(phone, "Other", "Say…")
     phone.locator("#verb-say input").press_sequentially("You will")
-    gm.locator("#tool-narrate summary").click()
+    open_tool(gm, "narrate")
     gm.locator("#form-narrate input").press_sequentially("The ground")
     caught_up(running.line(duel, "add Ann like=bo")["view"]["revision"], phone, gm)
     phone.keyboard.type(" fall")
@@ -218,7 +219,7 @@ def test_the_gm_overrules_undoes_and_amends(running, visit, duel):
     caught_up(running.line(duel, "punch", "evade")["view"]["revision"], gm)
     gm.get_by_label("Amend entry 3").click()
     gm.get_by_role("button", name="Put an edit before it…").click()
-    gm.locator("#tool-modifier summary").click()
+    open_tool(gm, "modifier")
     for label, value in (("Amount", "50"), ("Name", "high ground"), ("How long", "2")):
         gm.locator("#form-modifier").get_by_label(label).fill(value)
     gm.locator("#form-modifier .go").click()
@@ -229,7 +230,7 @@ def test_the_gm_overrules_undoes_and_amends(running, visit, duel):
     gm.get_by_role("button", name="Undo").click()
     expect(gm.locator("#story")).not_to_contain_text("high ground")
 
-    gm.locator("#tool-add summary").click()
+    open_tool(gm, "add")
     gm.locator("#form-add").get_by_label("Name", exact=True).fill("Sniper")
     gm.locator("#form-add").get_by_label("Hidden").check()
     gm.locator("#form-add .go").click()
@@ -278,7 +279,7 @@ def test_a_tools_refusal_is_shown_at_its_field_and_the_amend_dialog_starts_afres
 ):
     running.line(duel, "pass", "pass")
     gm = visit(f"/t/{duel}")
-    gm.locator("#tool-modifier summary").click()
+    open_tool(gm, "modifier")
     gm.locator("#form-modifier").get_by_label("Amount").fill("lots")
     gm.locator("#form-modifier .go").click()
     expect(gm.locator("#form-modifier [name=amount]")).to_be_focused()
@@ -290,3 +291,32 @@ def test_a_tools_refusal_is_shown_at_its_field_and_the_amend_dialog_starts_afres
     gm.get_by_label("Amend entry 3").click()
     expect(gm.get_by_label("What should have been done")).to_be_empty()
     expect(gm.locator("#amend-line .error")).to_be_empty()
+
+
+def test_the_first_button_goes_on_by_itself_until_the_player_stops_it(running, visit):
+    token = running.fight("zt", zt("Joe", 50), zt("Bo", at=[30, 0]))
+    phone = visit(f"/t/{running.seat(token, 'Joe')}", phone=True)
+    expect(first := phone.locator("#verbs .key").first).to_contain_text("Suggested: only ki")
+    running.line(token, "power up 3 times")
+    expect(phone.locator("#question")).to_contain_text("goes on to power up then power up")
+    phone.get_by_role("button", name="Stop").click()
+    expect(phone.locator("#question")).not_to_contain_text("goes on to")
+    running.line(token, "pass")
+    best = running.table(token).view(running.table(token).player("Joe")).question.suggestion
+    expect(first).to_contain_text(best.title)
+    first.click()
+    expect(phone.locator(".ask.mine")).to_have_count(0)
+
+
+def test_the_gm_finds_a_tool_by_typing_or_from_a_figure(running, visit):
+    gm = visit(f"/t/{running.fight('zt', zt('Joe', 50), zt('Bo', at=[9, 0]))}")
+    tools = gm.locator("#gm_tools > details:visible > summary")
+    expect(tools).to_have_count(0)
+    gm.fill("#find-tool", "narr")
+    expect(tools).to_have_text(["Narrate"])
+    gm.get_by_role("button", name="Add…").click()
+    expect(tools).to_have_count(4)
+    gm.locator('.token[data-name="Bo"] .body').click(button="right")
+    gm.locator(".menu[open]").get_by_role("button", name="Modifier…").click()
+    gm.keyboard.type("-2\n")
+    expect(gm.locator("#story")).to_contain_text("The GM gives Bo")

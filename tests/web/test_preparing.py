@@ -8,6 +8,7 @@ from kiai.encounter.varying import tables_of
 from kiai.library import drafts
 from tests.fights import ENCOUNTERS, encounter
 from tests.table.evening import combo, encounter_text
+from tests.web.overruling import open_tool
 
 
 @pytest.mark.parametrize("name", ENCOUNTERS)
@@ -50,12 +51,12 @@ def test_a_gm_builds_an_encounter_keeps_a_character_and_starts_the_fight(running
     page.get_by_role("button", name="Start the fight").click()
     expect(page.locator(".fighter")).to_have_count(5)
 
-    page.locator("#tool-recruit summary").click()
+    open_tool(page, "recruit")
     page.get_by_label("Joe Kept character").check()
     page.locator("#form-recruit select").select_option("Joe")
     page.locator("#form-recruit .go").click()
     expect(page.locator("#roster")).to_contain_text("Joe 2")
-    page.locator("#tool-end summary").click()
+    open_tool(page, "end")
     page.get_by_role("button", name="Carry the survivors").click()
     expect(page.locator(".fighter-sheet")).to_have_count(6)
     page.get_by_role("link", name="Kiai: your library").click()
@@ -159,7 +160,7 @@ def test_a_gm_changes_a_bundled_form_makes_a_technique_and_reads_what_each_does(
     expect(page.locator("#verdict")).to_contain_text("ready")
     page.get_by_role("button", name="Start the fight").click()
     page.wait_for_selector("[data-live]")
-    page.locator("#tool-give summary").click()
+    open_tool(page, "give")
     page.locator("#form-give [name=what]").select_option("Mend")
     page.locator("#form-give .go").click()
     expect(page.locator("#story")).to_contain_text("The GM gives Kaku Mend.")

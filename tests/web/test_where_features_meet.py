@@ -17,6 +17,7 @@ from kiai.pictures import portrait_from
 from tests.fights import encounter
 from tests.saga.campaign import Campaign
 from tests.table.evening import combo, zt
+from tests.web.overruling import open_tool
 from tests.web.test_playing import key
 
 
@@ -187,7 +188,7 @@ def test_an_amendments_form_gives_another_preview_when_it_is_sent_again(running,
     page = visit(f"/t/{gm}")
     page.locator("[data-amend]").last.click()
     page.get_by_role("button", name="Put an edit before it").click()
-    page.locator("#tool-narrate summary").click()
+    open_tool(page, "narrate")
     page.locator("#form-narrate input").fill("Dust.")
     for _ in range(2):
         page.locator("#form-narrate .go").click()
@@ -218,7 +219,7 @@ def test_an_undone_episode_sends_phones_home_and_is_brought_back(running, visit)
     expect(reading.locator("#saga")).to_be_visible()
     assert "That is an episode" in asked[0]
     saga.type("note Hello.", by="Bo")
-    page.locator("#tool-reopen summary").click()
+    open_tool(page, "reopen")
     page.get_by_role("button", name="Bring it back").click()
     expect(reading.locator("#story")).to_contain_text("It was played.")
 

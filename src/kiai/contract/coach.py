@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar, Generic
 
-from kiai.kernel.common_verbs import Pass
 from kiai.kernel.powers.conditions import ThrowOff
 from kiai.kernel.powers.forms import Revert, Transform
 from kiai.kernel.powers.teamwork import Call, HoldBack, JoinIn, Lend, Shield
@@ -22,7 +21,6 @@ _REASONS: dict[type[AnyVerb], str] = {
     JoinIn: "it could decide the struggle",
     Shield: "you can take it better",
     HoldBack: "you would lose more than they gain",
-    Pass: "nothing would help just now",
 }
 _BEST_ATTACK = "the most damage for the effort"
 
@@ -42,6 +40,7 @@ class Coach(Generic[StateT, FighterT]):
                 return "you need it now" if verb.target in (None, me.id) else "they need it now"
             return _BEST_ATTACK if technique.harm else "it will do more than a blow"
         usual = _BEST_ATTACK if state.question.is_turn else "it is the safest"
+        usual = "nothing else is worth its cost" if verb.passive else usual
         return self.reasons.get(type(verb)) or _REASONS.get(type(verb), usual)
 
     def advised(self, state: StateT, verb: AnyVerb) -> AnyVerb:

@@ -123,4 +123,4 @@ def _gist(technique: Technique) -> str:
         return str(technique.harm)
     if healing := quantity_of(technique.heals):
         return f"heals {healing}"
-    return listed(technique.gives) if technique.gives else ""
+    return f"leaves them {listed(technique.gives)}" if technique.gives else ""

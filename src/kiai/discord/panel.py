@@ -123,7 +123,8 @@ class Panel:
         """After the suggestion come the attacks, so that each is two taps away."""
         answers = [replace(each, values=here.values) for each in self._answers]
         usual = [each for each in answers if each.pick.is_usual(is_turn=question.is_turn)]
-        usual += [each for each in answers if not question.is_turn and _is_a_free_choice(each)]
+        free = [each for each in answers if each not in usual and _is_a_free_choice(each)]
+        usual += [] if question.is_turn else free
         usual.sort(key=lambda f: not f.pick.why and question.is_turn and f.pick.group != "attack")
         most = max(2 * IN_A_ROW, 1 + sum(each.pick.group == "attack" for each in usual))
         front = usual[: min(most, _MOST_BUTTONS)]

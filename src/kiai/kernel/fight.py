@@ -423,7 +423,7 @@ class Fight(Generic[StateT]):
         ruling = self.system.rulings[id]
         if ruling.switch:
             value = str(getattr(self.state.rules, ruling.switch)).lower()
-            words = f"{ruling.switch.replace('_', ' ')} = {value}"
+            words = f"{ruling.switch} = {value}"
         else:
             words = f"{CITED_AS[ruling.origin]}: {id}"
         return Part(f" [{words}]", "ruling", ruling=id)

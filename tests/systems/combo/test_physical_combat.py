@@ -101,7 +101,7 @@ def test_a_tied_escape_fails_and_gives_a_test_die_in_every_test_of_that_exchange
     fight = engaged(ann(h2h=2), bob())
     test = ([1] * 5, [1, 2])
     told = fight.play("escape", [3, 3], [3, 3, 1, 1], *test, *test)
-    assert "Failure. [reading: escape-tie]" in told
+    assert "Failure. [Kiai's reading: escape-tie]" in told
     assert told.count("Ann rolls 3D+2B (with +1D failed escape)") == 2
     fight.play("engage")
     assert "Ann rolls 2D+2B" in fight.play("stand", *([1] * 4, [1, 1]) * 2)

@@ -21,7 +21,7 @@ def lasts_through(table, bearer):
     while "dazed" in table[bearer].conditions:
         turns.append(table.waiting_on)
         told = table.type("pass")
-    assert f"{bearer} is no longer affected by dazed." in told
+    assert f"{bearer} is no longer dazed." in told
     return turns
 
 
@@ -80,7 +80,7 @@ def test_an_effect_is_timed_by_anyones_turn(trio, words, turns):
 def test_what_waits_for_the_turn_of_someone_who_falls_ends_then(trio):
     table, first, _, third = trio
     table.type(f"condition {first} dazed until {third}'s next turn")
-    assert "no longer affected by dazed" in table.type(f"set {third} health 0")
+    assert "no longer dazed" in table.type(f"set {third} health 0")
     assert "still standing" in table.refusal(f"condition {first} dazed until {third}'s next turn")
 
 

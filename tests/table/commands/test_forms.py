@@ -100,7 +100,7 @@ def test_a_player_is_offered_their_own_commands_for_their_own_fighters():
     table = duel()
     bo = table.player("Bo")
     offered = {each.verb for each in table.view(bo).commands}
-    orders = {"always", "next", "cancel orders"}
+    orders = {"always", "next", "cancel orders", "stop"}
     assert offered == {"auto", "bot", "human", "dice", "sheet", "recap", "take back", *orders}
     assert [each.value for each in command_of(table, "bot", bo).fields[0].options] == ["Bo"]
     assert table.view(Viewer()).commands == ()

@@ -79,7 +79,7 @@ def test_no_fact_betrays_a_secret(name):
                     assert fact.secrecy is None
                     assert not secret & {fact.actor, fact.target}
                     seen = pieces(table, viewer).get(fact.target)
-                    if fact.amount is not None and seen and not seen.meters:
+                    if fact.amount and seen and not seen.meters:
                         assert f"{fact.amount:,}" in event.text
         if turn % 7 == 0 and not table.view().over and not table[last.name].out:
             table.command("hide", {"who": last.name})

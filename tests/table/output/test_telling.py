@@ -7,7 +7,7 @@ import pytest
 import kiai
 from kiai.table.output.exports import events_of
 from kiai.table.seats import THE_GM, Viewer
-from tests.table.evening import Evening, combo, duel, fireball, zt
+from tests.table.evening import Evening, combo, duel, fireball, ki_battle, zt
 
 EXAMPLES = "showdown-zt", "showdown-combo", "showdown-fireball", "warlord", "tank-chase"
 
@@ -92,9 +92,39 @@ def test_a_counterblast_that_fails_is_not_left_out():
     table = duel()
     table.type("set everyone pool 12", "modifier joe +99", "modifier bo -99", "blast bo 1")
     assert in_brief(table, "counterblast 1") == [
-        "Bo fails to charge Energy Blast.",
-        "Joe's Energy Blast hits Bo, to no effect.",
+        "Bo's Energy Blast fizzles. Joe's Energy Blast bounces off Bo."
     ]
+
+
+def test_bookkeeping_is_left_to_the_full_story_and_a_run_of_gathering_is_one_line():
+    table = Evening.of("zt", zt("Joe", 50, now={"pool": 9}), zt("Bo"))
+    lines = "actions 2", "power up", "power up", "pass", "power up", "move 3,0", "pass"
+    assert in_brief(table, *lines) == ["Joe and Bo power up.", "Bo moves 1.5 Move."]
+    assert "declares 2 actions" in table.told()
+    assert "to (3, 0)" in table.told()
+
+
+def test_a_blow_that_armor_stops_bounces_off():
+    scene = {"objects": [{"name": "Bunker", "points": 9, "armor": 900, "at": [1, 0]}]}
+    table = Evening.of("zt", zt("Joe", 50), zt("Bo"), scene=scene)
+    assert (
+        in_brief(table, "modifier joe +99", "punch bunker")[-1] == "Joe's punch bounces off Bunker."
+    )
+
+
+def test_both_sides_bids_against_a_limit_are_told():
+    table = ki_battle()
+    told = " ".join(in_brief(table, "limit 200", "spend 60", "spend 9"))
+    assert (told.count("Kaku spends"), told.count("Cell spends")) in ((2, 3), (3, 2), (2, 2))
+
+
+def test_the_gms_change_is_told_to_those_who_may_know_and_so_is_a_return():
+    table = Evening.of("zt", zt("Joe", 50), zt("Bo"), zt("Cy"))
+    assert in_brief(table, "set bo hits 0", "set bo hits 30")[-2:] == [
+        "The GM changes Bo's Hits from 0 to 30.",
+        "Bo is back in the fight.",
+    ]
+    assert "30" not in "".join(e.text for e in both_tellings(table, table.player("Joe"))[1])
 
 
 @pytest.mark.parametrize("armor", [{}, {"armor": "Battle Armor"}], ids=["bare", "armored"])
@@ -123,9 +153,8 @@ def test_harm_is_told_with_its_cause_and_upkeep_with_no_attack(example):
     table = Evening.new(kiai.load(example), seed=1)
     table.play_out({each.side: "random" for each in table.view().fighters})
     for line in both_tellings(table, THE_GM)[1]:
-        harmed = [fact.target for fact in line.facts if fact.kind == "damage"]
-        assert len(harmed) <= 1, line.text
-        assert not re.search(r"misses.*(takes|regains)|hits.*(takes|regains)", line.text)
+        assert len({fact.cause for fact in line.facts if fact.kind in ("attack", "damage")}) <= 1
+        assert not re.search(r"(misses|hits).*(hurt by|regains)", line.text)
 
 
 def test_a_form_that_is_lost_in_a_fall_shares_its_line():

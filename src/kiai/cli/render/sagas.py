@@ -35,8 +35,8 @@ def show_saga(saga: SagaReader, viewer: SagaViewer) -> None:
 
 
 def _on_offer(saga: SagaReader) -> Iterator[str]:
-    if offered := " ".join(f"{key}={value}" for key, value in saga.switches_on_offer.items()):
-        yield f'{saga.system.growth.why_newer} The line "rule {offered}" sets them.'
+    if lines := [f'"rule {key} {value}"' for key, value in saga.switches_on_offer.items()]:
+        yield f"{saga.system.growth.why_newer} They are {listed(lines)}."
 
 
 def _summary(saga: SagaReader, each: Dossier) -> str:

@@ -137,8 +137,6 @@ class _Brief:
         verb = " hits " if fact.hit else " is met by " if then == "clash" else " misses "
         results = [f for f in self._ahead if f.target == fact.target and f.kind in _RESULTS]
         if fact.hit and results and all(f.kind == "damage" and f.figure == 0 for f in results):
-            if is_own:
-                return
             verb = " bounces off "
         rolls = (
             " ({:,} against {:,})".format(*fact.rolls) if fact.rolls and self._with_rolls else ""

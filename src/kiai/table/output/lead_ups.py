@@ -7,7 +7,7 @@ from math import dist
 from kiai.kernel.state import BaseFighter
 from kiai.kernel.steps import AnyVerb
 from kiai.table.output.courses import MOST_GATHERINGS, Course, Stride
-from kiai.table.output.sketches import Sketch
+from kiai.table.output.prefills import Prefill
 from kiai.table.rehearsal import Rehearsal
 
 
@@ -36,26 +36,26 @@ class LeadUps:
             at = step[1]
         return found
 
-    def _ways(self, at: Rehearsal, sketch: Sketch) -> Iterator[Stride]:
+    def _ways(self, at: Rehearsal, prefill: Prefill) -> Iterator[Stride]:
         """At the nearest foe, or at nobody."""
-        fresh = sketch._replace(fields=tuple(sketch.kind.fields(at.state, at.me)))
+        fresh = prefill._replace(fields=tuple(prefill.kind.fields(at.state, at.me)))
         verbs = [fresh.aimed_at(self._foe.id)] if self._foe else []
         return (Stride(at, verb) for verb in (*verbs, fresh.verb()) if at.allows(verb))
 
-    def moving_in(self, sketch: Sketch) -> Course | None:
+    def moving_in(self, prefill: Prefill) -> Course | None:
         if not self._moved_in or self._moved_in[1].turns_used:
             return None
         move, at = self._moved_in
         ways = (
             each
-            for each in self._ways(at, sketch)
+            for each in self._ways(at, prefill)
             if each.target and each.target.side != at.me.side
         )
         return next((Course((move, each)) for each in ways), None)
 
-    def gathering(self, sketch: Sketch) -> Course | None:
+    def gathering(self, prefill: Prefill) -> Course | None:
         for count, (_, at) in enumerate(self._gathered, start=1):
-            if way := next(self._ways(at, sketch), None):
+            if way := next(self._ways(at, prefill), None):
                 return Course(tuple(stride for stride, _ in self._gathered[:count]), way)
         return None
 

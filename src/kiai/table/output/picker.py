@@ -23,7 +23,7 @@ from kiai.table.history.saved_fight import SavedFight
 from kiai.table.output.courses import Course, Stride, title_of
 from kiai.table.output.lead_ups import LeadUps
 from kiai.table.output.picks import Pick
-from kiai.table.output.sketches import Sketch
+from kiai.table.output.prefills import Prefill
 from kiai.table.rehearsal import Rehearsal
 from kiai.table.seats import Viewer
 
@@ -49,12 +49,12 @@ class Picker:
     def _offer(self, kind: type[AnyVerb]) -> Offer:
         return self._viewer.part_of(self._offers[kind])
 
-    def _caption(self, sketch: Sketch) -> Caption:
-        caption: Caption = self._playbook.caption(self._state, self._me, sketch.verb())
+    def _caption(self, prefill: Prefill) -> Caption:
+        caption: Caption = self._playbook.caption(self._state, self._me, prefill.verb())
         return caption
 
-    def _terms(self, sketch: Sketch, caption: Caption) -> str:
-        against = self._playbook.against(self._state, self._me, sketch.verb())
+    def _terms(self, prefill: Prefill, caption: Caption) -> str:
+        against = self._playbook.against(self._state, self._me, prefill.verb())
         return costs(caption.cost, caption.does, against)
 
     def terms(self, word: str, fields: Mapping[str, object]) -> str:
@@ -64,8 +64,8 @@ class Picker:
         given = read_fields(offer, fields)
         if any(each.why_not(given[each.name]) for each in offer.fields if each.name in given):
             return ""
-        sketch = Sketch(kind, offer.fields, given)
-        return self._terms(sketch, self._caption(sketch))
+        prefill = Prefill(kind, offer.fields, given)
+        return self._terms(prefill, self._caption(prefill))
 
     def picks(self) -> list[Pick]:
         playbook, is_turn = self._playbook, self._question.is_turn
@@ -94,26 +94,26 @@ class Picker:
         named = next((f for f in fields if f.name == naming and isinstance(f, OneOf)), None)
         ways = [({naming: each.value}, each.reason) for each in named.options] if named else []
         for given, reason in ways if named else [({}, "")]:
-            sketch = Sketch(kind, fields, given)
+            prefill = Prefill(kind, fields, given)
             if not (reason := reason or offer.reason):
-                yield from self._usable(sketch, offer)
+                yield from self._usable(prefill, offer)
             elif is_turn and fields and given.get(naming) != self._me.form:
-                yield from self._out_of_reach(sketch, reason)
+                yield from self._out_of_reach(prefill, reason)
 
-    def _usable(self, sketch: Sketch, offer: Offer) -> Iterator[Pick]:
-        caption = self._caption(sketch)
-        left = sketch.left(self._state, caption)
-        pick = self._pick(sketch, replace(offer, fields=left), caption)
+    def _usable(self, prefill: Prefill, offer: Offer) -> Iterator[Pick]:
+        caption = self._caption(prefill)
+        left = prefill.left(self._state, caption)
+        pick = self._pick(prefill, replace(offer, fields=left), caption)
         is_turn, target = self._question.is_turn, pick.target
         if is_turn and target and (pick.reaches_only_friends or target.why_unfillable()):
             yield from self._out_of_reach(
-                sketch, target.options[0].reason if target.options else ""
+                prefill, target.options[0].reason if target.options else ""
             )
             pick = replace(pick, is_own=False)
         if target and target.why_unfillable():
             return
-        if is_turn and not left and (reason := sketch.verb().why_not(self._state, self._me)):
-            yield from self._out_of_reach(sketch, reason)
+        if is_turn and not left and (reason := prefill.verb().why_not(self._state, self._me)):
+            yield from self._out_of_reach(prefill, reason)
             return
         if left and not (is_turn or offer.free or any(map(_must_be_chosen, left))):
             usual = {each.name: suggested(each) for each in pick.offer.fields}
@@ -121,29 +121,29 @@ class Picker:
             pick = replace(pick, group="other", is_own=False, is_a_variant=True)
         yield pick
 
-    def _out_of_reach(self, sketch: Sketch, reason: str) -> Iterator[Pick]:
+    def _out_of_reach(self, prefill: Prefill, reason: str) -> Iterator[Pick]:
         """With what must come first or, for an own move, with what it lacks."""
-        caption = self._caption(sketch)
-        group, is_own = self._group(sketch, caption), bool(caption.name)
+        caption = self._caption(prefill)
+        group, is_own = self._group(prefill, caption), bool(caption.name)
         course = None
         if group == "attack" and not caption.is_a_long_shot:
-            course = self._lead_ups.moving_in(sketch)
-        if course := course or (self._lead_ups.gathering(sketch) if is_own else None):
+            course = self._lead_ups.moving_in(prefill)
+        if course := course or (self._lead_ups.gathering(prefill) if is_own else None):
             yield _pick_of(course, group, is_own=is_own)
         elif is_own and reason:
-            offer = Offer(sketch.kind.word(), caption.about, ())
+            offer = Offer(prefill.kind.word(), caption.about, ())
             yield Pick(caption.name, offer, {}, "", group, is_own=True, lacks=reason)
 
-    def _group(self, sketch: Sketch, caption: Caption) -> Group:
-        return caption.group or self._playbook.group_of(sketch.kind)
+    def _group(self, prefill: Prefill, caption: Caption) -> Group:
+        return caption.group or self._playbook.group_of(prefill.kind)
 
-    def _pick(self, sketch: Sketch, offer: Offer, caption: Caption) -> Pick:
+    def _pick(self, prefill: Prefill, offer: Offer, caption: Caption) -> Pick:
         return Pick(
-            title_of(sketch.kind, caption, is_turn=self._question.is_turn),
+            title_of(prefill.kind, caption, is_turn=self._question.is_turn),
             by_name(replace(offer, help=caption.about or offer.help)),
-            dict(sketch.given),
-            self._terms(sketch, caption),
-            self._group(sketch, caption),
+            dict(prefill.given),
+            self._terms(prefill, caption),
+            self._group(prefill, caption),
             is_own=bool(caption.name),
             is_a_long_shot=caption.is_a_long_shot,
         )

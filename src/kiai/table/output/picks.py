@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from kiai.contract.playbook import Group
 from kiai.kernel.offers import AnyField, Number, Offer, Place, Target, is_required
+from kiai.kernel.powers.teamwork import Call
 from kiai.table.parse.courses import LINE
 
 
@@ -51,7 +52,7 @@ class Pick(Struct, frozen=True):
     def is_usual(self, *, is_turn: bool) -> bool:
         """Whether it is worth a place among the first buttons."""
         if self.why or not is_turn:
-            return not (self.offer.free or self.is_a_variant)
+            return self.offer.verb == Call.word() or not (self.offer.free or self.is_a_variant)
         is_of_use = not (self.reaches_only_friends or self.is_a_long_shot or self.lacks)
         return (self.is_own or self.group != "other") and is_of_use
 

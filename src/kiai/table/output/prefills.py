@@ -11,7 +11,7 @@ from kiai.kernel.state import BaseState
 from kiai.kernel.steps import AnyVerb, Verb
 
 
-class Sketch(NamedTuple):
+class Prefill(NamedTuple):
     kind: type[AnyVerb]
     fields: tuple[AnyField, ...]
     given: Mapping[str, Any]

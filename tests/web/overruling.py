@@ -1,0 +1,3 @@
+def open_tool(page, name):
+    page.locator("#find-tool").focus()
+    page.locator(f"#tool-{name} summary").click()
