@@ -6,6 +6,7 @@ from kiai.encounter.entry_checks import problems, vocabulary
 from kiai.encounter.loading import from_tables
 from kiai.encounter.walk import Walk, read_as
 from kiai.errors import EncounterError
+from kiai.kernel.looks import Look
 from kiai.kernel.powers.entries import Power, Signature
 from kiai.kernel.powers.library import SHEET_KEYS
 from kiai.kernel.schema import fields_of, type_info
@@ -110,7 +111,7 @@ class Inventor:
             table = self.table(fields_of(kind.cls).values(), self.random.random() ** 2)
             if issubclass(kind.cls, Power):
                 table = {key: each for key, each in table.items() if key not in ("like", "race")}
-            if self.is_sound(table, kind):
+            if self.is_sound(table, kind) and (table or kind.cls is not Look):
                 return table
         return None
 

@@ -118,7 +118,7 @@ def test_enter_in_the_invitation_makes_the_link(running, visit, duel):
 def test_the_map_serves_the_form_that_was_opened_last(visit, duel):
     page = visit(f"/t/{duel}")
     open_tool(page, "place")
-    tap(page, "Move…")
+    tap(page, "Movement", "Move…")
     page.locator("#map").click(position={"x": 30, "y": 30})
     expect(page.locator("#verb-move [name=to]")).not_to_be_empty()
     expect(page.locator("#form-place [name=to]")).to_be_empty()

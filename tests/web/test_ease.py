@@ -76,7 +76,7 @@ def test_an_attack_that_reaches_only_a_friend_is_not_put_forward(running):
     main, _, minor = running.http.get(f"/t/{token}").text.partition('id="verbs-other"')
     assert "Engage…" in minor
     assert "Engage…" not in main
-    assert re.search(r"open><summary>1 not possible</summary>\s*<p>Bob is 4 spaces away", minor)
+    assert re.search(r"disabled><b>Bob</b><small>Bob is 4 spaces away", minor)
 
 
 def test_real_dice_are_typed_in_one_go_even_after_a_break(running, visit, duel):

@@ -98,7 +98,7 @@ def test_a_hold_is_drawn_and_a_throw_says_how_far_and_how_long(running, visit):
         running.line(gm, "auto")
     play(running, gm, page, "throw")
     expect(page.locator(".label.thrown")).to_contain_text(" m, ")
-    expect(page.locator(".chips")).to_contain_text("phase")
+    expect(page.locator("#roster")).to_contain_text(" m, for ")
 
 
 def centre_of(locator):

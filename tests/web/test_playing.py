@@ -58,7 +58,7 @@ def fits(page):
         (
             "joe-vs-bloggins",
             ("Joe", "Bloggins"),
-            ["place joe 20 0", "set everyone hits 20"],
+            ["place joe 20 0", "set everyone hits 20", "close suggestions"],
             "Punch…",
             "Evade",
         ),
@@ -122,7 +122,7 @@ def test_a_double_tap_acts_once_and_an_old_button_answers_nothing(running, visit
     phone, asleep = visit(f"/t/{joe}", phone=True), visit(f"/t/{joe}", phone=True)
     asleep.route("**/panels*", lambda route: route.abort())
     asleep.reload()
-    phone.get_by_role("button", name="Power up").evaluate("b => { b.click(); b.click(); }")
+    key(phone, "Power up").evaluate("b => { b.click(); b.click(); }")
     caught_up(2, phone)
     running.line(duel, "pass")
     tap(asleep, "Power up")
@@ -196,7 +196,8 @@ def test_a_tap_on_the_map_moves_or_targets(running, visit):
 
 def test_an_unavailable_verb_gives_its_reason_and_a_roll_unfolds(running, visit):
     gm = visit(f"/t/{running.fight('combo', combo('Ann', 5, chi=9), combo('Bob'))}")
-    gm.get_by_text("Not possible (").click()
+    gm.get_by_label("Explain").check()
+    gm.get_by_text("What is missing").click()
     expect(gm.locator("#asides").get_by_text("Bob is 3 spaces away").first).to_be_visible()
     tap(gm, "Blast…", "Bob")
     caught_up(2, gm)
@@ -283,6 +284,7 @@ def test_a_tools_refusal_is_shown_at_its_field_and_the_amend_dialog_starts_afres
     gm.locator("#form-modifier").get_by_label("Amount").fill("lots")
     gm.locator("#form-modifier .go").click()
     expect(gm.locator("#form-modifier [name=amount]")).to_be_focused()
+    gm.get_by_label("In full").check()
     gm.get_by_label("Amend entry 2").click()
     gm.get_by_label("What should have been done").fill("dance")
     gm.get_by_role("button", name="Show").click()

@@ -132,13 +132,13 @@ def test_six_soldiers_are_one_row_that_kiai_runs_in_one_tap(running, visit):
 
 def test_a_player_adds_words_repeats_an_attack_and_has_it_taken_back(running, visit):
     gm = running.fight("zt", zt("Joe", 50), zt("Bo"))
-    running.line(gm, "always bo take it", "always bo pass")
+    running.line(gm, "always bo take it", "always bo pass", "close suggestions")
     phone, laptop = visit(f"/t/{running.seat(gm, 'Joe')}", phone=True), visit(f"/t/{gm}")
     phone.get_by_text("Add words").click()
     phone.get_by_label("Your own words").fill(MARKUP)
     tap(phone, "Punch…", "Bo")
     expect(laptop.locator(".bubble")).to_have_text(MARKUP)
-    tap(phone, "Again: Punch at Bo")
+    tap(phone, "Again: Punch Bo")
     punches = laptop.locator("#story .line", has_text="Joe's Punch")
     expect(punches).to_have_count(2)
     expect(laptop.locator("#story .line", has_text=MARKUP)).to_have_count(1)
@@ -177,6 +177,7 @@ def test_a_revival_takes_the_victory_off_the_banner(running, visit, beams):
 
 def test_a_whole_fight_is_played_by_keyboard(running, visit):
     gm = running.fight("fireball", fireball("Kaku", hp=200), fireball("Cell", hp=200))
+    running.line(gm, "close suggestions")
     page = visit(f"/t/{gm}")
     page.locator("#question").focus()
     while not (view := running.table(gm).view()).over:

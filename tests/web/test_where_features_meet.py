@@ -219,7 +219,7 @@ def test_an_undone_episode_sends_phones_home_and_is_brought_back(running, visit)
     expect(reading.locator("#saga")).to_be_visible()
     assert "That is an episode" in asked[0]
     saga.type("note Hello.", by="Bo")
-    open_tool(page, "reopen")
+    page.locator("#tool-reopen summary").click()
     page.get_by_role("button", name="Bring it back").click()
     expect(reading.locator("#story")).to_contain_text("It was played.")
 

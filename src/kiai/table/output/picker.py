@@ -158,7 +158,10 @@ class Picker:
 
 
 def _pick_of(course: Course, group: Group, **more: Any) -> Pick:
-    return Pick.of_line(course.title, course.line, course.terms, group, **more)
+    """A gathering's title says all that matters of it."""
+    return Pick.of_line(
+        course.title, course.line, "" if course.aim else course.terms, group, **more
+    )
 
 
 def _distinct(picks: list[Pick]) -> list[Pick]:

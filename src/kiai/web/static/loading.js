@@ -13,6 +13,16 @@
       else reloadSoon();
     }, PAUSE_MS);
 
+  // A form that is sent before its script has run would otherwise leave the page.
+  const early = new AbortController();
+  const holdBack = (event) => {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    early.signal.onabort = () => setTimeout(() => event.target.requestSubmit(event.submitter));
+  };
+  addEventListener("submit", holdBack, { capture: true, signal: early.signal });
+  addEventListener("DOMContentLoaded", () => early.abort());
+
   addEventListener("error", ({ target }) => target.matches?.("script, [rel=stylesheet]") && (isWhole = false), true);
   addEventListener("load", () => (isWhole ? document.querySelector("#unloaded").remove() : reloadSoon()));
 }

@@ -30,6 +30,7 @@ function open(tool) {
 for (const type of ["focus", "input"]) search.addEventListener(type, () => lookFor(byTheSearch));
 search.addEventListener("keydown", ({ key }) => key === "Enter" && search.value && $("#gm_tools .found") && setTimeout(open, 0, $("#gm_tools .found")));
 on("click", "#add-something", () => lookFor((tool) => /^tool-(add|recruit)/.test(tool.id)));
+if (document.activeElement === search) lookFor(byTheSearch);
 document.addEventListener("news", showTools);
 
 on("click", "[data-tool]", ({ dataset }) => {
