@@ -43,6 +43,7 @@ QUICK = {
 }
 SLOW = {
     "find": fairness.find,
+    "balancing": fairness.balancing,
     "patterns": scenes.patterns,
     "newcomers": newcomers.newcomers,
     "memory": simulation.memory,
@@ -55,7 +56,7 @@ _MET = {True: "yes", False: "**no**", None: ""}
 def main() -> None:
     known = QUICK | SLOW
     parser = argparse.ArgumentParser("scripts/bench")
-    parser.add_argument("names", nargs="*", help=f"of {', '.join(known)}; the last six are slow")
+    parser.add_argument("names", nargs="*", help=f"of {', '.join(known)}; the last seven are slow")
     names = parser.parse_args().names or list(known)
     if unknown := set(names) - set(known):
         parser.error(f"no such benchmark: {', '.join(unknown)}")

@@ -6,6 +6,7 @@ import itertools
 import statistics
 import time
 from collections.abc import AsyncIterator
+from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 
 import httpx
@@ -15,7 +16,9 @@ from bench.server import Served, served
 from bench.timing import Rows, shown
 from kiai import load, simulate
 from kiai.encounter.files import examples
+from kiai.encounter.scaling import changed
 from kiai.encounter.varying import with_figure
+from kiai.sim.balancing import USUAL_MARGIN, balance
 from kiai.sim.running import Simulator
 from kiai.sim.seeking import WantedRate, seek
 from kiai.sim.whatif import read_sweep
@@ -92,3 +95,28 @@ def find() -> Rows:
     yield "Fights in a search", f"at most {most:,}, in {shown(seconds)}", "12,500", most <= 12_500
     measured = f"{near} of {SEEDS}; the worst is off by {100 * max(misses):.1f}"
     yield "Answers within 1.5 points", measured, "19", near >= 19
+
+
+BALANCED = {"neo-cell": 0.7, "the-marsh-beacon": 0.5, "out-of-the-mine": 0.7}
+"""A plain fight, a race against a countdown, and an escape, in which health hardly matters."""
+JUDGED_BY = 4_000
+
+
+def _balanced(name: str, seed: int) -> tuple[int, float]:
+    """The fights that it took, and by how much it is off."""
+    encounter = load(name)
+    goal = WantedRate(encounter.sides[0], BALANCED[name])
+    study = balance(encounter, goal, Simulator(seed=seed, within=USUAL_MARGIN))
+    judged = simulate(changed(encounter, study.changes), JUDGED_BY, seed=SEEDS)
+    return study.fights, abs(judged.win_rates[goal.side].rate - goal.rate)
+
+
+def balancing() -> Rows:
+    with ProcessPoolExecutor() as pool:
+        for name in BALANCED:
+            fights, misses = zip(*pool.map(_balanced, [name] * SEEDS, range(SEEDS)), strict=True)
+            near = sum(each <= 0.035 for each in misses)
+            measured = f"{near} of {SEEDS}, the worst off by {100 * max(misses):.1f}"
+            measured += f", in at most {max(fights):,} fights"
+            is_met = near >= 19 and max(fights) <= 2_400
+            yield f"Balances of `{name}` within 3.5 points", measured, "19, in 2,400", is_met

@@ -4,8 +4,9 @@ from kiai import load, simulate
 from kiai.encounter.loading import from_text
 from kiai.encounter.scaling import as_a_file, changed, scaling
 from kiai.sim import reports
+from kiai.sim.balancing import USUAL_MARGIN, balance
 from kiai.sim.running import Simulator, Stopped
-from kiai.sim.seeking import WantedRate, balance
+from kiai.sim.seeking import WantedRate
 from tests.fights import EXAMPLES
 from tests.table.evening import combo, encounter_text, fireball, zt
 
@@ -24,7 +25,7 @@ def fight(system, *fighters):
 @pytest.mark.parametrize("system", UNEVEN)
 def test_only_the_foes_change_and_the_party_then_wins_as_often_as_wanted(system):
     uneven = fight(system, *UNEVEN[system])
-    study = balance(uneven, WantedRate("Ann", 0.6), ROUGHLY)
+    study = balance(uneven, WantedRate("Ann", 0.6), Simulator(within=USUAL_MARGIN, seed=1))
     even = changed(uneven, study.changes)
     assert even.setup.fighter[0] == uneven.setup.fighter[0]
     assert even.start().fighters[1].health == study.found
@@ -68,13 +69,15 @@ def test_a_foe_is_not_weakened_past_doing_any_harm():
     assert rate == pytest.approx(0.6, abs=0.12)
 
 
-def test_a_search_that_is_stopped_late_gives_its_best_so_far():
+def test_it_takes_at_most_2400_fights_and_has_an_answer_to_take_after_600():
+    uneven, goal, told = fight("combo", *UNEVEN["combo"]), WantedRate("Ann", 0.5), []
+
     def stop(trial):
-        if trial.fights > 1_500:
+        if told:
             raise Stopped
 
-    study = balance(
-        fight("combo", *UNEVEN["combo"]), WantedRate("Ann", 0.5), Simulator(seed=1, watch=stop)
-    )
-    assert study.is_interrupted
+    assert 600 < balance(uneven, goal, Simulator(seed=1, within=USUAL_MARGIN)).fights <= 2_400
+    how = Simulator(seed=1, within=USUAL_MARGIN, watch=stop, so_far=told.append)
+    study = balance(uneven, goal, how)
+    assert (study.is_interrupted, [study.finding], study.fights < 610) == (True, told, True)
     assert study.changes

@@ -14,7 +14,7 @@ import pytest
 
 from kiai import KiaiError, Table, load
 from kiai.encounter.loading import from_text
-from kiai.sim import reports, seeking, whatif
+from kiai.sim import balancing, reports, seeking, whatif
 from kiai.sim.running import Simulator
 from kiai.sim.workers import processes
 from kiai.web.listening import listen
@@ -77,7 +77,7 @@ def test_a_simulation_can_be_stopped_and_reported_before_its_first_batch_ends(ki
         "compare": (whatif.compare, "knockback"),
         "sweep": (whatif.sweep, swept, 7),
         "seek": (seeking.seek, swept, goal),
-        "balance": (seeking.balance, goal),
+        "balance": (balancing.balance, goal),
     }[kind]
     study = plan(warlord, *given, Simulator(executor=NeverDone(), watch=stop))
     assert [(case.results.fights, case.results.interrupted) for case in study.cases] == [(0, True)]

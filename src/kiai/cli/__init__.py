@@ -1,6 +1,7 @@
 """The `kiai` command. Each command imports what it needs when it runs, to start quickly."""
 
 import contextlib
+import gc
 import io
 import sys
 from typing import Annotated, NoReturn
@@ -63,6 +64,7 @@ app.add_typer(sagas.app, name="saga")
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # starting makes many objects, and nearly all of them last
     sys.stdin = sys.stdin or io.StringIO()  # Python makes it None if it was closed
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -60,10 +60,10 @@ def pairs(given: list[str] | None, flag: str, example: str) -> dict[str, str]:
 
 
 def party_in(folder: str | None) -> "Party | None":
-    from kiai.saga.saga import Saga
-
     if folder is None:
         return None
+    from kiai.saga.saga import Saga
+
     with Saga(Path(folder)).reading() as saga:
         return saga.party()
 

@@ -228,10 +228,13 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
 
     def _uses(self, state: StateT, me: FighterT, foe: FighterT) -> Iterator[Idea]:
         for name, usable in usables(state, me).items():
-            technique, meant = usable.technique, candidates(state, me, usable.technique)
+            technique, cost = usable.technique, usable.technique.cost or 0
+            if why_spent(me, usable) or (cost > me.energy and not self.gather(state, me, cost)):
+                continue
+            meant = candidates(state, me, technique)
             if _is_kept_for_danger(usable):
                 meant = list(filter(_is_in_danger, meant))
-            if not meant or why_spent(me, usable):
+            if not meant:
                 continue
             if technique.aimed_at in ("allies", "foes"):
                 near = [each for each in meant if not why_not_at(state, me, usable, each)]
@@ -242,6 +245,8 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
                 continue
             needy = sorted(meant, key=lambda each: each.health) if technique.heals else meant
             for target in [foe] if technique.is_hostile else needy[:_MOST_WEIGHED]:
+                if _is_needless(usable, target):
+                    continue
                 if technique.pierces and would_pierce_a_friend(state, me, target):
                     continue
                 far = target if why_not_at(state, me, usable, target) else None
@@ -306,14 +311,16 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
 
     def lend(self, state: StateT, me: FighterT, foe: FighterT) -> AnyVerb | None:
         """To an ally who is running low, and would do far more with it."""
-        if Lend.barred(state, me) or me.why_barred(Lend):
+        if not me.energy or me.why_barred(Lend):
             return None
-        blow = self.blow(state, me, foe)
         for ally in state.allies(me)[:_MOST_WEIGHED]:
-            amount, theirs = min(me.energy, ally.room_for_a_loan), self.blow(state, ally, foe)
+            is_low = ally.energy * 3 < ally.room_for_energy and not ally.idle
+            if not (is_low or ally.gathering):
+                continue
+            blow, theirs = self.blow(state, me, foe), self.blow(state, ally, foe)
+            amount = min(me.energy, ally.room_for_a_loan)
             if ally.gathering and state.power_rules.damage_for_energy(state, amount) > 2 * blow:
                 return Lend(ally.id, amount)
-            is_low = ally.energy * 3 < ally.room_for_energy and not ally.idle
             if is_low and theirs > 3 * blow and amount * self.energy_worth(ally, theirs) > 2 * blow:
                 return Lend(ally.id, amount)
         return None
@@ -377,6 +384,17 @@ def _is_in_danger(me: Any) -> bool:
 def _is_kept_for_danger(usable: Usable) -> bool:
     """A remedy that can run out is not even weighed for anyone else."""
     return bool(usable.item or usable.technique.uses) and usable.technique.is_only_a_remedy
+
+
+def _is_needless(usable: Usable, target: Any) -> bool:
+    """Whether it only heals or cures, and would be worth nothing to them."""
+    technique = usable.technique
+    if technique.is_hostile or technique.gives or technique.restores:
+        return False
+    if lifts := technique.lifts:
+        if any(keyword(each.label) in map(keyword, lifts) for each in target.effects):
+            return False
+    return not (_is_in_danger(target) if usable.item or technique.uses else _wounds(target))
 
 
 def _wounds(me: Any) -> int:

@@ -7,6 +7,7 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from kiai.encounter.loading import Encounter
@@ -35,6 +36,7 @@ class Job(Generic[T]):
         self._plan, self._within, self._patience = plan, within, patience
         self.label, self.done, self.total = "Starting", 0, 1
         self.estimate: Results | None = None
+        self.so_far = ""
         self.result: T | None = None
         self.error, self.is_stopping, self.is_running = "", False, True
         self.beats = 0
@@ -54,7 +56,11 @@ class Job(Generic[T]):
         try:
             executor = workers.executor()
             how = Simulator(
-                within=self._within, executor=executor, workers=workers.count, watch=watch
+                within=self._within,
+                executor=executor,
+                workers=workers.count,
+                watch=watch,
+                so_far=partial(setattr, self, "so_far"),
             )
             with suppress(Stopped):
                 self.result = self._plan(how)
@@ -100,13 +106,19 @@ class Jobs:
         running = (job for job in list(self._forecasts.values()) if job.is_running)
         return any(not job.estimate for job in running)
 
-    def start(self, name: str, encounter: Encounter, plan: Callable[[Simulator], Study]) -> None:
+    def start(
+        self,
+        name: str,
+        encounter: Encounter,
+        plan: Callable[[Simulator], Study],
+        within: float = MARGIN,
+    ) -> None:
         with self._lock:
             if (last := self._studies.get(name)) and not is_of(last, encounter):
                 self._end(last)
             if any(job.is_running and not job.is_stopping for job in self._studies.values()):
                 raise Refused("A simulation is already running. Wait for it, or stop it.")
-            self._studies[name] = self._begin(Job(encounter, plan, MARGIN, math.inf))
+            self._studies[name] = self._begin(Job(encounter, plan, within, math.inf))
 
     def study(self, name: str) -> Job[Study] | None:
         return self._studies.get(name)

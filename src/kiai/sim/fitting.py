@@ -12,7 +12,7 @@ from typing import NamedTuple
 from kiai.sim.results import Rate, Z
 
 LEAST_BUDGET = 1_000
-_LEAST_LOT = 100
+USUAL_LOT = 100
 _GROWTH = 0.3
 """Each lot is this share of the fights that are near, so few are spent before the aim is good."""
 _BEND = 0.2
@@ -44,6 +44,15 @@ class Crossing(NamedTuple):
     """The nearest that was tried."""
     is_found: bool
     """It is not if the whole range is on one side."""
+
+
+class Fitted(NamedTuple):
+    value: int
+    rate: Rate
+
+    def doubt(self, wanted: float) -> float:
+        """How far from the wanted rate it may well be."""
+        return abs(self.rate.rate - wanted) + self.rate.margin
 
 
 Play = Callable[[int, int], Showing | None]
@@ -133,9 +142,23 @@ class _Curve:
         return min(margins) <= within and self.next_value in self._scores
 
     @property
+    def fitted(self) -> Fitted:
+        """Where the line crosses or, if the best's own fights show a step there, that value."""
+        best, line = self.best, self._line
+        own = Rate.of(*self._scores[best])
+        if line.slope * self._way > 0 and own.low <= line.rate_at(best).rate <= own.high:
+            if (rate := line.rate_at(line.crossing)).margin <= own.margin:
+                return Fitted(line.crossing, rate)
+        return Fitted(best, own)
+
+    @property
     def crossing(self) -> Crossing:
         leads = [each.lead(self._wanted) for each in self._scores.values()]
         return Crossing(self.best, min(leads) < Z and max(leads) > -Z)
+
+
+def on_the_line(scores: Mapping[int, Showing], wanted: float) -> Fitted:
+    return _Curve(scores, wanted).fitted
 
 
 def budget(within: float) -> int:
@@ -150,11 +173,12 @@ def find(
     within: float,
     fights: int,
     each: int | None = None,
+    least_lot: int = USUAL_LOT,
 ) -> Crossing | None:
     """It plays at most `fights`, or else `each` for every value. None if it is ended at once."""
     scores = dict[int, Showing]()
     value = low
-    lot = _LEAST_LOT
+    lot = least_lot
     left = fights
     while not (each and value in scores) and (score := play(value, each or lot)):
         scores[value] = score
@@ -162,9 +186,9 @@ def find(
         left = left - lot * (not each)
         if high in scores:
             curve = _Curve(scores, wanted)
-            is_over = not left or len(scores) == _MOST_VALUES
+            is_over = left <= 0 or len(scores) == _MOST_VALUES
             if is_over or curve.is_out_of_reach or curve.is_known(within):
                 break
             value = curve.next_value
-            lot = min(left, max(_LEAST_LOT, int(_GROWTH * curve.fights_near)))
+            lot = min(left, max(least_lot, int(_GROWTH * curve.fights_near)))
     return _Curve(scores, wanted).crossing if scores else None

@@ -6,8 +6,6 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from kiai.encounter.starting import StartingPoint
 from kiai.names import counted, listed
 from kiai.sim.batches import retell
@@ -154,6 +152,8 @@ def as_html(encounter: StartingPoint, study: Study, *, outdated: bool = False) -
         for heading, number in numbers.items()
         if number is not None
     }
+    from jinja2 import Environment, PackageLoader, StrictUndefined  # it is slow to load
+
     pages = Environment(
         loader=PackageLoader(__package__, "."), autoescape=True, undefined=StrictUndefined
     )

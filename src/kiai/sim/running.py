@@ -56,6 +56,8 @@ class Simulator:
     workers: int | None = None
     watch: Callable[["Trial"], None] = lambda trial: None
     """It is called after each batch, and while one takes long."""
+    so_far: Callable[[str], None] = lambda finding: None
+    """It is told of an answer that will do, while a search goes on for a better."""
 
     def __post_init__(self) -> None:
         check_workers(self.workers)

@@ -5,8 +5,6 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-import httpx
-
 from kiai.errors import Refused
 from kiai.names import quoted
 
@@ -31,6 +29,8 @@ class PublicAddress(NamedTuple):
             f"{quoted(typed)} is not an address for players. "
             "Give one such as https://kiai.example.org or https://example.org/kiai."
         )
+        import httpx  # it is slow to load, and seldom needed
+
         try:
             url = httpx.URL(typed.strip())
         except httpx.InvalidURL:

@@ -66,7 +66,7 @@ def sim(
     from kiai.cli.render import results
     from kiai.encounter import scaling
     from kiai.library.folders import looks_like_a_save
-    from kiai.sim import seeking, whatif
+    from kiai.sim import balancing, seeking, whatif
 
     what_ifs = _named(compare=compare, sweep=sweep, balance=balance)
     if len(what_ifs) > 1:
@@ -79,6 +79,8 @@ def sim(
         raise Refused(f"--tell goes with a single simulation, not with {what_ifs[0]}.")
     if fights is not None and within is not None:
         raise Refused("Say when to stop in one way: --fights or --within.")
+    if balance and within is None:
+        within = 100 * balancing.USUAL_MARGIN
     files = results.report_files(csv=csv, html=html)
     chosen = pairs(bots, "--bot", "Heroes=search")
     simulating = results.simulating(fights, within, seed, chosen, workers)
@@ -99,7 +101,7 @@ def sim(
         elif sweep:
             study = whatif.sweep(loaded, whatif.read_sweep(loaded, sweep), steps, simulator)
         elif balance:
-            study = seeking.balance(loaded, seeking.read_goal(loaded, balance), simulator)
+            study = balancing.balance(loaded, seeking.read_goal(loaded, balance), simulator)
         else:
             study = whatif.plain(loaded, simulator)
     results.present(loaded, study, tell, as_json=as_json)

@@ -4,8 +4,6 @@ import sys
 from functools import lru_cache
 from typing import NamedTuple
 
-import segno
-
 from kiai.host.host import EXPOSURE, Host, reach_of
 from kiai.web import addresses, tunnel
 from kiai.web.entrances import ENTRANCE
@@ -25,6 +23,8 @@ class Invitation(NamedTuple):
 
 @lru_cache(maxsize=256)
 def _qr_code(url: str) -> str:
+    import segno  # it is slow to load
+
     return segno.make(url).svg_data_uri(scale=5, light="white")
 
 

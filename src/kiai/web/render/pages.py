@@ -1,12 +1,14 @@
 """Templates into pages. Everything is escaped."""
 
 from collections.abc import Hashable
+from contextlib import suppress
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import AnyStr
 from urllib.parse import quote
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined
+from jinja2.bccache import Bucket
 from litestar import Response
 from markupsafe import Markup
 
@@ -21,6 +23,15 @@ from kiai.table.output.gist import weight_of
 from kiai.web.entrances import root
 from kiai.web.render import choices
 
+
+class _CompiledTemplates(FileSystemBytecodeCache):
+    """They spare each later start a third of a second. A full disk must not stop a page."""
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
 STATIC = {file.name: file for file in (files("kiai.web") / "static").iterdir()}
 TEMPLATES = Environment(
     loader=PackageLoader("kiai.web"),
@@ -29,6 +40,7 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
+    bytecode_cache=_CompiledTemplates(),
 )
 TEMPLATES.filters |= {
     "label": lru_cache(maxsize=1_024)(label),

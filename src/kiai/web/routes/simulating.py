@@ -17,8 +17,8 @@ from kiai.library import drafts
 from kiai.library.folders import Location
 from kiai.library.review import encounter_of
 from kiai.library.typed import Typed
-from kiai.sim import reports, seeking, whatif
-from kiai.sim.running import Simulator
+from kiai.sim import balancing, reports, seeking, whatif
+from kiai.sim.running import MARGIN, Simulator
 from kiai.web.render.dials import chances, finding, is_applied
 from kiai.web.requests import Done, Request, TheHost, post
 from kiai.web.routes.builder import PostedDraft, button
@@ -46,10 +46,12 @@ async def dial(request: Request, host: TheHost, name: FromPath[str]) -> Done:
     return await next_reading(request, name, lambda: asyncio.to_thread(current), draw)
 
 
-def _start(form: PostedDraft, plan: Callable[[Encounter, dict[str, str]], Plan]) -> Done:
+def _start(
+    form: PostedDraft, plan: Callable[[Encounter, dict[str, str]], Plan], within: float = MARGIN
+) -> Done:
     if not (encounter := encounter_of(form.draft)):
         return {}
-    form.host.jobs.start(str(form.where), encounter, plan(encounter, form.fields))
+    form.host.jobs.start(str(form.where), encounter, plan(encounter, form.fields), within)
     return {"simulating": True}
 
 
@@ -62,9 +64,11 @@ def simulate(form: PostedDraft) -> Done:
 def balance(form: PostedDraft) -> Done:
     def plan(encounter: Encounter, asked: dict[str, str]) -> Plan:
         goal = f"{asked.get('balance-side', '')}={asked.get('balance-wins', '')}"
-        return partial(seeking.balance, encounter, seeking.read_goal(encounter, goal))
+        return partial(balancing.balance, encounter, seeking.read_goal(encounter, goal))
 
-    return _start(form, plan)
+    return _start(
+        form, plan, MARGIN if "balance-closely" in form.fields else balancing.USUAL_MARGIN
+    )
 
 
 @button("/apply")
@@ -115,7 +119,8 @@ def progress(host: TheHost, name: FromPath[str]) -> Done:
     if not (job := host.jobs.study(name)):
         return {"running": False, "ready": False, "error": ""}
     if job.is_running:
-        return {"running": True, "label": job.label, "done": job.done, "total": job.total}
+        under_way = {"label": job.label, "done": job.done, "total": job.total, "so_far": job.so_far}
+        return {"running": True, **under_way}
     found = finding(job, _encounter_at(host, name))
     return {"running": False, "ready": bool(job.result), "error": job.error, "finding": found}
 

@@ -129,7 +129,8 @@ async function watchSimulation() {
   if (job.error) toast(job.error);
   if (!job.running) return;
   Object.assign($("#simulating progress"), { max: job.total, value: job.done });
-  $("#simulating span").textContent = job.label;
+  $("#simulating span").textContent = job.so_far || job.label;
+  $("#simulating button").textContent = job.so_far ? "That will do" : "Stop, and report";
   setTimeout(watchSimulation, 300);
 }
 

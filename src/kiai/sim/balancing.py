@@ -1,0 +1,122 @@
+"""Scaling the foes until a side wins as often as is wanted.
+
+A quarter of the fights scout, with strength and health scaled alike. One point more of a skill can
+swing a fight, so health alone then makes the last adjustment.
+"""
+
+import math
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from kiai.encounter.loading import Encounter
+from kiai.encounter.scaling import changed, foes_of, scaling
+from kiai.sim import fitting
+from kiai.sim.running import Simulator
+from kiai.sim.seeking import STOPPED, RateSearch, WantedRate, chance_in_words
+from kiai.sim.whatif import Study
+
+USUAL_MARGIN = 0.0229
+"""It comes to just under 2,400 fights."""
+WEAKEST, STRONGEST = 5, 2_000
+"""The bounds, in percent of the foes as they are."""
+_LOT, _MOST_ACROSS = 25, 3
+_NEAR, _WIDE = (0.6, 1.6), (0, 4)
+"""The ranges of health that are tried, in times the scouted."""
+
+
+class _Scaling(NamedTuple):
+    might: float
+    health: float
+    fit: fitting.Fitted
+
+
+class _Balancing:
+    def __init__(self, encounter: Encounter, goal: WantedRate, simulator: Simulator) -> None:
+        self._encounter, self._goal, self._simulator = encounter, goal, simulator
+        key = encounter.system.fighter.health_key
+        # Health goes by the foe who has most, and the others keep their proportion to them.
+        self._points, name = max(
+            (f.figure(key) or 1, f.name) for f in foes_of(encounter, goal.side)
+        )
+        self._health_label = f"{name} {key}"
+        self._searches: list[RateSearch] = []
+        self._answers: list[_Scaling] = []
+
+    def _scaled(self, might: float, health: float) -> Encounter:
+        return changed(self._encounter, scaling(self._encounter, self._goal.side, might, health))
+
+    @property
+    def _played(self) -> int:
+        return sum(each.fights for each in self._searches)
+
+    def run(self) -> Study:
+        budget = fitting.budget(self._simulator.within)
+        scouting = RateSearch(
+            self._simulator,
+            self._goal,
+            "Foes' strength (%)",
+            lambda n: self._scaled(n / 100, n / 100),
+        )
+        self._searches.append(scouting)
+        rough = scouting.between(WEAKEST, STRONGEST, budget // 4, _LOT)
+        if rough.is_interrupted:
+            return replace(rough, finding=STOPPED, found=None)
+        if not (rough.found and (fit := scouting.fitted())):
+            cannot = f"No scaling of the foes from {WEAKEST}% to {STRONGEST:,}% gets there."
+            return replace(rough, finding=f"{cannot} {rough.finding}")
+        self._answers.append(_Scaling(fit.value / 100, fit.value / 100, fit))
+        self._simulator.so_far(self._with_the_best(study := rough).finding)
+        for percent in _on_either_side(rough, fit.value, self._goal):
+            if budget - self._played >= 2 * _LOT or self._simulator.fights:
+                study = self._trim(percent / 100, budget)
+            if study.found or study.is_interrupted:
+                return self._with_the_best(study)
+        if (left := budget - self._played) >= 2 * _LOT:  # health makes no odds here
+            study = scouting.between(max(1, fit.value * 2 // 3), fit.value * 3 // 2, left, _LOT)
+            fit = scouting.fitted() or fit
+            self._answers[0] = _Scaling(fit.value / 100, fit.value / 100, fit)
+        return self._with_the_best(study)
+
+    def _trim(self, might: float, budget: int) -> Study:
+        points = self._points
+        search = RateSearch(
+            self._simulator,
+            self._goal,
+            self._health_label,
+            lambda n: self._scaled(might, n / points),
+        )
+        self._searches.append(search)
+        for least, most in (_NEAR, _WIDE):
+            low, high = max(1, int(least * points * might)), math.ceil(most * points * might) + 1
+            study = search.between(low, high, budget - self._played, _LOT)
+            if study.found or study.is_interrupted or budget - self._played < 2 * _LOT:
+                break
+        if fit := search.fitted():
+            self._answers.append(_Scaling(might, fit.value / points, fit))
+        return study
+
+    def _with_the_best(self, study: Study) -> Study:
+        goal = self._goal
+        might, health, fit = min(self._answers, key=lambda each: each.fit.doubt(goal.rate))
+        foes = f"With the foes at {might:.0%} of their strength and {health:.0%} of their health"
+        return replace(
+            study,
+            finding=f"{foes}, {chance_in_words(goal, fit.rate)}",
+            found=max(1, round(health * self._points)),
+            changes=scaling(self._encounter, goal.side, might, health),
+            scouted=self._played - sum(case.results.fights for case in study.cases),
+        )
+
+
+def balance(encounter: Encounter, goal: WantedRate, simulator: Simulator) -> Study:
+    """Once it has scouted, it has an answer to give even if it is stopped."""
+    return _Balancing(encounter, goal, simulator).run()
+
+
+def _on_either_side(rough: Study, found: int, goal: WantedRate) -> list[int]:
+    """What was found, and then the nearest across the goal: no health helps a harmless foe."""
+    is_above = {int(c.value): c.results.win_rates[goal.side].rate > goal.rate for c in rough.cases}
+    by_nearness = sorted(is_above, key=lambda value: abs(value - found))
+    across = [value for value in by_nearness if is_above[value] != is_above[by_nearness[0]]]
+    return [found, *across[:_MOST_ACROSS]]
