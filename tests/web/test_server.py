@@ -212,3 +212,12 @@ def test_a_page_is_sent_only_the_panels_that_have_changed_and_no_view_with_its_m
     news = running.http.get(f"/t/{gm}/panels?since=1&drawn={seen['drawn']}").json()
     assert ("view" in reply, "roster" in seen["panels"]) == (False, True)
     assert ("roster" in news["panels"], "Boom." in news["story"]) == (False, True)
+
+
+
+
+def test_a_costly_replay_does_not_hold_up_its_players_next_move(running, duel):
+    visitor = running.host.visitor(joe := running.seat(duel, "Joe"))
+    visitor.exporting._allowance.charge(rate_limits.BURST + rate_limits.LONGEST_WAIT)
+    assert running.http.get(f"/t/{joe}/replay").status_code == 429
+    assert running.http.post(f"/api/{joe}/line", json={"line": "pass"}).status_code == 200

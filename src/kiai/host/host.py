@@ -254,6 +254,9 @@ class Host:
         lock, reads = (self.room(token).look_lock, woken_by.reads) if woken_by else (None, None)
         return await self.visitor(token).looking.run(lambda: self._do(token, work, reads), lock)
 
+    async def export(self, token: str, work: Callable[[Access], T]) -> T:
+        return await self.visitor(token).exporting.run(lambda: self._do(token, work))
+
     async def play(self, token: str, work: Callable[[Access], T]) -> T:
         """Everyone at the table then looks again."""
         room = self.room(token)

@@ -69,3 +69,5 @@ class Visitor:
     def __init__(self, allowance: Allowance | None) -> None:
         self.allowance = allowance
         self.looking, self.playing = Lane(allowance), Lane(allowance)
+        self.exporting = Lane(allowance and Allowance())
+        """A long replay is owed for apart, so that saving one never holds up their next move."""

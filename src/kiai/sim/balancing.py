@@ -59,7 +59,11 @@ class _Balancing:
             lambda n: self._scaled(n / 100, n / 100),
         )
         self._searches.append(scouting)
-        rough = scouting.between(WEAKEST, STRONGEST, budget // 4, _LOT)
+        # A scene's odds need not fall steadily, so each way is sought from the foes as they are.
+        for low, high in ((100, STRONGEST), (WEAKEST, 100)):
+            rough = scouting.between(low, high, max(2 * _LOT, budget // 4 - self._played), _LOT)
+            if rough.found or rough.is_interrupted:
+                break
         if rough.is_interrupted:
             return replace(rough, finding=STOPPED, found=None)
         if not (rough.found and (fit := scouting.fitted())):
@@ -70,10 +74,11 @@ class _Balancing:
         for percent in _on_either_side(rough, fit.value, self._goal):
             if budget - self._played >= 2 * _LOT or self._simulator.fights:
                 study = self._trim(percent / 100, budget)
-            if study.found or study.is_interrupted:
+            is_near = study.found and self._answers[-1].fit.doubt(self._goal.rate) < fit.rate.margin
+            if is_near or study.is_interrupted:
                 return self._with_the_best(study)
-        if (left := budget - self._played) >= 2 * _LOT:  # health makes no odds here
-            study = scouting.between(max(1, fit.value * 2 // 3), fit.value * 3 // 2, left, _LOT)
+        if (left := budget - self._played) >= 2 * _LOT:  # health is no help here
+            study = scouting.between(low, high, left, _LOT)
             fit = scouting.fitted() or fit
             self._answers[0] = _Scaling(fit.value / 100, fit.value / 100, fit)
         return self._with_the_best(study)

@@ -35,7 +35,7 @@ class Showing(NamedTuple):
 
     def lead(self, wanted: float) -> float:
         """The lead, in standard errors."""
-        spread = math.sqrt(self.fights * wanted * (1 - wanted))
+        spread = math.sqrt(self.fights * wanted * (1 - wanted)) or 1
         return (self.wins - wanted * self.fights) / spread
 
 
@@ -143,10 +143,15 @@ class _Curve:
 
     @property
     def fitted(self) -> Fitted:
-        """Where the line crosses or, if the best's own fights show a step there, that value."""
+        """Where the line crosses or, if the fights near there make no line, the best value."""
         best, line = self.best, self._line
         own = Rate.of(*self._scores[best])
-        if line.slope * self._way > 0 and own.low <= line.rate_at(best).rate <= own.high:
+        misfits = (
+            abs(each.lead(line.rate_at(value).rate))
+            for value, each in self._near.items()
+            if 0 < each.wins < each.fights
+        )
+        if line.slope * self._way > 0 and max(misfits, default=math.inf) < _PLAINLY:
             if (rate := line.rate_at(line.crossing)).margin <= own.margin:
                 return Fitted(line.crossing, rate)
         return Fitted(best, own)

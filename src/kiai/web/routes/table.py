@@ -146,7 +146,7 @@ async def replay_file(host: TheHost, token: FromPath[str]) -> Response[str]:
         stem = access.venue.where.name
         return download(f"{stem}.html", replay(access.fight, access.viewer), "text/html")
 
-    return await host.look(token, draw)
+    return await host.export(token, draw)
 
 
 @get("/log")
