@@ -214,8 +214,6 @@ def test_a_page_is_sent_only_the_panels_that_have_changed_and_no_view_with_its_m
     assert ("roster" in news["panels"], "Boom." in news["story"]) == (False, True)
 
 
-
-
 def test_a_costly_replay_does_not_hold_up_its_players_next_move(running, duel):
     visitor = running.host.visitor(joe := running.seat(duel, "Joe"))
     visitor.exporting._allowance.charge(rate_limits.BURST + rate_limits.LONGEST_WAIT)

@@ -98,7 +98,8 @@ class Picker:
             if not (reason := reason or offer.reason):
                 yield from self._usable(prefill, offer)
             elif is_turn and fields and given.get(naming) != self._me.form:
-                yield from self._out_of_reach(prefill, reason)
+                moments = self._question.bars(self._state, kind)
+                yield from self._out_of_reach(prefill, moments or reason)
 
     def _usable(self, prefill: Prefill, offer: Offer) -> Iterator[Pick]:
         caption = self._caption(prefill)
