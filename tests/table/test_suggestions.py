@@ -38,12 +38,15 @@ def test_a_suggested_line_is_always_taken_whatever_the_names(system):
 def with_other_secrets(tables):
     """Each opponent of the first fighter has someone else's sheet, and one more lurks."""
     twin, donors = deepcopy(tables), tables["fighter"]
-    public = ("name", "side", "count", "at", "hidden", "surprised", "look", "size")
+    public = ("name", "side", "count", "at", "hidden", "surprised", "behind", "look", "size")
     for place, sheet in enumerate(twin["fighter"]):
         if sheet["side"] != twin["fighter"][0]["side"]:
             own = {key: each for key, each in donors[place - 1].items() if key not in public}
             twin["fighter"][place] = own | {key: sheet[key] for key in public if key in sheet}
-    lurker = {k: v for k, v in donors[0].items() if k != "count"} | {"hidden": True, "at": [40, 40]}
+    lurker = {k: v for k, v in donors[0].items() if k not in public} | {
+        "hidden": True,
+        "at": [40, 40],
+    }
     return twin | {"fighter": [*twin["fighter"], lurker | {"name": "Lurker", "side": "Lurkers"}]}
 
 

@@ -214,7 +214,8 @@ def test_a_page_is_sent_only_the_panels_that_have_changed_and_no_view_with_its_m
     assert ("roster" in news["panels"], "Boom." in news["story"]) == (False, True)
 
 
-def test_a_costly_replay_does_not_hold_up_its_players_next_move(running, duel):
+def test_a_costly_replay_does_not_hold_up_its_players_next_move(running):
+    duel = running.fight("zt", zt("Joe", 50), zt("Bo"))
     visitor = running.host.visitor(joe := running.seat(duel, "Joe"))
     visitor.exporting._allowance.charge(rate_limits.BURST + rate_limits.LONGEST_WAIT)
     assert running.http.get(f"/t/{joe}/replay").status_code == 429

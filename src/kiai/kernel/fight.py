@@ -162,6 +162,8 @@ class Fight(Generic[StateT]):
         An action plays out before the end is called, so that two can fall together.
         """
         state = self.state
+        if state.interval == "begun":  # only a scene pauses here, and the telling must not show it
+            return state.over
         self.system.open_locks(self)
         self._needs_judging = not is_at_rest
         if is_at_rest and not state.script.cast and (ending := by_standing(state.sides_standing)):

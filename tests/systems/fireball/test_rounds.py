@@ -120,7 +120,7 @@ def test_a_gms_modifier_is_named_and_ends_at_its_moment():
     s = scene(kaku(), shin())
     s["Kaku"].effects = (Effect("dazzled", -3, "strike", "turn", 1),)
     assert "[7] - 3 dazzled = 4, short of 5" in s.play("punch", 7)
-    assert "no longer dazzled" in s.play("pass")
+    assert "no longer affected by dazzled" in s.play("pass")
 
 
 def test_improvising_is_d20_and_an_attributes_bonus():

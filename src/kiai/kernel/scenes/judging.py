@@ -64,7 +64,7 @@ def _next_happening(fight: AnyFight, state: BaseState[Any]) -> Happening | None:
             continue
         if cue.when.holds(state) and id not in played.cancelled:
             return partial(cues.fire, id=id)
-    if script.locks:
+    if script.locks and state.interval != "begun":
         fight.system.open_locks(fight)
     for id, goal in watch.goals:
         if goal.when.holds(state) and id not in played.met:
