@@ -325,7 +325,7 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
                 return Lend(ally.id, amount)
         return None
 
-    def call_for_a_shield(self, state: StateT, question: Any, damage: float) -> AnyVerb | None:
+    def call_for_a_shield(self, state: StateT, question: Any, damage: float) -> Call | None:
         me = state.fighters[question.who]
         is_a_ward = _is_a_ward(state, me)
         if (_FOR_A_WARD if is_a_ward else 2) * damage < me.health or not question.may_call(state):

@@ -55,8 +55,10 @@ class Strategist(Generic[StateT, FighterT]):
         if len(foes) < 2 and not purpose.wants_a_bystander:
             return foes
         if (purpose.quarry or purpose.runners) and (quarry := self._quarry(state, me, purpose)):
-            others = [] if purpose.runners else [foe for foe in foes if foe not in quarry]
-            return (others and self._weak_guards(state, me, purpose, quarry, others)) + quarry
+            if purpose.runners or not state.rules.teamwork:
+                return quarry
+            guards = [foe for foe in foes if foe not in quarry]
+            return (guards and self._weak_guards(state, me, purpose, quarry, guards)) + quarry
         if state.script.ring is not None:
             return [foe for foe in foes if foe.way.pushed] or foes
         return foes
@@ -69,9 +71,9 @@ class Strategist(Generic[StateT, FighterT]):
         quarry: list[FighterT],
         guards: list[FighterT],
     ) -> list[FighterT]:
-        """Those whose fall would spare more wounds than it costs, while there is time for it."""
+        """They would shield the quarry, so one whose fall pays is fought, while there is time."""
         needed = sum(map(likely_health, quarry))
-        shield = max(map(likely_health, guards)) if state.rules.teamwork else 0
+        shield = max(map(likely_health, guards))
         threats = [self._appraiser.rate(state, each, me) for each in (*guards, *quarry)]
         total = sum(threats)
         weak = [

@@ -65,6 +65,13 @@ class Cast:
         """Keys that only a board has a use for."""
         return keys if self.state.ground else {}
 
+    def henchman(self, strides: int) -> dict[str, Any]:
+        """One more like the weakest foe, so far behind them."""
+        sheet = min(self.foes, key=lambda each: each.health).sheet
+        [table] = as_written((sheet,))
+        table = {key: each for key, each in table.items() if key not in sheet.OF_ONE_FIGHT}
+        return table | {"side": self.theirs, **self.placed(at=list(self.behind_the_foes(strides)))}
+
     def slowest(self) -> Pace:
         paces = (self._system.pace(self.state, each) for each in self.heroes)
         return min(paces, key=lambda each: (each.travel, each.moves))
@@ -88,11 +95,16 @@ def _too_late(cast: Cast, name: str, say: str) -> tuple[dict[str, Any], dict[str
 
 
 def _rescue(cast: Cast) -> Additions:
-    captor, hostage = cast.leader.name, cast.new("Hostage")
+    """The captor is not their leader, whom the heroes would go for in any case."""
+    captor, hostage = cast.new("Captor"), cast.new("Hostage")
+    health = {cast.leader.health_key: cast.leader.health // 4 + 1}
     cue, lost = _too_late(cast, "The hostage is carried off", "The ship's hatch closes.")
     freed = {"side": cast.ours, "when": f"{captor} falls", "name": "Bring down the captor"}
     return {
-        "fighter": [{"name": hostage, "side": cast.ours, "bystander": True, "with": captor}],
+        "fighter": [
+            cast.henchman(2) | {"name": captor} | health,
+            {"name": hostage, "side": cast.ours, "bystander": True, "with": captor},
+        ],
         "cue": [cue],
         "goal": [freed, lost],
     }
@@ -114,15 +126,12 @@ def _escape(cast: Cast) -> Additions:
 
 
 def _waves(cast: Cast) -> Additions:
-    sheet = min(cast.foes, key=lambda each: each.health).sheet
-    [table] = as_written((sheet,))
-    table = {key: each for key, each in table.items() if key not in sheet.OF_ONE_FIGHT}
-    table |= {"side": cast.theirs, **cast.placed(at=list(cast.behind_the_foes(1)))}
-    second, third = cast.new("Second wave"), cast.new("Third wave")
+    size = min(cast.foes, key=lambda each: each.health).sheet.count or 1
+    table = cast.henchman(1) | {"count": size}
     return {
         "fighter": [
-            table | {"name": second, "count": sheet.count or 1, "enters": "round 2"},
-            table | {"name": third, "count": sheet.count or 1, "enters": "round 4"},
+            table | {"name": cast.new("Second wave"), "enters": "round 2"},
+            table | {"name": cast.new("Third wave"), "enters": "round 4"},
         ]
     }
 

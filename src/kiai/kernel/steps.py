@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
+import msgspec
 from msgspec import Struct
 
 from kiai.kernel.events import Event
@@ -146,6 +147,11 @@ class Question(Step[StateT], frozen=True):
 
     def verb(self, word: str) -> type[AnyVerb] | None:
         return next((verb for verb in self.verbs if verb.word() == word), None)
+
+    def restored(self, stored: dict[str, Any]) -> AnyVerb | None:
+        """An answer as a save holds it, if its verb is one of this question's."""
+        kind = self.verb(stored["verb"])
+        return msgspec.convert(stored, kind) if kind else None
 
     def why_not(self, state: StateT, verb: AnyVerb) -> str:
         """Why the answer is refused. It is judged by the very form that offered it."""

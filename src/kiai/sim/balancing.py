@@ -32,15 +32,21 @@ class _Scaling(NamedTuple):
 
 
 class _Balancing:
-    def __init__(self, encounter: Encounter, goal: WantedRate, simulator: Simulator) -> None:
+    def __init__(
+        self, encounter: Encounter, goal: WantedRate, simulator: Simulator, budget: int
+    ) -> None:
         self._encounter, self._goal, self._simulator = encounter, goal, simulator
+        self._budget = budget
         key = encounter.system.fighter.health_key
         # Health goes by the foe who has most, and the others keep their proportion to them.
         self._points, name = max(
             (f.figure(key) or 1, f.name) for f in foes_of(encounter, goal.side)
         )
         self._health_label = f"{name} {key}"
-        self._searches: list[RateSearch] = []
+        self._scouting = RateSearch(
+            simulator, goal, "Foes' strength (%)", lambda n: self._scaled(n / 100, n / 100)
+        )
+        self._searches = [self._scouting]
         self._answers: list[_Scaling] = []
 
     def _scaled(self, might: float, health: float) -> Encounter:
@@ -50,40 +56,47 @@ class _Balancing:
     def _played(self) -> int:
         return sum(each.fights for each in self._searches)
 
+    @property
+    def _left(self) -> int:
+        """The fights still to be had, or 0 if they are too few for a search."""
+        left = self._budget - self._played
+        return left if left >= 2 * _LOT else 0
+
     def run(self) -> Study:
-        budget = fitting.budget(self._simulator.within)
-        scouting = RateSearch(
-            self._simulator,
-            self._goal,
-            "Foes' strength (%)",
-            lambda n: self._scaled(n / 100, n / 100),
-        )
-        self._searches.append(scouting)
-        # A scene's odds need not fall steadily, so each way is sought from the foes as they are.
-        for low, high in ((100, STRONGEST), (WEAKEST, 100)):
-            rough = scouting.between(low, high, max(2 * _LOT, budget // 4 - self._played), _LOT)
-            if rough.found or rough.is_interrupted:
-                break
+        rough, bounds = self._scout()
         if rough.is_interrupted:
             return replace(rough, finding=STOPPED, found=None)
-        if not (rough.found and (fit := scouting.fitted())):
+        if not (rough.found and (fit := self._scouting.fitted())):
             cannot = f"No scaling of the foes from {WEAKEST}% to {STRONGEST:,}% gets there."
             return replace(rough, finding=f"{cannot} {rough.finding}")
         self._answers.append(_Scaling(fit.value / 100, fit.value / 100, fit))
         self._simulator.so_far(self._with_the_best(study := rough).finding)
         for percent in _on_either_side(rough, fit.value, self._goal):
-            if budget - self._played >= 2 * _LOT or self._simulator.fights:
-                study = self._trim(percent / 100, budget)
+            if self._left or self._simulator.fights:
+                study = self._trim(percent / 100)
             is_near = study.found and self._answers[-1].fit.doubt(self._goal.rate) < fit.rate.margin
             if is_near or study.is_interrupted:
                 return self._with_the_best(study)
-        if (left := budget - self._played) >= 2 * _LOT:  # health is no help here
-            study = scouting.between(low, high, left, _LOT)
-            fit = scouting.fitted() or fit
-            self._answers[0] = _Scaling(fit.value / 100, fit.value / 100, fit)
-        return self._with_the_best(study)
+        return self._with_the_best(self._scout_again(*bounds) if self._left else study)
 
-    def _trim(self, might: float, budget: int) -> Study:
+    def _scout(self) -> tuple[Study, tuple[int, int]]:
+        """A scene's odds need not fall steadily, so each way is sought from the foes as they are."""
+
+        def between(low: int, high: int) -> tuple[Study, tuple[int, int]]:
+            fights = max(2 * _LOT, self._budget // 4 - self._played)
+            return self._scouting.between(low, high, fights, _LOT), (low, high)
+
+        rough, bounds = between(100, STRONGEST)
+        return (rough, bounds) if rough.found or rough.is_interrupted else between(WEAKEST, 100)
+
+    def _scout_again(self, low: int, high: int) -> Study:
+        """For when health alone is no help."""
+        study = self._scouting.between(low, high, self._left, _LOT)
+        if fit := self._scouting.fitted():
+            self._answers[0] = _Scaling(fit.value / 100, fit.value / 100, fit)
+        return study
+
+    def _trim(self, might: float) -> Study:
         points = self._points
         search = RateSearch(
             self._simulator,
@@ -94,8 +107,8 @@ class _Balancing:
         self._searches.append(search)
         for least, most in (_NEAR, _WIDE):
             low, high = max(1, int(least * points * might)), math.ceil(most * points * might) + 1
-            study = search.between(low, high, budget - self._played, _LOT)
-            if study.found or study.is_interrupted or budget - self._played < 2 * _LOT:
+            study = search.between(low, high, self._left, _LOT)
+            if study.found or study.is_interrupted or not self._left:
                 break
         if fit := search.fitted():
             self._answers.append(_Scaling(might, fit.value / points, fit))
@@ -116,7 +129,7 @@ class _Balancing:
 
 def balance(encounter: Encounter, goal: WantedRate, simulator: Simulator) -> Study:
     """Once it has scouted, it has an answer to give even if it is stopped."""
-    return _Balancing(encounter, goal, simulator).run()
+    return _Balancing(encounter, goal, simulator, fitting.budget(simulator.within)).run()
 
 
 def _on_either_side(rough: Study, found: int, goal: WantedRate) -> list[int]:

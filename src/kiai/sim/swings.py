@@ -7,8 +7,8 @@ from typing import NamedTuple
 from kiai.encounter.starting import StartingPoint
 from kiai.sim.running import Simulator, Stopped, Trial
 
-_SAMPLES = 16
-_FIGHTS_FOR_A_SAMPLE, _FIGHTS_TO_NARROW, _FIGHTS_TO_CONFIRM = 60, 150, 300
+_SAMPLES = 12
+_FIGHTS_FOR_A_SAMPLE, _FIGHTS_TO_NARROW, _FIGHTS_TO_CONFIRM = 30, 50, 150
 _CANDIDATES = 2
 _LEAST_SWING = 0.1
 _NUMBERS_FOR_A_TRIAL = 1_000
@@ -36,7 +36,7 @@ class Fortunes:
         for moment in samples:
             self._measure(simulator, moment, _FIGHTS_FOR_A_SAMPLE)
         stretches = sorted(pairwise(samples), key=lambda ends: -self._rise(*ends))[:_CANDIDATES]
-        swings = [self._swing_between(simulator, *ends) for ends in stretches]
+        swings = [self._swing_between(simulator, *e) for e in stretches if self._rise(*e) > 0]
         to_beat = max([_LEAST_SWING, *(each.after - each.before for each in swings)])
         steps = [(n - 1, n) for n in eventful if n not in (each.moment for each in swings)]
         for moment in sorted({n for step in steps for n in step} - self.chances.keys()):

@@ -6,7 +6,6 @@ from contextlib import nullcontext
 from itertools import takewhile
 from typing import Any, ClassVar, Literal, TypeAlias
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -19,8 +18,7 @@ from kiai.kernel.edits.edit import Edit
 from kiai.kernel.edits.presence import Add
 from kiai.kernel.events import Event, Part, faces_part, wording
 from kiai.kernel.fight import AnyFight, Fight
-from kiai.kernel.state import BaseFighter, BaseState
-from kiai.kernel.steps import AnyVerb
+from kiai.kernel.state import BaseFighter
 from kiai.table import intentions, standing_orders
 from kiai.table.dice import RollWanted, TableDice, same_dice
 from kiai.table.orders import Intention
@@ -90,7 +88,7 @@ class Answer(Response, frozen=True, tag="answer"):
     then: Intention | None = None
 
     def apply(self, fight: AnyFight, snapshot: Snapshot) -> None:
-        verb = _verb(fight.state, self.verb)
+        verb = fight.state.question.restored(self.verb)
         if verb is None:
             raise Refused(f'"{self.verb["verb"]}" does not answer this question.')
         fight.check(verb)
@@ -163,11 +161,6 @@ def apply(input: Input, fight: AnyFight, snapshot: Snapshot) -> None:
     else:
         with nullcontext() if closes_the_question(input) else fight.by_the_gm():
             input.apply(fight, snapshot)
-
-
-def _verb(state: BaseState[Any], stored: dict[str, Any]) -> AnyVerb | None:
-    kind = state.question.verb(stored["verb"])
-    return msgspec.convert(stored, kind) if kind else None
 
 
 class Outcome(Struct, frozen=True):
@@ -249,7 +242,7 @@ class _Run:
         """The GM may have made it impossible while its dice were being rolled."""
         state = self.fight.state
         step = state.stack[-1]
-        verb = _verb(state, stored)
+        verb = state.question.restored(stored)
         still_open = not state.over and step.asks(state)
         # Only an answer that has waited needs checking again.
         if verb and still_open and not (self.paused.wanted and step.why_not(state, verb)):

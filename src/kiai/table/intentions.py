@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
 from kiai.contract.system import AnySystem
@@ -35,8 +34,7 @@ def _due(snapshot: Snapshot) -> Intention | None:
 def _step(system: AnySystem, state: BaseState[Any], intention: Intention) -> AnyVerb | None:
     question = state.question
     if intention.steps:
-        kind = question.verb(intention.steps[0]["verb"])
-        verb = msgspec.convert(intention.steps[0], kind) if kind else None
+        verb = question.restored(intention.steps[0])
     else:
         verb = while_waiting(Rehearsal(system, state, gm=False))
     return verb if verb and not question.why_not(state, verb) else None

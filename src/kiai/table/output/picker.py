@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
 from kiai.commands.filling import by_name, read_fields
@@ -151,8 +150,7 @@ class Picker:
 
     def _again(self) -> Iterator[Pick]:
         stored = self._snapshot.controls.last_attacks.get(self._me.character)
-        if stored and self._question.is_turn and (kind := self._question.verb(stored["verb"])):
-            verb = msgspec.convert(stored, kind)
+        if stored and self._question.is_turn and (verb := self._question.restored(stored)):
             if not self._question.why_not(self._state, verb):
                 pick = _pick_of(Course((Stride(self._rehearsal, verb),)), "attack", is_own=True)
                 yield replace(pick, title=f"Again: {pick.title}", is_a_repeat=True)

@@ -24,8 +24,9 @@ def suggest(system: AnySystem, snapshot: Snapshot, *, gm: bool) -> Suggestion | 
         return None
     state, coach = snapshot.state, system.coach
     start = Rehearsal(system, state, gm=gm)
-    if coach.lull(state, snapshot.asked) and while_waiting(Rehearsal(system, state, gm=False)):
-        return Suggestion(WAIT, coach.lull(state, snapshot.asked), "Wait until someone is in reach")
+    lull = coach.lull(state, snapshot.asked)
+    if lull and while_waiting(Rehearsal(system, state, gm=False) if gm else start):
+        return Suggestion(WAIT, lull, "Wait until someone is in reach")
     course = _advised(start)
     if state.question.why_not(state, course.strides[0].verb):
         course = Course((Stride(start, state.question.fallback(state)),))

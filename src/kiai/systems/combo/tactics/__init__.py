@@ -64,9 +64,12 @@ def _as_a_team(state: State, me: Fighter, question: Question[State]) -> AnyVerb 
     if not isinstance(question, Engaged | Targeted):
         return None
     by = question.attacker if isinstance(question, Targeted) else under_way(state).attacker
-    return APPRAISER.call_for_a_shield(
-        state, question, matchup(state, me, state.fighters[by]).worst_blow
-    )
+    foe = state.fighters[by]
+    call = APPRAISER.call_for_a_shield(state, question, matchup(state, me, foe).worst_blow)
+    if not call or purpose_of(state, me.side).guards(state, me):
+        return call
+    # The action that a shield loses would cost them a whole Greater Action.
+    return None if matchup(state, state.fighters[call.ally], foe).has_abilities else call
 
 
 def _react(state: State, me: Fighter, question: Question[State]) -> AnyVerb:

@@ -12,11 +12,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from kiai.contract.appraiser import FLAIR, likely_health, would_pierce_a_friend
+from kiai.contract.purposes import purpose_of
 from kiai.kernel.arithmetic import divide_up
 from kiai.kernel.board import spaces_between
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.combo.rules.energy import EnergyAttack, Unleash
 from kiai.systems.combo.rules.engaging import Engage, Rush, approaches
+from kiai.systems.combo.rules.turns import LESSER_ACTIONS
 from kiai.systems.combo.state import Fighter, State
 from kiai.systems.combo.tactics.appraising import APPRAISER
 from kiai.systems.combo.tactics.matchups import Attack, Matchup, matchup
@@ -59,12 +61,21 @@ class Plan(Struct, frozen=True):
 
 @lru_cache(maxsize=4096)
 def _plans(
-    pair: Matchup, away: int, foes: int, foe_hp: float, hp: int, ep: int, max_ep: int, charges: int
+    pair: Matchup,
+    away: int,
+    foes: int,
+    foe_hp: float,
+    hp: int,
+    ep: int,
+    max_ep: int,
+    charges: int,
+    time_left: float,
 ) -> tuple[Plan, ...]:
     per_dealt, per_taken = stakes(pair, hp, foe_hp)
-    actions_left, plans = hp / pair.threat, []
+    actions_left, plans = min(hp / pair.threat, time_left), []
     # EP lasts into the next fight, so one who is sure to win this one has none to spare.
-    spare_ep = 0 if foes == 1 and actions_left > _SURE_TO_WIN * foe_hp / pair.might else ep
+    is_sure = foes == 1 and time_left == inf and actions_left > _SURE_TO_WIN * foe_hp / pair.might
+    spare_ep = 0 if is_sure else ep
     for attack in pair.attacks:
         if attack.ep > max_ep:
             continue
@@ -83,11 +94,14 @@ def _plans(
 def best_plan(
     state: State, me: Fighter, foes: list[Fighter], *, walk: bool = True
 ) -> tuple[Plan, Fighter] | None:
-    best, most = None, -1.0
+    best, most, time_left = None, -1.0, inf
+    if state.script.goals:
+        time_left = LESSER_ACTIONS * (purpose_of(state, me.side).deadline - state.round)
     for foe in foes:
         pair, away = matchup(state, me, foe), spaces_between(state.rules.grid, me.at, foe.at)
+        health = likely_health(foe)
         plans = _plans(
-            pair, away, len(foes), likely_health(foe), me.hp, me.ep, me.max_ep, me.charges
+            pair, away, len(foes), health, me.hp, me.ep, me.max_ep, me.charges, time_left
         )
         if me.barred or pair.has_abilities:
             plans = _with_a_flourish(state, me, foe, plans)

@@ -74,6 +74,8 @@ class Matchup(Struct, frozen=True, kw_only=True, eq=False):
     weight: int
     evasion: int
     resistance: int
+    would_lock: bool
+    """Whether they have a stream to meet that blast with."""
 
 
 class Situation(Struct, frozen=True, gc=False):
@@ -165,6 +167,7 @@ def _matchup(
         weight=weight_of(foe)[0],
         evasion=_bonus(foe, "evasion") - edge,
         resistance=_bonus(foe, "fighting") - edge,
+        would_lock=blast.stream and any(each.stream for each in their_sheet.blasts),
     )
 
 

@@ -52,10 +52,14 @@ class _Attack(Struct, frozen=True):
 
 @lru_cache(maxsize=8192)
 def best_plan(pair: Matchup, now: Situation) -> Plan:
-    """Ki counts as the Power Ups that will make it good."""
+    """Ki counts as the Power Ups that will make it good.
+
+    No feint is spent on one who would lock beams: that ties them up, which is worth more.
+    """
     best, best_rate = Plan("none"), 0.0
     feinting = 1 / odds(pair.mind_edge, 0)
-    never_feints = feinting > _MOST_FEINTS or "feint" in now.barred or now.helpless
+    is_needless = now.helpless or pair.would_lock
+    never_feints = feinting > _MOST_FEINTS or "feint" in now.barred or is_needless
     for mach in _speeds(now):
         if (fare := KI_PER_MACH * (mach - now.mach)) > now.ki:
             break
