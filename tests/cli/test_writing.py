@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from kiai import Table, load, storing
-from kiai.cli.prompt import as_a_command
+from kiai.cli.options import as_a_command
 from kiai.errors import SaveError
 from tests.cli.running import kiai
 

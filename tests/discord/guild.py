@@ -100,12 +100,9 @@ class Guild:
 
     async def told(self):
         """One round of what the bot does after each change. Returns the messages that it adds."""
-        before, channel = (
-            {each.id for each in self.public},
-            self.dispatcher.channels[self.channel.id],
-        )
-        self._herald = self._herald or Herald(self.bot, self.dispatcher, channel.id)
-        await self._herald.catch_up(channel, self.host.room(channel.link).signal)
+        before = {each.id for each in self.public}
+        self._herald = self._herald or Herald(self.bot, self.dispatcher, self.channel.id)
+        await self._herald.visit()
         return [each for each in self.public if each.id not in before]
 
     @property

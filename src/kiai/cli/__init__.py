@@ -45,6 +45,7 @@ def kiai(
 
 app.command()(fights.play)
 app.command()(serve.serve)
+app.command()(encounters.adventures)
 app.command()(encounters.examples)
 app.command()(encounters.check)
 app.command()(fights.new)

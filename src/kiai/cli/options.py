@@ -1,5 +1,7 @@
 """The arguments and options that several commands share, and their JSON."""
 
+import re
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -59,6 +61,12 @@ def pairs(given: list[str] | None, flag: str, example: str) -> dict[str, str]:
     return {key: value for key, _, value in (pair.rpartition("=") for pair in given or ())}
 
 
+def is_an_adventure(name: str) -> bool:
+    from kiai.encounter import adventure_files
+
+    return adventure_files.is_an_adventure(name)
+
+
 def party_in(folder: str | None) -> "Party | None":
     if folder is None:
         return None
@@ -69,7 +77,12 @@ def party_in(folder: str | None) -> "Party | None":
 
 
 def load_encounter(
-    name: str, rules: list[str] | None, party: "Party | None" = None, *, or_a_sheet: bool = False
+    name: str,
+    rules: list[str] | None,
+    party: "Party | None" = None,
+    *,
+    or_a_sheet: bool = False,
+    least_sides: int = 2,
 ) -> "Encounter":
     from kiai.encounter import sheets
     from kiai.encounter.loading import find, from_tables
@@ -87,7 +100,7 @@ def load_encounter(
             )
         parsed = sheets.as_encounter(parsed, name)
         return from_tables(parsed, name, chosen, party=party, least_sides=1)
-    return from_tables(parsed, name, chosen, folder, party=party)
+    return from_tables(parsed, name, chosen, folder, party=party, least_sides=least_sides)
 
 
 def print_or_write(text: str, file: str | None) -> None:
@@ -100,3 +113,10 @@ def print_or_write(text: str, file: str | None) -> None:
 
 def print_json(value: object, **more: object) -> None:
     print(msgspec.json.encode(msgspec.to_builtins(value) | more).decode())
+
+
+def as_a_command(words: list[str]) -> str:
+    """Windows' shells take only double quotes."""
+    if not storing.WINDOWS:
+        return shlex.join(words)
+    return " ".join(word if re.fullmatch(r"[\w.:/\\-]+", word) else f'"{word}"' for word in words)

@@ -1,8 +1,6 @@
 """Play at the prompt: short lines with completion and history, or a numbered menu."""
 
 import io
-import re
-import shlex
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
@@ -11,7 +9,7 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, WordCompleter
 from prompt_toolkit.document import Document
 
-from kiai import storing
+from kiai.cli.options import as_a_command
 from kiai.cli.render.screen import Screen, menu
 from kiai.cli.session import Session
 from kiai.errors import KiaiError, Refused
@@ -24,7 +22,7 @@ _RECAP = 8  # entries, on resuming
 _FIRST_HINT = 'Type a line or a number. "help" lists all that you can type, and "quit" leaves.'
 
 
-def run_prompt(session: Session, save: str, fighter: str | None) -> None:
+def run_prompt(session: Session, save: str | None, fighter: str | None) -> None:
     """With JSON asked for, the talk goes to standard error, and the fight is printed at the end."""
     as_json = session.as_json
     session.as_json = False
@@ -33,18 +31,12 @@ def run_prompt(session: Session, save: str, fighter: str | None) -> None:
         _Prompt(session).run()
     except (KeyboardInterrupt, EOFError):
         session.screen.lines([""])
-    resume = as_a_command(["kiai", "play", save, *(("--as", fighter) if fighter else ())])
-    session.screen.to_copy(f"The fight is saved. To go on: {resume}")
+    if save:
+        resume = as_a_command(["kiai", "play", save, *(("--as", fighter) if fighter else ())])
+        session.screen.to_copy(f"The fight is saved. To go on: {resume}")
     if as_json:
         session.as_json = True
         session.show()
-
-
-def as_a_command(words: list[str]) -> str:
-    """Windows' shells take only double quotes."""
-    if not storing.WINDOWS:
-        return shlex.join(words)
-    return " ".join(word if re.fullmatch(r"[\w.:/\\-]+", word) else f'"{word}"' for word in words)
 
 
 class LineCompleter(Completer):

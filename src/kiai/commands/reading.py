@@ -61,9 +61,8 @@ class Words(Struct):
         """Read how many there are of what is named next."""
         self.skip("a", "an", "the")
         words = self.left
-        return (
-            words.pop(0) if len(words) > 1 and (words[0].isdecimal() or is_dice(words[0])) else "1"
-        )
+        is_counted = words[1:] and (words[0].replace(",", "").isdecimal() or is_dice(words[0]))
+        return words.pop(0) if is_counted else "1"
 
     def option(self, field: OneOf) -> str:
         """All the rest, as the one that it names."""

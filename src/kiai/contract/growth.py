@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from kiai.contract.signatures import KINDS, SignatureMove, learnt
 from kiai.kernel.dice import Dice, Sum
+from kiai.kernel.looks import Look
 from kiai.kernel.records import Record
 from kiai.kernel.sheets import BaseSheet, SheetT
 from kiai.names import counted
@@ -99,6 +101,8 @@ class Growth(Generic[SheetT, PricesT]):
     """Those of them that an older saga may lack, and is offered."""
     why_newer: ClassVar[str] = ""
     pursuits: ClassVar[tuple[type["Pursuit"], ...]] = ()
+    levelling: ClassVar["type[Pursuit] | None"] = None
+    """The one of those that gains a level, in a game that has levels."""
     uses_xp: ClassVar[bool] = True
     unshown: ClassVar[tuple[str, ...]] = ()
     """Derived figures that say nothing of a character who is in a saga."""
@@ -117,9 +121,9 @@ class Growth(Generic[SheetT, PricesT]):
     starting_award: ClassVar[int] = 0
     """XP that is suggested to a GM, where new characters are frail."""
 
-    def signature(self, race: str) -> str:
-        """The game's word for an attack that a new character may name."""
-        return ""
+    def signature(self, race: str, move: SignatureMove) -> dict[str, Any]:
+        """The keys that put it on a new sheet."""
+        return {"techniques": [move.for_show | {"like": KINDS[move.kind].technique}]}
 
     def budgets(self, race: str, dice: Dice) -> Sequence[Allotment]:
         return ()
@@ -127,7 +131,7 @@ class Growth(Generic[SheetT, PricesT]):
     def styles(self, race: str) -> Sequence[Style]:
         return ()
 
-    def newcomer(self, race: str, signature: str) -> dict[str, Any]:
+    def newcomer(self, race: str, look: Look) -> dict[str, Any]:
         """The keys of a new sheet, beside its name, its figures and what it has picked."""
         return {}
 
@@ -155,6 +159,10 @@ class Growth(Generic[SheetT, PricesT]):
     def raisable(self, sheet: SheetT) -> Sequence[str]:
         return ()
 
+    def needs(self, sheet: SheetT) -> Mapping[str, int]:
+        """A sound way to share out what they have to spend, among figures that can be raised."""
+        return {}
+
     def price(self, key: str, now: int, to: int, prices: PricesT) -> Cost:
         return Cost()
 
@@ -163,7 +171,7 @@ class Growth(Generic[SheetT, PricesT]):
         return ()
 
     def knows(self, sheet: SheetT) -> Iterable[str]:
-        return names_in(sheet.techniques)
+        return names_in(learnt(sheet))
 
     def tuition(self, prices: PricesT) -> Cost:
         """For anything but a form."""

@@ -16,6 +16,14 @@ ROLLED = "rolled"
 """The word that comes before real dice in a line, and their field."""
 
 
+def take_rolled(words: Words) -> Given:
+    """Any real dice, from the end of a line."""
+    if not (found := re.fullmatch(rf"(?i)(.*?),?(?:^| ){ROLLED} (\W*\d.*)", " ".join(words.left))):
+        return {}
+    words.left[:] = found[1].split()
+    return {ROLLED: found[2]}
+
+
 class Downtime(Context):
     """A saga, as far as a pursuit needs one."""
 
@@ -44,10 +52,8 @@ class Pursuit(Command[Downtime], frozen=True, kw_only=True):
     @classmethod
     def read(cls, at: Downtime, words: Words) -> Given:
         given: Given = {"who": at.take_who(words)}
-        text = words.rest()
-        if cls.dice and (found := re.fullmatch(rf"(?i)(.*?),? {ROLLED} (\W*\d.*)", text)):
-            text, given[ROLLED] = found.groups()
-        if (fields := cls.read_own(text)) is None:
+        given |= take_rolled(words) if cls.dice else {}
+        if (fields := cls.read_own(words.rest())) is None:
             raise Refused(f'Write it as "{cls.how_to_type()}".')
         return given | fields
 

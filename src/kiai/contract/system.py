@@ -184,6 +184,11 @@ class System(Hooks[StateT, FighterT]):
         return self.fighter.METERS
 
     @property
+    def skills(self) -> tuple[str, ...]:
+        """All that can be rolled."""
+        return *self.fighter.SKILLS, *self.state.power_rules.more_skills
+
+    @property
     def state_version(self) -> int:
         return len(self.migrations) + 1
 

@@ -9,21 +9,26 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from kiai.discord import standing
+from kiai.discord import saga_panel, saga_standing, standing
 from kiai.discord.channels import Channel, Post, Progress
-from kiai.discord.messages import Button, Message, Press, bold, cut, inline
-from kiai.discord.seating import answers_to, links_of
+from kiai.discord.messages import THE_SAGA, Button, Message, Press, bold, cut, inline
+from kiai.discord.saga_panel import Deed
+from kiai.discord.seating import answers_to, viewers_in
 from kiai.host.host import Access, Host
+from kiai.kernel.events import Event
+from kiai.saga.reader import SagaReader
+from kiai.saga.seats import SagaViewer
 from kiai.table.output.exports import events_of, export, in_messages, markdown
 from kiai.table.output.recap import Recap
 from kiai.table.output.report import OpenRequest, Report
 from kiai.table.output.story import Story, Told
-from kiai.table.seats import THE_GM
 
 MOST_MESSAGES = 5
 _ENTRIES_AFTER_A_FILE, _CLAIMS_SHOWN = 10, 3
 _BEFORE_STRIKING, _LONGEST_OF_A_RECAP = 1_600, 400
 _TAKEN_BACK = "The GM has taken back what last happened. The fight stands as below."
+_UNDONE = "The GM has taken back what last happened to the party."
+_CHOICES_SHOWN, _LONGEST_CHOICE, _CLAIMS_BETWEEN_FIGHTS = 6, 200, 2
 _REPLACED = "This fight's save has been replaced by another version. The story goes on from there."
 
 
@@ -80,6 +85,28 @@ class Bulletin(NamedTuple):
             list(_nudges(host, channel, view, access, unseen)),
         )
 
+    @classmethod
+    def between_fights(cls, channel: Channel, viewer: SagaViewer, saga: SagaReader) -> "Bulletin":
+        view, opening = saga.view(viewer), Button("Join in, or see your sheet", Press("saga"))
+        buttons = [each.button() for each in saga_panel.steps(view, is_fighting=False)]
+        choices = [cut(each, _LONGEST_CHOICE) for each in saga_panel.choices_in_words(view)]
+        lines = [*saga_standing.summary(saga, view), *choices[:_CHOICES_SHOWN]]
+        rows = [*saga_panel.in_buttons(buttons, Press("saga")), [opening]]
+        rows += [
+            answers_to(*each) for each in list(channel.claims.items())[:_CLAIMS_BETWEEN_FIGHTS]
+        ]
+        call = "\n".join(_claims(channel)) or "The story goes on."
+        return cls([], None, 0, 0, -1, None, (), call, Message(lines, rows), False, [])
+
+
+def party_news(is_undone: bool, events: list[Event]) -> list[Post]:
+    if not (is_undone or events):
+        return []
+    told = [line for each in events if each.kind != "detail" for line in markdown(each)]
+    posts = [*([Post(_UNDONE)] if is_undone else []), *map(Post, in_messages(told))]
+    whole = Post("Much has happened. It is in this file.", "\n".join(each.text for each in events))
+    return posts if len(posts) <= MOST_MESSAGES else [whole, posts[-1]]
+
 
 def _posts(story: Story) -> list[Post]:
     """The start of a long stretch goes in a file."""
@@ -127,9 +154,8 @@ def is_for_a_player(host: Host, channel: Channel, access: Access) -> bool:
 
 
 def _player_asked(host: Host, channel: Channel, access: Access) -> int | None:
-    fight, everyone = access.fight, access.fight.roles(THE_GM)
-    seats = links_of(channel, host.tokens).items()
-    return next((user for user, link in seats if fight.may_answer(link.viewer(everyone))), None)
+    seats = viewers_in(host, channel, access).items()
+    return next((user for user, viewer in seats if access.fight.may_answer(viewer)), None)
 
 
 def _nudges(
@@ -152,9 +178,12 @@ def _call(channel: Channel, view: Report, decider: int | None, requests: list[Op
         lines = [f"<@{decider}> {prompt}" if decider else prompt]
     for each in requests[:_CLAIMS_SHOWN]:
         lines.append(f"<@{channel.gm}>, {bold(each.name)} asks to take back a move.")
+    return "\n".join([*lines, *_claims(channel)])
+
+
+def _claims(channel: Channel) -> Iterator[str]:
     for user, claim in list(channel.claims.items())[:_CLAIMS_SHOWN]:
-        lines.append(f"<@{channel.gm}>, <@{user}> asks to play {bold(claim.name)}.")
-    return "\n".join(lines)
+        yield f"<@{channel.gm}>, <@{user}> asks to play {bold(claim.name)}."
 
 
 def status_without_names(pings: set[int]) -> tuple[str, Message]:
@@ -167,7 +196,12 @@ def status_without_names(pings: set[int]) -> tuple[str, Message]:
 def _status(channel: Channel, view: Report) -> Message:
     first, *rest = standing.pages_of(view)
     decide = Button("Look back" if view.over else "Decide", Press("panel"), "primary")
-    buttons = [decide, *([Button("Pick a fighter", Press("join"))] if not view.over else [])]
+    joining = THE_SAGA if channel.saga else Button("Pick a fighter", Press("join"))
+    buttons = [decide, *([joining] if channel.saga or not view.over else [])]
+    if view.over and channel.saga and not channel.has_gm:
+        buttons.insert(
+            0, Deed("Go on", "go on", {"step": channel.link.partition("~")[2]}, "success").button()
+        )
     buttons += [Button("Everyone", Press("fighters"))] if rest else []
     rows = [answers_to(*each) for each in list(channel.claims.items())[:_CLAIMS_SHOWN]]
     lines = [standing.heading(view), first.lstrip(), *(["There are more."] if rest else [])]

@@ -15,16 +15,18 @@ from kiai import storing
 from kiai.errors import Refused, SaveError
 
 _LINE = re.compile(r"^(### |\s*- )(.+)")
-NO_FIGHT = "There is no fight in this channel. A GM can start one with /fight."
+NO_FIGHT = "There is no fight in this channel. A GM can start one with /fight or /begin."
 
 
-class Claim(Struct, frozen=True):
+class Claim(Struct, frozen=True, omit_defaults=True):
     """Someone's wish to play a fighter, which waits for the GM."""
 
     asker: str
     character: int
     name: str
     """The fighter's, as the whole channel could see it then."""
+    member: str = ""
+    """Their key, in a channel that follows a saga."""
 
 
 class Channel(Struct, frozen=True):
@@ -39,8 +41,17 @@ class Channel(Struct, frozen=True):
     since: int
     """Discord's ids are in order of time. Every message for this fight has a later one."""
     seats: dict[int, str] = {}
-    """Each player's token."""
+    """Each player's token: for the fight or, if there is one, for the saga."""
     claims: dict[int, Claim] = {}
+    saga: str = ""
+    """The token of a saga that it follows. Its `link` is then this, or this at the open episode."""
+    saga_since: int = 0
+    """The revision after which the channel is told of that."""
+    has_gm: bool = True
+
+    @property
+    def is_between_fights(self) -> bool:
+        return self.link == self.saga
 
 
 class Post(Struct, frozen=True):
@@ -88,6 +99,8 @@ class Progress(Struct, frozen=True):
     """The moves that the GM has been asked to take back."""
     nudged: tuple[str, ...] = ()
     """The digests of those nudges that still stand, and have been sent."""
+    chronicled: tuple[str, int] | None = None
+    """A saga's token, and the revision up to which that has been told."""
 
     @property
     def all_statuses(self) -> tuple[int, ...]:
@@ -95,7 +108,7 @@ class Progress(Struct, frozen=True):
 
 
 class _Memory(Struct, frozen=True):
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
     channels: dict[int, Channel] = {}
     progress: dict[int, Progress] = {}
 
@@ -113,7 +126,7 @@ class Channels:
 
     def _change(self, change: Callable[[_Memory], _Memory]) -> None:
         with self._lock:
-            changed = change(self._memory)
+            changed = replace(change(self._memory), version=2)
             storing.write(self._path, msgspec.json.encode(changed), private=True)
             self._memory = changed
 

@@ -28,5 +28,7 @@ class Chat:
         self._timers[channel.id] = loop.call_later(SECONDS_OF_QUIET, self._wake_herald, channel)
 
     def _wake_herald(self, channel: Channel) -> None:
+        if channel.is_between_fights:  # it looks often enough by itself
+            return
         with contextlib.suppress(NoSuchLink):
             self._host.room(channel.link).notify()

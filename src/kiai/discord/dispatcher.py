@@ -11,18 +11,26 @@ from kiai.discord.bulletin import is_for_a_player
 from kiai.discord.channels import Channel, Channels
 from kiai.discord.chat import Chat
 from kiai.discord.fillings import WORDS
-from kiai.discord.messages import LATE, Message, Modal, Press, plain
+from kiai.discord.messages import IN_A_ROW, THE_SAGA, Message, Modal, Press, plain
 from kiai.discord.panel import FACES, FOR_THEM, Panel
+from kiai.discord.saga_desk import SagaDesk
+from kiai.discord.saga_panel import is_a_practice, screen_after
 from kiai.discord.seating import Seating, links_of
-from kiai.errors import AlreadyAnswered, KiaiError, Refused
+from kiai.errors import KiaiError, Refused
 from kiai.host import sagas
 from kiai.host.host import Access, Host
 from kiai.host.rate_limits import Allowance, Lane
 from kiai.host.sagas import saga_called
 from kiai.host.tokens import Link, Venue
+from kiai.library.folders import Location
+from kiai.saga.saga import Receipt
 from kiai.table.output.replies import Reply
 from kiai.table.parse.completing import completions
 from kiai.table.seats import THE_GM
+
+
+class _BetweenFights(Refused):
+    pass
 
 
 class Caller(NamedTuple):
@@ -43,6 +51,7 @@ class Dispatcher:
         self.changed = asyncio.Event()
         """Set when a channel gets a fight."""
         self._changing = asyncio.Lock()
+        self.sagas = SagaDesk(host, self.channels, self._changing)
 
     def is_gm(self, caller: Caller) -> bool:
         return caller.user in self._gms
@@ -54,29 +63,55 @@ class Dispatcher:
                 f"with --discord-gm {caller.user} to be one."
             )
 
-    def token(self, caller: Caller) -> str:
-        """Whoever has no seat sees what the channel does."""
-        channel = self.channels[caller.channel]
+    def _runs_it(self, caller: Caller) -> bool:
+        """In an adventure with no GM, whoever has begun it is a player."""
+        return self.is_gm(caller) and self.channels[caller.channel].has_gm
+
+    async def token(self, caller: Caller) -> str:
+        """Whoever has no seat sees what the channel does. Between fights, it is for practice."""
+        channel = await self.sagas.keep_up(caller.channel)
         if not (watching := self.host.tokens.find(channel.link)):
             raise Refused("This channel's fight has been closed to it. A GM can use /fight again.")
-        if self.is_gm(caller):
-            return self.host.tokens.gm_token(Venue(watching.where, watching.identity))
-        link = links_of(channel, self.host.tokens).get(caller.user)
-        return link.token if link else channel.link
+        if channel.saga and not self._runs_it(caller):
+            own = channel.seats.get(caller.user, "")
+            seat = own if self.host.tokens.find(own) else channel.saga
+            token = f"{seat}~{watching.where.name or sagas.PRACTICE}"
+        elif self._runs_it(caller):
+            token = self.host.tokens.gm_token(Venue(watching.where, watching.identity))
+        else:
+            link = links_of(channel, self.host.tokens).get(caller.user)
+            token = link.token if link else channel.link
+        if channel.is_between_fights and not self.host.is_practising(token):
+            raise _BetweenFights("No fight is on just now. /saga shows what you can do.")
+        return token
+
+    async def _saga_token(self, caller: Caller) -> str:
+        if not (await self.sagas.keep_up(caller.channel)).saga:
+            raise Refused("This channel follows no saga. A GM can bring one with /begin.")
+        return await self.sagas.token(
+            caller.channel, caller.user, caller.name, gm=self._runs_it(caller)
+        )
 
     async def panel(self, caller: Caller, here: Press, reply: Reply | None = None) -> Message:
         def draw(access: Access) -> Message:
             panel, channel = Panel(access), self.channels[caller.channel]
             if access.viewer.gm and here.subject != FOR_THEM:
                 panel.is_anothers = is_for_a_player(self.host, channel, access)
-            if question := panel.view.question:
+            if (question := panel.view.question) and not access.room.alone:
                 self.looking_at[caller.channel, caller.user] = question.id
-            return panel.message(here, reply)
+            lines, rows = panel.message(here, reply)
+            is_free = (
+                channel.saga and (panel.view.over or access.room.alone) and len(rows) < IN_A_ROW
+            )
+            return Message(lines, [*rows, [THE_SAGA]] if is_free else rows)
 
-        return await self.host.look(self.token(caller), draw)
+        try:
+            return await self.host.look(await self.token(caller), draw)
+        except _BetweenFights:
+            return await self.sagas.screen(await self._saga_token(caller), Press("saga"))
 
     async def _play(self, caller: Caller, move: Callable[[Access], Reply]) -> Message:
-        reply = await self.host.play(self.token(caller), move)
+        reply = await self.host.play(await self.token(caller), move)
         return await self.panel(caller, Press("panel"), reply)
 
     async def line(self, caller: Caller, line: str, question: int | None = None) -> Message:
@@ -87,11 +122,11 @@ class Dispatcher:
             found = completions(text, lambda starts: at.fight.next_words(at.viewer, starts))
             return [text[:start] + word for word, start in found.items()]
 
-        return await self.host.look(self.token(caller), complete)
+        return await self.host.look(await self.token(caller), complete)
 
     async def press(self, caller: Caller, id: str, typed: Mapping[str, str]) -> Message | Modal:
         """`typed` is what was filled in, if it is a modal that has been sent."""
-        press = Press.unpacked(id, self.channels[caller.channel].link)
+        press = Press.unpacked(id, (await self.sagas.keep_up(caller.channel)).link)
         if typed:
             self._refused[caller] = press.reopening, typed
         result = await self._pressed(caller, press, typed)
@@ -103,6 +138,9 @@ class Dispatcher:
     async def _pressed(
         self, caller: Caller, press: Press, typed: Mapping[str, str]
     ) -> Message | Modal:
+        if press.is_for_the_saga:
+            done = await self.sagas.pressed(await self._saga_token(caller), press, typed)
+            return await self._after(caller, press, done) if isinstance(done, Receipt) else done
         match press.action:
             case "panel":
                 return await self.panel(caller, press)
@@ -114,13 +152,27 @@ class Dispatcher:
                 return await self._play(caller, lambda access: _send(access, press, typed))
             case "join" | "claim" | "players" | "allow" | "refuse" | "unseat":
                 return await self._seat(caller, press)
-        return await self.host.look(self.token(caller), lambda at: _drawn(Panel(at), press, typed))
+        return await self.host.look(
+            await self.token(caller), lambda at: _drawn(Panel(at), press, typed)
+        )
+
+    async def _after(self, caller: Caller, press: Press, receipt: Receipt) -> Message:
+        """Whoever has just started a fight is taken to it."""
+        was, now = self.channels[caller.channel], await self.sagas.keep_up(caller.channel)
+        self.host.notify_all()
+        if is_a_practice(press) or (was.is_between_fights and not now.is_between_fights):
+            return await self.panel(caller, Press("panel"))
+        here = Press("saga", subject=screen_after(press))
+        return await self.sagas.screen(await self._saga_token(caller), here, receipt)
 
     async def _seat(self, caller: Caller, press: Press) -> Message:
         if press.action not in ("join", "claim"):
             self._check_gm(caller)
-        elif self.is_gm(caller):
+        elif self._runs_it(caller):
             raise Refused("A GM already runs everyone. Press Decide.")
+        if self.channels[caller.channel].saga:
+            token = await self._saga_token(caller)
+            return await self.sagas.seating(caller.channel, caller.user, caller.name, token, press)
 
         def work(access: Access) -> Message:
             def seating() -> Seating:
@@ -134,8 +186,9 @@ class Dispatcher:
             done = rulings[press.action](seating(), press) if press.action in rulings else ""
             return seating().players(Press("players", page=press.page), done)
 
+        token = await self.token(caller)
         async with self._changing:
-            return await self.host.play(self.token(caller), work)
+            return await self.host.play(token, work)
 
     async def start(self, caller: Caller, what: str, since: int, *, real_dice: bool) -> Message:
         self._check_gm(caller)
@@ -145,12 +198,40 @@ class Dispatcher:
                 raise Refused("A fight is under way here. Use /leave first, or another channel.")
             fight = await asyncio.to_thread(openings.fight_for, host, what, real_dice=real_dice)
             channel = Channel(caller.channel, caller.user, str(fight), "", since)
-            await host.look(host.gm_token(fight), lambda at: self._open(channel, was, at))
+            if not (was and was.saga and was.fight == str(fight.owner)):
+                await host.look(host.gm_token(fight), lambda at: self._open(channel, was, at))
         self.changed.set()
         host.notify_all()
         return await self.panel(caller, Press("panel"))
 
+    async def begin(self, caller: Caller, what: str, title: str, since: int) -> Message:
+        def follow() -> None:
+            name, is_new = openings.saga_for(self.host, what, title)
+            token = self.host.link_for(
+                name, f"channel-{caller.channel}", "A channel in Discord"
+            ).token
+            with self.host.saga_seat(token).saga.reading() as saga:
+                told = 0 if is_new else saga.revision
+            seats = was.seats if was and was.saga == token else {}
+            where = str(Location(saga=name))
+            self.channels.put(
+                Channel(caller.channel, caller.user, where, token, since, seats, {}, token, told)
+            )
+            if was and was.saga != token:
+                self._revoke(was)
+
+        self._check_gm(caller)
+        async with self._changing:
+            if (was := self.channels.find(caller.channel)) and await self._is_under_way(was):
+                raise Refused("A fight is under way here. Use /leave first, or another channel.")
+            await asyncio.to_thread(follow)
+        self.changed.set()
+        self.host.notify_all()
+        return await self.panel(caller, Press("panel"))
+
     async def _is_under_way(self, channel: Channel) -> bool:
+        if channel.is_between_fights:
+            return False
         try:
             return not await self.host.look(channel.link, lambda at: at.fight.view(at.viewer).over)
         except KiaiError:
@@ -175,6 +256,8 @@ class Dispatcher:
     def _revoke(self, channel: Channel) -> None:
         tokens, own = self.host.tokens, (channel.link, *channel.seats.values())
         tokens.revoke(*(link for link in map(tokens.find, own) if isinstance(link, Link)))
+        if channel.saga:
+            tokens.uninvite(channel.saga)
 
     async def close(self, channel: Channel) -> None:
         """Unless it has been given another fight meanwhile."""
@@ -187,11 +270,19 @@ class Dispatcher:
     async def leave(self, caller: Caller) -> Message:
         self._check_gm(caller)
         await self.close(self.channels[caller.channel])
-        text = "Kiai has left this channel. The fight is kept, and /fight brings it back."
+        text = "Kiai has left this channel. All is kept, and /fight or /begin brings it back."
         return Message([text])
 
     async def saga_line(self, caller: Caller, line: str) -> Message:
-        """A player's is for the first of their characters."""
+        """At a fight that is a saga's episode, a player's is for the first of their characters."""
+        if self.channels[caller.channel].saga or not line:
+            token = await self._saga_token(caller)
+            if not line:
+                return await self.sagas.screen(token, Press("saga"))
+            receipt = await self.host.in_saga(
+                token, lambda at: at.saga.do(line, at.viewer), plays=True
+            )
+            return await self._after(caller, Press("saga"), receipt)
 
         def give(access: Access) -> Message:
             if not (where := access.venue.where).saga:
@@ -201,7 +292,7 @@ class Dispatcher:
             receipt = saga.do(line, viewer)
             return Message(plain(*receipt.told, *receipt.notes) or ["Done."])
 
-        message = await self.host.play(self.token(caller), give)
+        message = await self.host.play(await self.token(caller), give)
         self.host.notify_all()
         return message
 
@@ -228,14 +319,4 @@ def _drawn(panel: Panel, press: Press, typed: Mapping[str, str]) -> Message | Mo
             return standing.everyone(panel.view, press.page)
         case "dice":
             return panel.roll(press)
-        case "form":
-            return panel.form(panel.filling(press), press.page)
-        case "options":
-            return panel.filling(press).options(press.field, press.page)
-        case "blank":
-            return panel.filling(press).blank(press.field)
-        case "fill":
-            return panel.form(panel.filling(press).filled(press.field, typed))
-        case "finish":
-            return panel.filling(press).finish()
-    raise AlreadyAnswered(LATE)
+    return panel.filling(press).step(press, typed, panel.terms)

@@ -1,6 +1,6 @@
 """An answer or a command that is being filled in. What has been chosen rides in its buttons."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,6 +9,8 @@ from kiai.commands.words import MAX_WORDS
 from kiai.discord.messages import (
     IN_A_MODAL,
     IN_A_ROW,
+    IN_THE_SAGA,
+    LATE,
     Action,
     Blank,
     Button,
@@ -22,7 +24,7 @@ from kiai.discord.messages import (
     in_rows,
     plain,
 )
-from kiai.errors import Refused
+from kiai.errors import AlreadyAnswered, Refused
 from kiai.kernel.offers import (
     AnyField,
     Flag,
@@ -51,11 +53,13 @@ class Filling:
     is_a_command: bool = False
     values: str = ""
     """A code for each field that has been changed, after its place, as in "0=3,2=1"."""
+    is_the_sagas: bool = False
 
     @property
     def subject(self) -> str:
         """It differs once the offer does, so an option's place never comes to mean another."""
-        return ("c" if self.is_a_command else "a") + digest(self.pick)
+        kind = IN_THE_SAGA if self.is_the_sagas else "c" if self.is_a_command else "a"
+        return kind + digest(self.pick)
 
     @property
     def _fields(self) -> tuple[AnyField, ...]:
@@ -129,7 +133,10 @@ class Filling:
         usually_set, _ = pick.fields_in_sight
         changers = [self._changer(each) for each in others]
         first = [b for b, f in zip(changers, others, strict=True) if f in usually_set][:2]
-        back = Button("Back", Press("commands" if self.is_a_command else "panel"))
+        back = Button(
+            "Back",
+            Press("saga" if self.is_the_sagas else "commands" if self.is_a_command else "panel"),
+        )
         last_row = [*self._typing(aim), *first, back]
         if not aim or not is_required(aim) or (type(aim) is Place and self._value(aim)):
             last_row.insert(0, Button(self._go_label(), self.sending, "success"))
@@ -208,8 +215,22 @@ class Filling:
         numbers = [] if value is None else value if isinstance(field, Place) else [value]
         return self._with(field, " ".join(map(str, numbers)))
 
-    def finish(self) -> Modal:
-        return Modal(self.pick.title, self.press("send"), self._last_blanks)
+    def step(
+        self, press: Press, typed: Mapping[str, str], terms: Callable[["Filling"], str]
+    ) -> Message | Modal:
+        """What one of its own buttons leads to, short of sending it."""
+        match press.action:
+            case "form":
+                return self.message(terms(self), press.page)
+            case "options":
+                return self.options(press.field, press.page)
+            case "blank":
+                return self.blank(press.field)
+            case "fill":
+                return (filled := self.filled(press.field, typed)).message(terms(filled))
+            case "finish":
+                return Modal(self.pick.title, self.press("send"), self._last_blanks)
+        raise AlreadyAnswered(LATE)
 
 
 def _has_choices(field: AnyField) -> bool:

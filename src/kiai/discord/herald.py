@@ -9,14 +9,15 @@ import contextlib
 import io
 import sys
 import traceback
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
 from typing import Any
 
 import discord
 from msgspec.structs import replace
 
 from kiai.discord import wire
-from kiai.discord.bulletin import Bulletin, Nudge, status_without_names
+from kiai.discord.bulletin import Bulletin, Nudge, party_news, status_without_names
 from kiai.discord.channels import Channel, Post, Progress
 from kiai.discord.dispatcher import Dispatcher
 from kiai.discord.messages import Message, digest
@@ -24,11 +25,12 @@ from kiai.errors import KiaiError, NoSuchLink, SaveError
 from kiai.host.rate_limits import Lane
 from kiai.host.rooms import Signal
 from kiai.names import listed
+from kiai.saga.seats import SPECTATOR, SagaViewer
 
 SECONDS_TO_GATHER = 0.8
 """What happens within that time of a move is told together with it."""
 SECONDS_AFTER_A_FAILURE, _LONGEST_PAUSE = 2, 60
-_SECONDS_BETWEEN_VISITS = 60
+_SECONDS_BETWEEN_VISITS, _SECONDS_IN_A_SAGA = 60, 5
 _MESSAGES_SEARCHED, _POSTS_REMEMBERED = 1_000, 30
 _UNKNOWN_CHANNEL = 10_003
 _BLOCKED_BY_A_FILTER = 200_000, 200_001, 240_000
@@ -55,16 +57,27 @@ class Herald:
         failures = 0
         while channel := self._dispatcher.channels.find(self._id):
             try:
-                room = self._dispatcher.host.room(channel.link)
-                await self.catch_up(channel, signal := room.signal)
+                wait = await self.visit()
                 failures = 0
                 self._trouble = ""
-                await room.wait(signal, _SECONDS_BETWEEN_VISITS)
+                await wait()
                 await asyncio.sleep(SECONDS_TO_GATHER)
             except Exception as error:
                 await self._after(error, channel)
                 await asyncio.sleep(min(SECONDS_AFTER_A_FAILURE << failures, _LONGEST_PAUSE))
                 failures = min(failures + 1, 10)
+
+    async def visit(self) -> Callable[[], Awaitable[None]]:
+        """Tell the channel all that is new. Returns a way to wait for more."""
+        channel = await self._dispatcher.sagas.keep_up(self._id)
+        if channel.is_between_fights:
+            await self.catch_up(channel, Signal())
+            return partial(asyncio.sleep, SECONDS_TO_GATHER)
+        room = self._dispatcher.host.room(channel.link)
+        await self.catch_up(channel, signal := room.signal)
+        return partial(
+            room.wait, signal, _SECONDS_IN_A_SAGA if channel.saga else _SECONDS_BETWEEN_VISITS
+        )
 
     async def _after(self, error: Exception, channel: Channel) -> None:
         if getattr(error, "code", 0) == _UNKNOWN_CHANNEL or isinstance(error, NoSuchLink):
@@ -96,8 +109,15 @@ class Herald:
             await self._note(last=channel.since)
         if self._is_in_doubt:
             await self._look_for_the_last_message(channel)
+        if channel.saga:
+            await self._note(**await self._lane.run(lambda: self._of_the_party(channel)))
         if (was := self._told).link != channel.link:
-            self._told = Progress(outbox=was.outbox, last=was.last, outdated=was.all_statuses)
+            kept_too = {
+                "last": was.last,
+                "outdated": was.all_statuses,
+                "chronicled": was.chronicled,
+            }
+            self._told = replace(Progress(outbox=was.outbox), **kept_too)
         news = await self._lane.run(lambda: self._read(channel, signal))
         kept = news.revision if news.taken_back_to is None else news.taken_back_to
         await self._note(
@@ -114,7 +134,30 @@ class Herald:
         await self._delete_outdated()
         await self._nudge(news.nudges)
 
+    def _of_the_party(self, channel: Channel) -> dict[str, Any]:
+        """The end of an episode that has been closed comes before what followed from it."""
+        host, told, posts = self._dispatcher.host, self._told, list[Post]()
+        if told.link != channel.link and told.link.startswith(f"{channel.saga}~"):
+            with contextlib.suppress(NoSuchLink), host.seated(told.link) as access:
+                last = Bulletin.of(host, replace(channel, seats={}), told, access)
+                told = replace(told, revision=last.revision, fingerprint=last.fingerprint)
+                posts += last.posts
+        with host.saga_seat(channel.saga).saga.reading() as saga:
+            token, revision = told.chronicled or ("", 0)
+            since = revision if token == channel.saga else channel.saga_since
+            posts += party_news(*saga.since(since, SagaViewer(SPECTATOR)))
+        chronicled, outbox = (channel.saga, saga.revision), (*told.outbox, *posts)
+        return {
+            "chronicled": chronicled,
+            "outbox": outbox,
+            "revision": told.revision,
+            "fingerprint": told.fingerprint,
+        }
+
     def _read(self, channel: Channel, signal: Signal) -> Bulletin:
+        if channel.is_between_fights:
+            with self._dispatcher.host.saga_seat(channel.saga).saga.reading() as saga:
+                return Bulletin.between_fights(channel, SagaViewer(SPECTATOR), saga)
         with self._dispatcher.host.seated(channel.link) as access:
             signal.quiet_at = access.room.now(access.fight)
             return Bulletin.of(self._dispatcher.host, channel, self._told, access)

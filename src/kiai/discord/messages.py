@@ -23,8 +23,17 @@ Action: TypeAlias = Literal[
     "panel", "commands", "story", "fighters", "barred", "line", "dice", "rolled",
     "form", "options", "blank", "fill", "finish", "send",
     "join", "claim", "players", "allow", "refuse", "unseat",
+    "saga", "deed", "name", "named",
 ]  # fmt: skip
-_OPENS: dict[Action, Action] = {"rolled": "dice", "fill": "blank", "send": "finish"}
+_OPENS: dict[Action, Action] = {
+    "rolled": "dice",
+    "fill": "blank",
+    "send": "finish",
+    "named": "name",
+}
+_OF_A_FORM = "form", "options", "blank", "fill", "finish", "send"
+IN_THE_SAGA = "s"
+"""The start of the subject of a form that is a saga's."""
 
 
 def digest(thing: object) -> str:
@@ -46,17 +55,27 @@ class Press(NamedTuple):
         """The press that opens the modal which this one sends."""
         return self._replace(action=_OPENS[self.action])
 
+    @property
+    def is_for_the_saga(self) -> bool:
+        is_its_form = self.action in _OF_A_FORM and self.subject.startswith(IN_THE_SAGA)
+        return is_its_form or self.action in ("saga", "deed", "name", "named")
+
+    def _bound_to(self, link: str) -> str:
+        """A saga's buttons outlast its episodes."""
+        return digest(link.partition("~")[0] if self.is_for_the_saga else link)
+
     def packed(self, link: str) -> str:
-        if len(id := "|".join(map(str, (digest(link), *self)))) > LONGEST_ID:
+        if len(id := "|".join(map(str, (self._bound_to(link), *self)))) > LONGEST_ID:
             raise Refused("That is more than a button can hold. Type it with /do instead.")
         return id
 
     @classmethod
     def unpacked(cls, id: str, link: str) -> Self:
         fight, *parts = id.split("|")
-        if fight != digest(link):
+        press = msgspec.convert(parts, cls, strict=False)
+        if press.packed(link).partition("|")[0] != fight:
             raise AlreadyAnswered("That button is from an earlier fight. Nothing has changed.")
-        return msgspec.convert(parts, cls, strict=False)
+        return press
 
 
 class Button(NamedTuple):
@@ -67,7 +86,7 @@ class Button(NamedTuple):
     """Only a dropdown shows it."""
 
 
-BACK = Button("Back", Press("panel"))
+BACK, THE_SAGA = Button("Back", Press("panel")), Button("The saga", Press("saga"))
 
 
 class Dropdown(NamedTuple):

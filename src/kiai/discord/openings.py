@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kiai.encounter import files
+from kiai.encounter.adventure_files import bundled_adventure, bundled_adventures, bundled_plot
 from kiai.encounter.loading import bundled
 from kiai.errors import KiaiError, Refused
 from kiai.host.host import Host
@@ -13,6 +14,7 @@ from kiai.library import drafts
 from kiai.library.folders import ENCOUNTERS, FIGHTS, SAGAS, Location
 from kiai.library.shelves import SHELVES
 from kiai.names import fold, has_words, listed, quoted
+from kiai.systems import SYSTEMS
 
 _MOST = 25
 
@@ -67,10 +69,42 @@ def fight_for(host: Host, typed: str, *, real_dice: bool) -> Location:
         case ["encounter", name]:
             draft = drafts.at(host.data, where := Location.read(name))
             return host.start_draft(where, draft, real_dice=real_dice)
-    if not (found := openings(host, typed)):
+    return fight_for(host, _the_one(openings(host, typed), typed).key, real_dice=real_dice)
+
+
+def _the_one(found: list[Opening], typed: str) -> Opening:
+    if not found:
         raise Refused(f"Nothing is called {quoted(typed)}. Choose from the list as you type.")
     named = (str, lambda each: each.key.partition(" ")[2])
     found = [each for each in found if any(fold(n(each)) == fold(typed) for n in named)] or found
     if len(found) > 1:
         raise Refused(f"Which one: {listed(map(str, found[:5]), 'or')}? Choose from the list.")
-    return fight_for(host, found[0].key, real_dice=real_dice)
+    return found[0]
+
+
+def beginnings(host: Host, words: str) -> list[Opening]:
+    """The adventures, a new saga of each game, and the sagas that there are."""
+    plots = {name: bundled_plot(name)[1].title for name in bundled_adventures().entries}
+    sagas = host.catalog.listing(SHELVES[SAGAS], _MOST, words).items
+    found = [
+        *(
+            Opening(title, "an adventure, with no GM", f"adventure {name}")
+            for name, title in plots.items()
+        ),
+        *(Opening(each.title, "a new saga", f"new {id}") for id, each in SYSTEMS.entries.items()),
+        *(Opening(each.summary.title, each.summary.status, f"saga {each.file}") for each in sagas),
+        *(Opening(title, "run it as GM", f"run {name}") for name, title in plots.items()),
+    ]
+    return [each for each in found if has_words(f"{each} {each.key}", words)][:_MOST]
+
+
+def saga_for(host: Host, typed: str, title: str) -> tuple[str, bool]:
+    """Its name, and whether it is new."""
+    match typed.split(" ", 1):
+        case ["saga", name]:
+            return saga_called(host.data, name).folder.name, False
+        case ["new", system] if system in SYSTEMS.entries:
+            return host.start_saga(SYSTEMS[system], title), True
+        case ["adventure" | "run" as how, name] if name in bundled_adventures().entries:
+            return host.start_adventure(bundled_adventure(name), has_gm=how == "run"), True
+    return saga_for(host, _the_one(beginnings(host, typed), typed).key, title)

@@ -68,10 +68,9 @@ class Panel:
                 return replace(each, values=press.values)
         raise AlreadyAnswered(LATE)
 
-    def form(self, filling: Filling, page: int = 0) -> Message:
+    def terms(self, filling: Filling) -> str:
         picker = None if filling.is_a_command else self._picker
-        terms = picker.terms(filling.pick.offer.verb, filling.fields()) if picker else ""
-        return filling.message(terms, page)
+        return picker.terms(filling.pick.offer.verb, filling.fields()) if picker else ""
 
     def message(self, here: Press, reply: Reply | None = None) -> Message:
         """After what the viewer has just done, if anything."""

@@ -16,7 +16,9 @@ from kiai.discord.messages import (
     plain,
 )
 from kiai.errors import AlreadyAnswered, NoSuchLink, Refused
-from kiai.host.tokens import Link, Tokens, Venue
+from kiai.host import sagas
+from kiai.host.host import Access, Host
+from kiai.host.tokens import Link, Tokens, Venue, ViaSaga
 from kiai.table.reader import Reader, Role
 from kiai.table.seats import THE_GM, Viewer
 
@@ -28,6 +30,18 @@ def links_of(channel: Channel, tokens: Tokens) -> dict[int, Link]:
     """Each player's, unless it has been revoked."""
     found = {user: tokens.find(token) for user, token in channel.seats.items()}
     return {user: link for user, link in found.items() if isinstance(link, Link)}
+
+
+def viewers_in(host: Host, channel: Channel, access: Access) -> dict[int, Viewer]:
+    """Each player's seat at the channel's fight."""
+    everyone, found = access.fight.roles(THE_GM), {}
+    for user, token in channel.seats.items():
+        match host.tokens.find(token):
+            case Link() as own:
+                found[user] = own.viewer(everyone)
+            case ViaSaga(link=link) if not access.room.alone:
+                found[user] = sagas.in_episode(host.data, ViaSaga(access.venue.where, link))
+    return found
 
 
 class Seating:
@@ -65,26 +79,16 @@ class Seating:
     def claim(self, user: int, name: str, key: str) -> Message:
         if not (role := self._in_sight().get(key)):
             raise AlreadyAnswered(LATE)
-        claim, claims = Claim(name, role.id, role.name), self._channel.claims
         if role in self._runs(user):
             raise AlreadyAnswered(f"You already play {role.name}.")
-        if claims.get(user) == claim:
-            raise AlreadyAnswered("You have asked already. Nothing has changed.")
-        if user not in claims and len(claims) >= MOST_CLAIMS:
-            raise Refused("Too many are waiting for the GM's answer. Try again later.")
+        channel = claimed(self._channel, user, Claim(name, role.id, role.name))
         self._link_with(role, user, name)  # which refuses two sides
-        self._channels.put(replace(self._channel, claims=claims | {user: claim}))
+        self._channels.put(channel)
         return Message([f"The GM has been asked to let you play {bold(role.name)}."])
-
-    def _settled(self, press: Press) -> tuple[Claim, Channel]:
-        claims = dict(self._channel.claims)
-        if not (claim := claims.pop(press.at, None)) or digest(claim) != press.subject:
-            raise AlreadyAnswered("That has been answered, or changed. Nothing has changed now.")
-        return claim, replace(self._channel, claims=claims)
 
     def allow(self, press: Press) -> str:
         """A fighter has one player in a channel, so any other loses them."""
-        claim, channel = self._settled(press)
+        claim, channel = settled(self._channel, press)
         user = press.at
         role = self._in_sight().get(digest(claim.name))
         if not role or role.id != claim.character:
@@ -102,7 +106,7 @@ class Seating:
         return f"{claim.asker} now plays {claim.name}.{ousted}"
 
     def refuse(self, press: Press) -> str:
-        claim, channel = self._settled(press)
+        claim, channel = settled(self._channel, press)
         self._channels.put(channel)
         return f"{claim.asker} does not get {claim.name}."
 
@@ -124,6 +128,21 @@ class Seating:
         if not buttons:
             lines.append("Nobody here plays yet. Players press **Pick a fighter**.")
         return Message(lines, [*dropdown("Allow, refuse or unseat", buttons, here), [BACK]])
+
+
+def claimed(channel: Channel, user: int, claim: Claim) -> Channel:
+    if channel.claims.get(user) == claim:
+        raise AlreadyAnswered("You have asked already. Nothing has changed.")
+    if user not in channel.claims and len(channel.claims) >= MOST_CLAIMS:
+        raise Refused("Too many are waiting for the GM's answer. Try again later.")
+    return replace(channel, claims=channel.claims | {user: claim})
+
+
+def settled(channel: Channel, press: Press) -> tuple[Claim, Channel]:
+    claims = dict(channel.claims)
+    if not (claim := claims.pop(press.at, None)) or digest(claim) != press.subject:
+        raise AlreadyAnswered("That has been answered, or changed. Nothing has changed now.")
+    return claim, replace(channel, claims=claims)
 
 
 def answers_to(user: int, claim: Claim) -> list[Button]:

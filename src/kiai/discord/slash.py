@@ -14,7 +14,7 @@ from kiai.dice import rolling
 from kiai.dice.notation import MAX_LENGTH
 from kiai.discord.dispatcher import Dispatcher
 from kiai.discord.messages import IN_A_DROPDOWN, LONGEST_ID, Message, Press, bold, cut, plain
-from kiai.discord.openings import openings
+from kiai.discord.openings import beginnings, openings
 from kiai.discord.replying import Replying, Work, caller_of, check_can_post
 from kiai.encounter import reference
 from kiai.errors import KiaiError, Refused
@@ -61,6 +61,27 @@ def add_commands(tree: app_commands.CommandTree[discord.Client], dispatcher: Dis
         return await _choices(asyncio.to_thread(find)) if dispatcher.is_gm(caller_of(asked)) else []
 
     @tree.command()
+    @describe(what="An adventure, a new saga, or a saga that you have", title="For a new saga")
+    async def begin(
+        asked: Interaction, what: Range[str, 1, 200], title: Range[str, 1, 200] = ""
+    ) -> None:
+        """Play an adventure or a saga in this channel. For whoever runs this Kiai."""
+
+        async def start() -> Message:
+            if dispatcher.is_gm(caller := caller_of(asked)):
+                await check_can_post(asked)
+            return await dispatcher.begin(caller, what, title, asked.id)
+
+        await reply(asked, start())
+
+    @begin.autocomplete("what")
+    async def stories(asked: Interaction, words: str) -> list[Choice[str]]:
+        def find() -> list[tuple[str, str]]:
+            return [(str(each), each.key) for each in beginnings(dispatcher.host, words)]
+
+        return await _choices(asyncio.to_thread(find)) if dispatcher.is_gm(caller_of(asked)) else []
+
+    @tree.command()
     async def leave(asked: Interaction) -> None:
         """Stop telling the fight in this channel. It is kept. For a GM."""
         await reply(asked, dispatcher.leave(caller_of(asked)))
@@ -90,8 +111,8 @@ def add_commands(tree: app_commands.CommandTree[discord.Client], dispatcher: Dis
 
     @tree.command()
     @describe(line='Such as "record 10", "raise strength" or "help"')
-    async def saga(asked: Interaction, line: Range[str, 1, MAX_LINE]) -> None:
-        """Type a line for the saga that this channel's fight belongs to."""
+    async def saga(asked: Interaction, line: Range[str, 1, MAX_LINE] = "") -> None:
+        """Your sheet and all that you can do in this channel's saga, or type a line for it."""
         await reply(asked, dispatcher.saga_line(caller_of(asked), line), line)
 
     @tree.command()
@@ -107,7 +128,8 @@ def add_commands(tree: app_commands.CommandTree[discord.Client], dispatcher: Dis
     @describe(of='Such as 3d6, "4D+2B beats 5D", "3d6 at least 12" or "punch bloggins"')
     async def odds(asked: Interaction, of: Range[str, 1, MAX_LENGTH]) -> None:
         """The exact odds of dice, or an attack's chance. Only you see it."""
-        if dispatcher.channels.find((caller := caller_of(asked)).channel):
+        channel = dispatcher.channels.find((caller := caller_of(asked)).channel)
+        if channel and not channel.is_between_fights:
             work = dispatcher.line(caller, f"odds {of}")
         else:
             work = dispatcher.for_anyone.run(lambda: _odds_of(of))
@@ -123,7 +145,7 @@ def add_commands(tree: app_commands.CommandTree[discord.Client], dispatcher: Dis
             systems = [SYSTEMS.find(game)] if game else list(SYSTEMS.entries.values())
             with contextlib.suppress(KiaiError):
                 if not game:
-                    token = dispatcher.token(caller_of(asked))
+                    token = await dispatcher.token(caller_of(asked))
                     systems = [await dispatcher.host.look(token, lambda at: at.fight.system)]
             return await dispatcher.for_anyone.run(lambda: _rulings(words, systems))
 

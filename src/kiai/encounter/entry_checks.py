@@ -48,7 +48,7 @@ def vocabulary(system: AnySystem, powers: Powers, what: str) -> list[str]:
         case "rolls":
             return [EVERY_ROLL, *system.rolls]
         case "skills":
-            return [*fighter.SKILLS, *power_rules.more_skills]
+            return list(system.skills)
         case "covers":
             return list(power_rules.covers)
         case "verbs":

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from copy import copy
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
@@ -38,11 +39,17 @@ class Encounter(StartingPoint):
     ) -> None:
         super().__init__(system, state)
         self.setup, self._folder = setup, folder
+        self._picture: bytes | None = None
+
+    def pictured(self, backdrop: bytes | None) -> "Encounter":
+        """With the backdrop that it had when it was read from its folder."""
+        (twin := copy(self))._picture = backdrop
+        return twin
 
     def backdrop(self) -> bytes | None:
         """The GM's own picture, encoded again, if it names one."""
-        if not (name := self.setup.scene.picture):
-            return None
+        if self._picture or not (name := self.setup.scene.picture):
+            return self._picture
         if not self._folder:
             raise Refused(f'The backdrop "{name}" is a file, and this encounter has no folder.')
         return backdrop_from(
@@ -97,6 +104,21 @@ def from_tables(
         refusal = EncounterError("\n".join(f"{label}: {problem}" for problem in problems))
         refusal.problems = problems
         raise refusal from None
+
+
+def from_what_applies(tables: dict[str, Any], label: str, party: Party | None = None) -> Encounter:
+    """For an encounter that has lost fighters: a goal or a cue that names one is left out."""
+    while True:
+        try:
+            return from_tables(tables, label, party=party)
+        except EncounterError as error:
+            paths = {each.path[:2] for each in error.problems}
+            if not (kinds := {path[0] for path in paths if path[1:]} & {"goal", "cue"}):
+                raise
+            tables = tables | {
+                kind: [each for n, each in enumerate(tables[kind]) if (kind, n) not in paths]
+                for kind in map(str, kinds)
+            }
 
 
 def _read(

@@ -96,7 +96,11 @@ def changed(encounter: Encounter, changes: Iterable[Adjustment]) -> Encounter:
 
 
 def as_a_file(encounter: Encounter, party: Party | None = None) -> str:
-    """It needs no other file. Whatever a party has brought is left out, to be brought afresh."""
+    return tomli_w.dumps(standing_alone(encounter, party))
+
+
+def standing_alone(encounter: Encounter, party: Party | None = None) -> dict[str, Any]:
+    """Its tables, which name no sheet. Whatever a party has brought is left out."""
     tables = as_written(encounter.setup)
     if party:
         tables["fighter"] = party.taken_from(tables["fighter"])
@@ -105,4 +109,4 @@ def as_a_file(encounter: Encounter, party: Party | None = None) -> str:
         tables["rules"] = {key: each for key, each in ours.items() if sagas[key] != each}
         for kind, theirs in party.tables.items():
             tables[kind] = [each for each in tables.get(kind, ()) if each not in theirs]
-    return tomli_w.dumps({"system": encounter.system.id} | {k: v for k, v in tables.items() if v})
+    return {"system": encounter.system.id} | {key: each for key, each in tables.items() if each}

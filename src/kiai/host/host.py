@@ -14,14 +14,16 @@ from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
 from kiai import storing
+from kiai.contract.system import AnySystem
+from kiai.encounter.adventures import Adventure
 from kiai.encounter.loading import Encounter
 from kiai.errors import NoSuchLink, SaveError
-from kiai.host import sagas
+from kiai.host import sagas, sizing
 from kiai.host.jobs import Jobs
 from kiai.host.rate_limits import Allowance, Visitor
 from kiai.host.rooms import Room, Signal
 from kiai.host.sagas import SagaSeat
-from kiai.host.tokens import GMsLink, Link, Tokens, Venue, ViaSaga
+from kiai.host.tokens import GMsLink, Link, SagaLink, Tokens, Venue, ViaSaga
 from kiai.library import portraits
 from kiai.library.catalog import Catalog
 from kiai.library.drafts import Draft
@@ -32,10 +34,13 @@ from kiai.library.folders import (
     Location,
     save_at,
     subfolder,
+    unused_saga,
     unused_save,
 )
 from kiai.library.trash import Restored
+from kiai.saga.lineup import EVERYONE, Lineup
 from kiai.saga.reader import SagaReader
+from kiai.saga.saga import Saga
 from kiai.table.reader import Reader, SharedReads
 from kiai.table.seats import THE_GM, Viewer
 from kiai.table.table import Table
@@ -103,6 +108,13 @@ class Access(NamedTuple):
     """Whether they hold the key to all of this Kiai, and may use what is kept beside the fight."""
 
 
+def _room_for(link: Link | GMsLink | ViaSaga) -> tuple[Location, str | None]:
+    """Each player practises in a room of their own."""
+    if isinstance(link, ViaSaga) and link.where.name == sagas.PRACTICE:
+        return link.where, link.link.player
+    return link.where, None
+
+
 class Host:
     def __init__(self, data: Path, doors: Doors) -> None:
         self.data = data
@@ -113,7 +125,7 @@ class Host:
         self.waiting = Counter[str]()
         """How many requests each browser has waiting for news."""
         self.catalog = Catalog(data)
-        self._rooms: dict[Location, Room] = {}
+        self._rooms: dict[tuple[Location, str | None], Room] = {}
         self._visitors: dict[str, Visitor] = {}
         self._strangers = Visitor(Allowance())
         self._starting = threading.Lock()
@@ -135,7 +147,9 @@ class Host:
                 portraits.hand_out(self.data, table)
         return Location(path.stem)
 
-    def start_draft(self, where: Location, draft: Draft, *, real_dice: bool = False) -> Location:
+    def start_draft(
+        self, where: Location, draft: Draft, *, real_dice: bool = False, lineup: Lineup = EVERYONE
+    ) -> Location:
         """One that is in a saga becomes its next episode."""
         if not where.saga:
             return self.start(draft.encounter(), real_dice=real_dice)
@@ -144,8 +158,44 @@ class Host:
             real_dice=["everyone"] if real_dice else [],
             source=where.name,
             prepare=partial(portraits.hand_out, self.data),
+            lineup=lineup,
         )
         return Location(save.stem, where.saga)
+
+    def start_saga(self, system: AnySystem, title: str) -> str:
+        """Returns its name."""
+        return Saga.new(
+            unused_saga(self.data, title), system, title or "An untitled saga"
+        ).folder.name
+
+    def start_adventure(self, adventure: Adventure, *, has_gm: bool) -> str:
+        """Returns the name of its saga."""
+        folder = unused_saga(self.data, adventure.plot.title)
+        return Saga.for_an_adventure(folder, adventure, has_gm=has_gm).folder.name
+
+    def link_for(self, saga: str, player: str, note: str = "") -> SagaLink:
+        """The one that they have, or else a new one."""
+        identity = self.venue(Location(saga=saga)).identity
+        with self._starting:
+            for link in self.tokens.players_of(saga, identity):
+                if link.player == player:
+                    return link
+            self.tokens.invite(link := SagaLink(saga, player, identity=identity, note=note))
+        return link
+
+    def practise(self, seat: SagaSeat, partner: str) -> str:
+        """Returns the token of a fight that takes the place of that player's last such."""
+        with seat.saga.reading() as saga:
+            table, viewer = saga.spar(seat.viewer, partner)
+        link = self._link(token := f"{seat.token}~{sagas.PRACTICE}")
+        open_episode = partial(sagas.open_episode, self.data, link.where)
+        self._rooms[_room_for(link)] = Room(link.where, table, open_episode, viewer)
+        self.room(token)  # a visit, so that it is not swept away before its page opens
+        return token
+
+    def is_practising(self, token: str) -> bool:
+        room = self._rooms.get(_room_for(self._link(token)))
+        return bool(room and room.alone)
 
     def has_fight(self, where: Location) -> bool:
         return os.path.lexists(save_at(self.data, where))
@@ -189,11 +239,13 @@ class Host:
 
     def room(self, token: str) -> Room:
         """It touches no file, so it cannot be held up by one."""
-        where = self._link(token).where
-        if not (room := self._rooms.get(where)):
+        where, practising = key = _room_for(self._link(token))
+        if not (room := self._rooms.get(key)):
+            if practising is not None:
+                raise NoSuchLink
             table = Table.at(save_at(self.data, where))
             room = Room(where, table, partial(sagas.open_episode, self.data, where))
-            room = self._rooms.setdefault(where, room)
+            room = self._rooms.setdefault(key, room)
         room.visited_at = time.monotonic()
         return room
 
@@ -215,14 +267,14 @@ class Host:
     @contextmanager
     def seated(self, token: str, shared: SharedReads | None = None) -> Iterator[Access]:
         link, room = self._link(token), self.room(token)
-        if not self.has_fight(where := room.where):
+        if not (self.has_fight(where := room.where) or room.alone):
             raise NoSuchLink
         with room.table.reading(shared) as fight:
             venue = self.venue(where) if where.saga else Venue(where, fight.identity)
             if venue.identity != link.identity:
                 raise NoSuchLink
             if isinstance(link, ViaSaga):
-                viewer = sagas.in_episode(self.data, link)
+                viewer = room.alone or sagas.in_episode(self.data, link)
             else:
                 viewer = link.viewer(fight.roles(THE_GM))
             is_the_hosts = self.tokens.is_gm(KEY_SHOWN.get())
@@ -231,10 +283,26 @@ class Host:
             is_the_gms = isinstance(link, GMsLink)
             yield Access(token, room, viewer, is_the_gms, fight, venue, table, is_the_hosts)
 
+    def saga_seat(self, token: str) -> SagaSeat:
+        return sagas.seat(self.data, self.tokens, self.jobs, token)
+
     async def in_saga(self, token: str, work: Callable[[SagaSeat], T], *, plays: bool = False) -> T:
+        def seated() -> T:
+            done = work(seat := self.saga_seat(token))
+            if plays:
+                sizing.begin(self.jobs, seat.saga)
+            return done
+
         visitor = self.visitor(token)
-        lane = visitor.playing if plays else visitor.looking
-        return await lane.run(lambda: work(sagas.seat(self.data, self.tokens, token)))
+        return await (visitor.playing if plays else visitor.looking).run(seated)
+
+    async def export_from_saga(self, token: str, work: Callable[[SagaSeat, SagaReader], T]) -> T:
+        def export() -> T:
+            seat = self.saga_seat(token)
+            with seat.saga.reading() as saga:
+                return work(seat, saga)
+
+        return await self.visitor(token).exporting.run(export)
 
     async def read_saga(self, token: str, work: Callable[[SagaSeat, SagaReader], T]) -> T:
         def read(seat: SagaSeat) -> T:

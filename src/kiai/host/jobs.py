@@ -39,6 +39,7 @@ class Job(Generic[T]):
         self.so_far = ""
         self.result: T | None = None
         self.error, self.is_stopping, self.is_running = "", False, True
+        self.ended = threading.Event()
         self.beats = 0
         """It goes up whenever there is something new to show."""
         self.looked_at, self._estimated_at = time.monotonic(), -math.inf
@@ -72,6 +73,7 @@ class Job(Generic[T]):
             self.error = "The simulation failed. The terminal has the details."
             traceback.print_exc()
         self.is_running, self.beats = False, self.beats + 1
+        self.ended.set()
 
     def _note(self, trial: Trial) -> None:
         self.label, self.done, self.total = trial.label, trial.fights, trial.needed
@@ -128,14 +130,19 @@ class Jobs:
             job.is_stopping = True
 
     def forecast(
-        self, name: str, subject: object, plan: Callable[[Simulator], T], within: float
+        self,
+        name: str,
+        subject: object,
+        plan: Callable[[Simulator], T],
+        within: float,
+        patience: float = SECONDS_UNWATCHED,
     ) -> Job[T]:
         """The one of that name goes on if it is of the same subject, and otherwise ends."""
         with self._lock:
             job = self._forecasts.pop(name, None)
             if not job or job.subject != subject or job.is_stopping or job.error:
                 self._end(job)
-                job = self._begin(Job(subject, plan, within, SECONDS_UNWATCHED))
+                job = self._begin(Job(subject, plan, within, patience))
             self._forecasts[name], job.looked_at = job, time.monotonic()
             if len(self._forecasts) > _MOST_KEPT:
                 self._end(self._forecasts.pop(next(iter(self._forecasts))))

@@ -58,7 +58,15 @@ class Signal(asyncio.Event):
 
 
 class Room:
-    def __init__(self, where: Location, table: Table, open_episode: Callable[[], str]) -> None:
+    def __init__(
+        self,
+        where: Location,
+        table: Table,
+        open_episode: Callable[[], str],
+        alone: Viewer | None = None,
+    ) -> None:
+        self.alone = alone
+        """The one seat at a practice fight."""
         self._open_episode = open_episode
         self.where = where
         self.table = table

@@ -1,17 +1,26 @@
 """Who a token is in a saga, and in each of its episodes."""
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from kiai.errors import NoSuchLink
+from kiai.host import sizing
+from kiai.host.jobs import Jobs
 from kiai.host.tokens import GMsLink, Link, Tokens, Venue, ViaSaga
 from kiai.library.folders import Location, saga_folder, save_at
 from kiai.saga.episode import Episode
 from kiai.saga.saga import Saga
 from kiai.saga.seats import SagaViewer
+from kiai.sim.sizing import Sizer, sized
 from kiai.table.seats import Viewer
 from kiai.table.table import Table
+
+PRACTICE = "practice"
+"""In a token, it stands where an episode would. No episode has such a name."""
+THE_HOST = "host"
+"""The player who has started an adventure from the first page."""
 
 
 class SagaSeat(NamedTuple):
@@ -28,10 +37,10 @@ class SagaSeat(NamedTuple):
         return f"{self.token}~{episode.stem}"
 
 
-def saga_called(data: Path, name: str) -> Saga:
+def saga_called(data: Path, name: str, sizer: Sizer = sized) -> Saga:
     if not os.path.lexists(folder := saga_folder(data, name)):
         raise NoSuchLink
-    return Saga(folder)
+    return Saga(folder, sizer=sizer)
 
 
 def identity_of(data: Path, where: Location) -> str:
@@ -44,7 +53,7 @@ def identity_of(data: Path, where: Location) -> str:
         return fight.identity
 
 
-def seat(data: Path, tokens: Tokens, token: str) -> SagaSeat:
+def seat(data: Path, tokens: Tokens, jobs: Jobs, token: str) -> SagaSeat:
     match link := tokens.find(token):
         case ViaSaga():
             viewer = SagaViewer(link.link.player)
@@ -56,7 +65,8 @@ def seat(data: Path, tokens: Tokens, token: str) -> SagaSeat:
     if where.name or not where.saga or identity_of(data, where) != link.identity:
         raise NoSuchLink
     own = link.link.token if isinstance(link, ViaSaga) else token
-    return SagaSeat(own, where.saga, saga_called(data, where.saga), viewer, tokens, link.identity)
+    saga = saga_called(data, where.saga, partial(sizing.waited_for, jobs, where.saga))
+    return SagaSeat(own, where.saga, saga, viewer, tokens, link.identity)
 
 
 def open_episode(data: Path, where: Location) -> str:
@@ -73,6 +83,13 @@ def in_episode(data: Path, via: ViaSaga) -> Viewer:
         if not (episode := saga.episode(via.where.name)):
             raise NoSuchLink
         return Viewer(characters=saga.fighters(episode, SagaViewer(via.link.player)))
+
+
+def may_go_on(data: Path, via: ViaSaga) -> bool:
+    """From that episode, once it is over."""
+    with saga_called(data, via.where.saga).reading() as saga:
+        viewer = SagaViewer(via.link.player)
+        return saga.has_joined(viewer) and saga.may_close(via.where.name, viewer)
 
 
 def same_characters(data: Path, link: Link, venue: Venue) -> list[int]:

@@ -99,6 +99,8 @@ class SagaLink(Struct, frozen=True):
     player: str = field(default_factory=lambda: secrets.token_hex(8))
     token: str = field(default_factory=_token)
     identity: str = ""
+    note: str = ""
+    """Who has it, if it was not the GM who handed it out."""
 
 
 class ViaSaga(NamedTuple):
@@ -239,7 +241,8 @@ class Tokens:
         """Store the link, in place of any that its player has."""
 
         def invited(stored: _TokenFile) -> _TokenFile:
-            others = (each for each in stored.sagas if replace(each, token=link.token) != link)
+            own = link.saga, link.identity, link.player
+            others = (e for e in stored.sagas if (e.saga, e.identity, e.player) != own)
             return replace(stored, sagas=(*others, link))
 
         self._change(invited)

@@ -100,7 +100,7 @@ _VERBS: dict[ClauseKind, str] = {
     "falls": r" (?:falls?|goes down|go down|(?:is|are) out)$",
     "health": r" (?:(?:is|are) )?(?=(?:at|below|under) )",
     "reaches": r" (?:reach(?:es)?|enters?|(?:is|are) in) ",
-    "leaves": r" leaves? ",
+    "leaves": r" (?:leaves?|(?:is|are) outside) ",
     "is": r" (?:is|are) ",
 }
 
@@ -119,7 +119,7 @@ def _percent(text: str) -> int:
 def _without_names(text: str) -> Clause | None:
     if percent := _percent(text):
         return Clause("own health", number=percent)
-    if (round := re.fullmatch(r"(?:from |in |on |at )?round (\w+)", text)) and (
+    if (round := re.fullmatch(r"(?:from |in |on |at )?round (\w+)(?: begins)?", text)) and (
         _count(round[1]) or round[1] == "0"
     ):
         return Clause("round", number=_count(round[1]))
@@ -147,7 +147,9 @@ def _readings(text: str) -> Iterator[Clause]:
     """Every way in which the words could be one clause, the plainest first."""
     if clause := _without_names(keyword(text)):
         yield clause
-    after = re.fullmatch(r"(?i)(?:(\w+) rounds? )?after (.+)", text)
+    after = re.fullmatch(r"(?i)(?:(?:it is )?(\w+) rounds? )?after (.+)", text)
+    if happened := re.fullmatch(r"(?i)(.+) has happened", text):
+        yield Clause("after", what=happened[1])
     if after and (not after[1] or _count(after[1])):
         yield Clause("after", number=_count(after[1] or "0"), what=after[2])
     for kind, verb in _VERBS.items():

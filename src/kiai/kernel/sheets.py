@@ -66,6 +66,8 @@ class BaseSheet(Record, frozen=True, kw_only=True, dict=True):
     bystander: bool = False
     carrier: Annotated[Name, refers_to("fighter")] | None = field(default=None, name="with")
     note: Note = ""
+    background: Note = ""
+    """Unlike the note, it is for the whole party to read."""
     size: Size | None = None
     look: Look | None = None
     now: dict[str, Reading] = {}

@@ -197,6 +197,6 @@ class Catalog:
 
 
 def _searched(item: Listed) -> str:
-    title, system, people, status, parts, _ = item.summary
+    title, system, people, status, parts, *_ = item.summary
     date = f"{item.changed:%d} {item.changed.day} {item.changed:%B %Y}"
     return " ".join((title, system.title, system.id, *people, status, *parts, date))

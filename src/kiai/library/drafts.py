@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from kiai import storing
 from kiai.contract.system import AnySystem
+from kiai.encounter.adventures import Adventure
 from kiai.encounter.foes import foe_called
 from kiai.encounter.loading import Encounter, from_tables
 from kiai.encounter.own_tables import Tables, name_of
@@ -111,13 +112,15 @@ class Draft(Struct, omit_defaults=True):
     def encounter(self) -> Encounter:
         return self.against(self.joined_by())
 
-    def against(self, party: Party | None) -> Encounter:
+    def against(self, party: Party | None, least_sides: int = 2) -> Encounter:
         fighters, where = enumerate(self.typed.get("fighter", ())), TOP.key("fighter")
         sideless = (where.item(n, each.get("name")) for n, each in fighters if _is_sideless(each))
         unasked = [each.key("side").problem(which_side(self.sides)) for each in sideless]
         folder = Path(self.folder) if self.folder else None
         try:
-            encounter = from_tables(self.tables(), "This encounter", folder=folder, party=party)
+            encounter = from_tables(
+                self.tables(), "This encounter", folder=folder, party=party, least_sides=least_sides
+            )
         except EncounterError as error:
             raise EncounterError.of([*unasked, *error.problems]) if unasked else error from None
         if unasked:
@@ -226,6 +229,21 @@ def at(data: Path, where: Location) -> Draft:
 def create(data: Path, tables: dict[str, Any], saga: str = "") -> Location:
     _begin(_place(data, where := Location(secrets.token_hex(6), saga)), tables)
     return where
+
+
+def copy_fights(data: Path, adventure: Adventure, saga: str) -> None:
+    """Each becomes one of the saga's prepared fights."""
+    folder = subfolder(saga_folder(data, saga), ENCOUNTERS)
+    for tables in adventure.encounters.values():
+        scene = tables.get("scene", {})
+        if picture := adventure.pictures.get(scene.get("backdrop", "")):
+            scene = scene | {"backdrop": keep_picture(folder, picture).name}
+        create(data, tables | {"scene": scene}, saga)
+
+
+def keep_picture(folder: Path, encoded: bytes) -> Path:
+    storing.write(file := folder / f"{hashlib.sha256(encoded).hexdigest()[:12]}.webp", encoded)
+    return file
 
 
 def _begin(path: Path, tables: dict[str, Any]) -> None:

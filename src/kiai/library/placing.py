@@ -1,13 +1,12 @@
 """A draft on its map: the picture that it is fought on, and where each thing starts."""
 
-import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
-from kiai import pictures, storing
+from kiai import pictures
 from kiai.encounter.loading import Encounter
 from kiai.errors import KeyPath, NoSuchLink
 from kiai.kernel.events import GM, wording
@@ -15,6 +14,7 @@ from kiai.kernel.records import Point
 from kiai.kernel.scenery import Scenery
 from kiai.kernel.state import BaseFighter
 from kiai.kernel.views import Asking, View, view
+from kiai.library import drafts
 from kiai.library.drafts import Draft
 from kiai.library.typed import Typed, value_at
 from kiai.names import fold
@@ -23,11 +23,7 @@ from kiai.names import fold
 def keep_picture(draft: Draft, picture: bytes, name: str) -> tuple[str, tuple[int, int] | None]:
     """Its new name, beside the draft, and any grid that its old name gives."""
     grid = Scenery(backdrop=name).grid_of(*pictures.size_of_backdrop(picture))
-    encoded = pictures.backdrop_from(picture)
-    storing.write(
-        file := Path(draft.folder, f"{hashlib.sha256(encoded).hexdigest()[:12]}.webp"), encoded
-    )
-    return file.stem, grid
+    return drafts.keep_picture(Path(draft.folder), pictures.backdrop_from(picture)).stem, grid
 
 
 def kept_picture(draft: Draft, stem: str) -> bytes:

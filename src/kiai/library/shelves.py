@@ -30,6 +30,7 @@ class Summary(NamedTuple):
     parts: tuple[str, ...] = ()
     """More that a search should find."""
     identity: str = ""
+    has_gm: bool = True
 
 
 class Shelf(ABC):
@@ -67,7 +68,9 @@ class SagaShelf(Shelf):
             if episode := saga.open_episode:
                 status += f'. "{episode.title}" is open'
             titles = tuple(each.title for each in saga.episodes)
-            return Summary(saga.title, saga.system, tuple(saga.names), status, titles)
+            return Summary(
+                saga.title, saga.system, tuple(saga.names), status, titles, has_gm=saga.has_gm
+            )
 
     def rename(self, path: Path, title: str) -> Path:
         Saga(path).rename(title)

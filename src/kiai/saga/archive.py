@@ -4,9 +4,9 @@ import re
 import shutil
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Iterable
 from contextlib import closing
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -21,13 +21,7 @@ from kiai.saga.journal import ENCOUNTERS, EPISODES, JOURNAL, SavedSaga, episode_
 from kiai.saga.reader import SagaReader
 from kiai.saga.seats import THE_GM
 from kiai.table.history.saved_fight import SavedFight
-
-MAX_BYTES = 250_000_000
-"""The limit on the file, and on all that is in it."""
-MAX_FILES = 5_000
-TOO_LARGE = (
-    f"It is over the limit for a saga's file: {MAX_BYTES // 10**6} MB, or {MAX_FILES:,} files."
-)
+from kiai.zips import CLUTTER, MAX_BYTES, MAX_FILES, TOO_LARGE, unpack
 
 _CONTENTS = "contents.json"
 """It names every other file, so that one that has been taken out or put in is noticed."""
@@ -35,17 +29,10 @@ _DRAFT = re.compile(rf"{ENCOUNTERS}/[0-9a-f]{{12}}\.(?:json|webp)")
 """A fight that is being prepared, or a picture for one."""
 _OURS = re.compile(rf"{re.escape(JOURNAL)}|{EPISODES}/{STEM}\.kiai|{_DRAFT.pattern}")
 _THE_JOURNAL = re.compile(rf"(?:[^/.][^/]*/)?{re.escape(JOURNAL)}")
-_CLUTTER = re.compile(
-    r"/$|^__MACOSX/|(?:^|/)(?:\.DS_Store|\._[^/]*|Thumbs\.db|desktop\.ini|own-\w+\.json)$"
-)
-"""Folders, what a desktop leaves in them, and the builder's unfinished copies."""
-_METHODS = zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED
+_UNFINISHED = re.compile(r"(?:^|/)own-\w+\.json$")
+"""The builder's working copies."""
 _LONGEST_CONTENTS = 100 * MAX_FILES
 _DAMAGED = "It is damaged, or is not a saga that Kiai has exported."
-_OF_A_BAD_ZIP = (
-    *(zipfile.BadZipFile, zlib.error, msgspec.DecodeError),
-    *(EOFError, KeyError, ValueError, RuntimeError),
-)
 
 
 def export(folder: Path, file: Path) -> list[str]:
@@ -138,7 +125,7 @@ def _copy(source: Path, folder: Path, label: str) -> None:
 def _own_names(names: Iterable[str], label: str) -> dict[str, str]:
     """Each file's name within the saga, which may be inside one more folder."""
     plain = {name: name.replace("\\", "/") for name in names}
-    plain = {name: each for name, each in plain.items() if not _CLUTTER.search(each)}
+    plain = {name: each for name, each in plain.items() if not _is_clutter(each)}
     roots = [each.removesuffix(JOURNAL) for each in plain.values() if _THE_JOURNAL.fullmatch(each)]
     if len(roots) != 1:
         raise SaveError(label, _DAMAGED)
@@ -149,42 +136,20 @@ def _own_names(names: Iterable[str], label: str) -> dict[str, str]:
     return own
 
 
+def _is_clutter(name: str) -> bool:
+    return bool(CLUTTER.search(name) or _UNFINISHED.search(name))
+
+
 def _unpack(file: Path, folder: Path, label: str) -> None:
+    unpack(file, folder, label, partial(_own_names, label=label), _DAMAGED)
     try:
-        size = file.stat().st_size
-        packed = file.open("rb")
-    except OSError as error:
-        raise SaveError(label, f"Cannot read it: {error.strerror}.") from None
-    with packed:
-        if size > MAX_BYTES:
-            raise SaveError(label, TOO_LARGE)
-        try:
-            with zipfile.ZipFile(packed) as archive:
-                for own, member in _members(archive, label).items():
-                    (target := folder / own).parent.mkdir(exist_ok=True)
-                    with archive.open(member) as source, target.open("xb") as copy:
-                        shutil.copyfileobj(source, copy)
-        except _OF_A_BAD_ZIP:
-            raise SaveError(label, _DAMAGED) from None
-
-
-def _members(archive: zipfile.ZipFile, label: str) -> dict[str, zipfile.ZipInfo]:
-    """zipfile reads no more of a member than the size that it declares."""
-    every = archive.infolist()
-    if len(every) > 2 * MAX_FILES or sum(each.file_size for each in every) > MAX_BYTES:
-        raise SaveError(label, TOO_LARGE)
-    own = _own_names((each.orig_filename for each in every), label)
-    kept = [each for each in every if each.orig_filename in own]
-    members = {own[each.orig_filename]: each for each in kept}
-    if len(members) > MAX_FILES + 1:
-        raise SaveError(label, TOO_LARGE)
-    is_odd = any(each.header_offset < 0 or each.compress_type not in _METHODS for each in kept)
-    if is_odd or len(members) < len(kept):
+        with (folder / _CONTENTS).open("rb") as contents:
+            named = msgspec.json.decode(contents.read(_LONGEST_CONTENTS))
+    except (FileNotFoundError, msgspec.DecodeError, ValueError, RecursionError):
+        raise SaveError(label, _DAMAGED) from None
+    (folder / _CONTENTS).unlink()
+    if named != sorted(_name(each, folder) for each in folder.rglob("*") if each.is_file()):
         raise SaveError(label, _DAMAGED)
-    with archive.open(members.pop(_CONTENTS)) as contents:
-        if msgspec.json.decode(contents.read(_LONGEST_CONTENTS)) != sorted(members):
-            raise SaveError(label, _DAMAGED)
-    return members
 
 
 def _check_episode(folder: Path, stem: str) -> None:

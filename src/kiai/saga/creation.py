@@ -10,16 +10,19 @@ from msgspec.structs import replace
 
 from kiai import values
 from kiai.contract.growth import Allotment, Style, Subject
+from kiai.contract.signatures import COLORS, KINDS, SignatureMove
 from kiai.contract.system import AnySystem
 from kiai.encounter.sheets import as_written
 from kiai.encounter.walk import read_as
 from kiai.errors import Refused, blaming
 from kiai.kernel.arithmetic import clamp
 from kiai.kernel.dice import SeededDice
+from kiai.kernel.edits.gifts import on_offer
 from kiai.kernel.looks import Look
-from kiai.kernel.records import MAX_NAME
+from kiai.kernel.powers.sentences import describe
+from kiai.kernel.records import MAX_NAME, MAX_NOTE, MAX_TITLE
 from kiai.kernel.sheets import BaseSetup, BaseSheet
-from kiai.names import counted, keyword, label, matches, pick
+from kiai.names import Lookup, counted, keyword, label, matches, pick
 from kiai.saga import purchases
 from kiai.saga.solo import SoloFight
 
@@ -28,7 +31,13 @@ NAMES = (
     "Jicama", "Kohl", "Lentil", "Lovage", "Millet", "Nettle", "Okra", "Orzo", "Parsnip", "Quince",
     "Ramson", "Saffron", "Sorrel", "Sumac", "Taro", "Udon", "Wasabi", "Yarrow", "Yuzu", "Zest",
 )  # fmt: skip
-_SIGNATURES = ("Comet Fist", "Dawn Cannon", "Howling Wave", "Sky Splitter", "Thunder Lance")
+_SIGNATURES = {
+    "Dawn Cannon": "beam", "Howling Wave": "beam", "Meteor Shower": "barrage",
+    "Hornet Storm": "barrage", "Thunder Lance": "shot", "Sky Splitter": "shot",
+    "Comet Fist": "rush", "Hundred Drums": "rush", "Second Sunrise": "flash",
+    "Magpie Glint": "flash", "Mountain Stance": "guard", "Iron Kettle": "guard",
+}  # fmt: skip
+_SHOUTS = ("Hyaaah!", "Eat this!", "Stand back!", "Here goes everything!", "This one is for lunch!")
 _NAMELESS = "This character"
 _EVEN_SHARE = 0.85
 """The share of the spare points that follow a style exactly. Chance places the rest."""
@@ -43,8 +52,9 @@ class Choices(Struct, frozen=True):
     """Whether rolled figures are as `figures` has them."""
     figures: dict[str, int] = {}
     picks: tuple[str, ...] = ()
-    signature: str = ""
+    signature: SignatureMove = SignatureMove()
     look: Look = Look()
+    background: str = ""
 
 
 class Wizard:
@@ -77,26 +87,32 @@ class Wizard:
         return longer[0] if longer and not matches(typed, races) else pick(typed, races, "race")
 
     def surprise(self, choices: Choices) -> "Design":
-        """Another character altogether, but for any name that someone has typed."""
-        name, signature = choices.name, choices.signature
-        own = {
-            "name": name if name not in NAMES else "",
-            "signature": signature if signature not in _SIGNATURES else "",
-        }
-        return self.completed(replace(Choices(throw=choices.throw + 1), **own))
+        """Another character altogether, but for whatever someone has typed."""
+        name, move = choices.name, choices.signature
+        own = Choices(
+            name if name not in NAMES else "",
+            throw=choices.throw + 1,
+            signature=move if move.name not in _SIGNATURES else SignatureMove(),
+            background=choices.background,
+        )
+        return self.completed(own)
 
     def completed(self, choices: Choices) -> "Design":
         """With a sound choice for whatever is still open, and a name that is not taken."""
         growth, chance = self.system.growth, random.Random(f"{self.seed} {choices.throw}")
         names = [name for name in NAMES if not self.why_not_named(name)] or NAMES
         name, race = chance.choice(names), chance.choice(growth.races or [""])
-        signature = chance.choice(_SIGNATURES)
+        move = chance.choice(list(_SIGNATURES))
+        flourish = random.Random(f"{self.seed} {choices.throw} {move}")
+        signature = SignatureMove(
+            move, _SIGNATURES[move], flourish.choice(COLORS), flourish.choice(_SHOUTS)
+        )
         design = self.design(
             replace(
                 choices,
                 name=choices.name or name,
                 race=choices.race or race,
-                signature=choices.signature or signature,
+                signature=choices.signature if choices.signature.name else signature,
             )
         )
         style = chance.choice(growth.styles(design.choices.race))
@@ -158,14 +174,44 @@ class Design:
             return "Rolled with real dice."
         return f"Kiai rolled {counted(self.choices.throw, 'time')}." if self.has_dice else ""
 
+    @property
+    def _signature(self) -> dict[str, Any]:
+        move = self.choices.signature
+        with blaming("signature"):
+            name = values.text(move.name, MAX_NAME, required=False)
+        with blaming("shout"):
+            shout = values.text(move.shout, MAX_TITLE, required=False)
+        with blaming("kind"):
+            kind = Lookup("kind of move", KINDS).spelling(move.kind)
+        if not keyword(name) or self._why_not_a_moves_name:
+            return {}
+        return self.system.growth.signature(
+            self.choices.race, SignatureMove(name, kind, move.color, shout)
+        )
+
+    @cached_property
+    def _why_not_a_moves_name(self) -> str:
+        if not (name := " ".join(self.choices.signature.name.split())):
+            return ""
+        system, bare = self.system, self._with({})
+        powers, subjects = bare.powers, system.growth.subjects(bare.state)
+        verbs = (word for each in system.verbs for word in (each.word(), *each.aliases))
+        taken = (*on_offer(system, powers), *(each.name for each in subjects), *verbs)
+        is_taken = keyword(name) in map(keyword, taken)
+        return f"{name} is the name of a technique or a move. Choose another." if is_taken else ""
+
     @cached_property
     def _untaught(self) -> SoloFight:
+        return self._with(self._signature)
+
+    def _with(self, signature: dict[str, Any]) -> SoloFight:
         choices = self.choices
         with blaming("name"):
             name = values.text(choices.name, MAX_NAME, required=False)
-        with blaming("signature"):
-            signature = values.text(choices.signature, MAX_NAME, required=False)
-        keys = self.figures | self.system.growth.newcomer(choices.race, signature)
+        with blaming("background"):
+            background = values.text(choices.background, MAX_NOTE, required=False)
+        keys = self.figures | self.system.growth.newcomer(choices.race, choices.look)
+        keys |= signature | {"background": background}
         sheet = read_as(keys | {"name": name if keyword(name) else _NAMELESS}, self.system.sheet)
         sheet = replace(sheet, look=choices.look if choices.look != Look() else None)
         return SoloFight(self.system, self._wizard.setup, sheet)
@@ -173,6 +219,18 @@ class Design:
     @cached_property
     def on_offer(self) -> dict[str, Subject]:
         return {each.name: each for each in purchases.open_subjects(self._untaught)}
+
+    @property
+    def moves(self) -> dict[str, tuple[str, str]]:
+        """Each kind of signature move, in a few words and then by its figures."""
+        solo, growth, found = self._untaught, self.system.growth, {}
+        for key, kind in KINDS.items():
+            is_a_technique = "techniques" in growth.signature(
+                self.choices.race, SignatureMove("?", key)
+            )
+            figures = describe(solo.powers.find("technique", kind.technique), type(solo.me))
+            found[key] = kind.words, figures if is_a_technique else growth.about[key]
+        return found
 
     @cached_property
     def drawbacks(self) -> dict[str, list[str]]:
@@ -208,8 +266,8 @@ class Design:
             yield "They need a name."
         elif reason := self._wizard.why_not_named(" ".join(self.choices.name.split())):
             yield f"{reason}."
-        if keyword(self.choices.signature) in map(keyword, self.on_offer):
-            yield f"{self.choices.signature} is the name of a technique. Choose another."
+        if reason := self._why_not_a_moves_name:
+            yield reason
         for budget in self.budgets:
             for each in budget.figures:
                 is_typed = self.choices.real_dice or not each.rolled

@@ -17,7 +17,7 @@ class LineDice:
         with blaming(ROLLED):
             self.left = [whole_number(word) for word in re.split(r"[\s,+()\[\]]+", typed) if word]
         self.were_rolled = False
-        self._by_hand, self._seeded = bool(self.left), SeededDice(0)
+        self.by_hand, self._seeded = bool(self.left), SeededDice(0)
 
     def seed(self, seed: str) -> None:
         self._seeded, self.were_rolled = SeededDice(seed), False
@@ -26,7 +26,7 @@ class LineDice:
         self, who: int, purpose: str, count: int, sides: int, marked: str = ""
     ) -> Sequence[int]:
         self.were_rolled = True
-        if not self._by_hand:
+        if not self.by_hand:
             return self._seeded.faces(who, purpose, count, sides)
         faces = self.left[:count]
         self.left = self.left[count:]

@@ -44,3 +44,6 @@ class Episode(Struct, frozen=True, omit_defaults=True):
     overrulings: tuple[Overruling, ...] = ()
     is_overtaken: bool = False
     """Whether it was reopened after a later one was recorded. It then heals nobody."""
+    step: int | None = None
+    """The saga's, as it began, if it is a fight of a tournament or an adventure."""
+    bout: int = 0

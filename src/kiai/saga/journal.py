@@ -1,11 +1,12 @@
 """A saga's folder, and the journal in it. See docs/saves.md."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+import hashlib
+from collections.abc import Hashable, Iterator, Sequence
 from datetime import date
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar, cast
 
 import msgspec
 from msgspec.structs import replace
@@ -22,7 +23,8 @@ from kiai.table.history.saved_fight import SavedFight
 from kiai.table.output.brief import in_short
 
 JOURNAL, EPISODES, ENCOUNTERS = "journal.sqlite", "episodes", "encounters"
-STATE_VERSION = 1
+STATE_VERSION = 2
+T = TypeVar("T")
 SECONDS_FOR_AN_EPISODE = 2
 """How long a saga waits for an episode's save that another program has locked."""
 
@@ -41,6 +43,11 @@ def _restored(system: AnySystem, stored: bytes) -> AnyState:
     state: AnyState = msgspec.json.decode(stored, type=state_type(system))
     # The second release knew a member only by their place.
     return replace(state, members=tuple(replace(m, key=m.key or str(m.id)) for m in state.members))
+
+
+@lru_cache(maxsize=8)
+def _decoded(kept: bytes, kind: Any) -> Any:
+    return msgspec.json.decode(kept, type=kind)
 
 
 class PlayedLine(NamedTuple):
@@ -98,6 +105,27 @@ class SavedSaga(Timeline):
         digest = self.journal.portraits().get(member.key)
         return None if digest is None else self.journal.portrait(digest)
 
+    def keep(self, content: bytes | None) -> str:
+        """Outside the history, for what never changes. Returns what it is kept under."""
+        if not content:
+            return ""
+        self.journal.keep_portrait(key := hashlib.sha256(content).hexdigest()[:24], content)
+        return key
+
+    def kept(self, key: str) -> bytes | None:
+        digest = self.journal.portraits().get(key) if key else None
+        return None if digest is None else self.journal.portrait(digest)
+
+    def kept_as(self, key: str, kind: type[T]) -> T:
+        with self.journal.decoding():
+            found: T = _decoded(self.kept(key) or b"", cast(Hashable, kind))
+        return found
+
+    def episode_begun_by(self, line: PlayedLine) -> Episode | None:
+        """Or reopened."""
+        may_have = line.word in ("fight", "reopen", "go on")
+        return self.state(line.revision).open_episode if may_have else None
+
     def lines(self, start: int | None = None) -> Iterator[PlayedLine]:
         """The story backwards, from `start` or from the head."""
         return (self.line(each.revision) for each in self.backwards(start))
@@ -126,8 +154,8 @@ class SavedSaga(Timeline):
         for revision in range(self.head.revision, 0, -1):
             if not wanted:
                 break
-            if self.line(revision).word in ("fight", "reopen"):
-                episode, members = (then := self.state(revision)).episodes[-1], then.members
+            if episode := self.episode_begun_by(self.line(revision)):
+                members = (then := self.state(revision)).members
                 keys = {members[id].key: fighter for id, fighter in episode.cast.items()}
                 cast = {places[key]: fighter for key, fighter in keys.items() if key in places}
                 if episode.stem in wanted:
@@ -167,8 +195,7 @@ def _entry(
 
 
 def begin(
-    folder: Path, label: str, system: AnySystem, seed: int, state: AnyState, events: Sequence[Event]
+    store: Store[SavedSaga], system: AnySystem, seed: int, state: AnyState, events: Sequence[Event]
 ) -> None:
-    (folder / JOURNAL).touch()
-    with SavedSaga.store(folder, label).journal(is_new=True) as journal, journal.writing():
+    with store.journal(is_new=True) as journal, journal.writing():
         journal.create(system.id, seed, _entry("new", events), state, STATE_VERSION)

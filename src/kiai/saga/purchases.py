@@ -7,12 +7,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from kiai.contract.growth import Career, Cost, Subject, names_in
+from kiai.contract.signatures import PATTERNS
 from kiai.errors import Refused
 from kiai.kernel.powers.figures import numbers_of
 from kiai.kernel.powers.sentences import describe
 from kiai.kernel.records import Record
 from kiai.names import keyword, label
 from kiai.saga.solo import SoloFight
+
+_A_STRIDE = 200
+"""Past that many points of a figure, a fortune is spent several points at a time."""
 
 
 class Purchase(Struct, frozen=True):
@@ -28,7 +32,7 @@ def subjects(solo: SoloFight) -> Iterator[Subject]:
     """All that anyone may learn, which leaves out forms."""
     powers = solo.powers
     yield from solo.system.growth.subjects(solo.state)
-    for name in powers.names("technique"):
+    for name in (each for each in powers.names("technique") if each not in PATTERNS):
         yield Subject(name, "techniques", describe(powers.find("technique", name), type(solo.me)))
 
 
@@ -97,6 +101,28 @@ def rise(
     else:
         reason = why_unpaid(career, cost, f"Raising {label(key)} from {now:,} to {now + points:,}")
     return Purchase(key, growth.about.get(key, ""), cost, reason)
+
+
+def sound_rises(solo: SoloFight, career: Career[Any], prices: Record) -> dict[str, int]:
+    """The points of each figure that all their savings would buy, shared as the game advises."""
+    growth, sheet = solo.system.growth, solo.sheet
+    sold = growth.raisable(solo.rested.sheet)
+    shares = {key: share for key, share in growth.needs(sheet).items() if key in sold}
+    points, spent = dict.fromkeys(shares, 0), dict.fromkeys(shares, 0)
+    while shares:
+        key = min(shares, key=lambda each: spent[each] / shares[each])
+        now = (sheet.figure(key) or 0) + points[key]
+        more = 1 + points[key] // _A_STRIDE
+        cost = growth.price(key, now, now + more, prices)
+        if (
+            0 < cost.amount <= career.has(cost.purse)
+            and now + more <= numbers_of(type(sheet))[key].high
+        ):
+            career = career.gaining(cost.purse, -cost.amount)
+            points[key], spent[key] = points[key] + more, spent[key] + cost.amount
+        else:
+            del shares[key]
+    return {key: each for key, each in points.items() if each}
 
 
 def paid(career: Career[Any], prospect: Purchase) -> Career[Any]:

@@ -5,37 +5,46 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from kiai.commands.registry import Topic
 from kiai.contract.pursuits import Pursuit
+from kiai.encounter.adventures import Adventure
 from kiai.encounter.checking import powers_of
+from kiai.encounter.loading import Encounter
 from kiai.encounter.own_tables import Tables
 from kiai.encounter.party import Party
 from kiai.encounter.sheets import as_written, lists_of
-from kiai.encounter.sides import PARTY
 from kiai.errors import KiaiError, NoSuchLink, Refused, SaveError
-from kiai.kernel.events import GM, Event, Seat
-from kiai.kernel.offers import Offer
-from kiai.names import fold, pick
-from kiai.saga import purchases
+from kiai.kernel.events import Event
+from kiai.kernel.offers import Offer, Option
+from kiai.kernel.sheets import BaseSheet
+from kiai.names import fold, listed, pick
+from kiai.saga import practice, purchases, quests, tournaments, venture_views
+from kiai.saga.belongings import so_many
+from kiai.saga.chronicle import Chronicle, chronicle, seat_of
 from kiai.saga.commands.command import SagaContext
+from kiai.saga.commands.growing import Raise, can_grow
+from kiai.saga.commands.onward import GoOn
 from kiai.saga.commands.registry import command_called, saga_commands
 from kiai.saga.commands.settings import settings_of, switches_on_offer
-from kiai.saga.creation import Wizard
+from kiai.saga.creation import Choices, Wizard
 from kiai.saga.episode import Episode
-from kiai.saga.files import no_files
 from kiai.saga.journal import SECONDS_FOR_AN_EPISODE, SavedSaga, episode_path
-from kiai.saga.lineup import is_out, party_of
+from kiai.saga.lineup import is_out, party_of, ready
 from kiai.saga.naming import why_not_named
+from kiai.saga.playthroughs import Playthroughs, play_through
 from kiai.saga.recording import recording
-from kiai.saga.seats import THE_GM, SagaViewer
+from kiai.saga.seats import SPECTATOR, THE_GM, SagaViewer
 from kiai.saga.solo import SoloFight, tables_in
 from kiai.saga.state import AnyMember, Member
 from kiai.saga.views import CharacterView, Dossier, EpisodeView, OpenEpisode, SagaView
+from kiai.sim.seeking import WantedRate
+from kiai.sim.sizing import Sizer
+from kiai.sim.titles import Titles
 from kiai.table.output.brief import in_short
 from kiai.table.seats import NO_FIGHTER, OTHER_SEATS, Viewer
+from kiai.table.table import Table
 
 _LINES_OF_NOTICE = 30
 """For how many entries a player is told that a line of theirs was undone."""
@@ -49,26 +58,15 @@ class LastLine(NamedTuple):
     """Why the GM should be asked first, if they should."""
 
 
-class Chronicled(Struct, frozen=True):
-    revision: int
-    on: str
-    """The day, as in 2026-03-14."""
-    events: list[Event]
-
-
-class Chronicle(NamedTuple):
-    entries: list[Chronicled]
-    """The latest first."""
-    earlier: int | None
-    """The revision from which it goes on."""
-
-
 class SagaReader:
     def __init__(self, saga: SavedSaga) -> None:
         self._saga, self._state = saga, saga.state()
         self.system, self.revision = saga.system, saga.head.revision
         self.title: str = self._state.setup.title
         self.names = [each.name for each in self._state.members]
+
+    def _as(self, viewer: SagaViewer) -> SagaContext:
+        return SagaContext(self._saga, viewer)
 
     @property
     def identity(self) -> str:
@@ -109,12 +107,12 @@ class SagaReader:
             if not viewer.gm and (line := saga.line(revision)).by == viewer.player:
                 if saga.is_in_the_story(revision):
                     break
-                found.append(" ".join(in_short(e).text for e in _seat(viewer).hears(line.events)))
+                found.append(" ".join(in_short(e).text for e in seat_of(viewer).hears(line.events)))
         return found
 
     def player(self, name: str) -> SagaViewer:
         if fold(name) in OTHER_SEATS.keys() - set(map(fold, self.names)):
-            return THE_GM if OTHER_SEATS[fold(name)].gm else SagaViewer("")
+            return THE_GM if OTHER_SEATS[fold(name)].gm else SagaViewer(SPECTATOR)
         named = [(each.name, each.player) for each in self._state.members]
         return SagaViewer(pick(name, named, "character"))
 
@@ -132,17 +130,23 @@ class SagaReader:
         return EpisodeView(episode.title, episode.winner, True, episode.goal or None, *fates)
 
     def view(self, viewer: SagaViewer) -> SagaView:
-        state = self._state
+        state, at = self._state, self._as(viewer)
+        declined = (each for each in state.declined if each.player == viewer.player)
         episodes = [self.episode_view(each, viewer) for each in self.episodes]
         return SagaView(
             self.system.id,
             self.title,
             self.revision,
-            [self._character(each, self._solo(each)) for each in state.members],
+            [self._character(each, self._solo(each), viewer) for each in state.members],
             episodes,
             {key: getattr(of, slot.attribute) for key, (slot, of) in settings_of(state).items()},
             self.offers(viewer),
             self.taken_back(viewer),
+            next((each.sheet.name for each in declined), None),
+            venture_views.quest_view(at),
+            venture_views.scene_view(at),
+            venture_views.bracket_view(state),
+            venture_views.next_step(at),
         )
 
     @property
@@ -150,32 +154,61 @@ class SagaReader:
         return switches_on_offer(self.system, self._state)
 
     def offers(self, viewer: SagaViewer) -> tuple[Offer, ...]:
-        return saga_commands(self.system).offers(SagaContext(self._saga, viewer, no_files))
+        return saga_commands(self.system).offers(self._as(viewer))
 
     def forecasts(self, viewer: SagaViewer, name: str, fields: Mapping[str, object]) -> list[str]:
-        """What one of the game's own lines would bring to each whom it is for."""
-        at = SagaContext(self._saga, viewer, no_files)
-        if not isinstance(command := command_called(at, name).filled(at, fields), Pursuit):
+        """What a purchase would cost, or one of the game's own lines bring, to each in it."""
+        at = self._as(viewer)
+        if isinstance(command := command_called(at, name).filled(at, fields), Raise):
+            return [command.forecast(at, self._state.members[id]) for id in command.who]
+        if not isinstance(command, Pursuit):
             return []
         members = (self._state.members[id] for id in command.who)
         return [f"{m.name}: {said}" for m in members if (said := command.forecast(m.career))]
+
+    @property
+    def members(self) -> dict[str, tuple[str, str]]:
+        """By key, the name and the player of each who has not retired."""
+        active = (each for each in self._state.members if each.absence != "retired")
+        return {each.key: (each.name, each.player) for each in active}
+
+    def since(self, revision: int, viewer: SagaViewer) -> tuple[bool, list[Event]]:
+        """Whether anything up to that revision has been undone, and what has happened after it."""
+        journal, head = self._saga.journal, self._saga.head
+        told = journal.lineage(min(revision, head.revision)).shows
+        shared, later = journal.parting(told, head.shows)
+        events = (event for each in later for event in self._saga.line(each).events)
+        undone = (
+            event
+            for each in journal.parting(shared, told)[1]
+            for event in self._saga.line(each).events
+        )
+        return bool(seat_of(viewer).hears(undone)), seat_of(viewer).hears(events)
 
     def has_joined(self, viewer: SagaViewer) -> bool:
         return any(map(viewer.runs, self._state.members))
 
     def help(self, viewer: SagaViewer) -> list[Topic]:
-        return saga_commands(self.system).topics(SagaContext(self._saga, viewer, no_files))
+        return saga_commands(self.system).topics(self._as(viewer))
 
     # Characters
 
     def _solo(self, member: AnyMember) -> SoloFight:
         return SoloFight(self.system, self._state.surroundings, member.sheet)
 
-    def _character(self, member: AnyMember, solo: SoloFight) -> CharacterView:
-        sheet = {key: each for key, each in as_written(member.sheet).items() if key != "now"}
-        out = is_out(self.system, member)
+    def _character(self, member: AnyMember, solo: SoloFight, viewer: SagaViewer) -> CharacterView:
+        written = as_written(_known_to(viewer, member))
         return CharacterView(
-            member.name, member.xp, out, member.dead, member.absence, solo.meters, sheet
+            member.name,
+            member.xp,
+            is_out(self.system, member),
+            member.dead,
+            member.absence,
+            solo.meters,
+            {key: each for key, each in written.items() if key != "now"},
+            member.carries,
+            member.asked,
+            member.is_bot,
         )
 
     def dossiers(self, viewer: SagaViewer) -> list[Dossier]:
@@ -202,18 +235,20 @@ class SagaReader:
             for each in growth.subjects(solo.state)
             if purchases.knows(solo, each)
         }
+        carried = [so_many(count, name) for name, count in member.carries.items()]
         return Dossier(
-            self._character(member, solo),
+            self._character(member, solo, viewer),
             member.sheet.whole_look,
             member.player if is_theirs else "",
             list(growth.standing(career)),
             solo.derived,
-            lists_of(member.sheet),
+            lists_of(_known_to(viewer, member)) | ({"carries": listed(carried)} if carried else {}),
             about | powers_of(solo.state, solo.me),
             [purchases.rise(solo, career, prices, key) for key in keys],
             [purchases.lesson(solo, career, prices, each) for each in subjects],
             purchases.drawbacks(solo, subjects),
             remark,
+            is_theirs and can_grow(self._as(viewer), member),
         )
 
     @cached_property
@@ -226,6 +261,11 @@ class SagaReader:
         if digest not in self.portraits.values():
             raise NoSuchLink
         return self._saga.journal.portrait(digest)
+
+    def last_choices(self, viewer: SagaViewer) -> Choices | None:
+        """Those for a player's character who is waiting, or has been turned down."""
+        made = (*self._state.applicants, *self._state.declined)
+        return next((each.choices for each in made if each.player == viewer.player), None)
 
     def wizard(self, viewer: SagaViewer) -> Wizard:
         """Each character whom someone makes has dice of their own."""
@@ -276,31 +316,89 @@ class SagaReader:
         return OpenEpisode(episode.title, episode.stem, **ending)
 
     def chronicle(self, viewer: SagaViewer, most: int, start: int | None = None) -> Chronicle:
-        """Back from `start`, or from the latest entry."""
-        if start is not None and not 0 <= start <= self.revision:
-            raise Refused(f"The revisions run from 0 to {self.revision}.")
-        if start is not None:  # it may have been undone since
-            journal = self._saga.journal
-            start = journal.parting(journal.lineage(start).shows, self._saga.head.shows)[0]
-        seat = _seat(viewer)
-        entries = list[Chronicled]()
-        retracted = set[int]()
-        for line in self._saga.lines(start):
-            # A page runs on past each line that it retracts: the next would not know to omit it.
-            if len(entries) >= most and not retracted:
-                return Chronicle(entries, line.revision)
-            if line.retracts is not None:
-                retracted.add(line.retracts)
-            if line.revision in retracted:
-                retracted.remove(line.revision)
-            elif events := seat.hears(line.events):
-                entries.append(Chronicled(line.revision, line.on, events))
-        return Chronicle(entries, None)
+        return chronicle(self._saga, viewer, most, start)
+
+    # Tournaments, adventures and practice
+
+    @property
+    def has_gm(self) -> bool:
+        return self._state.has_gm
+
+    @property
+    def step(self) -> int:
+        """The revision at which a tournament or an adventure last moved on."""
+        return self._state.step
+
+    @property
+    def is_lately_in_a_venture(self) -> bool:
+        """Whether one is under way, or no other episode has begun since one ended."""
+        state = self._state
+        if state.open_quest or state.open_tournament:
+            return True
+        return bool(state.step) and len(self._saga.state(state.step).episodes) == len(
+            state.episodes
+        )
+
+    def may_close(self, stem: str, viewer: SagaViewer) -> bool:
+        """Whether the viewer's `go on` would record that episode."""
+        return (
+            self.open_stem == stem
+            and self._state.open_quest is not None
+            and not GoOn.barred(self._as(viewer))
+        )
+
+    def titles(self) -> Titles | None:
+        """For the GM's dial."""
+        return tournaments.titles(self._as(THE_GM)) if self._state.open_tournament else None
+
+    def bout(self, number: int) -> Table:
+        """One that is over, to be watched."""
+        tournament = self._state.tournament
+        result = tournament.results.get(number) if tournament else None
+        if tournament and result and result.film:
+            return tournaments.retold(self._saga, tournament, result)
+        if result and (episode := self.episode(result.stem)):
+            return Table.at(self.save_of(episode))
+        raise Refused(f"There is no replay of a bout {number}.")
+
+    def to_be_sized(self) -> tuple[Encounter, WantedRate] | None:
+        """The fight that the scene leads to, if the foes are to be scaled."""
+        at, state = self._as(THE_GM), self._state
+        if state.open_episode or not state.open_quest or not ready(self.system, state):
+            return None
+        coming = quests.next_fight(at)
+        return (coming.encounter, coming.wanted) if coming and coming.wanted else None
+
+    def picture(self) -> bytes:
+        """The scene's."""
+        scene = venture_views.scene_view(self._as(THE_GM))
+        if not (scene and (image := self._saga.kept(scene.picture or ""))):
+            raise NoSuchLink
+        return image
+
+    def adventure(self) -> Adventure | None:
+        """All of it, which is not for a player."""
+        if not (quest := self._state.quest):
+            return None
+        pictures = {name: self._saga.kept(key) or b"" for name, key in quest.pictures.items()}
+        return replace(quests.adventure_of(self._as(THE_GM)), pictures=pictures)
+
+    def play_through(
+        self, adventure: Adventure, times: int, seed: int, sizer: Sizer
+    ) -> Playthroughs:
+        return play_through(adventure, self._state, times, seed, sizer)
+
+    def partners(self, viewer: SagaViewer) -> list[Option]:
+        return practice.partners(self._saga, viewer)
+
+    def spar(self, viewer: SagaViewer, partner: str) -> tuple[Table, Viewer]:
+        return practice.spar(self._saga, viewer, partner)
 
 
-def _seat(viewer: SagaViewer) -> Seat:
-    return GM if viewer.gm else Seat(side=PARTY)
+def _known_to(viewer: SagaViewer, member: AnyMember) -> BaseSheet:
+    sheet: BaseSheet = member.sheet
+    return sheet if viewer.runs(member) else replace(sheet, note="")
 
 
 def told_to(viewer: SagaViewer, events: list[Event]) -> tuple[str, ...]:
-    return tuple(event.text for event in _seat(viewer).hears(events))
+    return tuple(event.text for event in seat_of(viewer).hears(events))

@@ -20,10 +20,11 @@ from kiai.kernel.powers.library import Powers
 from kiai.kernel.records import MAX_NUMBER
 from kiai.kernel.schema import fields_of
 from kiai.kernel.sheets import BaseSheet
-from kiai.kernel.state import DEAD, FLED, REMOVED, WAITING
+from kiai.kernel.state import DEAD, FLED, REMOVED, WAITING, BaseState
 from kiai.names import keyword, label, listed
 from kiai.saga.episode import Episode, Fate, Overruling
 from kiai.saga.journal import SavedSaga
+from kiai.saga.lineup import Coming, cast_of
 from kiai.saga.naming import why_not_named
 from kiai.saga.solo import SoloFight
 from kiai.saga.state import AnyMember, AnyState
@@ -58,6 +59,8 @@ def recording(saga: SavedSaga, episode: Episode, fight: SavedFight) -> Recording
             left = left._replace(out=_before_removal(fight, fighter))
         unknown = _unheard_of(system, state, end.powers.for_sheet(left.sheet))
         gained = named_by(system, {"new": list(_new_names(before, left.sheet))}, unknown)
+        if episode.bout:
+            left = _after_a_bout(state, left)
         if episode.is_overtaken:
             left = _no_better_than(system, state, state.members[id], left)
         member, changes = _recorded(system, state, state.members[id], before, left, gained)
@@ -69,11 +72,29 @@ def recording(saga: SavedSaga, episode: Episode, fight: SavedFight) -> Recording
     return Recording(replace(state, episodes=(*state.episodes[:-1], recorded)), aftermaths)
 
 
+def after_unwatched(
+    system: AnySystem, state: AnyState, coming: Coming, start: BaseState[Any], end: BaseState[Any]
+) -> AnyState:
+    """As recording would leave it, for a fight that nobody has overruled."""
+    first, last = leavers(system, start), leavers(system, end)
+    for id, fighter in cast_of(coming.encounter, coming.names).items():
+        left = _after_a_bout(state, last[fighter]) if coming.bout else last[fighter]
+        member, _ = _recorded(system, state, state.members[id], first[fighter].sheet, left, {})
+        state = state.with_member(member)
+    return state
+
+
+def _after_a_bout(state: AnyState, left: Leaver) -> Leaver:
+    """Nobody dies."""
+    wounds_carry = state.tournament and state.tournament.wounds_carry
+    return Leaver(left.sheet if wounds_carry else replace(left.sheet, now={}), "")
+
+
 def _fates(episode: Episode, fight: SavedFight) -> Iterator[Fate]:
     members = {fighter: id for id, fighter in episode.cast.items()}
     for me in (each for each in fight.snapshot().state.fighters if each.part_of is None):
         out = _before_removal(fight, me.id) if me.out == REMOVED else me.out
-        if what := "never came" if me.offstage else _FATES.get(out):
+        if what := "never came" if me.offstage else not episode.bout and _FATES.get(out):
             is_secret = me.id not in members and (me.offstage or me.hidden)
             yield Fate(me.name, what, members.get(me.id), is_secret)
 
@@ -172,7 +193,7 @@ def _recorded(
                 bounds = numbers_of(system.sheet)[key]
                 now = clamp(own + now - was, bounds.low, bounds.high)
             own = merged.figure(key) if own is None and type(now) is int else own
-            if key != "look":
+            if key not in ("look", "note", "background"):
                 changes.append(f"{label(key)} goes from {in_words(own)} to {in_words(now)}.")
         merged = replace(merged, **{attribute: now})
     try:

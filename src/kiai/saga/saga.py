@@ -4,34 +4,36 @@ import contextlib
 import secrets
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 from msgspec import Struct
 
 from kiai import storing, values
-from kiai.commands.keyed import changes_in
 from kiai.commands.words import split
 from kiai.contract.system import AnySystem
+from kiai.encounter.adventures import Adventure
 from kiai.encounter.loading import Encounter
 from kiai.encounter.own_tables import Tables
 from kiai.encounter.party import Party
-from kiai.encounter.walk import key_of, read_as
 from kiai.errors import AlreadyAnswered, Refused, blaming, naming_fields
 from kiai.journal.file import NO_PORTRAIT, SECONDS_TO_WAIT
 from kiai.kernel.events import Event, Part
 from kiai.kernel.records import MAX_NUMBER, MAX_TITLE
-from kiai.names import keyword, listed, pick
+from kiai.names import keyword, pick
 from kiai.saga import journal
-from kiai.saga.commands import episodes, joining, settings
+from kiai.saga.commands import episodes, joining, onward, settings
 from kiai.saga.commands.command import SagaCommand, SagaContext
-from kiai.saga.commands.registry import command_called
+from kiai.saga.commands.registry import command_called, saga_commands
 from kiai.saga.creation import Choices
 from kiai.saga.files import SheetFiles, no_files
 from kiai.saga.journal import SavedSaga
+from kiai.saga.lineup import EVERYONE, Lineup
 from kiai.saga.reader import SagaReader, told_to
 from kiai.saga.seats import THE_GM, SagaViewer
-from kiai.saga.state import AnyState, SagaState
+from kiai.saga.tournaments import Terms
+from kiai.sim.sizing import Sizer, sized
 from kiai.table.history import portrait_owners
 from kiai.table.table import Table
 
@@ -48,8 +50,10 @@ class Saga:
     The journal is opened afresh for each use, so any number of programs may share it.
     """
 
-    def __init__(self, folder: Path, patience: float = SECONDS_TO_WAIT) -> None:
-        self.folder = folder
+    def __init__(
+        self, folder: Path, patience: float = SECONDS_TO_WAIT, sizer: Sizer = sized
+    ) -> None:
+        self.folder, self._sizer = folder, sizer
         self._store = SavedSaga.store(folder, patience=patience)
 
     @classmethod
@@ -60,24 +64,35 @@ class Saga:
         title: str = "",
         rules: Mapping[str, object] | None = None,
         seed: int | None = None,
+        furnish: Callable[["Saga"], object] = lambda _: None,
     ) -> Self:
+        """`furnish` adds whatever else it must have before it is there at all."""
         with naming_fields(), blaming("title"):
             title = values.text(title, MAX_TITLE, required=False) or folder.absolute().name
-        house = dict(system.growth.switches)
-        setup = read_as({"title": title, "rules": house}, system.setup)
-        state: AnyState = SagaState(setup, system.growth.prices())
-        given = {key_of(key): value for key, value in (rules or {}).items()}
-        changes = changes_in(given, settings.settings_of(state), "A saga") if given else {}
-        for key, text in changes.items():
-            state = settings.with_setting(state, key, text)
-        said = [settings.as_it_is_set(state, key) for key in house | changes]
-        told = "The saga begins" + (
-            f", with {listed(said)}. The GM may change each." if said else "."
-        )
+        state, told = settings.at_the_start(system, title, rules or {})
         seed = secrets.randbits(63) if seed is None else seed
         with storing.whole_folder(folder) as part:
-            journal.begin(part, str(folder), system, seed, state, [Event("note", (Part(told),))])
+            (part / journal.JOURNAL).touch()
+            store = SavedSaga.store(part, str(folder))
+            journal.begin(store, system, seed, state, [Event("note", (Part(told),))])
+            furnish(cls(part))
         return cls(folder)
+
+    @classmethod
+    def for_an_adventure(
+        cls,
+        folder: Path,
+        adventure: Adventure,
+        title: str = "",
+        rules: Mapping[str, object] | None = None,
+        seed: int | None = None,
+        *,
+        has_gm: bool = False,
+    ) -> Self:
+        take_on = partial(cls.take_on, adventure=adventure, has_gm=has_gm)
+        return cls.new(
+            folder, adventure.system, title or adventure.plot.title, rules, seed, take_on
+        )
 
     @contextmanager
     def reading(self) -> Iterator[SagaReader]:
@@ -106,8 +121,8 @@ class Saga:
         files: SheetFiles = no_files,
         line: str = "",
     ) -> tuple[Receipt, SagaContext]:
-        with self._store.writing() as saga:
-            at = SagaContext(saga, viewer, files)
+        with contextlib.ExitStack() as made, self._store.writing() as saga:
+            made.push((at := SagaContext(saga, viewer, files, self._sizer)).made)
             command = make(at)
             with blaming(command.at_fault):
                 command.run(at)
@@ -124,7 +139,10 @@ class Saga:
                 return Receipt(notes=tuple(f"{t.usage}: {t.help}" for t in saga.help(viewer)))
 
         def make(at: SagaContext) -> SagaCommand:
-            return command_called(at, words[0]).from_line(at, words[1:])
+            count, name, _ = next(
+                iter(saga_commands(at.system).starting(words)), (1, words[0], None)
+            )
+            return command_called(at, name).from_line(at, words[count:])
 
         return self._give(make, viewer, files, " ".join(words))[0]
 
@@ -153,7 +171,7 @@ class Saga:
 
         def make(at: SagaContext) -> SagaCommand:
             design = SagaReader(at.saga).wizard(viewer).design(choices)
-            return joining.Propose(design.sheet(), design.remark, award)
+            return joining.Propose(design.sheet(), design.remark, design.choices, award)
 
         return self._give(make, viewer)[0]
 
@@ -186,9 +204,18 @@ class Saga:
         real_dice: Sequence[str] = (),
         source: str = "",
         prepare: Callable[[Table], object] = lambda _: None,
+        lineup: Lineup = EVERYONE,
     ) -> Path:
         """Begin the next episode, with the party as it is at that moment. Returns its save."""
-        with contextlib.ExitStack() as made:
-            begin = episodes.Begin(against, seed, tuple(real_dice), source, prepare, made)
-            _, at = self._give(lambda _: begin)
+        begin = episodes.Begin(against, lineup, seed, tuple(real_dice), source, prepare)
+        _, at = self._give(lambda _: begin)
         return journal.episode_path(self.folder, at.state.episodes[-1].stem)
+
+    def draw(
+        self, among: Callable[[Party], Encounter], terms: Terms, lineup: Lineup = EVERYONE
+    ) -> Receipt:
+        """Make a tournament's draw."""
+        return self._give(lambda _: onward.MakeDraw(among, lineup, terms))[0]
+
+    def take_on(self, adventure: Adventure, *, has_gm: bool = False) -> Receipt:
+        return self._give(lambda _: onward.TakeOn(adventure, has_gm))[0]

@@ -4,6 +4,9 @@ from typing import Protocol
 
 from msgspec import Struct
 
+SPECTATOR = ""
+"""The player who never has a character."""
+
 
 class Played(Protocol):
     @property
@@ -18,6 +21,10 @@ class SagaViewer(Struct, frozen=True):
     @property
     def gm(self) -> bool:
         return self.player is None
+
+    @property
+    def only_watches(self) -> bool:
+        return self.player == SPECTATOR
 
     def runs(self, member: Played) -> bool:
         return self.gm or member.player == self.player

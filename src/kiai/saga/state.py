@@ -6,8 +6,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from kiai.contract.growth import XP, Career, PricesT
+from kiai.encounter.adventures import SkillCheck
 from kiai.kernel.sheets import BaseSetup, SheetT
+from kiai.saga.creation import Choices
 from kiai.saga.episode import Episode
+from kiai.saga.ventures import Quest, Tournament
 
 SetupT = TypeVar("SetupT", bound=BaseSetup[Any])
 
@@ -25,6 +28,10 @@ class Member(Struct, Generic[SheetT], frozen=True, omit_defaults=True):
     """How many of their lines have rolled dice. With the seed, it fixes the next."""
     key: str = ""
     """It is theirs alone, even if an undo gives their place to another."""
+    carries: dict[str, int] = {}
+    """Things that have a name and a count, and no rules."""
+    asked: SkillCheck | None = None
+    is_bot: bool = False
 
     @property
     def sheet(self) -> SheetT:
@@ -51,6 +58,7 @@ class Applicant(Struct, Generic[SheetT], frozen=True):
     """How their dice were rolled."""
     key: str = ""
     """The one that they will have as a member."""
+    choices: Choices | None = None
 
 
 class SagaState(Struct, Generic[SheetT, SetupT, PricesT], frozen=True):
@@ -62,12 +70,38 @@ class SagaState(Struct, Generic[SheetT, SetupT, PricesT], frozen=True):
     episodes: tuple[Episode, ...] = ()
     titled_at: int = 0
     """The revision at which the GM last gave the line `title`."""
+    declined: tuple[Applicant[SheetT], ...] = ()
+    """Each stays until their player makes another."""
+    secrets: tuple[int, ...] = ()
+    """The revisions of the GM's notes that have not been shown."""
+    tournament: Tournament | None = None
+    quest: Quest | None = None
+    step: int = 0
+    """The revision at which either of those last moved on."""
 
     def __post_init__(self) -> None:
         ids = range(len(self.members))
-        cast = self.open_episode.cast if self.open_episode else ()
-        if [each.id for each in self.members] != list(ids) or any(id not in ids for id in cast):
+        named = [*(self.open_episode.cast if self.open_episode else ())]
+        if self.tournament:
+            named += [each.member for each in self.tournament.entrants if each.member is not None]
+        if [each.id for each in self.members] != list(ids) or any(id not in ids for id in named):
             raise ValueError("A member is missing.")
+
+    @property
+    def open_quest(self) -> Quest | None:
+        return self.quest if self.quest and not self.quest.is_over else None
+
+    @property
+    def open_tournament(self) -> Tournament | None:
+        return self.tournament if self.tournament and not self.tournament.champion else None
+
+    @property
+    def has_gm(self) -> bool:
+        return not self.open_quest or self.open_quest.has_gm
+
+    @property
+    def present(self) -> "list[AnyMember]":
+        return [each for each in self.members if not each.absence]
 
     @property
     def surroundings(self) -> SetupT:

@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from kiai.encounter.adventures import SkillCheck
 from kiai.kernel.looks import Look
 from kiai.kernel.offers import Offer
 from kiai.kernel.sheets import Meter
@@ -21,6 +22,10 @@ class CharacterView(Struct, frozen=True):
     absence: str
     meters: dict[str, Meter]
     sheet: dict[str, Any]
+    carries: dict[str, int]
+    asked: SkillCheck | None
+    """What the GM waits for them to roll."""
+    bot: bool
 
     @property
     def marks(self) -> list[str]:
@@ -48,6 +53,58 @@ class EpisodeView(Struct, frozen=True):
         return " ".join([*([sentence(self.goal)] if self.goal else []), *told])
 
 
+class BoutView(Struct, frozen=True):
+    number: int
+    """0 for a bye."""
+    fighters: list[str | None]
+    winner: str | None
+    how: str = ""
+    is_open: bool = False
+    by_hand: bool = False
+    has_replay: bool = False
+
+
+class BracketView(Struct, frozen=True):
+    title: str
+    champion: str | None
+    rounds: list[list[BoutView]]
+    looks: dict[str, Look]
+    members: list[str]
+
+
+class ChoiceView(Struct, frozen=True):
+    text: str
+    reason: str
+    """Why it cannot be taken."""
+    check: SkillCheck | None
+
+
+class SceneView(Struct, frozen=True):
+    text: str
+    over: bool
+    choices: list[ChoiceView]
+    backdrop: str | None
+    """One of Kiai's drawn places."""
+    picture: str | None
+    """What tells the adventure's own picture for it from any other."""
+
+
+class QuestView(Struct, frozen=True):
+    title: str
+    note: str
+    has_gm: bool
+    over: bool
+
+
+class NextStep(Struct, frozen=True):
+    """What `go on` would do."""
+
+    step: str
+    words: str
+    reason: str
+    """Why the viewer cannot take it now."""
+
+
 class SagaView(Struct, frozen=True):
     system: str
     title: str
@@ -59,6 +116,12 @@ class SagaView(Struct, frozen=True):
     commands: tuple[Offer, ...]
     taken_back: list[str]
     """The viewer's own lines that the GM has lately undone."""
+    turned_down: str | None
+    """The name of the viewer's character, if the GM has declined them."""
+    adventure: QuestView | None
+    scene: SceneView | None
+    bracket: BracketView | None
+    onward: NextStep | None
 
 
 class Dossier(Struct, frozen=True):
@@ -79,6 +142,7 @@ class Dossier(Struct, frozen=True):
     drawbacks: dict[str, list[str]]
     """For each lesson, why it would be of no use to them yet."""
     remark: str = ""
+    can_grow: bool = False
 
     @property
     def scores(self) -> dict[str, int]:

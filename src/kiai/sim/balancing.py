@@ -80,7 +80,7 @@ class _Balancing:
         return self._with_the_best(self._scout_again(*bounds) if self._left else study)
 
     def _scout(self) -> tuple[Study, tuple[int, int]]:
-        """A scene's odds need not fall steadily, so each way is sought from the foes as they are."""
+        """A scene's odds need not fall steadily, so each way is sought from 100%."""
 
         def between(low: int, high: int) -> tuple[Study, tuple[int, int]]:
             fights = max(2 * _LOT, self._budget // 4 - self._played)
@@ -127,9 +127,11 @@ class _Balancing:
         )
 
 
-def balance(encounter: Encounter, goal: WantedRate, simulator: Simulator) -> Study:
+def balance(
+    encounter: Encounter, goal: WantedRate, simulator: Simulator, fights: int | None = None
+) -> Study:
     """Once it has scouted, it has an answer to give even if it is stopped."""
-    return _Balancing(encounter, goal, simulator, fitting.budget(simulator.within)).run()
+    return _Balancing(encounter, goal, simulator, fights or fitting.budget(simulator.within)).run()
 
 
 def _on_either_side(rough: Study, found: int, goal: WantedRate) -> list[int]:

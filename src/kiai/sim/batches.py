@@ -1,6 +1,7 @@
 """A batch of fights, which is what a worker is given, and the tally that it sends back."""
 
 import pickle
+from abc import abstractmethod
 from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
@@ -10,6 +11,7 @@ from msgspec import Struct, field
 
 from kiai.bots.teams import team
 from kiai.bots.unattended import play_out
+from kiai.contract.system import AnySystem
 from kiai.encounter.starting import StartingPoint
 from kiai.kernel.dice import SeededDice
 from kiai.kernel.events import Event
@@ -69,6 +71,36 @@ class Tally(Struct):
             getattr(self, name).update(getattr(later, name))
 
 
+class SeriesEnd(NamedTuple):
+    name: str
+    rounds: int
+    decisions: int
+
+
+class Series(StartingPoint):
+    """Several fights that come to one end, which is counted as a winning side would be."""
+
+    def __init__(self, system: AnySystem, title: str, ends: list[str]) -> None:
+        super().__init__(system, system.start(system.setup()))
+        self._state.title, self._ends = title, ends
+
+    @property
+    def sides(self) -> list[str]:
+        return self._ends
+
+    @abstractmethod
+    def play(self, seed: int) -> SeriesEnd: ...
+
+    def tally(self, seed: int, numbers: range) -> Tally:
+        tally = Tally(fights=len(numbers))
+        for number in numbers:
+            end = self.play(_own_seed(seed, number))
+            tally.endings[finish := Finish(True, end.name, end.rounds)] += 1
+            tally.first.setdefault(finish, number)
+            tally.decisions += end.decisions
+        return tally
+
+
 def _own_seed(seed: int, number: int) -> int:
     """Each fight has dice of its own, so that it is the same whichever worker plays it."""
     return abs(seed) << 32 | number
@@ -77,6 +109,8 @@ def _own_seed(seed: int, number: int) -> int:
 def play_batch(
     encounter: StartingPoint, bots: Mapping[str, str], seed: int, numbers: range
 ) -> Tally:
+    if isinstance(encounter, Series):
+        return encounter.tally(seed, numbers)
     tally, system = Tally(fights=len(numbers)), encounter.system
     answers: Counter[tuple[int, type[AnyVerb]]] = Counter()
     bot_for = team(system, bots)

@@ -153,7 +153,7 @@ def summarise(
                 actions.get(each.id, {}),
                 {
                     name: tally.used[each.id, name] / fights
-                    for name in _on_the_sheet(encounter.system, start, each)
+                    for name in on_the_sheet(encounter.system, start, each)
                 },
                 each.bystander,
             )
@@ -182,7 +182,7 @@ def _endings(state: BaseState[Any], tally: Tally) -> list[EndingRate]:
     ]
 
 
-def _on_the_sheet(system: AnySystem, state: BaseState[Any], me: BaseFighter) -> list[str]:
+def on_the_sheet(system: AnySystem, state: BaseState[Any], me: BaseFighter) -> list[str]:
     built_in = (each for each in me.sheet.techniques if each in me.sheet.BUILT_IN)
     attacks = (each.name for each in system.attacks_on(state, me))
     return [*attacks, *forms_of(state, me), *usables(state, me), *built_in]

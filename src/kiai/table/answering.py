@@ -78,6 +78,8 @@ def by_bot(system: AnySystem, snapshot: Snapshot, bot: Bot) -> Input:
 
 def _unattended(system: AnySystem, snapshot: Snapshot) -> Input | None:
     """What the tactician, an intention or a standing order says for whoever is being asked."""
+    if snapshot.for_gm and not snapshot.controls.has_gm:
+        return by_bot(system, snapshot, system.tactician)
     if isinstance(snapshot.state.stack[-1], Defecting):
         return None
     if snapshot.controls.is_bot(snapshot.asked) or (

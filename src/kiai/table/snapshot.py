@@ -61,6 +61,8 @@ class Controls(Struct, frozen=True, omit_defaults=True):
     """The earliest first. Each stays until the GM answers it."""
     titled_at: int = 0
     """The revision at which the GM last gave the line `title`."""
+    has_gm: bool = True
+    """With none, Kiai answers what it would ask a GM."""
 
     def is_away(self, fighter: BaseFighter) -> bool:
         """Kiai then rolls their dice, or the fight would wait for them after all."""

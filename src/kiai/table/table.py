@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from types import TracebackType
-from typing import Self
+from typing import Any, Self
 
 from kiai import values
 from kiai.bots.outlook import Outlook
@@ -42,7 +42,8 @@ from kiai.table.seats import (
     names_and_groups,
     take_pieces,
 )
-from kiai.table.snapshot import Controls, Snapshot
+from kiai.table.snapshot import Controls, RealDice, Snapshot
+from kiai.table.unwatched import repeating
 
 
 class Table:
@@ -61,17 +62,36 @@ class Table:
         *,
         seed: int | None = None,
         real_dice: Iterable[str] = (),
+        bots: Iterable[int] = (),
+        has_gm: bool = True,
     ) -> Self:
-        """Start a fight, in a new file or else in memory. `real_dice` names who rolls their own."""
+        """Start a fight, in a new file or else in memory. `real_dice` names who rolls their own.
+
+        Kiai plays the fighters whose places are among `bots`.
+        """
         seed = secrets.randbits(63) if seed is None else seed
         snapshot = Snapshot(encounter.start())
         ids = [id for name in real_dice for id in take_pieces(split(name), snapshot, THE_GM)]
-        snapshot.controls = Controls(real_dice={id: "real" for id in ids if id >= 0})
+        by_hand: dict[int, RealDice] = {id: "real" for id in ids if id >= 0}
+        snapshot.controls = Controls(tuple(bots), by_hand, has_gm=has_gm)
         file = None if path is None else Path(path)
         picture = encounter.backdrop()
-        furnish = (lambda fight: keep_backdrop(fight, picture)) if picture else None
+
+        def furnish(fight: SavedFight) -> None:
+            if picture:
+                keep_backdrop(fight, picture)
+            play_on(fight)
+
         store = SavedFight.new(file, encounter.system, seed, snapshot, furnish)
         return cls(store, file and file.parent)
+
+    @classmethod
+    def retelling(cls, encounter: Encounter, seed: int, answers: Iterable[dict[str, Any]]) -> Self:
+        """In memory, a fight that `play_unwatched` has played."""
+        table = cls.new(encounter, seed=seed)
+        with table._store.writing() as fight:
+            play_on(fight, repeating(fight.system, answers))
+        return table
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> Self:

@@ -22,6 +22,7 @@ from kiai.web.render import art
 from kiai.web.render.pages import STATIC, page, picture
 from kiai.web.requests import fields_in, host_for
 from kiai.web.routes import (
+    adventures,
     api,
     builder,
     dials,
@@ -44,6 +45,7 @@ _PATHS = {
     api: "/api/{token:str}",
     saga_api: "/api/{token:str}/saga",
     home: "/gm/{gm:str}",
+    adventures: "/gm/{gm:str}",
     library: "/gm/{gm:str}/library",
     builder: "/gm/{gm:str}/build/{name:str}",
     placing: "/gm/{gm:str}/build/{name:str}",

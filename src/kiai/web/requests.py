@@ -1,16 +1,21 @@
 """A request, what was posted in it, and the host that serves it."""
 
 import asyncio
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import litestar
 from litestar.di import NamedDependency
 
+from kiai import storing
 from kiai.contract.system import AnySystem
 from kiai.encounter import files
 from kiai.encounter.mending import as_meant
-from kiai.errors import Mendable
+from kiai.errors import Mendable, Refused, SaveError
 from kiai.host.host import Host
 from kiai.pictures import PORTRAIT, PictureKind
 
@@ -59,6 +64,21 @@ async def uploaded_tables(request: Request, system: AnySystem | None = None) -> 
             return error.mended
 
     return await asyncio.to_thread(read)
+
+
+@asynccontextmanager
+async def uploaded_zip(request: Request) -> AsyncIterator[Path]:
+    """The body, as a file that lasts for as long as this does."""
+    with tempfile.TemporaryDirectory() as scratch:
+        with (file := Path(scratch, "upload.zip")).open("wb") as copy:
+            async for chunk in request.stream():
+                copy.write(chunk)
+        try:
+            yield file
+        except SaveError as error:
+            if error.trouble == storing.DISK_FULL:
+                raise
+            raise Refused(error.within(host_for(request).data)) from None
 
 
 async def uploaded_picture(request: Request, kind: PictureKind = PORTRAIT) -> bytes:

@@ -14,6 +14,7 @@ from kiai.cli.options import (
     Seed,
     WithParty,
     argument,
+    is_an_adventure,
     load_encounter,
     option,
     pairs,
@@ -22,6 +23,8 @@ from kiai.cli.options import (
 from kiai.errors import Refused
 from kiai.names import listed, printable
 
+_POINTS_FOR_A_TITLE = 3
+
 
 def _points(typed: str) -> float:
     return float(typed.rstrip(" %"))
@@ -29,7 +32,7 @@ def _points(typed: str) -> float:
 
 def sim(
     encounter: Annotated[
-        str, argument("ENCOUNTER|SAVE", "A file, an example's name, or a saved fight.")
+        str, argument("ENCOUNTER|SAVE", "A file, an example's name, a saved fight or an adventure.")
     ],
     fights: Annotated[
         int | None, option("N", "By default, enough to know each win rate to one point.")
@@ -42,6 +45,8 @@ def sim(
     bots: Bots = None,
     rules: Rules = None,
     party: WithParty = None,
+    heroes: Annotated[int | None, option("N", "For an adventure: that many new ones (3).")] = None,
+    tournament: Annotated[bool, typer.Option("--tournament", help="As a knockout.")] = False,
     compare: Annotated[str | None, option("SWITCH[=A,B]", "Compare values of a switch.")] = None,
     sweep: Annotated[str | None, option('"WHO FIGURE=A..B"', "Try a range of one figure.")] = None,
     steps: Annotated[int, option("N", "How many values a sweep tries.")] = 7,
@@ -65,8 +70,10 @@ def sim(
     """
     from kiai.cli.render import results
     from kiai.encounter import scaling
+    from kiai.encounter.knockout import Knockout
     from kiai.library.folders import looks_like_a_save
     from kiai.sim import balancing, seeking, whatif
+    from kiai.sim.titles import Titles
 
     what_ifs = _named(compare=compare, sweep=sweep, balance=balance)
     if len(what_ifs) > 1:
@@ -81,9 +88,32 @@ def sim(
         raise Refused("Say when to stop in one way: --fights or --within.")
     if balance and within is None:
         within = 100 * balancing.USUAL_MARGIN
+    is_a_story = is_an_adventure(encounter)
+    of_one_fight = [*what_ifs, *_named(tell=tell, csv=csv, html=html, bot=bots)]
+    if is_a_story:
+        of_one_fight += _named(rule=rules, within=within, tournament=tournament)
+    if (is_a_story or tournament) and of_one_fight:
+        raise Refused(f"{of_one_fight[0]} is for a single encounter.")
+    if heroes is not None and (party or not is_a_story):
+        raise Refused("--heroes is for an adventure that is given no --party.")
+    if tournament and fights is None and within is None:
+        within = _POINTS_FOR_A_TITLE
     files = results.report_files(csv=csv, html=html)
     chosen = pairs(bots, "--bot", "Heroes=search")
     simulating = results.simulating(fights, within, seed, chosen, workers)
+    if is_a_story:
+        from kiai.cli.render import adventures
+
+        with simulating as simulator:
+            played = adventures.played_through(encounter, party, heroes, simulator)
+        adventures.show_played(played, as_json=as_json)
+        return
+    if tournament:
+        loaded = load_encounter(encounter, rules, party_in(party), least_sides=1)
+        with simulating as simulator:
+            titles = simulator("Tournaments", Titles(loaded.system, Knockout.of(loaded)))
+        results.present_titles(titles, as_json=as_json)
+        return
     if looks_like_a_save(Path(encounter)):
         if others := [*what_ifs, *_named(rule=rules, party=party)]:
             raise Refused(f"A save is simulated as it stands, and so takes no {others[0]}.")

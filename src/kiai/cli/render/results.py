@@ -15,10 +15,10 @@ from kiai.cli.render.charts import bar
 from kiai.cli.render.screen import Screen
 from kiai.encounter.starting import StartingPoint
 from kiai.errors import Refused
-from kiai.names import printable
+from kiai.names import counted, printable
 from kiai.sim import reports, whatif
 from kiai.sim.batches import retell
-from kiai.sim.results import Results
+from kiai.sim.results import Rate, Results
 from kiai.sim.running import FIGHTS_FOR_AN_ESTIMATE, MARGIN, Simulator, Stopped, Trial, any_seed
 from kiai.sim.whatif import Study
 from kiai.sim.workers import check_workers, processes
@@ -155,12 +155,32 @@ def _cells(*cells: str, style: str = "") -> list[Text]:
     return [Text(printable(cell), style) for cell in cells]
 
 
-def _draw_results(screen: Screen, results: Results) -> None:
-    rows = [_cells("", "Wins", "95% interval", "", style="dim")]
-    for name, rate in reports.outcomes(results).items():
+def present_titles(results: Results, *, as_json: bool) -> None:
+    titles = dict(sorted(results.win_rates.items(), key=lambda each: -each[1].rate))
+    if as_json:
+        about = {"title": results.title, "system": results.system, "seed": results.seed}
+        print_json(
+            about, tournaments=results.fights, titles=titles, interrupted=results.interrupted
+        )
+        return
+    (screen := Screen()).title(results.title)
+    screen.aside(
+        f"{counted(results.fights, 'tournament')}, each with its own draw, seed {results.seed}"
+    )
+    screen.lines([""])
+    draw_rates(screen, "Champion", titles)
+
+
+def draw_rates(screen: Screen, heading: str, rates: Mapping[str, Rate]) -> None:
+    rows = [_cells("", heading, "95% interval", "", style="dim")]
+    for name, rate in rates.items():
         cells = _cells(name, f"{rate.rate:.1%}", reports.interval(rate))
         rows.append([*cells, Text(bar(rate.rate, 30), "cyan")])
     screen.columns(rows, right=(1, 2))
+
+
+def _draw_results(screen: Screen, results: Results) -> None:
+    draw_rates(screen, "Wins", reports.outcomes(results))
     for heading, shares in reports.scene_shares(results).items():
         screen.lines([""])
         rows = [_cells(name, f"{share:.1%}", "") for name, share in shares.items()]

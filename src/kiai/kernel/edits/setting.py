@@ -109,6 +109,9 @@ class Set(Edit, frozen=True, tag="set"):
                 "{}'s {} is that already{}.", piece, label, self._in_force(piece, value)
             )
             return
+        if self.key == "note":
+            fight.note_for_gm("The GM changes {}'s note to {}.", piece, in_words(value))
+            return
         told = "The GM changes {1}'s {2}{3:secret}." + _showing(_meters_changed(piece, before))
         fight.note(
             told, piece, before, label, f" to {in_words(value)}{self._in_force(piece, value)}"

@@ -55,7 +55,7 @@ def slots_of(system: AnyHooks, kind: type[Piece]) -> Mapping[str, Slot]:
         for key, slot in record_slots(system.sheet).items():
             if key not in BaseSheet.__struct_fields__ or key in (*SHEET_KEYS, "size", "look"):
                 found.setdefault(f"max_{key}" if key in kind.METERS else key, slot)
-        found["note"] = Slot("sheet", "note", Note)
+        found |= {key: Slot("sheet", key, Note) for key in ("note", "background")}
     return found
 
 

@@ -5,6 +5,7 @@ A key that is left out is None, so that a table can change only some keys of ano
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from math import inf
 from typing import Annotated, Any, ClassVar, Literal, Self, TypeAlias
 
 from msgspec import Meta, Struct
@@ -258,6 +259,11 @@ class Technique(Power, frozen=True, kw_only=True):
     @cached_property
     def is_hostile(self) -> bool:
         return self.aimed_at in ("foe", "foes")
+
+    @property
+    def is_ranged(self) -> bool:
+        """As it is drawn. Within two paces, it is hand to hand."""
+        return (self.range or inf) > 2
 
     @property
     def does_something(self) -> bool:

@@ -162,10 +162,11 @@ class Powers(Record, frozen=True, kw_only=True, dict=True):
         entry: Technique = found
         return entry
 
-    def is_bundled(self, entry: Power) -> bool:
-        """Whether it works just as the bundled entry of its name does."""
-        bundled = self.bundled(entry.KIND, entry.name)
-        return bool(bundled) and bundled.in_effect().given() == entry.in_effect().given()
+    def original(self, entry: Power) -> Power | None:
+        """The bundled entry that works just as it does, under whatever name."""
+        others = (each for _, each in self.every_bundled(entry.KIND))
+        bundled, keys = (self.bundled(entry.KIND, entry.name), *others), entry.in_effect().given()
+        return next((each for each in bundled if each and each.in_effect().given() == keys), None)
 
     @classmethod
     def ruling_for(cls, entry: Power) -> str:

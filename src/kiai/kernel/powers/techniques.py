@@ -315,9 +315,8 @@ def _works(
         if technique.is_hostile or mine:
             fight.detail("Against {}: {}", target, verdict(works))
     if technique.is_hostile:
-        fight.also(
-            facts.Attacks(me, target, technique.name, works, color_of(technique.color), ranged=True)
-        )
+        color = color_of(technique.color)
+        fight.also(facts.Attacks(me, target, technique.name, works, color, technique.is_ranged))
     return works
 
 

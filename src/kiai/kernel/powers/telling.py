@@ -13,7 +13,7 @@ def origin_of(fight: AnyFight, entry: Power) -> str:
     if fight.events is None:
         return ""
     powers = fight.state.powers
-    return powers.ruling_for(entry) if powers.is_bundled(entry) else OWN
+    return powers.ruling_for(original) if (original := powers.original(entry)) else OWN
 
 
 def shout(fight: AnyFight, me: BaseFighter, entry: Any) -> None:

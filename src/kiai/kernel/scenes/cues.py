@@ -1,12 +1,14 @@
 """Firing a cue: its words, and then its effects."""
 
 from copy import copy
+from fractions import Fraction
 from typing import Any
 
 from msgspec.structs import replace
 
 from kiai.kernel import facts
 from kiai.kernel.arithmetic import DAMAGE
+from kiai.kernel.ending import Ending
 from kiai.kernel.events import NO_SIDE, Part
 from kiai.kernel.fight import AnyFight
 from kiai.kernel.powers import forms
@@ -16,7 +18,7 @@ from kiai.kernel.powers.quantities import read_formula
 from kiai.kernel.scenes.comings import kill, leave
 from kiai.kernel.scenes.script import Cue
 from kiai.kernel.scenes.tables import CueTable
-from kiai.kernel.state import BaseFighter, BaseState, Piece
+from kiai.kernel.state import REMOVED, BaseFighter, BaseState, Piece
 
 
 def fire(fight: AnyFight, id: int) -> None:
@@ -31,6 +33,21 @@ def fire(fight: AnyFight, id: int) -> None:
             _affect(fight, cue, piece)
         else:
             _damage_a_thing(fight, cue.table, piece)
+    if cue.table.ends and not state.over:
+        fight.tell("It is decided by who has more health left.", ruling="on-health")
+        fight.end(Ending(ahead_on_health(state)))
+
+
+def ahead_on_health(state: BaseState[Any]) -> str | None:
+    """The side that is left with the largest share of its health, if one is."""
+    totals: dict[str, tuple[int, int]] = {}
+    for me in state.fighters:
+        if not (me.bystander or me.offstage or me.out == REMOVED):
+            (left, most), meter = totals.get(me.side, (0, 0)), me.meter(me.health_key)
+            totals[me.side] = left + (0 if me.out else meter.now), most + meter.max
+    shares = {side: Fraction(left, most or 1) for side, (left, most) in totals.items()}
+    ahead = [side for side, share in shares.items() if share == max(shares.values())]
+    return ahead[0] if len(ahead) == 1 else None
 
 
 def _announce(fight: AnyFight, cue: Cue) -> None:

@@ -34,6 +34,8 @@ def of_cue(state: BaseState[Any], cue: Cue) -> str:
         where = "" if cue.zone is None else f" in {state.script.zones[cue.zone].name}"
         each = "each of " if cue.who.group or cue.who.side is not None else ""
         deeds.append(f"{each}{cue.who.name(state)}{where} {listed(_effects(state, cue))}")
+    if table.ends:
+        deeds.append("the fight goes to the side with the larger share of its health left")
     told = f"When {cue.when.words(state)}, {', and '.join(deeds) or 'it fires, and does no more'}."
     told = told.replace(".”.", ".”").replace("?”.", "?”").replace("!”.", "!”")
     return told + (" Players see it coming." if table.countdown else "")

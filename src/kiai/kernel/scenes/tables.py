@@ -59,6 +59,7 @@ class CueTable(Record, frozen=True, kw_only=True):
     joins: _Side | None = None
     leaves: bool = False
     dies: bool = False
+    ends: bool = False
 
     @property
     def effects(self) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Literal, TypeAlias
 
@@ -21,13 +22,14 @@ from kiai.kernel.offers import AnyField, Number, Option, Target
 from kiai.kernel.records import MAX_NUMBER
 from kiai.names import keyword
 from kiai.saga.dice import LineDice
-from kiai.saga.files import SheetFiles
+from kiai.saga.files import SheetFiles, no_files
 from kiai.saga.journal import SavedSaga
 from kiai.saga.naming import THE_PARTY, nameable
 from kiai.saga.purchases import new_warnings
 from kiai.saga.seats import THE_GM, SagaViewer
 from kiai.saga.solo import SoloFight
 from kiai.saga.state import AnyMember, AnyState
+from kiai.sim.sizing import Sizer, sized
 from kiai.table.output.survivors import leavers
 from kiai.table.seats import Named
 
@@ -37,8 +39,16 @@ class SagaContext(Downtime):
 
     NO_CHARACTER = "You have no character in this saga yet."
 
-    def __init__(self, saga: SavedSaga, viewer: SagaViewer, files: SheetFiles) -> None:
-        self.saga, self.viewer, self.files = saga, viewer, files
+    def __init__(
+        self,
+        saga: SavedSaga,
+        viewer: SagaViewer,
+        files: SheetFiles = no_files,
+        sizer: Sizer = sized,
+    ) -> None:
+        self.saga, self.viewer, self.files, self.sizer = saga, viewer, files, sizer
+        self.made = ExitStack()
+        """It deletes an episode's save, unless the entry that names it is stored."""
         self.system, self.state = saga.system, saga.state()
         self.dice = LineDice()
         self.events: list[Event] = []
@@ -71,6 +81,10 @@ class SagaContext(Downtime):
     def tell_with_balance(self, deed: str, balance: str) -> None:
         self.events.append(Event("action", (Part(deed), Part(balance, "meter"), Part("."))))
 
+    def take_a_step(self, **changes: object) -> None:
+        """In a tournament or an adventure."""
+        self.state = replace(self.state, step=self.saga.head.revision + 1, **changes)
+
     def put(self, member: AnyMember) -> None:
         borrowed = borrowed_tables(self.system.powers.of(self.state.surroundings))
         sheet = self_contained(self.system, member.sheet, borrowed)
@@ -85,6 +99,8 @@ class SagaContext(Downtime):
         solo = SoloFight(self.system, self.state.surroundings, member.sheet, self.dice)
         self.put(replace(scene(solo), rolls=member.rolls + self.dice.were_rolled))
         self.events += [replace(event, facts=None) for event in solo.events]
+        if self.dice.by_hand and self.dice.were_rolled:
+            self.tell("Rolled with real dice.", "detail")
 
     def edit(
         self, member: AnyMember, edit_for: Callable[[SoloFight], Edit], *, of_a_meter: bool = False
@@ -130,14 +146,19 @@ class SagaContext(Downtime):
             with blaming("who"):
                 return replace(member, career=career).with_sheet(solo.revised(career.sheet))
 
-        self.dice = LineDice(pursuit.rolled)
-        for member in self.members(pursuit.who, why_dead):
-            self.play(member, partial(scene, member))
-            if pursuit.rolled and self.dice.were_rolled:
-                self.tell("Rolled with real dice.", "detail")
-            self.warn_of_gains(member)
+        with self.rolling(pursuit.rolled):
+            for member in self.members(pursuit.who, why_dead):
+                self.play(member, partial(scene, member))
+                self.warn_of_gains(member)
+
+    @contextmanager
+    def rolling(self, faces: str) -> Iterator[None]:
+        """With the real dice that have been typed, if any have."""
+        self.dice = LineDice(faces)
+        yield
         if self.dice.left:
             self.notes.append(f"These faces were not needed: {' '.join(map(str, self.dice.left))}.")
+        self.dice = LineDice()
 
     def warn_of_gains(self, was: AnyMember) -> None:
         """Warn of anything that they have just gained, and cannot use."""

@@ -10,7 +10,7 @@ from kiai.commands.words import is_number, leading_name, unquoted
 from kiai.contract.growth import XP, Cost, Subject
 from kiai.encounter.walk import key_of
 from kiai.errors import AlreadyAnswered, Refused
-from kiai.kernel.offers import AnyField, Number, OneOf, Option, Text
+from kiai.kernel.offers import AnyField, Number, Offer, OneOf, Option, Text
 from kiai.kernel.powers.figures import numbers_of
 from kiai.kernel.records import MAX_NUMBER, MAX_READING
 from kiai.names import keyword, label, listed, matches, pick
@@ -98,6 +98,22 @@ class Raise(ForMembers, frozen=True, tag="raise"):
         return OneOf("figure", "figure", options)
 
     @classmethod
+    def offer(cls, at: SagaContext) -> Offer:
+        """It lists only what is sold. A line may name any figure, and be told why not."""
+        sheets = (each.sheet for each in at.state.members if at.viewer.runs(each))
+        sold = {key for sheet in sheets for key in at.system.growth.raisable(sheet)}
+        figure, offer = cls._figure(at), super().offer(at)
+        listed = replace(figure, options=tuple(o for o in figure.options if o.value in sold))
+        return replace(offer, fields=tuple(listed if f == figure else f for f in offer.fields))
+
+    def forecast(self, at: SagaContext, member: AnyMember) -> str:
+        if reason := self.why_not(at, member):
+            return f"{reason}."
+        solo, prices = at.solo(member), at.state.prices
+        rise = purchases.rise(solo, member.career, prices, self.figure, self.points)
+        return f"It costs {rise.cost}."
+
+    @classmethod
     def fields(cls, at: SagaContext) -> Iterable[AnyField]:
         points = Number("points", "points", 1, MAX_NUMBER, 1)
         return *super().fields(at), cls._figure(at), points, _QUOTED
@@ -171,3 +187,41 @@ class Learn(ForMembers, frozen=True, tag="learn"):
         sheet = solo.revised(purchases.having_learnt(member.sheet, subject))
         _buy(at, member, lesson, self.quoted, sheet, f"learns {subject.name}")
         at.warn_of_gains(member)
+
+
+class Grow(ForMembers, frozen=True, tag="grow"):
+    """Have Kiai spend all that there is to spend, in a sound way."""
+
+    for_players = True
+
+    def why_not(self, at: SagaContext, member: AnyMember) -> str:
+        return "" if can_grow(at, member) else f"{member.name} has nothing to spend"
+
+    def run_for(self, at: SagaContext, member: AnyMember) -> None:
+        grow(at, member)
+
+
+def can_grow(at: SagaContext, member: AnyMember) -> bool:
+    solo = at.solo(member)
+    return bool(purchases.sound_rises(solo, member.career, at.state.prices) or _lesson(at, member))
+
+
+def grow(at: SagaContext, member: AnyMember) -> None:
+    rises = purchases.sound_rises(at.solo(member), member.career, at.state.prices)
+    for key, points in rises.items():
+        Raise((member.id,), key, points).run(at)
+    while name := _lesson(at, at.state.members[member.id]):
+        Learn((member.id,), name).run(at)
+
+
+def _lesson(at: SagaContext, member: AnyMember) -> str:
+    """Only where lessons have a purse of their own."""
+    growth, prices = at.system.growth, at.state.prices
+    if (purse := growth.tuition(prices).purse) == XP or not member.career.has(purse):
+        return ""
+    solo = at.solo(member)
+    subjects = {each.name: each for each in purchases.open_subjects(solo)}
+    styles = growth.styles(solo.sheet.people)
+    wanted = (subjects[name] for each in styles for name in each.favorites if name in subjects)
+    lessons = (purchases.lesson(solo, member.career, prices, each) for each in wanted)
+    return next((each.name for each in lessons if not each.reason), "")

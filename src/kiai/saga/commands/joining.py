@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 from kiai.commands.reading import Given, Words
 from kiai.commands.words import take_name, unquoted
 from kiai.contract.growth import XP
+from kiai.encounter.adventures import MOST_HEROES
 from kiai.encounter.loading import from_tables
 from kiai.encounter.sheets import as_encounter
 from kiai.errors import Refused, refuse_for
@@ -17,7 +19,10 @@ from kiai.kernel.offers import AnyField, OneOf, Option, Text
 from kiai.kernel.powers.library import Powers
 from kiai.kernel.sheets import BaseSheet
 from kiai.names import counted, fold, listed
+from kiai.saga import quests
 from kiai.saga.commands.command import SagaCommand, SagaContext, take_xp, xp_field
+from kiai.saga.commands.growing import grow
+from kiai.saga.creation import Choices, Wizard
 from kiai.saga.naming import why_not_named
 from kiai.saga.solo import SoloFight, between_fights, tables_in
 from kiai.saga.state import Applicant, Member
@@ -49,6 +54,17 @@ def _check_newcomer(at: SagaContext, name: str) -> None:
     refuse_for(why_not_named(at.state, name))
     if len(at.state.members) >= MAX_MEMBERS:
         raise Refused(f"A saga may have at most {MAX_MEMBERS} characters.")
+    if at.state.open_quest and len(at.state.present) >= MOST_HEROES:
+        raise Refused(f"An adventure is for at most {MOST_HEROES} heroes.")
+
+
+def _welcome(at: SagaContext, sheet: BaseSheet, player: str, xp: int, key: str = "") -> None:
+    """A new character. With no GM to give a starting award, Kiai gives it, and spends it."""
+    xp = xp if xp or at.state.has_gm else at.system.growth.starting_award
+    join(at, sheet, player, xp, key)
+    if not at.state.has_gm:
+        grow(at, at.state.members[-1])
+    quests.catch_up(at, at.state.members[-1])
 
 
 class Enlist(SagaCommand, frozen=True, tag="add"):
@@ -81,20 +97,43 @@ class Propose(SagaCommand, frozen=True, tag="propose"):
 
     sheet: Any
     remark: str
+    choices: Choices
     xp: int = 0
     """Only the GM may give it. Their character needs no accepting."""
 
     def run(self, at: SagaContext) -> None:
-        if at.viewer.player is None:
-            join(at, self.sheet, xp=self.xp)
+        if at.viewer.only_watches:
+            raise Refused("A spectator's link makes no character.")
+        if at.viewer.player is None or not at.state.has_gm:
+            _welcome(at, self.sheet, at.viewer.player or "", self.xp if at.gm else 0)
             return
         others = [each for each in at.state.applicants if not at.viewer.runs(each)]
         _check_newcomer(at, name := self.sheet.name)
         if any(fold(each.sheet.name) == fold(name) for each in others):
             raise Refused(f'The name "{name}" is taken.')
-        applicant = Applicant(at.viewer.player, self.sheet, self.remark, new_identity())
-        at.state = replace(at.state, applicants=(*others, applicant))
+        applicant = Applicant(
+            at.viewer.player, self.sheet, self.remark, new_identity(), self.choices
+        )
+        declined = tuple(each for each in at.state.declined if not at.viewer.runs(each))
+        at.state = replace(at.state, applicants=(*others, applicant), declined=declined)
         at.tell(f"{name} asks to join the party.")
+
+
+class AddCompanion(SagaCommand, frozen=True, tag="companion"):
+    """Add a new hero, whom Kiai makes and plays."""
+
+    for_players = True
+
+    @classmethod
+    def barred(cls, at: SagaContext) -> str:
+        return "" if at.gm or not at.state.has_gm else "Only the GM may add one"
+
+    def run(self, at: SagaContext) -> None:
+        seed = f"{at.saga.seed} companion {len(at.state.members)}"
+        wizard = Wizard(at.system, at.state.setup, seed, partial(why_not_named, at.state))
+        _welcome(at, wizard.completed(Choices()).sheet(), at.viewer.player or "", 0)
+        at.put(newcomer := replace(at.state.members[-1], is_bot=True))
+        grow(at, newcomer)
 
 
 class TurnDown(SagaCommand, frozen=True, tag="decline"):
@@ -125,7 +164,8 @@ class TurnDown(SagaCommand, frozen=True, tag="decline"):
         return applicant
 
     def run(self, at: SagaContext) -> None:
-        self._take(at)
+        applicant = self._take(at)
+        at.state = replace(at.state, declined=(*at.state.declined, applicant))
         at.tell(f"The GM turns {self.name} down.")
 
 
@@ -146,4 +186,4 @@ class Admit(TurnDown, frozen=True, tag="accept"):
 
     def run(self, at: SagaContext) -> None:
         applicant = self._take(at)
-        join(at, applicant.sheet, applicant.player, self.xp, applicant.key)
+        _welcome(at, applicant.sheet, applicant.player, self.xp, applicant.key)

@@ -77,6 +77,26 @@ class Retire(Away, frozen=True, tag="retire"):
     told: ClassVar[str] = "retires"
 
 
+class LeaveToKiai(ForMembers, frozen=True, tag="bot"):
+    """Have Kiai play a character, from the next fight on."""
+
+    for_players = True
+    to_bot: ClassVar[bool] = True
+
+    def why_not(self, at: SagaContext, member: AnyMember) -> str:
+        return f"{member.name} is played so already" if member.is_bot == self.to_bot else ""
+
+    def run_for(self, at: SagaContext, member: AnyMember) -> None:
+        at.put(replace(member, is_bot=self.to_bot))
+        at.tell(f"{'Kiai' if self.to_bot else 'Their player'} now plays {member.name}.")
+
+
+class TakeOver(LeaveToKiai, frozen=True, tag="human"):
+    """Play a character by hand again, from the next fight on."""
+
+    to_bot: ClassVar[bool] = False
+
+
 def _lasting_slots(system: AnySystem) -> Mapping[str, Slot]:
     return {
         key: slot

@@ -6,11 +6,13 @@ from kiai.commands.registry import Registry
 from kiai.commands.undoing import Redo, Undo
 from kiai.contract.system import AnySystem
 from kiai.saga.commands import (
+    checks,
     chronicle,
     episodes,
     giving,
     growing,
     joining,
+    onward,
     party,
     retracting,
     settings,
@@ -21,13 +23,15 @@ from kiai.saga.commands.command import SagaCommand, SagaContext
 @cache
 def saga_commands(system: AnySystem) -> Registry[SagaContext]:
     return Registry(
-        joining.Enlist, joining.Admit, joining.TurnDown,
-        growing.Award, growing.Raise, growing.Learn, *system.growth.pursuits,
-        giving.GiveThing, party.SetOnSheet, party.Rest,
-        party.Away, party.Back, party.Retire, party.Resurrect,
-        episodes.RecordEpisode, episodes.Discard, episodes.BringBack,
+        onward.GoOn, onward.Choose, onward.ByHand, onward.CallOff,
+        joining.Enlist, joining.Admit, joining.TurnDown, joining.AddCompanion,
+        growing.Award, growing.Raise, growing.Learn, growing.Grow, *system.growth.pursuits,
+        checks.RollCheck, checks.AskForCheck,
+        giving.GiveThing, giving.TakeThing, party.SetOnSheet, party.Rest,
+        party.Away, party.Back, party.Retire, party.Resurrect, party.LeaveToKiai, party.TakeOver,
+        episodes.RecordEpisode, episodes.Discard, episodes.BringBack, episodes.RenameEpisode,
         settings.Rule, settings.Define, settings.Title,
-        chronicle.Note, retracting.Retract, Undo, Redo,
+        chronicle.Note, chronicle.KeepSecret, chronicle.ShowSecret, retracting.Retract, Undo, Redo,
     )  # fmt: skip
 
 

@@ -11,7 +11,6 @@ from kiai.errors import refuse_for
 from kiai.kernel.offers import AnyField
 from kiai.saga.commands.chronicle import signed
 from kiai.saga.commands.command import SagaCommand, SagaContext, balances, who_among
-from kiai.saga.commands.episodes import Begin, BringBack
 from kiai.saga.journal import PlayedLine
 from kiai.saga.state import AnyMember
 
@@ -40,7 +39,7 @@ def _latest(at: SagaContext, who: Ids | None = None) -> Retraction | None:
     others = {each.id for each in at.state.members if who and at.viewer.runs(each)} - {*(who or ())}
     gone = set[int | None]()
     for line in islice(at.saga.lines(), _MOST_LINES_AGO):
-        if line.word in (Begin.word(), BringBack.word()):
+        if at.saga.episode_begun_by(line) or line.revision <= at.state.step:
             break
         gone.add(line.retracts)
         if line.by == at.viewer.player and line.revision not in gone:
@@ -87,4 +86,5 @@ def _why_not(at: SagaContext, who: Ids | None) -> str:
     if last := _latest(at, who):
         return last.why_not(at)
     since = " since the last episode began" if at.state.episodes else ""
+    since = " since the story last moved on" if at.state.step else since
     return f"You have no line to take back{since}"

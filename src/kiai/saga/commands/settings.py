@@ -1,18 +1,18 @@
 """The saga's own title, rules and tables."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from msgspec.structs import replace
 
-from kiai.commands.keyed import SetKeys
+from kiai.commands.keyed import SetKeys, changes_in
 from kiai.commands.words import unquoted
 from kiai.contract.system import AnySystem
 from kiai.encounter.loading import from_tables
 from kiai.encounter.own_tables import Tables, as_tables, name_of, with_tables
 from kiai.encounter.setting import read_value
 from kiai.encounter.sheets import as_written
-from kiai.encounter.walk import Walk
+from kiai.encounter.walk import Walk, key_of, read_as
 from kiai.errors import EncounterError, Refused, blaming
 from kiai.kernel.edits.slots import Slot, in_words, record_slots, setting_in_words
 from kiai.kernel.offers import AnyField, Text
@@ -20,7 +20,7 @@ from kiai.kernel.records import MAX_TITLE, Record
 from kiai.names import listed
 from kiai.saga.commands.command import SagaCommand, SagaContext
 from kiai.saga.solo import SoloFight, tables_in, with_own_tables
-from kiai.saga.state import AnyState
+from kiai.saga.state import AnyState, SagaState
 
 
 class Title(SagaCommand, frozen=True, tag="title"):
@@ -60,6 +60,23 @@ def with_setting(state: AnyState, key: str, text: str) -> AnyState:
 def as_it_is_set(state: AnyState, key: str) -> str:
     slot, record = settings_of(state)[key]
     return setting_in_words(key, getattr(record, slot.attribute))
+
+
+def at_the_start(
+    system: AnySystem, title: str, rules: Mapping[str, object]
+) -> tuple[AnyState, str]:
+    """A new saga, and a sentence on how it is set."""
+    house = dict(system.growth.switches)
+    setup = read_as({"title": title, "rules": house}, system.setup)
+    state: AnyState = SagaState(setup, system.growth.prices())
+    given = {key_of(key): value for key, value in rules.items()}
+    changes = changes_in(given, settings_of(state), "A saga") if given else {}
+    for key, text in changes.items():
+        state = with_setting(state, key, text)
+    said = [as_it_is_set(state, key) for key in house | changes]
+    return state, "The saga begins" + (
+        f", with {listed(said)}. The GM may change each." if said else "."
+    )
 
 
 def switches_on_offer(system: AnySystem, state: AnyState) -> dict[str, str]:

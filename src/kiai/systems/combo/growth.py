@@ -15,6 +15,7 @@ from kiai.contract.growth import (
     spent_on,
     steps_up,
 )
+from kiai.contract.signatures import learnt
 from kiai.kernel.dice import Dice
 from kiai.kernel.records import Amount, Record
 from kiai.names import label
@@ -124,6 +125,11 @@ class ComboGrowth(Growth[Sheet, Prices]):
     def raisable(self, sheet: Sheet) -> Sequence[str]:
         return (*RANKS, *SPECIALTIES)
 
+    def needs(self, sheet: Sheet) -> Mapping[str, int]:
+        blasts = {"chi": 12, "energy_attack": 3, "inner_fire": 4}
+        blows = {"fighting": 12, "strength": 3, "h2h": 3}
+        return (blasts if sheet.energy_attack else blows) | {"endurance": 6, "resilience": 3}
+
     def price(self, key: str, now: int, to: int, prices: Prices) -> Cost:
         each = prices.rank_price if key in RANKS else prices.specialty_price
         return Cost(steps_up(now, to) * each)
@@ -134,7 +140,7 @@ class ComboGrowth(Growth[Sheet, Prices]):
         return (Subject(name, "abilities", text) for name, text in about.items())
 
     def knows(self, sheet: Sheet) -> list[str]:
-        return [*sheet.abilities, *names_in(sheet.techniques)]
+        return [*sheet.abilities, *names_in(learnt(sheet))]
 
     def tuition(self, prices: Prices) -> Cost:
         return Cost(prices.ability_price)

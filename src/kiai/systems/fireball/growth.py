@@ -16,7 +16,9 @@ from kiai.contract.growth import (
     names_in,
     past,
 )
+from kiai.contract.signatures import learnt
 from kiai.kernel.dice import Dice, Sum
+from kiai.kernel.looks import Look
 from kiai.kernel.records import Record
 from kiai.names import counted, label
 from kiai.systems.fireball import sheets
@@ -43,6 +45,7 @@ class FireballGrowth(Growth[Sheet, Record]):
     switches: ClassVar[Mapping[str, object]] = {"teamwork": True, "lethal": False}
     uses_xp = False
     pursuits = (Level, Invent)
+    levelling = Level
     about: ClassVar[Mapping[str, str]] = {
         **{race: birth.about for race, birth in BIRTHS.items()},
         "int": "Wits",
@@ -64,7 +67,7 @@ class FireballGrowth(Growth[Sheet, Record]):
     def styles(self, race: str) -> Sequence[Style]:
         return _STYLES
 
-    def newcomer(self, race: str, signature: str) -> dict[str, Any]:
+    def newcomer(self, race: str, look: Look) -> dict[str, Any]:
         return {"race": race, "powers": list(BIRTHS[race].schooling(1))}
 
     def room(self, sheet: Sheet) -> int:
@@ -99,6 +102,9 @@ class FireballGrowth(Growth[Sheet, Record]):
         fixed = ("mnt", "stm") if sheet.kind.machine else ("int",)
         return [key for key in ROLLED if key not in fixed]
 
+    def needs(self, sheet: Sheet) -> Mapping[str, int]:
+        return {"dex": 2, "str": 2, "stm": 1}
+
     def price(self, key: str, now: int, to: int, prices: Record) -> Cost:
         return Cost(to - now, POINT)
 
@@ -106,7 +112,7 @@ class FireballGrowth(Growth[Sheet, Record]):
         return (Subject(name, "powers", _POWERS[name]) for name in sheets.POWERS.entries)
 
     def knows(self, sheet: Sheet) -> Iterable[str]:
-        return [*sheet.all_powers, *names_in(sheet.techniques)]
+        return [*sheet.all_powers, *names_in(learnt(sheet))]
 
     def tuition(self, prices: Record) -> Cost:
         return Cost(1, POWER)

@@ -17,8 +17,10 @@ from kiai.contract.growth import (
     spent_on,
     steps_up,
 )
+from kiai.contract.signatures import SignatureMove, learnt
 from kiai.kernel.arithmetic import clamp
 from kiai.kernel.dice import Dice, Sum
+from kiai.kernel.looks import Look
 from kiai.kernel.records import MAX_READING, Amount, Record
 from kiai.names import counted
 from kiai.systems.zt.sheets import (
@@ -36,6 +38,12 @@ _ALIENS_BONUS = 2
 _MIND_FOR_A_TECHNIQUE = 3
 _POWER_LEVEL_FOR_AN_XP = 10
 
+_WEIGHTS = {
+    "slim": "Adult Female",
+    "sturdy": "Adult Male",
+    "mighty": "Lion/2 Men",
+    "round": "Lion/2 Men",
+}
 _BUILT_IN = {
     "flight": "Take to the air, and outrun sound.",
     "deflection": "Spend ki on a shield that stops dice of damage.",
@@ -89,6 +97,7 @@ class ZTGrowth(Growth[Sheet, Prices]):
     pursuits = (Train,)
     unshown = ("points_spent",)
     about: ClassVar[Mapping[str, str]] = {
+        "beam": "A stream of ki, as strong as you make it. It can lock with a foe's.",
         "human": "No tricks, and no weaknesses.",
         "saiyan": "Born to heavy gravity.",
         "half-saiyan": "A child of two worlds.",
@@ -112,8 +121,11 @@ class ZTGrowth(Growth[Sheet, Prices]):
     other_names = OTHER_NAMES
     starting_award = 150
 
-    def signature(self, race: str) -> str:
-        return "" if race == "android" else "blast"
+    def signature(self, race: str, move: SignatureMove) -> dict[str, Any]:
+        """A beam of ki is the game's own stream, so that it can lock with another."""
+        if move.kind == "beam" and race != "android":
+            return {"blasts": [move.for_show | {"stream": True}]}
+        return super().signature(race, move)
 
     def budgets(self, race: str, dice: Dice) -> Sequence[Allotment]:
         points, skills = NEW_CHARACTER_POINTS
@@ -130,12 +142,11 @@ class ZTGrowth(Growth[Sheet, Prices]):
     def styles(self, race: str) -> Sequence[Style]:
         return _WITHOUT_KI if race == "android" else _WITH_KI
 
-    def newcomer(self, race: str, signature: str) -> dict[str, Any]:
-        blasts = [{"name": signature, "stream": True}] if signature and self.signature(race) else []
-        return {"species": race, "blasts": blasts}
+    def newcomer(self, race: str, look: Look) -> dict[str, Any]:
+        return {"species": race} | ({"weight": _WEIGHTS[look.build]} if look.build else {})
 
     def room(self, sheet: Sheet) -> int:
-        return most_techniques(sheet) - len(sheet.techniques)
+        return most_techniques(sheet) - len(learnt(sheet))
 
     def excesses(self, sheet: Sheet) -> Iterable[str]:
         points, skills = NEW_CHARACTER_POINTS
@@ -145,7 +156,7 @@ class ZTGrowth(Growth[Sheet, Prices]):
         yield from past(skills, spent_on(sheet, Fighter.SKILLS), "points of skills")
         yield from past(usual.base_hits, sheet.base_hits, "Hits")
         yield from past(usual.base_defense, sheet.base_defense, "Defense")
-        yield from past(most_techniques(sheet), len(sheet.techniques), "techniques")
+        yield from past(most_techniques(sheet), len(learnt(sheet)), "techniques")
         yield from past(1, sheet.actions, "actions")
 
     def begin(self, sheet: Sheet) -> Career[Sheet]:
@@ -169,6 +180,10 @@ class ZTGrowth(Growth[Sheet, Prices]):
 
     def raisable(self, sheet: Sheet) -> Sequence[str]:
         return _BOUGHT
+
+    def needs(self, sheet: Sheet) -> Mapping[str, int]:
+        attack = "power" if sheet.has_ki and sheet.power > sheet.fighting else "fighting"
+        return {"hits": 10, "defense": 2, "evasion": 2, attack: 3}
 
     def price(self, key: str, now: int, to: int, prices: Prices) -> Cost:
         if key in ("hits", "defense"):

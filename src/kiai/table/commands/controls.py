@@ -8,12 +8,12 @@ import msgspec
 
 from kiai.commands.command import Ids
 from kiai.commands.reading import Given, Words
-from kiai.commands.words import MAX_WORDS, leading_phrase
+from kiai.commands.words import LONGEST_NAME, MAX_WORDS, leading_phrase
 from kiai.contract.system import AnySystem
 from kiai.errors import Refused
 from kiai.kernel.edits.edit import fighters_among
 from kiai.kernel.offers import AnyField, OneOf, Option, Text
-from kiai.names import keyword
+from kiai.names import keyword, matches, quoted
 from kiai.table import standing_orders
 from kiai.table.answering import by_bot, play_on
 from kiai.table.apply import Input
@@ -55,6 +55,35 @@ class ToHuman(_ForOwnFighters, frozen=True, tag="human"):
 
     def inputs(self, at: TableContext) -> Sequence[Input]:
         return [controls.HandOver(self.ids(at), to_bot=False)]
+
+
+class StandIn(StoryCommand, frozen=True, tag="stand in"):
+    """With no GM, hand the friend who is being waited for to Kiai, until they take over again."""
+
+    for_players = True
+    usage = "[WHO]"
+
+    who: str = ""
+    """If it is given, it must still be they who are being waited for."""
+
+    @classmethod
+    def fields(cls, at: TableContext) -> Iterable[AnyField]:
+        yield Text("who", "friend", longest=LONGEST_NAME)
+
+    @classmethod
+    def barred(cls, at: TableContext) -> str:
+        snapshot = at.snapshot
+        if snapshot.controls.has_gm:
+            return 'The GM has "bot" for that'
+        is_anothers = snapshot.is_waiting and not at.viewer.may_answer(snapshot)
+        return "" if is_anothers else "No friend is being waited for"
+
+    def inputs(self, at: TableContext) -> Sequence[Input]:
+        self.check_possible(at)
+        asked = at.snapshot.asked
+        if self.who and not matches(self.who.removeprefix("for "), [(asked.name, None)]):
+            raise Refused(f"{quoted(self.who)} is not being waited for.")
+        return [controls.HandOver((asked.character,), to_bot=True)]
 
 
 class ChooseDice(_ForOwnFighters, frozen=True, tag="dice"):

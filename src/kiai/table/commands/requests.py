@@ -1,6 +1,7 @@
 """A player asks to take back their last move, and the GM allows it or does not."""
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -32,6 +33,23 @@ class TakeBack(StoryCommand, frozen=True, tag="take back"):
         if request in at.snapshot.controls.requests:
             raise Refused("You have asked already.")
         return [AskToTakeBack(request)]
+
+    def run(self, at: TableContext) -> None:
+        """With no GM, it is allowed at once unless it has seen dice."""
+        if at.snapshot.controls.has_gm:
+            return super().run(at)
+        fight, [asking] = at.fight, self.inputs(at)
+        assert isinstance(asking, AskToTakeBack)
+        move = asking.request.move
+        since = takewhile(lambda each: each.revision >= move, fight.backwards())
+        if any(fight.entry(each.revision).rolls for each in since):
+            raise Refused("Dice have been rolled since, so that move stands.")
+        return _undo_through(at, move)
+
+
+def _undo_through(at: TableContext, move: int) -> None:
+    while at.fight.head.shows >= move and at.fight.undo():
+        pass
 
 
 class _Settling(TableCommand, frozen=True):
@@ -67,8 +85,7 @@ class AllowTakingBack(_Settling, frozen=True, tag="allow take back"):
             request = last_move(fight, [request.character]) or replace(request, move=0)
         if not request.move or fight.journal.parting(request.move, was.shows)[0] != request.move:
             raise Refused("That move has been amended since. Let it stand, or undo it yourself.")
-        while fight.head.shows >= request.move and fight.undo():
-            pass
+        _undo_through(at, request.move)
         at.note_rewind("Undone")
         waiting = tuple(each for each in others if each.move <= fight.head.shows)
         if others or fight.snapshot().controls.requests:

@@ -57,7 +57,7 @@ class SavedFight(Timeline):
         system: AnySystem,
         seed: int,
         start: Snapshot,
-        furnish: Callable[[Self], None] | None = None,
+        furnish: Callable[[Self], None] = lambda _: None,
     ) -> Store[Self]:
         """`furnish` adds whatever else the file must have before it is there at all."""
         with storing.whole(path, overwrite=False) if path else nullcontext() as part:
@@ -68,8 +68,7 @@ class SavedFight(Timeline):
                     system.id, seed, Entry({"do": "set up"}), start, system.state_version
                 )
                 (fight := cls(journal)).append(play(system, seed, start, Start()))
-                if furnish:
-                    furnish(fight)
+                furnish(fight)
         return cls.store(path) if path else store
 
     def entry(self, revision: int) -> Entry:

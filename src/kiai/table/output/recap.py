@@ -12,6 +12,8 @@ from kiai.table.output.story import names_at, story
 from kiai.table.output.views import table_view
 from kiai.table.seats import Viewer
 
+_MOST_HIGHLIGHTS = 10
+
 
 class Milestone(Struct, frozen=True):
     revision: int
@@ -33,6 +35,12 @@ class Recap(Struct, frozen=True):
     milestones: list[Milestone]
     """Each fall, return and change of form."""
     shares: list[Share]
+
+    @property
+    def highlights(self) -> list[str]:
+        """A few sentences, which end as the fight did."""
+        told = [*self.milestones[-_MOST_HIGHLIGHTS:], *([self.biggest] if self.biggest else [])]
+        return [each.text for each in sorted(told, key=lambda e: (e.revision, e != self.biggest))]
 
     def lines(self) -> Iterator[str]:
         yield self.result

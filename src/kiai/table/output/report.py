@@ -78,6 +78,7 @@ class Report(View, frozen=True):
     """Those of the fighters whom the viewer runs."""
     on_their_way: tuple[str, ...]
     """A player's own fighters who have yet to enter."""
+    has_gm: bool
 
 
 def report(at: TableContext, commands: Collection[str] | None = None) -> Report:
@@ -98,6 +99,7 @@ def report(at: TableContext, commands: Collection[str] | None = None) -> Report:
         open_suggestions=controls.open_suggestions,
         requests=requests_of(own, controls),
         on_their_way=tuple(each.name for each in own if each.out == WAITING and not viewer.gm),
+        has_gm=controls.has_gm,
     )
 
 

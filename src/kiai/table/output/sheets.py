@@ -56,7 +56,7 @@ def known_conditions(system: AnySystem, state: BaseState[Any], seat: Seat) -> di
     return {
         each.name: sentences.describe(each, system.fighter)
         for each in known
-        if not state.powers.is_bundled(each)
+        if getattr(state.powers.original(each), "name", "") != each.name
     }
 
 

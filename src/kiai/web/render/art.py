@@ -8,9 +8,10 @@ from typing import Literal
 
 import msgspec
 
+from kiai.contract.signatures import COLORS
 from kiai.errors import NoSuchLink
 from kiai.kernel.looks import OBJECTS, Look
-from kiai.kernel.scenery import PLACES
+from kiai.kernel.scenery import PLACES, drawn_place
 from kiai.kernel.schema import choices_of, fields_of
 from kiai.web.entrances import root
 from kiai.web.render.pages import TEMPLATES, macro
@@ -29,6 +30,10 @@ def _poses_of(look: Look) -> str:
 
 
 TEMPLATES.filters["poses"] = _poses_of
+TEMPLATES.filters["sky"] = lambda place: (
+    f"{root()}/art/{place_path(drawn_place(place) or '', 'sky')}"
+)
+TEMPLATES.globals["COLORS"] = COLORS
 TEMPLATES.globals["LOOKS"] = {
     key: [each for each in choices_of(field.type) if each not in (*OBJECTS, "flame")]
     for key, field in fields_of(Look).items()

@@ -43,6 +43,13 @@ def chances(job: Job[Results], *, in_full: bool = False) -> str:
     return macro("dial.html", "chances", job, results, needles, shares, in_full)
 
 
+def titles(job: Job[Results]) -> str:
+    results = job.result or job.estimate
+    rates = sorted(results.win_rates.items(), key=lambda each: -each[1].rate) if results else []
+    needles = [Needle(name, rate, "side-0", []) for name, rate in rates]
+    return macro("dial.html", "chances", job, results, needles, {}, False)
+
+
 def turning_point(job: Job[Hindsight]) -> str:
     """The chart is drawn in a box of 100 by 30."""
     if not job.result:

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from contextlib import suppress
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import groupby
 from typing import AnyStr
 from urllib.parse import quote
 
@@ -14,6 +15,7 @@ from markupsafe import Markup
 
 from kiai import pictures
 from kiai.commands.words import MAX_WORDS
+from kiai.encounter.bracket import round_name
 from kiai.encounter.reference import about_switch
 from kiai.kernel.ending import verdict
 from kiai.kernel.offers import is_required, suggested
@@ -47,6 +49,10 @@ TEMPLATES.filters |= {
     "about_switch": cache(about_switch),
     "counted": counted,
     "verdict": verdict,
+    "round_name": round_name,
+    "runs": lambda entries: [
+        (key, list(run)) for key, run in groupby(entries, lambda e: e.is_routine)
+    ],
     "listed": listed,
     "printable": printable,
     "zip": zip,

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from kiai.contract.system import AnySystem
 from kiai.encounter.sides import FOES, foes_first
+from kiai.host import sagas
 from kiai.host.host import Access, Host
 from kiai.host.rooms import News
 from kiai.host.tokens import ViaSaga
@@ -32,7 +33,7 @@ _PLAYERS_FORMS = ("always", "dice")
 """The only commands whose fields a player's page draws."""
 _ELSEWHERE = (
     "auto", "undo", "redo", "amend", "rolls", "replace", "amend accept", "amend cancel", "sheet",
-    "recap", "next", "stop", "take back", "allow take back", "refuse take back",
+    "recap", "next", "stop", "take back", "allow take back", "refuse take back", "stand in",
 )  # fmt: skip
 """The commands that have their own places on the page. Any other gets a tool."""
 
@@ -119,6 +120,8 @@ class Panels:
         self.episode = where.name if where.saga else ""
         self.is_closed = self.episode != news.seen.episode
         self.own_page = addresses.in_saga(link.link.token) if isinstance(link, ViaSaga) else ""
+        self._via = link if isinstance(link, ViaSaga) else None
+        self.is_practice = access.room.alone is not None
         self.playing = "" if self.gm or not view.played else listed(view.played)
         self.has_left = bool(access.viewer.characters) and not (view.played or view.on_their_way)
         album = album_for(access)
@@ -226,6 +229,10 @@ class Panels:
     @cached_property
     def _looks(self) -> dict[str, tuple[str, str]]:
         return {each.name: (each.face, each.ring) for each in self.figures.values()}
+
+    @property
+    def may_go_on(self) -> bool:
+        return bool(self._via and sagas.may_go_on(self._host.data, self._via))
 
     @property
     def is_undecided_again(self) -> bool:

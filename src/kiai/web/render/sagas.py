@@ -8,22 +8,29 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from kiai.encounter.adventure_files import bundled_adventures, bundled_plot
+from kiai.encounter.adventures import Plot
 from kiai.errors import SaveError
 from kiai.host.host import Host
-from kiai.host.sagas import SagaSeat
-from kiai.kernel.offers import Offer
+from kiai.host.sagas import THE_HOST, SagaSeat
+from kiai.kernel.events import Event, Part
+from kiai.kernel.looks import Look
+from kiai.kernel.offers import Offer, Option
 from kiai.library import drafts
 from kiai.library.folders import Location
 from kiai.library.review import Review, review
 from kiai.names import listed
+from kiai.saga.chronicle import Chronicle
 from kiai.saga.episode import Episode
-from kiai.saga.reader import Chronicle, SagaReader
-from kiai.saga.views import Dossier
+from kiai.saga.reader import SagaReader
+from kiai.saga.seats import SPECTATOR
+from kiai.saga.views import Dossier, SagaView
 from kiai.web import addresses
 from kiai.web.render.invitations import Invitation, network_of
 from kiai.web.render.scenes import Album
 
 _LATEST = 12
+_UNNAMED = {SPECTATOR: "The TV, and other spectators", THE_HOST: "You, as a player"}
 
 
 class Pulse(Struct, frozen=True):
@@ -46,7 +53,7 @@ class SagaPage:
         episode = self.saga.open_episode
         stamp = f"{self.saga.revision} {sum(self.saga.portraits.values())} {self._titles}"
         if not self.gm:
-            has_joined = self.saga.has_joined(self.viewer)
+            has_joined = self.viewer.only_watches or self.saga.has_joined(self.viewer)
             return Pulse(stamp, self.table_of(episode) if episode and has_joined else "")
         ending = self.saga.ending
         return Pulse(f"{stamp} {ending and ending.over and ending.seen}")
@@ -57,10 +64,41 @@ class SagaPage:
         episode = self.saga.open_episode
         return zlib.crc32(f"{self.saga.title} {episode and episode.title}".encode())
 
-    def face_of(self, character: Dossier) -> str:
-        if (digest := self.saga.portraits.get(character.view.name)) is not None:
+    @property
+    def name(self) -> str:
+        return self._seat.name
+
+    @property
+    def is_the_hosts(self) -> bool:
+        return self.viewer.player == THE_HOST
+
+    @cached_property
+    def view(self) -> SagaView:
+        return self.saga.view(self.viewer)
+
+    def face_of(self, name: str, look: Look) -> str:
+        if (digest := self.saga.portraits.get(name)) is not None:
             return f"{self.shared}/portraits/{digest}"
-        return Album().face("", character.look)
+        return Album().face("", look)
+
+    @property
+    def last_step(self) -> list[Event]:
+        """What led to the scene, its own words, and what came with it."""
+        scene, [entry] = (
+            self.view.scene,
+            self.saga.chronicle(self.viewer, 1, self.saga.step).entries,
+        )
+        events = [each for each in entry.events if each.kind in ("action", "narration")]
+        if scene and scene.text and scene.text not in (each.text for each in events):
+            events.append(Event("narration", (Part(scene.text),)))
+        return events
+
+    @property
+    def partners(self) -> dict[str, list[Option]]:
+        found: dict[str, list[Option]] = {}
+        for each in self.saga.partners(self.viewer):
+            found.setdefault(each.note, []).append(each)
+        return found
 
     def table_of(self, episode: Episode) -> str:
         return addresses.table(self._seat.token_for(episode))
@@ -79,14 +117,14 @@ class SagaPage:
 
     @cached_property
     def offers(self) -> dict[str, Offer]:
-        return {offer.verb: offer for offer in self.saga.offers(self.viewer)}
+        return {offer.verb: offer for offer in self.view.commands}
 
     def pursuits(self, *, for_players: bool) -> list[Offer]:
         """The game's own lines: those that a player gives for themselves, or else the others."""
         kinds = (each for each in self.system.growth.pursuits if each.for_players == for_players)
         return [self.offers[str(kind.__struct_config__.tag)] for kind in kinds]
 
-    @property
+    @cached_property
     def lately(self) -> Chronicle:
         return self.saga.chronicle(self.viewer, _LATEST)
 
@@ -117,13 +155,19 @@ class GMsSagaPage(SagaPage):
             names.setdefault(each.player, []).append(each.view.name)
         invited = self._host.tokens.players_of(self._seat.name, self._seat.identity)
         links = {link.player: link.token for link in invited}
+        unnamed = _UNNAMED | {link.player: link.note for link in invited if link.note}
         players = {}
         for player in names | links:
-            whose = listed(names[player]) if player in names else "A new player"
+            whose = listed(names.get(player, ())) or unnamed.get(player, "A new player")
             token = links.get(player)
             link = token and Invitation.to(self._host, addresses.in_saga(token), whose, token)
             players[player] = whose, link or None
         return players
+
+    @property
+    def adventures(self) -> dict[str, Plot]:
+        plots = {name: bundled_plot(name) for name in bundled_adventures().entries}
+        return {name: plot for name, (system, plot) in plots.items() if system is self.system}
 
     @property
     def prepared(self) -> list[Prepared]:

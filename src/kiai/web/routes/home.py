@@ -2,20 +2,19 @@
 
 import asyncio
 import secrets
-import tempfile
-from pathlib import Path
 from typing import Annotated, Any
 
 from litestar import Response, get
 from litestar.params import FromPath, FromQuery, QueryParameter
 from litestar.response import Redirect
 
-from kiai import storing
+from kiai import zips
 from kiai.encounter import files
+from kiai.encounter.adventure_files import bundled_adventures, bundled_plot
 from kiai.encounter.loading import bundled
 from kiai.encounter.sheets import as_encounter, is_a_sheet
 from kiai.encounter.walk import Walk
-from kiai.errors import Refused, SaveError
+from kiai.errors import Refused
 from kiai.host.host import Host
 from kiai.host.tokens import Venue
 from kiai.kernel.records import MAX_NOTE
@@ -24,13 +23,21 @@ from kiai.library.folders import Location, unused_saga
 from kiai.library.shelves import SHELVES
 from kiai.names import has_words, listed, printable
 from kiai.saga import archive
-from kiai.saga.saga import Saga
 from kiai.systems import SYSTEMS
 from kiai.web import addresses
 from kiai.web.entrances import ENTRANCE
 from kiai.web.render.invitations import network_of
 from kiai.web.render.pages import page
-from kiai.web.requests import AN_UPLOAD, Done, Fields, Request, TheHost, post, uploaded_tables
+from kiai.web.requests import (
+    AN_UPLOAD,
+    Done,
+    Fields,
+    Request,
+    TheHost,
+    post,
+    uploaded_tables,
+    uploaded_zip,
+)
 
 _AT_FIRST = 6
 
@@ -73,6 +80,7 @@ def home(
         deleted=[each for each in deleted if has_words(each.label.title, words)],
         examples={name: bundled(name) for name in files.examples()},
         systems=SYSTEMS.entries,
+        adventures={name: bundled_plot(name) for name in bundled_adventures().entries},
     )
 
 
@@ -98,24 +106,15 @@ def new(host: TheHost, system: FromPath[str]) -> Redirect:
 @post("/sagas", sync_to_thread=True)
 def new_saga(host: TheHost, asked: Fields) -> Done:
     system, title = SYSTEMS.find(asked.get("system", "")), asked.get("title", "").strip()
-    saga = Saga.new(unused_saga(host.data, title), system, title or "An untitled saga")
-    return {"go": addresses.saga(host, saga.folder.name)}
+    return {"go": addresses.saga(host, host.start_saga(system, title))}
 
 
-@post("/sagas/import", request_max_body_size=archive.MAX_BYTES)
+@post("/sagas/import", request_max_body_size=zips.MAX_BYTES)
 async def import_saga(request: Request, host: TheHost) -> Done:
     """The body is the file."""
-    with tempfile.TemporaryDirectory() as scratch:
-        with (file := Path(scratch, "saga.zip")).open("wb") as copy:
-            async for chunk in request.stream():
-                copy.write(chunk)
+    async with uploaded_zip(request) as file:
         folder = unused_saga(host.data, "imported")
-        try:
-            await asyncio.to_thread(archive.restore, file, folder, AN_UPLOAD)
-        except SaveError as error:
-            if error.trouble == storing.DISK_FULL:
-                raise
-            raise Refused(error.within(host.data)) from None
+        await asyncio.to_thread(archive.restore, file, folder, AN_UPLOAD)
     return {"go": addresses.saga(host, folder.name)}
 
 

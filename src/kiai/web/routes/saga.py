@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import time
+from functools import partial
 from typing import Annotated
 from urllib.parse import quote
 
@@ -12,11 +13,15 @@ from litestar.response import Redirect
 
 from kiai import pictures
 from kiai.errors import Refused
+from kiai.host import sizing
 from kiai.host.sagas import SagaSeat
 from kiai.saga.reader import SagaReader
+from kiai.table.seats import Viewer
+from kiai.web import addresses
 from kiai.web.render.pages import page, picture
+from kiai.web.render.replays import replay
 from kiai.web.render.sagas import Pulse, SagaPage
-from kiai.web.requests import Request, TheHost, host_for, post
+from kiai.web.requests import Done, Fields, Request, TheHost, host_for, post
 from kiai.web.routes.saga_api import FilledSagaCommand
 from kiai.web.streams import SECONDS_TO_WAIT, check_open, held
 
@@ -35,11 +40,18 @@ async def own_page(
             text = "The GM's page of a saga opens from Kiai's first page."
             return page("notice.html", text=text, back="", onward=f"/saga/{quote(seat.name)}")
         at = SagaPage(host, seat, saga)
-        if not (at.own or at.applicants or request.url.query):
+        sizing.begin(host.jobs, seat.saga)
+        if not (
+            at.own
+            or at.applicants
+            or at.view.turned_down
+            or at.viewer.only_watches
+            or request.url.query
+        ):
             return Redirect(f"{at.shared}/make", status_code=303)
         if at.pulse.table and not request.url.query:
             return Redirect(at.pulse.table, status_code=303)
-        return page("player.html", at=at)
+        return page("tv.html" if at.viewer.only_watches else "player.html", at=at)
 
     return await host.read_saga(token, draw)
 
@@ -89,6 +101,32 @@ async def story(
         return page("story.html", at=SagaPage(host, seat, saga), chronicle=chronicle)
 
     return await host.read_saga(token, draw)
+
+
+@post("/practice")
+async def practise(host: TheHost, asked: Fields, token: FromPath[str]) -> Done:
+    begin = partial(host.practise, partner=asked.get("partner", ""))
+    return {"go": f"{addresses.table(await host.in_saga(token, begin, plays=True))}?practice"}
+
+
+@get("/bouts/{number:int}")
+async def bout(host: TheHost, token: FromPath[str], number: FromPath[int]) -> Response[str]:
+    """A replay has a policy of its own, which lets in only what it encloses."""
+
+    def draw(seat: SagaSeat, saga: SagaReader) -> str:
+        with saga.bout(number) as table, table.reading() as fight:
+            return replay(fight, Viewer(gm=seat.viewer.gm))
+
+    headers = {"content-security-policy": "frame-ancestors 'none'"}
+    return Response(
+        await host.export_from_saga(token, draw), media_type="text/html", headers=headers
+    )
+
+
+@get("/scene/{picture_key:str}")
+async def scenery(host: TheHost, token: FromPath[str]) -> Response[bytes]:
+    """Only the scene that the party is in has one to give."""
+    return picture(await host.read_saga(token, lambda _, saga: saga.picture()), pictures.MEDIA_TYPE)
 
 
 @get("/portraits/{digest:int}")

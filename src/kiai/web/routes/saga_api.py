@@ -5,20 +5,29 @@ from functools import partial
 from typing import Annotated, Any
 
 from litestar import get
-from litestar.params import JSONBody, PathParameter
+from litestar.params import FromPath, JSONBody, PathParameter
 from msgspec import Struct
 from msgspec.structs import asdict
 
 from kiai.encounter import files
-from kiai.encounter.loading import from_tables
+from kiai.encounter.adventure_files import bundled_adventure
+from kiai.encounter.knockout import LAST_ROUND
+from kiai.encounter.loading import Encounter, from_tables
+from kiai.encounter.party import Party
 from kiai.errors import Refused
 from kiai.host.host import Host
 from kiai.host.sagas import SagaSeat
+from kiai.kernel.offers import Option
 from kiai.library import characters
 from kiai.pictures import portrait_from
 from kiai.saga.files import SheetFiles
+from kiai.saga.lineup import Lineup, among_themselves
+from kiai.saga.reader import SagaReader
 from kiai.saga.saga import Receipt
+from kiai.saga.tournaments import Terms
 from kiai.saga.views import SagaView
+from kiai.table.output.story import Story
+from kiai.table.seats import Viewer
 from kiai.web.requests import Request, TheHost, post, uploaded_picture
 from kiai.web.routes.api import PROBLEMS, Key, Whose
 
@@ -47,10 +56,36 @@ class FilledSagaCommand(Struct, forbid_unknown_fields=True):
 
 
 class NextFight(Struct, forbid_unknown_fields=True):
-    encounter: str
+    encounter: str = ""
     """The text of a file."""
     seed: int | None = None
     real_dice: tuple[str, ...] = ()
+    only: tuple[str, ...] = ()
+    against: tuple[str, ...] = ()
+
+
+class NextTournament(Struct, forbid_unknown_fields=True):
+    encounter: str
+    """The text of a file."""
+    seed: int | None = None
+    in_order: bool = False
+    last_round: int = LAST_ROUND
+    wounds_carry: bool = False
+    only: tuple[str, ...] = ()
+
+
+class NextAdventure(Struct, forbid_unknown_fields=True):
+    adventure: str
+    """A bundled one's name."""
+    gm: bool = False
+
+
+class Sparring(Struct, forbid_unknown_fields=True):
+    partner: str
+
+
+class PracticeSeat(Struct):
+    table: str
 
 
 def _view(seat: SagaSeat) -> SeatedSaga:
@@ -106,14 +141,74 @@ async def saga_fight(
     """Start the next episode. The party joins the encounter."""
 
     def give(seat: SagaSeat) -> None:
-        if not seat.viewer.gm:
-            raise Refused("Only the GM may start an episode.")
-        tables = files.parse(files.decode(data.encounter.encode(), "encounter"), "encounter")
-        seat.saga.start(
-            lambda party: from_tables(tables, "encounter", party=party), data.seed, data.real_dice
-        )
+        _check_gm(seat, "start an episode")
+        against = _encounter_in(data.encounter, 2) if data.encounter else among_themselves
+        seat.saga.start(against, data.seed, data.real_dice, lineup=Lineup(data.only, data.against))
 
     return await _give(host, token, give)
+
+
+def _check_gm(seat: SagaSeat, deed: str) -> None:
+    if not seat.viewer.gm:
+        raise Refused(f"Only the GM may {deed}.")
+
+
+def _encounter_in(text: str, least_sides: int) -> Callable[[Party], Encounter]:
+    tables = files.parse(files.decode(text.encode(), "encounter"), "encounter")
+    return lambda party: from_tables(tables, "encounter", party=party, least_sides=least_sides)
+
+
+@post("/tournament", responses=PROBLEMS)
+async def saga_tournament(
+    host: TheHost, token: Token, data: JSONBody[NextTournament], once: Key = None
+) -> SagaUpdate:
+    """Make the draw, among the party and the encounter's fighters."""
+
+    def give(seat: SagaSeat) -> Receipt:
+        _check_gm(seat, "make a draw")
+        terms = Terms(data.seed, data.in_order, data.last_round, data.wounds_carry)
+        return seat.saga.draw(_encounter_in(data.encounter, 1), terms, Lineup(data.only))
+
+    return await _give(host, token, give)
+
+
+@get("/bouts/{number:int}", responses=PROBLEMS)
+async def saga_bout(host: TheHost, token: Token, number: FromPath[int]) -> Story:
+    """The story of a bout that is over."""
+
+    def tell(seat: SagaSeat, saga: SagaReader) -> Story:
+        with saga.bout(number) as table:
+            return table.story(Viewer(gm=seat.viewer.gm))
+
+    return await host.export_from_saga(token, tell)
+
+
+@post("/adventure", responses=PROBLEMS)
+async def saga_adventure(
+    host: TheHost, token: Token, data: JSONBody[NextAdventure], once: Key = None
+) -> SagaUpdate:
+    """Take on a bundled adventure."""
+
+    def give(seat: SagaSeat) -> Receipt:
+        _check_gm(seat, "take on an adventure")
+        return seat.saga.take_on(bundled_adventure(data.adventure), has_gm=data.gm)
+
+    return await _give(host, token, give)
+
+
+@get("/practice", responses=PROBLEMS)
+async def saga_partners(host: TheHost, token: Token) -> list[Option]:
+    """Whom and what this player may practise against."""
+    return await host.read_saga(token, lambda seat, saga: saga.partners(seat.viewer))
+
+
+@post("/practice", responses=PROBLEMS)
+async def saga_practice(
+    host: TheHost, token: Token, data: JSONBody[Sparring], once: Key = None
+) -> PracticeSeat:
+    """Start a practice fight against one of those, by its `value`. It is kept only in memory."""
+    begin = partial(host.practise, partner=data.partner)
+    return PracticeSeat(await host.in_saga(token, begin, plays=True))
 
 
 @post("/portrait", responses=PROBLEMS, request_max_body_size=None)

@@ -2,17 +2,21 @@
 
 import asyncio
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from litestar import Response, get
 from litestar.params import FromPath
 from msgspec.structs import replace
 
+from kiai.encounter.knockout import LAST_ROUND
 from kiai.encounter.sheet_files import system_called
 from kiai.encounter.sheets import as_encounter, is_a_sheet
 from kiai.encounter.walk import Walk
-from kiai.errors import Refused, SaveError
+from kiai.errors import Refused, SaveError, blaming
+from kiai.host import forecasts
 from kiai.host.host import Host
 from kiai.host.sagas import SagaSeat, saga_called
 from kiai.host.tokens import SagaLink
@@ -21,21 +25,48 @@ from kiai.library.characters import own_keys, with_name
 from kiai.library.folders import Location
 from kiai.names import slug
 from kiai.saga import archive
+from kiai.saga.lineup import Lineup, among_themselves
 from kiai.saga.reader import SagaReader
+from kiai.saga.seats import SPECTATOR
+from kiai.saga.tournaments import Terms
+from kiai.values import whole_number
 from kiai.web import addresses
+from kiai.web.render import dials
 from kiai.web.render.pages import download, page
 from kiai.web.render.sagas import GMsSagaPage
 from kiai.web.requests import AN_UPLOAD, Done, Fields, Request, TheHost, post, uploaded_tables
+from kiai.web.routes.dials import next_reading
 from kiai.web.routes.home import to_builder
 from kiai.web.routes.library import undoable
+
+T = TypeVar("T")
+_SIDE = "side."
+
+
+async def _as_gm(host: Host, name: str, work: Callable[[SagaSeat, SagaReader], T]) -> T:
+    return await host.read_saga(await asyncio.to_thread(host.gm_token, Location(saga=name)), work)
 
 
 @get("/")
 async def saga_page(host: TheHost, name: FromPath[str]) -> Response[str]:
-    def draw(seat: SagaSeat, saga: SagaReader) -> Response[str]:
-        return page("saga.html", at=GMsSagaPage(host, seat, saga))
+    return await _as_gm(host, name, lambda *at: page("saga.html", at=GMsSagaPage(host, *at)))
 
-    return await host.read_saga(await asyncio.to_thread(host.gm_token, Location(saga=name)), draw)
+
+@get("/friends")
+async def friends(host: TheHost, name: FromPath[str]) -> Response[str]:
+    """The invitations alone, for a host who is playing too."""
+    return await _as_gm(host, name, lambda *at: page("friends.html", at=GMsSagaPage(host, *at)))
+
+
+@get("/titles")
+async def titles(request: Request, host: TheHost, name: FromPath[str]) -> Done:
+    current = partial(_as_gm, host, name, partial(forecasts.of_the_title, host.jobs))
+    return await next_reading(request, forecasts.TITLES.format(name), current, dials.titles)
+
+
+@post("/tv", sync_to_thread=True)
+def invite_the_tv(host: TheHost, name: FromPath[str]) -> Done:
+    return {"show": f"link-{host.link_for(name, SPECTATOR).player}"}
 
 
 @post("/invite")
@@ -98,8 +129,35 @@ def prepare_again(host: TheHost, name: FromPath[str], draft: FromPath[str]) -> D
 @post("/start/{draft:str}", sync_to_thread=True)
 def start(host: TheHost, asked: Fields, name: FromPath[str], draft: FromPath[str]) -> Done:
     prepared = drafts.at(host.data, where := Location(draft, name))
-    episode = host.start_draft(where, prepared, real_dice="real-dice" in asked)
+    episode = host.start_draft(
+        where, prepared, real_dice="real-dice" in asked, lineup=_lineup(asked)
+    )
     return {"go": addresses.gms_table(host, episode)}
+
+
+def _lineup(asked: dict[str, str]) -> Lineup:
+    sides = {key.removeprefix(_SIDE): each for key, each in asked.items() if key.startswith(_SIDE)}
+    ours, theirs = ([name for name in sides if sides[name] == each] for each in ("with", "against"))
+    if sides and not ours:
+        raise Refused("Someone must fight on the party's side.")
+    return Lineup(ours, theirs)
+
+
+@post("/duel", sync_to_thread=True)
+def duel(host: TheHost, asked: Fields, name: FromPath[str]) -> Done:
+    """An episode with nobody in it but the party."""
+    save = saga_called(host.data, name).start(among_themselves, lineup=_lineup(asked))
+    return {"go": addresses.gms_table(host, Location(save.stem, name))}
+
+
+@post("/draw/{draft:str}", sync_to_thread=True)
+def draw(host: TheHost, asked: Fields, name: FromPath[str], draft: FromPath[str]) -> Done:
+    with blaming("last-round"):
+        last_round = whole_number(asked.get("last-round") or LAST_ROUND)
+    terms = Terms(None, "in-order" in asked, last_round, "wounds-carry" in asked)
+    among = partial(drafts.at(host.data, Location(draft, name)).against, least_sides=1)
+    saga_called(host.data, name).draw(among, terms, _lineup(asked))
+    return {"show": "venture"}
 
 
 @post("/delete/{draft:str}", sync_to_thread=True)

@@ -13,6 +13,7 @@ from kiai.bots.outlook import TRIALS
 from kiai.errors import NoSuchLink, Refused
 from kiai.host.host import Access
 from kiai.host.rooms import News, Seen
+from kiai.host.sagas import PRACTICE
 from kiai.host.tokens import ViaSaga
 from kiai.table.output.exports import Format, export
 from kiai.web import addresses
@@ -42,9 +43,12 @@ async def table(host: TheHost, token: FromPath[str]) -> Response[str] | Redirect
     try:
         return await host.look(token, draw)
     except NoSuchLink:
-        # The GM's undo has taken the episode away.
+        # The GM's undo has taken the episode away, or a practice fight has been let go.
         link = host.tokens.find(token)
-        if not (isinstance(link, ViaSaga) and host.has_fight(link.where)):
+        if not (
+            isinstance(link, ViaSaga)
+            and (link.where.name == PRACTICE or host.has_fight(link.where))
+        ):
             raise
         return Redirect(addresses.in_saga(link.link.token), status_code=303)
 

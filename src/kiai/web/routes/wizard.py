@@ -6,6 +6,7 @@ from litestar import Response, get
 from litestar.params import FromPath
 from msgspec.structs import replace
 
+from kiai.contract.signatures import SignatureMove
 from kiai.encounter.walk import read_as
 from kiai.errors import blaming
 from kiai.host.sagas import SagaSeat
@@ -49,18 +50,28 @@ async def _choices(request: Request) -> Choices:
         real_dice="real_dice" in fields,
         figures=figures,
         picks=tuple(value for name, value in posted if name == "pick"),
-        signature=fields.get("signature", ""),
+        signature=SignatureMove(
+            fields.get("signature", ""),
+            fields.get("kind", "beam"),
+            fields.get("color", ""),
+            fields.get("shout", ""),
+        ),
+        background=fields.get("background", ""),
         look=_look_in(posted),
     )
 
 
 @get("/")
-async def begin(host: TheHost, token: FromPath[str]) -> Response[str]:
+async def begin(request: Request, host: TheHost, token: FromPath[str]) -> Response[str]:
+    """Unless it is `?afresh`, it reopens a character who is waiting or was turned down."""
+
     def draw(seat: SagaSeat, saga: SagaReader) -> Response[str]:
+        choices = None if request.url.query else saga.last_choices(seat.viewer)
         return page(
             "wizard.html",
             title=saga.title,
-            design=saga.wizard(seat.viewer).design(Choices()),
+            design=saga.wizard(seat.viewer).design(choices or Choices()),
+            has_gm=saga.has_gm,
             gm=seat.viewer.gm,
             address=f"{addresses.in_saga(seat.token)}/make",
             back=addresses.own_page(host, seat.token),

@@ -28,7 +28,7 @@ export function onSubmit(selector, handle) {
 
 /** A command is given by a form, with its fields, or by a button, with those that it carries. */
 export function onCommand(give) {
-  onSubmit("[data-command]", (form) => give(form, form, fieldsOf(form)));
+  onSubmit("[data-command]", (form, button) => give(form, form, { ...fieldsOf(form), ...(button?.name && { [button.name]: button.value }) }));
   on("click", "button[data-command]", (button) => give(button, button.form, JSON.parse(button.dataset.fields ?? "{}")));
 }
 

@@ -17,7 +17,9 @@ onCommand((control, form, fields) => {
   if (control.closest("nav, #record")) body.revision = Number($("[data-revision]").dataset.revision);
   reporting(form, async () => {
     const { answer, isRepeat } = await post(`${ROOT}/api/${token}/saga/command`, body);
-    await carryOn(isRepeat ? { notes: ["That had already gone through, and is not done again."] } : answer, form);
+    if (isRepeat) return carryOn({ notes: ["That had already gone through, and is not done again."] }, form);
+    // A step of the story is read where it stands, and is too long for a toast.
+    await carryOn("step" in fields ? { notes: answer.notes, show: "venture" } : answer, form);
   });
 });
 
@@ -27,6 +29,9 @@ on("input", "form[data-command]", async (form) => {
   const said = await ask(`${ROOT}/s/${token}/forecast`, body).catch(() => []);
   if (JSON.stringify(body.fields) === JSON.stringify(fieldsOf(form))) $("[data-forecast]", form).textContent = said.join("\n");
 });
+
+// Opening one tool shuts another, which may carry it off the screen.
+on("click", ".tool > summary", ({ parentElement: tool }) => requestAnimationFrame(() => tool.open && tool.scrollIntoView({ block: "nearest" })));
 
 on("click", "[data-left-out]", async (link) => {
   const { notes } = await ask(`${link.href}/left-out`).catch(() => ({ notes: [] }));
