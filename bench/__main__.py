@@ -3,6 +3,7 @@ import os
 import platform
 
 from bench import (
+    adventures,
     bots,
     dice,
     fairness,
@@ -40,12 +41,14 @@ QUICK = {
     "limits": scenes.limits,
     "tactician": bots.tactician_against_random,
     "deciding": bots.deciding,
+    "signatures": adventures.signatures,
 }
 SLOW = {
     "find": fairness.find,
     "balancing": fairness.balancing,
     "patterns": scenes.patterns,
     "newcomers": newcomers.newcomers,
+    "adventures": adventures.adventures,
     "memory": simulation.memory,
     "search": bots.search_against_tactician,
     "seeds": bots.a_thousand_seeds,
@@ -56,7 +59,7 @@ _MET = {True: "yes", False: "**no**", None: ""}
 def main() -> None:
     known = QUICK | SLOW
     parser = argparse.ArgumentParser("scripts/bench")
-    parser.add_argument("names", nargs="*", help=f"of {', '.join(known)}; the last seven are slow")
+    parser.add_argument("names", nargs="*", help=f"of {', '.join(known)}; the last eight are slow")
     names = parser.parse_args().names or list(known)
     if unknown := set(names) - set(known):
         parser.error(f"no such benchmark: {', '.join(unknown)}")

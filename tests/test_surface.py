@@ -54,14 +54,19 @@ FLAGS = {
     "calc": "",
     "rules": "markdown json",
     "sim": "fights seed workers bot rule compare sweep steps find tell csv html party json "
-    "within balance write",
+    "within balance write heroes tournament",
     "character": "name race seed write",
     "foes": "",
     "saga": "",
-    "saga new": "system title rule json",
+    "saga new": "system adventure gm seed title rule json",
     "saga do": "as json",
     "saga show": "as json",
-    "saga fight": "seed real-dice json",
+    "saga fight": "seed real-dice only against json",
+    "saga tournament": "seed in-order only last-round wounds-carry json",
+    "saga watch": "as",
+    "saga adventure": "gm json",
+    "saga practice": "as",
+    "adventures": "write",
     "saga export": "",
     "saga import": "",
 }
@@ -110,6 +115,13 @@ JSON = {
         "rounds": "mean median low high counts",
         "fighters.0": "name side dealt taken falls actions used",
     },
+    "sim nappa-vs-tien --fights 2 --workers 1 --tournament": {"": "tournaments titles"},
+    "check thirty-minutes": {"": "system title scenes endings fights warnings"},
+    "saga new tale --adventure thirty-minutes": {
+        "": "save bracket scene adventure onward turned_down",
+        "adventure": "title note has_gm over",
+        "onward": "step words reason",
+    },
     "sim nappa-vs-tien --fights 2 --workers 1 --compare tough": {
         "": "varied cases finding found changes",
         "cases.0": "value results",
@@ -121,7 +133,9 @@ JSON = {
 ROUTES = (
     "get view, get history, get events, post answer, post line, post command, post odds, "
     "post portrait, post saga/portrait, "
-    "get saga, post saga/line, post saga/command, post saga/fight"
+    "get saga, post saga/line, post saga/command, post saga/fight, "
+    "post saga/tournament, post saga/adventure, get saga/practice, post saga/practice, "
+    "get saga/bouts/{number}"
 )
 SCHEMAS = {
     "Report": FIGHT,
@@ -146,10 +160,15 @@ SCHEMAS = {
     "Place": "kind name label options origin radius spaces optional",
     "Option": "value reason",
     "SeatedSaga": "system title revision characters episodes rules commands table",
-    "CharacterView": "name xp out dead absence meters sheet",
+    "CharacterView": "name xp out dead absence meters sheet carries asked bot",
+    "BracketView": "title champion rounds",
+    "BoutView": "number fighters winner how",
+    "SceneView": "text over choices",
+    "ChoiceView": "text reason check",
+    "NextTournament": "encounter seed in_order last_round wounds_carry only",
     "EpisodeView": "title winner recorded",
     "SagaUpdate": "saga told notes",
-    "NextFight": "encounter seed real_dice",
+    "NextFight": "encounter seed real_dice only against",
 }
 LINES = (
     "auto undo redo amend rolls replace odds bot human dice always cancel set modifier condition "

@@ -53,8 +53,9 @@ def test_each_encounter_means_what_it_did(released):
 def without_new_keys(now, then):
     if isinstance(then, list):
         return [without_new_keys(*pair) for pair in zip(now, then, strict=True)]
-    if isinstance(then, dict) and "sheet" not in then:
-        return {key: without_new_keys(now[key], each) for key, each in then.items()}
+    if isinstance(then, dict):
+        kept = {key: now[key] for key in then}
+        return {k: e if k == "sheet" else without_new_keys(e, then[k]) for k, e in kept.items()}
     return now
 
 

@@ -97,7 +97,7 @@ def test_a_file_that_is_cut_off_or_has_a_changed_byte_is_refused_or_whole(export
 
 
 def test_a_small_file_that_unpacks_past_the_limit_is_refused(exported, monkeypatch):
-    monkeypatch.setattr(archive, "MAX_BYTES", 1_000_000)
+    monkeypatch.setattr("kiai.zips.MAX_BYTES", 1_000_000)
     bomb = rewritten(exported, lambda files: files | {"episodes/9.kiai": bytes(1_000_000)})
     assert bomb.stat().st_size < 50_000
     assert "over the limit" in refusal(bomb)

@@ -26,6 +26,11 @@ def sheets(system, race="", count=25):
     return [as_written(each.sheet()) for each in designs]
 
 
+def picked(sheet):
+    """Its techniques, but for the signature move."""
+    return [each for each in sheet.get("techniques", ()) if isinstance(each, str)]
+
+
 def total(sheet, keys):
     return sum(sheet[key] for key in keys.split())
 
@@ -41,10 +46,13 @@ def test_a_zt_character_is_legal(race):
         points = total(sheet, "mental physical combat move")
         assert points in (range(43, 49) if race == "alien" else [40])
         assert total(sheet, "fighting evasion weapon power body mind control") == 50
-        assert ("blasts" in sheet) == bool(sheet["power"])
+        assert (
+            len(sheet.get("blasts", ())) + len(sheet.get("techniques", ()))
+            == len(picked(sheet)) + 1
+        )
         times = 2 if race == "android" else 1
         assert sheet["hits"] == 2 * sheet["defense"] == 10 * times * sheet["physical"]
-        assert len(sheet.get("techniques", ())) <= total(sheet, "mental mind") // 3
+        assert len(picked(sheet)) <= total(sheet, "mental mind") // 3
 
 
 def test_a_combo_character_is_legal():
@@ -53,7 +61,7 @@ def test_a_combo_character_is_legal():
         assert {sheet[key] for key in ranks.split()} <= {2, 3, 4}
         assert total(sheet, ranks) == 2 * 7 + 6
         assert sum(each for each in sheet.values() if type(each) is int) == 20 + 4
-        assert len([*sheet.get("abilities", ()), *sheet.get("techniques", ())]) == 2
+        assert len([*sheet.get("abilities", ()), *picked(sheet)]) == 2
 
 
 @pytest.mark.parametrize(

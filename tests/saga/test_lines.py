@@ -181,7 +181,7 @@ def test_a_command_for_an_older_revision_is_refused(saga):
     ("change", "trouble"),
     [
         ("PRAGMA user_version = 3", "newer Kiai"),
-        ("UPDATE entry SET state_version = 2", "newer Kiai"),
+        ("UPDATE entry SET state_version = 3", "newer Kiai"),
         ("UPDATE entry SET moment = x'00'", "damaged"),
         ("PRAGMA application_id = 7", "not a Kiai saga"),
     ],

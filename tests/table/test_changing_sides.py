@@ -14,7 +14,7 @@ def table(request):
     table = Evening.of(
         request.param, *us, sheet("Bo", side="Them"), sheet("Spy", side="Them", hidden=True)
     )
-    table.type("set bo note the secret plan")
+    table.type("set bo background the secret plan")
     while table.waiting_on != "Ann":
         table.type("pass")
     return table
@@ -43,7 +43,7 @@ def test_allowed_they_know_the_new_sides_secrets_from_then_on(table):
     ann = table.player("Ann")
     earlier = table.told(ann)
     table.type("change sides", viewer=ann)
-    table.type("allow", "set bo note a later plan")
+    table.type("allow", "set bo background a later plan")
     assert (table["Ann"].side, sides_known(table, ann)) == ("Them", {"Them"})
     assert table.told(ann).startswith(earlier)
     assert ("secret plan" in table.told(ann), "later plan" in table.told(ann)) == (False, True)

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from kiai.discord import saga_panel, saga_standing, standing
 from kiai.discord.channels import Channel, Post, Progress
 from kiai.discord.messages import THE_SAGA, Button, Message, Press, bold, cut, inline
-from kiai.discord.saga_panel import Deed
+from kiai.discord.saga_panel import Shortcut
 from kiai.discord.seating import answers_to, viewers_in
 from kiai.host.host import Access, Host
 from kiai.kernel.events import Event
@@ -200,7 +200,10 @@ def _status(channel: Channel, view: Report) -> Message:
     buttons = [decide, *([joining] if channel.saga or not view.over else [])]
     if view.over and channel.saga and not channel.has_gm:
         buttons.insert(
-            0, Deed("Go on", "go on", {"step": channel.link.partition("~")[2]}, "success").button()
+            0,
+            Shortcut(
+                "Go on", "go on", {"step": channel.link.partition("~")[2]}, "success"
+            ).button(),
         )
     buttons += [Button("Everyone", Press("fighters"))] if rest else []
     rows = [answers_to(*each) for each in list(channel.claims.items())[:_CLAIMS_SHOWN]]

@@ -45,7 +45,7 @@ _FOR_PAGES = "quoted", "seen"
 _LONGEST_REPLY = 12
 
 
-class Deed(NamedTuple):
+class Shortcut(NamedTuple):
     """One press, which needs no form."""
 
     label: str
@@ -64,15 +64,15 @@ class Deed(NamedTuple):
         )
 
 
-def steps(view: SagaView, *, is_fighting: bool) -> list[Deed]:
+def steps(view: SagaView, *, is_fighting: bool) -> list[Shortcut]:
     """The ways on in an adventure or a tournament, which are the same for everyone."""
     if not view.onward or is_fighting:
         return []
     step = {"step": view.onward.step}
     if not (view.scene and view.scene.choices and not view.scene.over):
-        return [Deed(view.onward.words, "go on", step, "success")]
+        return [Shortcut(view.onward.words, "go on", step, "success")]
     return [
-        Deed(f"{number}. {each.text}", "choose", step | {"choice": number}, "primary")
+        Shortcut(f"{number}. {each.text}", "choose", step | {"choice": number}, "primary")
         for number, each in enumerate(view.scene.choices, start=1)
         if not each.reason
     ]
@@ -151,37 +151,39 @@ class SagaPanel:
         self._host.practise(self._seat, partner)
         return Receipt()
 
-    def _deeds(self, screen: str) -> list[Deed]:
+    def _deeds(self, screen: str) -> list[Shortcut]:
         if screen in self._party:
             return list(_purchases(self._party[screen]))
         if screen == _FIGHTS:
             return list(self._prepared()) if self._viewer.gm else []
         if screen == _PRACTICE:
             partners = () if self._saga.open_stem else self._saga.partners(self._viewer)
-            return [Deed(e.label, _PRACTICE, {"which": e.value}, about=e.note) for e in partners]
+            return [
+                Shortcut(e.label, _PRACTICE, {"which": e.value}, about=e.note) for e in partners
+            ]
         return [*steps(self._view, is_fighting=bool(self._saga.open_stem)), *self._awaited()]
 
-    def _awaited(self) -> Iterator[Deed]:
+    def _awaited(self) -> Iterator[Shortcut]:
         saga, ending = self._saga, self._saga.ending
         if ending and ending.over and "go on" in self._offers:
-            yield Deed("Go on", "go on", {"step": ending.stem}, "success")
+            yield Shortcut("Go on", "go on", {"step": ending.stem}, "success")
         elif ending and ending.over and self._viewer.gm:
-            yield Deed("Record the episode", "record", {"seen": ending.seen}, "success")
+            yield Shortcut("Record the episode", "record", {"seen": ending.seen}, "success")
         for each in (each.view for each in self._party.values() if each.player):
             if each.asked:
                 fields = {"who": each.name, "skill": each.asked.skill}
-                yield Deed(f"{each.name}: roll {each.asked}", "check", fields, "primary")
+                yield Shortcut(f"{each.name}: roll {each.asked}", "check", fields, "primary")
         for name in (each.view.name for each in saga.applicants(self._viewer) if self._viewer.gm):
             award = saga.system.growth.starting_award
-            yield Deed(f"Accept {name}", "accept", {"name": name, "xp": award}, "success")
-            yield Deed(f"Turn {name} down", "decline", {"name": name})
+            yield Shortcut(f"Accept {name}", "accept", {"name": name, "xp": award}, "success")
+            yield Shortcut(f"Turn {name} down", "decline", {"name": name})
 
-    def _prepared(self) -> Iterator[Deed]:
+    def _prepared(self) -> Iterator[Shortcut]:
         for path in drafts.yet_to_play(self._seat.saga.folder, self._saga.episodes):
             if not (draft := drafts.read(path)).is_blank:
                 which, foes = {"which": path.stem}, ", ".join(draft.names)
-                yield Deed(f"Start: {draft.title}", "fight", which, about=foes)
-                yield Deed(f"As a tournament: {draft.title}", "tournament", which, about=foes)
+                yield Shortcut(f"Start: {draft.title}", "fight", which, about=foes)
+                yield Shortcut(f"As a tournament: {draft.title}", "tournament", which, about=foes)
 
     def message(self, here: Press, receipt: Receipt | None = None) -> Message:
         """Of the screen that is its subject."""
@@ -272,15 +274,15 @@ def screen_after(press: Press) -> str:
     return press.values if press.action == "deed" and press.values.startswith(_SHEET) else ""
 
 
-def _purchases(each: Dossier) -> Iterator[Deed]:
+def _purchases(each: Dossier) -> Iterator[Shortcut]:
     who = {"who": each.view.name}
     if each.can_grow:
-        yield Deed("Spend it all for me", "grow", who)
+        yield Shortcut("Spend it all for me", "grow", who)
     for rise in (rise for rise in each.raises if not rise.reason):
         words = (
             f"Raise {label(rise.name)} to {each.scores.get(rise.name, 0) + 1:,}, for {rise.cost}"
         )
-        yield Deed(
+        yield Shortcut(
             words,
             "raise",
             who | {"figure": rise.name, "quoted": rise.cost.amount},
@@ -288,7 +290,7 @@ def _purchases(each: Dossier) -> Iterator[Deed]:
         )
     for lesson in (lesson for lesson in each.lessons if not lesson.reason):
         words = f"Learn {lesson.name}" + (f", for {lesson.cost}" if lesson.cost.amount else "")
-        yield Deed(
+        yield Shortcut(
             words,
             "learn",
             who | {"name": lesson.name, "quoted": lesson.cost.amount},

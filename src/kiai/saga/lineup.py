@@ -29,7 +29,7 @@ class Lineup(NamedTuple):
 EVERYONE = Lineup()
 
 
-class Coming(NamedTuple):
+class NextUp(NamedTuple):
     """The next fight of a tournament or an adventure."""
 
     encounter: Encounter

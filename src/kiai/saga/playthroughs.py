@@ -22,7 +22,7 @@ from kiai.saga.commands.command import SagaContext
 from kiai.saga.commands.joining import AddCompanion
 from kiai.saga.commands.settings import at_the_start
 from kiai.saga.journal import SavedSaga
-from kiai.saga.lineup import Coming, cast_of
+from kiai.saga.lineup import NextUp, cast_of
 from kiai.saga.recording import after_unwatched
 from kiai.saga.seats import THE_GM
 from kiai.saga.state import AnyState
@@ -53,7 +53,7 @@ class Playthroughs(Struct, frozen=True):
 class Fought(NamedTuple):
     encounter: Encounter
     """As it was sized."""
-    coming: Coming
+    coming: NextUp
     rounds: int
     questions: float
 
@@ -83,7 +83,7 @@ class Playthrough:
                 self._fight(coming)
         return None
 
-    def _fight(self, coming: Coming) -> None:
+    def _fight(self, coming: NextUp) -> None:
         at, system = self._at, self._at.system
         encounter = at.sizer(coming.encounter, coming.wanted) if coming.wanted else coming.encounter
         end, heroes = encounter.start(), cast_of(encounter, coming.names).values()

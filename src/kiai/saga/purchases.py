@@ -109,10 +109,11 @@ def sound_rises(solo: SoloFight, career: Career[Any], prices: Record) -> dict[st
     sold = growth.raisable(solo.rested.sheet)
     shares = {key: share for key, share in growth.needs(sheet).items() if key in sold}
     points, spent = dict.fromkeys(shares, 0), dict.fromkeys(shares, 0)
+    last_few = set[str]()
     while shares:
         key = min(shares, key=lambda each: spent[each] / shares[each])
         now = (sheet.figure(key) or 0) + points[key]
-        more = 1 + points[key] // _A_STRIDE
+        more = 1 if key in last_few else 1 + points[key] // _A_STRIDE
         cost = growth.price(key, now, now + more, prices)
         if (
             0 < cost.amount <= career.has(cost.purse)
@@ -120,6 +121,8 @@ def sound_rises(solo: SoloFight, career: Career[Any], prices: Record) -> dict[st
         ):
             career = career.gaining(cost.purse, -cost.amount)
             points[key], spent[key] = points[key] + more, spent[key] + cost.amount
+        elif more > 1:
+            last_few.add(key)
         else:
             del shares[key]
     return {key: each for key, each in points.items() if each}

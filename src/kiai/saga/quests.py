@@ -25,7 +25,7 @@ from kiai.saga.commands.checks import roll_check
 from kiai.saga.commands.command import SagaContext
 from kiai.saga.commands.giving import defined, same_thing
 from kiai.saga.commands.growing import award, grow
-from kiai.saga.lineup import Coming, is_out, names_beside, party_of, ready
+from kiai.saga.lineup import NextUp, is_out, names_beside, party_of, ready
 from kiai.saga.state import AnyMember
 from kiai.saga.ventures import Quest
 from kiai.sim.seeking import WantedRate
@@ -62,7 +62,7 @@ def scene_of(at: SagaContext) -> SceneTable | None:
     return adventure_of(at).plot.scene[quest.scene]
 
 
-def go_on(at: SagaContext) -> Coming | None:
+def go_on(at: SagaContext) -> NextUp | None:
     """One step, unless that is to begin a fight."""
     if not (scene := scene_of(at)):
         _help_up(at)
@@ -84,7 +84,7 @@ def go_on(at: SagaContext) -> Coming | None:
     return None
 
 
-def next_fight(at: SagaContext) -> Coming | None:
+def next_fight(at: SagaContext) -> NextUp | None:
     """The one that going on would begin."""
     if at.state.open_tournament:
         return tournaments.next_bout(at)
@@ -92,7 +92,7 @@ def next_fight(at: SagaContext) -> Coming | None:
         return None
     encounter, names = _joined(at, scene.fight)
     wanted = WantedRate(PARTY, min(99, scene.chance) / 100) if scene.chance else None
-    return Coming(encounter, names, _picture(at, encounter), wanted)
+    return NextUp(encounter, names, _picture(at, encounter), wanted)
 
 
 def _picture(at: SagaContext, encounter: Encounter) -> str:

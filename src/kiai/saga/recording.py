@@ -24,7 +24,7 @@ from kiai.kernel.state import DEAD, FLED, REMOVED, WAITING, BaseState
 from kiai.names import keyword, label, listed
 from kiai.saga.episode import Episode, Fate, Overruling
 from kiai.saga.journal import SavedSaga
-from kiai.saga.lineup import Coming, cast_of
+from kiai.saga.lineup import NextUp, cast_of
 from kiai.saga.naming import why_not_named
 from kiai.saga.solo import SoloFight
 from kiai.saga.state import AnyMember, AnyState
@@ -73,7 +73,7 @@ def recording(saga: SavedSaga, episode: Episode, fight: SavedFight) -> Recording
 
 
 def after_unwatched(
-    system: AnySystem, state: AnyState, coming: Coming, start: BaseState[Any], end: BaseState[Any]
+    system: AnySystem, state: AnyState, coming: NextUp, start: BaseState[Any], end: BaseState[Any]
 ) -> AnyState:
     """As recording would leave it, for a fight that nobody has overruled."""
     first, last = leavers(system, start), leavers(system, end)

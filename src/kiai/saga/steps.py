@@ -7,7 +7,7 @@ from kiai.encounter.sides import PARTY
 from kiai.kernel.state import BaseState
 from kiai.saga import quests, tournaments
 from kiai.saga.commands.command import SagaContext
-from kiai.saga.lineup import Coming
+from kiai.saga.lineup import NextUp
 
 
 def why_stuck(at: SagaContext) -> str:
@@ -22,7 +22,7 @@ def why_stuck(at: SagaContext) -> str:
     return ""
 
 
-def go_on(at: SagaContext) -> Coming | None:
+def go_on(at: SagaContext) -> NextUp | None:
     """Returns the fight that is now to begin, if one is."""
     if at.state.open_quest:
         return quests.go_on(at)

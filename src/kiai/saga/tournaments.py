@@ -17,7 +17,7 @@ from kiai.kernel.state import BaseState
 from kiai.names import listed
 from kiai.saga.commands.command import SagaContext
 from kiai.saga.journal import SavedSaga
-from kiai.saga.lineup import Coming, names_beside
+from kiai.saga.lineup import NextUp, names_beside
 from kiai.saga.solo import tables_in
 from kiai.saga.state import AnyMember, AnyState
 from kiai.saga.ventures import BoutResult, Entrant, Tournament
@@ -127,7 +127,7 @@ def _title(at: SagaContext, pairing: Pairing) -> str:
     return f"{_stage(tournament, pairing.number)}: {first} against {second}"[:MAX_TITLE]
 
 
-def next_bout(at: SagaContext) -> Coming | None:
+def next_bout(at: SagaContext) -> NextUp | None:
     """The next that people play, if one is due."""
     tournament = _running(at)
     if not (pairing := next(filter(tournament.is_for_people, tournament.due), None)):
@@ -137,7 +137,7 @@ def next_bout(at: SagaContext) -> Coming | None:
     names, wanted = {each.id: _names(at.state)[each.id] for each in members}, None
     if tournament.chance and len(names) == 1:
         wanted = WantedRate(next(iter(names.values())), min(0.99, tournament.chance))
-    return Coming(encounter, names, tournament.picture, wanted, pairing.number)
+    return NextUp(encounter, names, tournament.picture, wanted, pairing.number)
 
 
 def play_the_bots(at: SagaContext, *, to_the_end: bool) -> None:

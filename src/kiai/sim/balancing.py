@@ -127,11 +127,9 @@ class _Balancing:
         )
 
 
-def balance(
-    encounter: Encounter, goal: WantedRate, simulator: Simulator, fights: int | None = None
-) -> Study:
+def balance(encounter: Encounter, goal: WantedRate, simulator: Simulator) -> Study:
     """Once it has scouted, it has an answer to give even if it is stopped."""
-    return _Balancing(encounter, goal, simulator, fights or fitting.budget(simulator.within)).run()
+    return _Balancing(encounter, goal, simulator, fitting.budget(simulator.within)).run()
 
 
 def _on_either_side(rough: Study, found: int, goal: WantedRate) -> list[int]:

@@ -1,59 +1,111 @@
 """Sizing a fight to whoever has come, in the time that they will wait.
 
-Nothing is known of the party, so the range is wide and is first halved a few fights at a time.
-Strength moves in steps. It is set a little too high, and health then makes up the difference.
+Nothing is known of the party, and a small party's odds are full of steps, so no line is fitted.
+Strength and then health are halved down to a guess, a few fights at a time. That is played on for
+as long as it holds up, and is corrected when it does not.
 """
 
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
-from typing import TypeAlias
+from random import Random
+from statistics import NormalDist
+from typing import NamedTuple, TypeAlias
 
 from kiai.encounter.loading import Encounter
 from kiai.encounter.scaling import changed, scaling
 from kiai.errors import Refused
 from kiai.sim.balancing import STRONGEST, WEAKEST
 from kiai.sim.running import Simulator, Trial
-from kiai.sim.seeking import RateSearch, WantedRate
+from kiai.sim.seeking import WantedRate
 
-_HALVINGS, _FIGHTS_FOR_EACH = 7, 8
-_FIGHTS_TO_TRIM, _LOT = 280, 20
-_TOO_HIGH = 0.2
-"""By how much strength is to leave the party short of their chance."""
-_HEALTH, _NEAR = (0.03, 3), 1.3
-"""The range of health in times the strength, and how far either way the last search goes."""
-_FINE = 1_000
-_STOPPED = "Sizing the fight was stopped. Nothing has changed."
+_FIGHTS, _ENOUGH_FOR_ONE, _FIRST_LOT, _LOT = 540, 240, 8, 16
+_FOR_A_NEW_CASE = 4
+"""Setting one up takes about as long as that many fights."""
+_NEAR = 0.025
+"""A case holds up while it is within that and one standard error of what is wanted."""
+_MOST_HEALTH = 4
+"""In times the strength, and likewise the least."""
+_CORRECTION = 0.5, 1.5
+"""How far strength and health usually move for a whole miss, as logarithms."""
 
 Sizer: TypeAlias = Callable[[Encounter, WantedRate], Encounter]
 
 
-def sized(encounter: Encounter, wanted: WantedRate, simulator: Simulator | None = None) -> Encounter:
-    """Or as near as any scaling comes. The same party always gets the same foes."""
-    how = replace(simulator or Simulator(), seed=0, fights=None)
-
-    def scaled(might: float, health: float) -> Encounter:
-        return changed(encounter, scaling(encounter, wanted.side, might, health))
-
-    harder = wanted._replace(rate=max(wanted.rate - _TOO_HIGH, wanted.rate / 2))
-    might = _least_too_hard(how, harder, lambda n: scaled(n, n), WEAKEST / 100, STRONGEST / 100)
-    health = _least_too_hard(how, wanted, partial(scaled, might), *(might * n for n in _HEALTH))
-    search = RateSearch(how, wanted, "Health", lambda n: scaled(might, health * n / _FINE))
-    study = search.between(int(_FINE / _NEAR), int(_FINE * _NEAR), _FIGHTS_TO_TRIM, _LOT)
-    if study.is_interrupted or not (fit := search.fitted()):
-        raise Refused(_STOPPED)
-    return scaled(might, health * fit.value / _FINE)
+class _Scale(NamedTuple):
+    might: float
+    health: float
 
 
-def _least_too_hard(
-    how: Simulator, wanted: WantedRate, at: Callable[[float], Encounter], low: float, high: float
-) -> float:
-    for look in range(_HALVINGS):
-        trial = Trial(how, "Sizing", at(middle := math.sqrt(low * high)), look * _FIGHTS_FOR_EACH)
-        trial.play(_FIGHTS_FOR_EACH)
+class _Sizing:
+    def __init__(self, encounter: Encounter, wanted: WantedRate, simulator: Simulator) -> None:
+        self._encounter, self._wanted, self._simulator = encounter, wanted, simulator
+        self._trials: dict[_Scale, Trial] = {}
+        self._left, self._dice = _FIGHTS, Random(0)
+
+    def run(self) -> Encounter:
+        easy, hard = self._halved(lambda n: _Scale(n, n), WEAKEST / 100, STRONGEST / 100, 7)
+        if self._is_too_hard(_Scale(easy, easy * _MOST_HEALTH)):
+            self._halved(lambda n: _Scale(easy, easy * n), 1, _MOST_HEALTH, 4)
+        else:
+            self._halved(lambda n: _Scale(hard, hard * n), 1 / _MOST_HEALTH, 1, 4)
+        while self._left > 0:
+            best = min(filter(self._holds_up, self._trials), key=self._likely_miss, default=None)
+            if best and self._trials[best].fights >= _ENOUGH_FOR_ONE:
+                break
+            self._play(best or self._corrected())
+        return self._scaled(min(self._trials, key=self._likely_miss))
+
+    def _scaled(self, scale: _Scale) -> Encounter:
+        return changed(self._encounter, scaling(self._encounter, self._wanted.side, *scale))
+
+    def _play(self, scale: _Scale) -> None:
+        if is_new := scale not in self._trials:
+            first = len(self._trials) * _FIGHTS
+            self._trials[scale] = Trial(self._simulator, "Sizing", self._scaled(scale), first)
+        (trial := self._trials[scale]).play(_FIRST_LOT if is_new else _LOT)
+        self._left -= _FIRST_LOT + _FOR_A_NEW_CASE if is_new else _LOT
         if trial.is_interrupted:
-            raise Refused(_STOPPED)
-        is_too_hard = trial.wins[wanted.side] < wanted.rate * trial.fights
-        low, high = (low, middle) if is_too_hard else (middle, high)
-    return high
+            raise Refused("Sizing the fight was stopped. Nothing has changed.")
+
+    def _lead(self, scale: _Scale) -> NormalDist:
+        """How much easier than is wanted it is, as far as is known."""
+        trial = self._trials[scale]
+        rate = (trial.wins[self._wanted.side] + 0.5) / (trial.fights + 1)
+        return NormalDist(
+            rate - self._wanted.rate, math.sqrt(rate * (1 - rate) / (trial.fights + 2))
+        )
+
+    def _holds_up(self, scale: _Scale) -> bool:
+        return abs((lead := self._lead(scale)).mean) <= _NEAR + lead.stdev
+
+    def _likely_miss(self, scale: _Scale) -> float:
+        return math.hypot((lead := self._lead(scale)).mean, 1.5 * lead.stdev)
+
+    def _is_too_hard(self, scale: _Scale) -> bool:
+        self._play(scale)
+        return self._lead(scale).mean < 0
+
+    def _halved(
+        self, at: Callable[[float], _Scale], low: float, high: float, times: int
+    ) -> tuple[float, float]:
+        for _ in range(times):
+            middle = math.sqrt(low * high)
+            low, high = (low, middle) if self._is_too_hard(at(middle)) else (middle, high)
+        return low, high
+
+    def _corrected(self) -> _Scale:
+        """From one of the two nearest, by a step of any length, since the slope is not known."""
+        base = self._dice.choice(sorted(self._trials, key=self._likely_miss)[:2])
+        steps = (each * self._dice.lognormvariate(0, 1) for each in _CORRECTION)
+        might, health = (math.exp(each * self._lead(base).mean) for each in steps)
+        return _Scale(
+            base.might * (might if self._dice.random() < 0.6 else 1), base.health * health
+        )
+
+
+def sized(
+    encounter: Encounter, wanted: WantedRate, simulator: Simulator | None = None
+) -> Encounter:
+    """Or as near as any scaling comes. The same party always gets the same foes."""
+    return _Sizing(encounter, wanted, replace(simulator or Simulator(), seed=0, fights=None)).run()

@@ -101,7 +101,17 @@ def test_a_player_is_offered_their_own_commands_for_their_own_fighters():
     bo = table.player("Bo")
     offered = {each.verb for each in table.view(bo).commands}
     orders = {"always", "next", "cancel orders", "stop"}
-    assert offered == {"auto", "bot", "human", "dice", "sheet", "recap", "take back", *orders}
+    assert offered == {
+        "auto",
+        "bot",
+        "human",
+        "dice",
+        "sheet",
+        "recap",
+        "take back",
+        "stand in",
+        *orders,
+    }
     assert [each.value for each in command_of(table, "bot", bo).fields[0].options] == ["Bo"]
     assert table.view(Viewer()).commands == ()
     for name, fields in (("remove", {"who": "Joe"}), ("bot", {"who": "Joe"}), ("auto", {})):
