@@ -159,7 +159,8 @@ def test_kiai_runs_the_foes_and_stands_in_for_the_gm_and_for_an_absent_friend(tm
     seats = {name: table.player(name) for name in ("Ann", "Warden (party)")}
     asked = table.view().waiting_on
     [other] = seats.keys() - {asked}
-    assert "No friend" in str(pytest.raises(Refused, table.do, "stand in", seats[asked]).value)
+    with pytest.raises(Refused, match="No friend"):
+        table.do("stand in", seats[asked])
     table.do("stand in", seats[other])
     assert table.view().played[asked].bot
     for name in seats:

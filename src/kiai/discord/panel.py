@@ -96,6 +96,7 @@ class Panel:
             return Message([*lines, standing.waiting_for(view)], [[instead], self._tools()])
         if question := view.question:
             asked = self._dice(question.dice) if question.dice else self._verbs(question, here)
+            lines += [f"> {inline(view.advice)}"] if view.advice else []
             lines.append(f"### {inline(view.prompt)}")
             if best := question.suggestion:
                 lines.append(f"Kiai suggests {bold(best.title)}: {inline(best.why)}.")

@@ -68,6 +68,11 @@ class Reader:
         """The last `most` entries after one revision, up to another."""
         return story(self._fight, viewer, since, most, until)
 
+    @property
+    def is_untouched(self) -> bool:
+        """Whether nobody has yet given a line, whatever bots have done as it began."""
+        return self._fight.journal.lineage(self._fight.head.shows).undo_to is None
+
     def briefly(self, viewer: Viewer, story: Story, *, with_rolls: bool = False) -> Story:
         return briefly(self._fight, viewer, story, with_rolls=with_rolls)
 

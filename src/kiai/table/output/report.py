@@ -1,13 +1,15 @@
 """The fight as it stands for one viewer, with all that they may do."""
 
 from collections.abc import Collection, Iterable
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
 from kiai.commands.filling import by_name
+from kiai.kernel.events import Seat
 from kiai.kernel.offers import Offer
-from kiai.kernel.state import WAITING, BaseFighter
+from kiai.kernel.state import WAITING, BaseFighter, BaseState
 from kiai.kernel.views import View
 from kiai.table.commands.command import TableContext
 from kiai.table.commands.registry import commands_of
@@ -79,6 +81,8 @@ class Report(View, frozen=True):
     on_their_way: tuple[str, ...]
     """A player's own fighters who have yet to enter."""
     has_gm: bool
+    advice: str
+    """The last thing that a cue had a bystander of the viewer's side say."""
 
 
 def report(at: TableContext, commands: Collection[str] | None = None) -> Report:
@@ -100,7 +104,16 @@ def report(at: TableContext, commands: Collection[str] | None = None) -> Report:
         requests=requests_of(own, controls),
         on_their_way=tuple(each.name for each in own if each.out == WAITING and not viewer.gm),
         has_gm=controls.has_gm,
+        advice=_advice(snapshot.state, viewer.seat(snapshot)),
     )
+
+
+def _advice(state: BaseState[Any], seat: Seat) -> str:
+    for cue in (state.script.cues[id] for id in reversed(state.played.fired)):
+        me = None if cue.speaker is None else state.fighters[cue.speaker]
+        if me and me.bystander and me.side == seat.side and not me.out and cue.table.say:
+            return f"{me.name}: {cue.table.say}"
+    return ""
 
 
 def _played_by(snapshot: Snapshot, me: BaseFighter) -> PlayedBy:

@@ -71,7 +71,8 @@ def course_line(steps: Sequence[tuple[Rehearsal, AnyVerb]]) -> str:
 def _line(rehearsal: Rehearsal, verb: AnyVerb) -> str:
     """In plain words or, if a name would make those ambiguous, with each field named."""
     state = rehearsal.state
-    fields = state.question.offer(state, type(verb)).fields
+    offered = state.question.offer(state, type(verb)).fields
+    fields = [each for each in offered if not getattr(each, "gm_only", False)]
 
     def written(label: Callable[[AnyField], str]) -> str:
         words = (label(f) + each for f in fields for each in _words(f, getattr(verb, f.name)))

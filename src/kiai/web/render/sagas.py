@@ -88,7 +88,8 @@ class SagaPage:
             self.view.scene,
             self.saga.chronicle(self.viewer, 1, self.saga.step).entries,
         )
-        events = [each for each in entry.events if each.kind in ("action", "narration")]
+        words = scene and scene.text
+        events = [each for each in entry.events if each.kind == "action" or each.text == words]
         if scene and scene.text and scene.text not in (each.text for each in events):
             events.append(Event("narration", (Part(scene.text),)))
         return events

@@ -37,7 +37,7 @@ async def table(host: TheHost, token: FromPath[str]) -> Response[str] | Redirect
         now = access.room.now(access.fight).by(access.fight, access.viewer)
         news = access.room.news(Seen("", 0), now, access.fight, access.viewer, _ENTRIES_AT_FIRST)
         at = Panels(host, access, news)
-        is_resumed = access.room.is_idle and len(news.story.entries) > 1 and not at.view.over
+        is_resumed = access.room.is_idle and not (access.fight.is_untouched or at.view.over)
         return page("table.html", at=at, is_resumed=is_resumed)
 
     try:
