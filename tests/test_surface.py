@@ -294,6 +294,19 @@ def test_the_manuals_saga_can_be_played():
     assert (saga["characters"][0]["xp"], saga["episodes"][0]["recorded"]) == (140, True)
 
 
+def test_the_manuals_adventure_can_be_written_and_played():
+    page = (ROOT / "docs/manual/writing-an-adventure.md").read_text("utf-8")
+    Path("ferry").mkdir()
+    texts = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
+    for name, text in zip(("adventure", "queue"), texts, strict=True):
+        Path("ferry", f"{name}.toml").write_text(text)
+    checked = run("check", "ferry", "--json").json
+    assert (len(checked["endings"]), checked["warnings"]) == (2, [])
+    page += (ROOT / "docs/manual/adventures.md").read_text("utf-8")
+    for command in re.findall(r"^\$ kiai (.+)", page, re.MULTILINE):
+        assert run(*shlex.split(command)).code == 0, command
+
+
 def test_the_python_example_runs(capsys):
     exec(re.search(r"```python\n(.*?)```", MANUAL, re.DOTALL)[1], {})
     assert "Tien fires" in capsys.readouterr().out

@@ -178,7 +178,7 @@ def test_a_move_is_taken_back_at_once_unless_it_has_seen_dice(tmp_path):
     while not table.view().question.is_turn:
         table.do("auto", ann)
     before = table.view(ann).fighters
-    table.do("move toward Warden", ann)
+    table.do("move away from Warden", ann)
     table.do("take back", ann)
     assert table.view(ann).fighters == before
     table.do("blast", ann)
@@ -281,3 +281,68 @@ def test_foes_are_sized_to_the_party():
     easy = from_tables({"system": "fireball", "fighter": fighters}, "")
     fair = simulate(sized(easy, WantedRate("Party", 0.6)), 200, seed=1)
     assert fair.win_rates["Party"].rate == pytest.approx(0.6, abs=0.12)
+
+
+def test_a_companion_can_be_taken_back_until_someone_else_joins(tmp_path):
+    saga = begun(tmp_path)
+    saga.do("companion", ANN), saga.do("retract", ANN)
+    assert [each.name for each in saga.view().characters] == ["Ann"]
+    saga.do("companion", ANN), join(saga, BEN, "Ben")
+    with pytest.raises(Refused, match="party has changed"):
+        saga.do("retract", ANN)
+
+
+def test_a_scene_with_no_words_shows_no_other_lines_as_its_own(tmp_path):
+    saga = begun(
+        tmp_path, guards={"text": "", "xp": 0}, gate={"text": "", "choices": [], "next": "guards"}
+    )
+    saga.do("note Hello", ANN), saga.do("go on", ANN)
+    with saga.reading() as reader:
+        assert reader.last_step(ANN) == []
+
+
+def test_others_may_write_while_a_fight_is_sized_and_it_is_sized_for_what_they_did(tmp_path):
+    saga, parties = begun(tmp_path, guards={"chance": 70}), []
+
+    def size(encounter, wanted):
+        parties.append(len(encounter.setup.fighter) - 1)
+        if parties == [1]:
+            join(Campaign(saga.folder, patience=0), BEN, "Ben")
+        return encounter
+
+    saga.do("choose 1", ANN)
+    Campaign(saga.folder, sizer=size).do("go on", ANN)
+    assert (parties, len(open_table(saga).view().fighters)) == ([1, 2], 3)
+
+
+@pytest.mark.parametrize("has_gm", [False, True])
+def test_with_no_gm_those_who_wait_are_let_in_and_only_then_are_the_dead_raised(tmp_path, has_gm):
+    saga = Campaign.of(tmp_path, "fireball")
+    join(saga, ANN, "Ann")
+    saga.episode("kill Rook")
+    saga.take_on(
+        load_adventure(written(tmp_path, files_of(gate={"gives": ["Map"]}))), has_gm=has_gm
+    )
+    saga.type("go on", "choose 1", "go on")
+    open_table(saga).do("end party")
+    saga.type("go on")
+    assert (saga["Rook"].dead, len(saga.view().characters)) == (has_gm, 2 if has_gm else 3)
+    assert (saga["Rook"].carries.get("Map"), saga["Bo"].carries["Map"]) == (None, 1)
+
+
+@pytest.mark.parametrize(
+    ("needs", "is_open"),
+    [("50 Zeni", True), ("101 zeni", False), ("solar flare", True), ("Great Ape", False)],
+)
+def test_a_choice_may_need_so_many_of_a_thing_or_a_technique(tmp_path, needs, is_open):
+    choices = [{"text": "Knock", "next": "guards"}, {"text": "Pay", "needs": needs, "next": "bell"}]
+    saga = begun(tmp_path, gate={"gives": ["100 Zeni", "Solar Flare"], "choices": choices})
+    assert (not saga.view().scene.choices[1].reason) == is_open
+
+
+def test_what_a_desktop_leaves_in_an_adventure_is_passed_over(tmp_path):
+    with zipfile.ZipFile(file := tmp_path / "bell.zip", "w") as archive:
+        strays = dict.fromkeys(("Icon\r", "Notes 12:30.txt", "guards.toml:Zone.Identifier"), "")
+        for name, text in (files_of() | strays).items():
+            archive.writestr(name, text)
+    assert load_adventure(str(file)).plot.title == "The Bell"

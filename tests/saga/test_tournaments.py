@@ -171,3 +171,30 @@ def test_the_title_odds_of_an_encounter_add_up():
     ran = kiai("sim", "nappa-outnumbered", "--tournament", "--fights=3", "--workers=1", "--json")
     rates = [each["rate"] for each in ran.json["titles"].values()]
     assert (len(rates), sum(rates)) == (7, pytest.approx(1))
+
+
+def test_wounds_that_carry_fit_the_sheet_with_which_the_winner_entered(tmp_path):
+    saga = drawn(Campaign.of(tmp_path, "zt"), 2, in_order=True, wounds_carry=True)
+    saga.type("go on")
+    for line in ("set Thug max hits 9000", "set Thug hits max", "end Thug"):
+        open_table(saga).do(line)
+    saga.type("go on", "go on")
+    open_table(saga).do("end Bo")
+    saga.type("go on", "go on")
+    thug = next(each for each in open_table(saga).view().fighters if each.name != "Bo")
+    assert thug.meters["hits"].now == thug.meters["hits"].max < 9000
+
+
+def test_a_cue_that_would_end_a_bout_later_does_not_take_its_last_round_away(tmp_path):
+    late = {"cue": [{"name": "Collapse", "when": "round 30", "ends": True}]}
+    saga = drawn(Campaign.of(tmp_path, "combo", "Rook"), 1, tables=late, last_round=2)
+    saga.type("go on")
+    assert [each.rounds for each in open_table(saga).view().countdowns] == [2]
+
+
+def test_a_bout_that_is_undone_and_reopened_counts_and_the_gms_word_needs_no_reason(tmp_path):
+    saga = drawn(Campaign.of(tmp_path, "combo", "Rook"), 3, in_order=True)
+    saga.type("go on")
+    open_table(saga).do("end Rook")
+    saga.type("undo", "reopen", "record")
+    assert (bouts(saga)[0].winner, bouts(saga)[0].how) == ("Rook", "")

@@ -16,6 +16,8 @@ NAMES = (
     "prompt",
     "api",
     "sagas",
+    "ventures",
+    "whens",
     "damage",
     "kills",
     "limits",

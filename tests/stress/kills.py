@@ -13,6 +13,8 @@ from typing import NamedTuple
 from kiai import Table, load
 from kiai.saga import archive
 from tests.saga.campaign import PLAIN, Campaign
+from tests.saga.test_adventures import begun
+from tests.saga.test_tournaments import drawn, open_table
 
 COUNT = 2_000
 
@@ -40,6 +42,19 @@ def _an_episode(folder, system):
     Campaign.of(folder, system).fight("set rook health -3", "give bo senzu bean", "end party")
 
 
+def _a_draw(folder, system):
+    drawn(Campaign.of(folder, system), 4, last_round=1)
+
+
+def _a_scenes_fight(folder, system):
+    (saga := begun(folder, system)).type("choose 1", "go on")
+    open_table(saga).do("end party")
+
+
+def _going_on(folder):
+    _saga(folder).do("go on")
+
+
 def _all_of_a_fight(folder):
     return _table(folder).view(), _table(folder).story()
 
@@ -64,6 +79,10 @@ DEEDS = {
     "a saga's line": Deed(Campaign.of, lambda at: _saga(at).do("note Dusk."), _all_of_a_saga),
     "starting an episode": Deed(Campaign.of, lambda at: _saga(at).fight(), _all_of_a_saga),
     "recording one": Deed(_an_episode, lambda at: _saga(at).do("record 10"), _all_of_a_saga),
+    "a draw": Deed(Campaign.of, lambda at: drawn(_saga(at), 4), _all_of_a_saga),
+    "going on to a bout": Deed(_a_draw, _going_on, _all_of_a_saga),
+    "a choice": Deed(begun, lambda at: _saga(at).do("choose 2"), _all_of_a_saga),
+    "going on from a scene's fight": Deed(_a_scenes_fight, _going_on, _all_of_a_saga),
 }
 
 

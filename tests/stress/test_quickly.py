@@ -18,6 +18,8 @@ from tests.stress import (
     lines,
     prompt,
     sagas,
+    ventures,
+    whens,
 )
 from tests.stress.running import run
 from tests.stress.trials import TRIALS
@@ -39,11 +41,13 @@ def passed(case, numbers):
         (encounters, 250, ["files accepted", "files refused"]),
         (lines, 12, ["lines accepted", "lines refused", "commands accepted", "commands refused"]),
         (sagas, 5, ["accepted", "refused", "episodes"]),
+        (ventures, 2, ["adventures: ended", "tournaments: ended"]),
+        (whens, 60, ["accepted", "refused"]),
         (damage, 45, [f"{kind}: uses refused" for kind in ("saves", "sagas", "imports")]),
         (prompt, 4, ["lines"]),
         (api, 1, ["answered 200", "answered 400", "answered 404"]),
     ],
-    ids=["fights", "dice", "encounters", "lines", "sagas", "damage", "prompt", "api"],
+    ids=lambda each: getattr(each, "__name__", "").rpartition(".")[2],
 )
 def test_random_use_finds_no_fault(module, count, reached):
     tally = passed(module.case, range(count))
@@ -51,8 +55,8 @@ def test_random_use_finds_no_fault(module, count, reached):
 
 
 def test_a_deed_is_done_once_or_not_at_all_whenever_kiai_is_killed():
-    tally = passed(kills.case, range(12))
-    assert sum(count for label, count in tally.items() if label.endswith("done")) == 12
+    tally = passed(kills.case, range(len(kills.DEEDS)))
+    assert sum(n for label, n in tally.items() if label.endswith("done")) == len(kills.DEEDS)
 
 
 def test_the_real_command_works_at_a_limit_and_refuses_past_it():

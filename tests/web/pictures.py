@@ -8,7 +8,9 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from kiai import load
+from tests.saga.test_tournaments import drawn, open_table
 from tests.web.test_sagas import join, press, record, start, type_at_the_table
+from tests.web.test_ventures import a_saga
 
 pytestmark = pytest.mark.with_dials
 
@@ -137,3 +139,35 @@ def test_a_saga(running, visit):
     gm.goto(gm.url)
     phone.goto(link)
     photograph("saga", gm, phone)
+
+
+def test_an_adventure(running, visit):
+    phone, shots = visit(running.server.gm_link, phone=True), []
+    press(phone, "Play: Thirty Minutes")
+    phone.get_by_label("Name", exact=True).fill("Rook")
+    press(phone, "Surprise me")
+    expect(phone.locator("#verdict")).to_contain_text("Ready")
+    press(phone, "Join the party")
+    press(phone, "Begin")
+    for words, then in (("Fight!", "[data-live]"), ("Go on with", ".choices")):
+        phone.get_by_role("button", name=words).wait_for()
+        shots += [shot_of(phone)] if not shots else []
+        press(phone, words)
+        phone.wait_for_selector(then)
+        phone.wait_for_timeout(3_000)
+        shots.append(shot_of(phone))
+        if then != ".choices":
+            type_at_the_table(phone, "bot")
+    keep("adventure", side_by_side(shots))
+
+
+def test_a_tournament(running, visit):
+    saga = a_saga(running, "combo")
+    foes = "Road Thug", "Copper Trooper", "Canyon Raptor", "Bounty Hunter", "Dojo Breaker"
+    drawn(saga, 0, tables={"fighter": [{"sheet": each} for each in foes]})
+    for _ in "ab":
+        saga.type("go on")
+        open_table(saga).play_out()
+        saga.type("go on")
+    tv = visit(f"/s/{running.host.link_for('saga', '').token}")
+    photograph("bracket", tv, visit(f"/s/{running.invite(saga, 'Rook')}", phone=True))

@@ -16,7 +16,8 @@ from typing import Any
 from kiai import storing, zips
 from kiai.contract.system import AnySystem
 from kiai.encounter import backdrops, files
-from kiai.encounter.adventures import Adventure, Plot, SceneTable, stand_in
+from kiai.encounter.adventures import MOST_HEROES, Adventure, Plot, SceneTable, stand_in
+from kiai.encounter.bracket import MOST_ENTRANTS
 from kiai.encounter.knockout import Knockout
 from kiai.encounter.loading import from_tables
 from kiai.encounter.own_tables import as_tables
@@ -31,7 +32,10 @@ from kiai.pictures import BACKDROP, backdrop_from, picture_in
 
 PLOT = "adventure.toml"
 _TAKEN = ".toml", ".png", ".jpg", ".jpeg", ".webp"
-_PRYING = re.compile(r"^/|:|(?:^|/)\.\.(?:/|$)|[\0-\x1f]")
+_PRYING = re.compile(r"^/|^\w:|(?:^|/)\.\.(?:/|$)")
+_UNPORTABLE = re.compile(r"[:\0-\x1f]")
+"""On Windows, a colon would name a drive or a stream."""
+_MOST_RIVALS = MOST_ENTRANTS - MOST_HEROES
 _DAMAGED = "It is damaged, or is not a zip file."
 
 
@@ -129,6 +133,7 @@ def _own_names(names: Iterable[str], label: str) -> dict[str, str]:
         name: PLOT if path == plots[0] else path.name
         for name, path in paths.items()
         if path.parent == plots[0].parent and path.suffix.lower() in _TAKEN
+        if not _UNPORTABLE.search(path.name)
     }
     for name in own.values():
         storing.check_name(Path(name))
@@ -198,8 +203,8 @@ class _Reading:
         raw = files.parse(files.read_text(self._folder / name, name), name)
         raw = {"system": self._party.system} | Walk().keyed(raw)
         encounter = from_tables(raw, name, folder=self._folder, party=self._party)
-        if scene.tournament:
-            Knockout.of(encounter)
+        if scene.tournament and len(Knockout.of(encounter).entrants) - 1 > _MOST_RIVALS:
+            raise Refused(f"It may have {_MOST_RIVALS} entrants, to leave room for the heroes.")
         self.encounters[name] = standing_alone(encounter, self._party)
         self._keep(encounter.setup.scene)
 

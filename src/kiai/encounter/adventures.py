@@ -49,12 +49,15 @@ def read_reward(typed: str) -> Reward:
     return Reward(whole_number(found[1], 1, MAX_NUMBER), found[2]) if found else Reward(1, typed)
 
 
+_Counted = Annotated[Name, Meta(extra={"read": read_reward})]
+
+
 class SceneChoice(Record, frozen=True, kw_only=True):
     text: Annotated[str, Meta(min_length=1, max_length=MAX_TITLE)]
     next: Name
     failed: Name | None = None
     check: Name | None = None
-    needs: Name | None = None
+    needs: _Counted | None = None
 
     def flaws(self) -> Iterator[Flaw]:
         if self.failed and not self.check:
@@ -76,7 +79,7 @@ class SceneTable(Record, frozen=True, kw_only=True):
     xp: Amount = 0
     level: Repeats = 0
     rest: bool = False
-    gives: tuple[Annotated[Name, Meta(extra={"read": read_reward})], ...] = ()
+    gives: tuple[_Counted, ...] = ()
 
     @property
     def encounter(self) -> str | None:
@@ -163,7 +166,7 @@ class Plot(Record, frozen=True, kw_only=True):
         given = {thing_key(read_reward(each).name) for scene in self.scene for each in scene.gives}
         for scene in self.scene:
             for choice in scene.choices:
-                if choice.needs and thing_key(choice.needs) not in given:
+                if choice.needs and thing_key(read_reward(choice.needs).name) not in given:
                     yield f'In "{scene.name}", a choice needs {choice.needs}, which no scene gives.'
             if scene.choices and all(each.needs for each in scene.choices):
                 yield f'A party with nothing that "{scene.name}" needs may take any choice there.'

@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple, Self
 
 from msgspec import Struct
 
-from kiai.contract.system import AnySystem
 from kiai.encounter.bracket import FEWEST_ENTRANTS, MOST_ENTRANTS
+from kiai.encounter.leavers import leavers
 from kiai.encounter.loading import Encounter, from_what_applies
 from kiai.encounter.sheets import as_written, borrowed_tables, self_contained
 from kiai.errors import Refused
@@ -21,9 +21,9 @@ _BELL = "The judges' bell"
 
 
 def with_a_last_round(tables: dict[str, Any], last: int, *, countdown: bool) -> dict[str, Any]:
-    """Unless a cue of its own ends it."""
+    """Unless it has been given one already."""
     cues = tables.get("cue", [])
-    if any(each.get("ends") or fold(each["name"]) == fold(_BELL) for each in cues):
+    if any(fold(each["name"]) == fold(_BELL) for each in cues):
         return tables
     bell = {"name": _BELL, "when": f"round {last + 1}", "countdown": countdown, "ends": True}
     return tables | {"cue": [*cues, bell]}
@@ -80,20 +80,24 @@ class Judgement(NamedTuple):
     corner: int
     """The winner's: 0 or 1."""
     how: Literal["", "on health", "on a roll"]
-    wounds: dict[str, int]
-    """The meters that the winner is left with."""
 
 
-def judgement(system: AnySystem, end: BaseState[Any], dice: Random) -> Judgement:
+def judgement(end: BaseState[Any], dice: Random) -> Judgement:
     both = end.fighters[:2]
     sides, winner = [each.sheet.side for each in both], end.winner
     how: Literal["", "on health", "on a roll"] = ""
-    if winner not in sides or not any(each.out for each in both):
+    is_the_gms_word = end.ending and end.ending.reason == "gm"
+    if winner not in sides or not (is_the_gms_word or any(each.out for each in both)):
         winner = winner if winner in sides else ahead_on_health(end)
         how = "on health" if winner in sides else "on a roll"
-    corner = sides.index(winner) if winner in sides else dice.randrange(2)
-    meters, key = system.lasting_meters(end, both[corner]), system.fighter.health_key
-    return Judgement(corner, how, meters | {key: max(1, meters[key])})
+    return Judgement(sides.index(winner) if winner in sides else dice.randrange(2), how)
+
+
+def wounds_from(bout: Encounter, end: BaseState[Any], corner: int) -> dict[str, int]:
+    """The meters with which they go on: on their feet, and within the sheet that they entered."""
+    fresh, left = bout.start().fighters[corner], leavers(bout.system, end)[corner].sheet.now
+    meters = {key: min(now, fresh.meter(key).max) for key, now in left.items()}
+    return meters | {fresh.health_key: max(1, meters[fresh.health_key])}
 
 
 def _for_every_bout(encounter: Encounter) -> dict[str, Any]:

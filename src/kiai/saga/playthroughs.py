@@ -6,7 +6,6 @@ from contextlib import closing, contextmanager, suppress
 from random import Random
 from typing import Any, NamedTuple
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
@@ -28,7 +27,7 @@ from kiai.saga.seats import THE_GM
 from kiai.saga.state import AnyState
 from kiai.sim.results import Rate
 from kiai.sim.seeking import WantedRate
-from kiai.sim.sizing import Sizer
+from kiai.sim.sizing import Case, Sizer, case_of
 
 USUAL_HEROES, USUAL_TIMES, MOST_TIMES = 3, 100, 100_000
 _MOST_STEPS = 500
@@ -121,10 +120,10 @@ def setting_out(
 
 
 def remembering(sizer: Sizer) -> Sizer:
-    known: dict[tuple[bytes, WantedRate], Encounter] = {}
+    known: dict[Case, Encounter] = {}
 
     def size(encounter: Encounter, wanted: WantedRate) -> Encounter:
-        if (key := (msgspec.json.encode(encounter.setup), wanted)) not in known:
+        if (key := case_of(encounter, wanted)) not in known:
             known[key] = sizer(encounter, wanted)
         return known[key]
 

@@ -5,8 +5,10 @@ from contextlib import suppress
 import msgspec
 from msgspec.structs import replace
 
+from kiai.contract.growth import names_in
 from kiai.encounter.adventures import (
     Adventure,
+    Reward,
     SceneChoice,
     SceneTable,
     read_check,
@@ -122,7 +124,7 @@ def after_a_bout(at: SagaContext) -> None:
 def after_a_fight(at: SagaContext, *, is_won: bool) -> None:
     scene, quest = scene_of(at), _quest(at)
     assert scene
-    _help_up(at, the_dead_too=True)
+    _help_up(at, the_dead_too=not quest.has_gm)
     if is_won or scene.failed:
         _leave(at, scene.next if is_won else scene.failed)
     else:
@@ -133,12 +135,19 @@ def after_a_fight(at: SagaContext, *, is_won: bool) -> None:
 def why_not_open(at: SagaContext, choices: tuple[SceneChoice, ...]) -> list[str]:
     """For each. If that would leave no way on, all are open."""
     reasons = [
-        f"It needs {each.needs}"
-        if each.needs and not any(belonging(member, each.needs) for member in at.state.present)
-        else ""
+        f"It needs {each.needs}" if each.needs and not _has(at, read_reward(each.needs)) else ""
         for each in choices
     ]
     return [""] * len(choices) if all(reasons) else reasons
+
+
+def _has(at: SagaContext, needed: Reward) -> bool:
+    """Whether the party carries that many between them, or one of them knows it."""
+    known, party = defined(at), at.state.present
+    name = same_thing(needed.name, known) or needed.name
+    if (key := known.get(name, "items")) != "items":
+        return any(same_thing(name, names_in(getattr(each.sheet, key))) for each in party)
+    return sum(own.held for each in party if (own := belonging(each, name))) >= needed.amount
 
 
 def choose(at: SagaContext, choice: SceneChoice, chooser: AnyMember) -> None:
@@ -168,7 +177,7 @@ def _arrive(at: SagaContext, place: int) -> None:
     if scene.text:
         at.tell(scene.text, "narration")
     if is_new:
-        ids = [each.id for each in at.state.members if each.absence != "retired"]
+        ids = [m.id for m in at.state.members if m.absence != "retired" and not m.dead]
         _train(at, scene, ids)
         _hand_out(at, scene, ids, counted_too=True)
         if scene.rest:
@@ -186,7 +195,7 @@ def catch_up(at: SagaContext, newcomer: AnyMember) -> None:
 
 
 def _train(at: SagaContext, scene: SceneTable, ids: list[int]) -> None:
-    ids, levelling = [id for id in ids if not at.state.members[id].dead], at.system.growth.levelling
+    levelling = at.system.growth.levelling
     for id in ids:
         if scene.xp:
             award(at, at.state.members[id], scene.xp)

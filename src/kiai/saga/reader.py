@@ -325,9 +325,12 @@ class SagaReader:
         return self._state.has_gm
 
     @property
-    def step(self) -> int:
-        """The revision at which a tournament or an adventure last moved on."""
-        return self._state.step
+    def has_just_moved_on(self) -> bool:
+        return self.revision == self._state.step
+
+    def last_step(self, viewer: SagaViewer) -> list[Event]:
+        """What was told when a tournament or an adventure last moved on."""
+        return seat_of(viewer).hears(self._saga.line(self._state.step).events)
 
     @property
     def is_lately_in_a_venture(self) -> bool:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from kiai.contract.growth import names_in
 from kiai.contract.system import AnySystem
+from kiai.encounter.leavers import Leaver, leavers
 from kiai.encounter.own_tables import Tables, named_by
 from kiai.encounter.sheets import as_written, self_contained, tables_from
 from kiai.errors import Refused, SaveError
@@ -29,7 +30,6 @@ from kiai.saga.naming import why_not_named
 from kiai.saga.solo import SoloFight
 from kiai.saga.state import AnyMember, AnyState
 from kiai.table.history.saved_fight import SavedFight
-from kiai.table.output.survivors import Leaver, leavers
 
 _FATES: dict[str, Literal["fled", "died"]] = {FLED: "fled", DEAD: "died"}
 

@@ -33,7 +33,8 @@ from kiai.saga.lineup import EVERYONE, Lineup
 from kiai.saga.reader import SagaReader, told_to
 from kiai.saga.seats import THE_GM, SagaViewer
 from kiai.saga.tournaments import Terms
-from kiai.sim.sizing import Sizer, sized
+from kiai.sim.seeking import WantedRate
+from kiai.sim.sizing import Case, Sizer, case_of, sized
 from kiai.table.history import portrait_owners
 from kiai.table.table import Table
 
@@ -42,6 +43,10 @@ class Receipt(Struct, frozen=True):
     told: tuple[str, ...] = ()
     """What has gone into the chronicle."""
     notes: tuple[str, ...] = ()
+
+
+class _NotYetSized(Exception):
+    """It has the encounter and the rate that is wanted."""
 
 
 class Saga:
@@ -121,8 +126,30 @@ class Saga:
         files: SheetFiles = no_files,
         line: str = "",
     ) -> tuple[Receipt, SagaContext]:
+        """Sizing a fight takes seconds, so the saga is let go for it, and the line given again."""
+        known: dict[Case, Encounter] = {}
+
+        def as_known(encounter: Encounter, wanted: WantedRate) -> Encounter:
+            if not (found := known.get(case_of(encounter, wanted))):
+                raise _NotYetSized(encounter, wanted)
+            return found
+
+        while True:
+            try:
+                return self._write(make, viewer, files, line, as_known)
+            except _NotYetSized as wanting:
+                known[case_of(*wanting.args)] = self._sizer(*wanting.args)
+
+    def _write(
+        self,
+        make: Callable[[SagaContext], SagaCommand],
+        viewer: SagaViewer,
+        files: SheetFiles,
+        line: str,
+        sizer: Sizer,
+    ) -> tuple[Receipt, SagaContext]:
         with contextlib.ExitStack() as made, self._store.writing() as saga:
-            made.push((at := SagaContext(saga, viewer, files, self._sizer)).made)
+            made.push((at := SagaContext(saga, viewer, files, sizer)).made)
             command = make(at)
             with blaming(command.at_fault):
                 command.run(at)

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from kiai.encounter.bracket import Pairing, chance_in_each_bout, round_name
-from kiai.encounter.knockout import LAST_ROUND, Knockout, as_an_entrant, judgement
+from kiai.encounter.knockout import LAST_ROUND, Knockout, as_an_entrant, judgement, wounds_from
 from kiai.encounter.loading import Encounter
 from kiai.encounter.sheets import self_contained
 from kiai.errors import Refused
@@ -16,6 +16,7 @@ from kiai.kernel.records import MAX_TITLE
 from kiai.kernel.state import BaseState
 from kiai.names import listed
 from kiai.saga.commands.command import SagaContext
+from kiai.saga.episode import Episode
 from kiai.saga.journal import SavedSaga
 from kiai.saga.lineup import NextUp, names_beside
 from kiai.saga.solo import tables_in
@@ -140,6 +141,15 @@ def next_bout(at: SagaContext) -> NextUp | None:
     return NextUp(encounter, names, tournament.picture, wanted, pairing.number)
 
 
+def is_still_due(at: SagaContext, episode: Episode) -> bool:
+    """Whether it is a bout that the same two of the same draw have yet to settle."""
+    if not (episode.bout and episode.step and (now := at.state.open_tournament)):
+        return False
+    then = at.saga.state(episode.step).tournament
+    assert then
+    return then.key == now.key and any(e.number == episode.bout and e in now.due for e in then.due)
+
+
 def play_the_bots(at: SagaContext, *, to_the_end: bool) -> None:
     """Up to the next bout that people play. With none to come, a round at a time."""
     while pairings := _running(at).due:
@@ -176,10 +186,11 @@ def settle(
 ) -> None:
     tournament = _running(at)
     [pairing] = [each for each in tournament.due if each.number == number]
-    judged = judgement(at.system, end, Random(f"{tournament.seed} {number} level"))
+    judged = judgement(end, Random(f"{tournament.seed} {number} level"))
     winner, entrants = pairing.both[judged.corner], list(tournament.entrants)
     if tournament.wounds_carry and entrants[winner].member is None:
-        entrants[winner] = replace(entrants[winner], wounds=judged.wounds)
+        bout = _knockout(at).bout([_table(at, seed) for seed in pairing.both])
+        entrants[winner] = replace(entrants[winner], wounds=wounds_from(bout, end, judged.corner))
         at.state = replace(at.state, tournament=replace(tournament, entrants=tuple(entrants)))
     _decide(at, number, BoutResult(winner, judged.how, stem, film))
 

@@ -12,6 +12,8 @@ from random import Random
 from statistics import NormalDist
 from typing import NamedTuple, TypeAlias
 
+import msgspec
+
 from kiai.encounter.loading import Encounter
 from kiai.encounter.scaling import changed, scaling
 from kiai.errors import Refused
@@ -30,6 +32,12 @@ _CORRECTION = 0.5, 1.5
 """How far strength and health usually move for a whole miss, as logarithms."""
 
 Sizer: TypeAlias = Callable[[Encounter, WantedRate], Encounter]
+Case: TypeAlias = tuple[bytes, WantedRate]
+
+
+def case_of(encounter: Encounter, wanted: WantedRate) -> Case:
+    """All that a sizing depends on, as a key."""
+    return msgspec.json.encode(encounter.setup), wanted
 
 
 class _Scale(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any
 from kiai.bots.unattended import play_out
 from kiai.contract.system import AnySystem
 from kiai.encounter.bracket import due, rounds_of
-from kiai.encounter.knockout import Knockout, judgement
+from kiai.encounter.knockout import Knockout, judgement, wounds_from
 from kiai.encounter.loading import Encounter
 from kiai.kernel.dice import SeededDice
 from kiai.kernel.fight import Fight
@@ -33,13 +33,13 @@ class Titles(Series):
         while pairings := due(bracket := rounds_of(len(order), winners)):
             for pairing in pairings:
                 first, second = (order[each] for each in pairing.both)
-                state = self._bout(first, second, wounds).start()
+                state = (bout := self._bout(first, second, wounds)).start()
                 fight = Fight(system, state, SeededDice(dice.getrandbits(63)))
                 decisions += len(play_out(fight, system.tactician))
-                rounds, judged = rounds + state.round, judgement(system, state, dice)
-                winners[pairing.number] = pairing.both[judged.corner]
+                rounds, corner = rounds + state.round, judgement(state, dice).corner
+                winners[pairing.number] = pairing.both[corner]
                 if self._knockout.wounds_carry:
-                    wounds[order[winners[pairing.number]]] = judged.wounds
+                    wounds[order[winners[pairing.number]]] = wounds_from(bout, state, corner)
         return SeriesEnd(self.sides[order[bracket[-1][0].winner or 0]], rounds, decisions)
 
     def _bout(self, first: int, second: int, wounds: Mapping[int, dict[str, int]]) -> Encounter:

@@ -125,7 +125,7 @@ def do(folder: Folder, words: Line, name: AsPlayer = None, as_json: AsJson = Fal
             save = _save(reader, viewer)
             print_json(reader.view(viewer), save=save, told=outcome.told, notes=outcome.notes)
         else:
-            has_moved_on = reader.revision == reader.step or keyword(words[0]) == "go"
+            has_moved_on = reader.has_just_moved_on or keyword(words[0]) == "go"
             onward = what_next(reader, viewer) if has_moved_on else []
             lines = (each for text in (*outcome.told, *outcome.notes) for each in text.split("\n"))
             Screen().lines([*lines, *onward])

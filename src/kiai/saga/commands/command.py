@@ -14,6 +14,7 @@ from kiai.commands.filling import Found
 from kiai.commands.reading import Words
 from kiai.commands.words import leading_name, take_name
 from kiai.contract.pursuits import Downtime, Pursuit
+from kiai.encounter.leavers import leavers
 from kiai.encounter.sheets import borrowed_tables, self_contained
 from kiai.errors import Refused, blaming
 from kiai.kernel.edits.edit import Edit
@@ -30,7 +31,6 @@ from kiai.saga.seats import THE_GM, SagaViewer
 from kiai.saga.solo import SoloFight
 from kiai.saga.state import AnyMember, AnyState
 from kiai.sim.sizing import Sizer, sized
-from kiai.table.output.survivors import leavers
 from kiai.table.seats import Named
 
 

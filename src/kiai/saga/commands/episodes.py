@@ -17,7 +17,7 @@ from kiai.kernel.offers import AnyField, Number, OneOf, Option, Text
 from kiai.kernel.records import MAX_NUMBER, MAX_TITLE
 from kiai.kernel.state import REMOVED, BaseState
 from kiai.names import listed, slug
-from kiai.saga import steps
+from kiai.saga import steps, tournaments
 from kiai.saga.commands.command import SagaCommand, SagaContext, take_xp, xp_field
 from kiai.saga.commands.growing import award
 from kiai.saga.episode import Episode
@@ -138,6 +138,10 @@ class BringBack(SagaCommand, frozen=True, tag="reopen"):
         if not (episode := next(meant, None)):
             raise Refused("No episode has been discarded or undone.")
         episode = caught_up(at.saga, episode)
+        if tournaments.is_still_due(at, episode):
+            episode = replace(episode, step=at.state.step)
+        elif episode.bout:
+            at.notes.append("The tournament has moved on, so it will not count there.")
         others = (each for each in at.state.episodes if each.stem != episode.stem)
         at.state = replace(at.state, episodes=(*others, episode))
         at.tell(f"Episode {len(at.state.told_episodes)}: {episode.title}", "heading")

@@ -60,20 +60,18 @@ def _among(typed: str, names: list[str], what: str) -> str:
     return same_thing(typed, names) or pick(part, named, what)
 
 
-def _known_or_new(typed: str, names: list[str]) -> str:
-    bare, named = unquoted(typed).strip(), [(name, name) for name in names]
+def _known_or_new(typed: str, known: list[str], carried: list[str]) -> str:
+    """Part of a name will do only for one that the game knows. "Gold" need be no "Gold Key"."""
+    bare, named, names = unquoted(typed).strip(), [(n, n) for n in known], [*known, *carried]
     if not keyword(bare) or len(bare) > MAX_NAME:
         raise Refused(f"Name the thing, in at most {MAX_NAME} characters.")
-    if bare != typed:
-        return same_thing(bare, names) or bare
-    if (
-        same_thing(bare, names)
-        or matches(bare, named)
-        or matches(bare.removesuffix("s") or bare, named)
-    ):
-        return _among(bare, names, "form, technique or item")
+    if (same := same_thing(bare, names)) or bare != typed:
+        return same or bare
+    if matches(bare, named) or matches(bare.removesuffix("s") or bare, named):
+        return _among(bare, known, "form, technique or item")
     spellings = {keyword(name): name for name in names}
-    if close := difflib.get_close_matches(keyword(bare), spellings, 1, _NEARLY):
+    within = [keyword(name) for name in carried if matches(bare, [(name, name)])]
+    if close := within or difflib.get_close_matches(keyword(bare), spellings, 1, _NEARLY):
         raise Refused(
             f'Did you mean "{spellings[close[0]]}"? If {quoted(bare)} is something else, which '
             "is only carried, put it in quotes."
@@ -119,8 +117,8 @@ class GiveThing(ForMembers, frozen=True, tag="give"):
     def run(self, at: SagaContext) -> None:
         with blaming("what"):
             if at.gm:
-                carried = (name for each in at.state.members for name in each.carries)
-                name = _known_or_new(self.what, list(dict.fromkeys([*defined(at), *carried])))
+                carried = [name for each in at.state.members for name in each.carries]
+                name = _known_or_new(self.what, list(defined(at)), carried)
             else:
                 name = _among(self.what, _had(at), "thing of yours called")
         if not at.gm and self.who[1:] and isinstance(self.count, int):

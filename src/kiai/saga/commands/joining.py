@@ -104,18 +104,22 @@ class Propose(SagaCommand, frozen=True, tag="propose"):
     def run(self, at: SagaContext) -> None:
         if at.viewer.only_watches:
             raise Refused("A spectator's link makes no character.")
-        if at.viewer.player is None or not at.state.has_gm:
-            _welcome(at, self.sheet, at.viewer.player or "", self.xp if at.gm else 0)
+        if at.viewer.player is None:
+            _welcome(at, self.sheet, "", self.xp)
             return
-        others = [each for each in at.state.applicants if not at.viewer.runs(each)]
+        others = tuple(each for each in at.state.applicants if not at.viewer.runs(each))
+        declined = tuple(each for each in at.state.declined if not at.viewer.runs(each))
+        at.state = replace(at.state, applicants=others, declined=declined)
+        if not at.state.has_gm:
+            _welcome(at, self.sheet, at.viewer.player, 0)
+            return
         _check_newcomer(at, name := self.sheet.name)
         if any(fold(each.sheet.name) == fold(name) for each in others):
             raise Refused(f'The name "{name}" is taken.')
         applicant = Applicant(
             at.viewer.player, self.sheet, self.remark, new_identity(), self.choices
         )
-        declined = tuple(each for each in at.state.declined if not at.viewer.runs(each))
-        at.state = replace(at.state, applicants=(*others, applicant), declined=declined)
+        at.state = replace(at.state, applicants=(*others, applicant))
         at.tell(f"{name} asks to join the party.")
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from kiai.commands.command import Ids
 from kiai.commands.reading import Given, Words
 from kiai.contract.pursuits import take_rolled
-from kiai.encounter.adventures import MOST_CHOICES, Adventure, SceneChoice
+from kiai.encounter.adventures import MOST_CHOICES, MOST_HEROES, Adventure, SceneChoice
 from kiai.encounter.loading import Encounter
 from kiai.encounter.party import Party
 from kiai.errors import AlreadyAnswered, Refused, refuse_for
@@ -17,6 +17,7 @@ from kiai.saga import quests, steps, tournaments
 from kiai.saga.commands.checks import REAL_DICE
 from kiai.saga.commands.command import SagaCommand, SagaContext
 from kiai.saga.commands.episodes import RecordEpisode, begin, why_no_other
+from kiai.saga.commands.joining import Admit
 from kiai.saga.episode import Episode
 from kiai.saga.lineup import Lineup, party_of, sides_in
 from kiai.saga.state import AnyState
@@ -163,6 +164,9 @@ class TakeOn(SagaCommand, frozen=True, tag="adventure"):
     def run(self, at: SagaContext) -> None:
         _check_nothing_is_on(at)
         quests.take_on(at, self.adventure, has_gm=self.has_gm)
+        room = 0 if self.has_gm else max(0, MOST_HEROES - len(at.state.present))
+        for applicant in at.state.applicants[:room]:
+            Admit(applicant.sheet.name).run(at)
 
 
 class ByHand(SagaCommand, frozen=True, tag="by hand"):

@@ -21,8 +21,11 @@ class Retraction(NamedTuple):
     line: PlayedLine
     changes: list[tuple[AnyMember, AnyMember]]
     """Each whom the line changed, before and after it."""
+    joined: tuple[AnyMember, ...]
 
     def why_not(self, at: SagaContext) -> str:
+        if self.joined and at.state.members[self.joined[0].id :] != self.joined:
+            return "The party has changed since your last line, so only the GM may undo it"
         for before, after in self.changes:
             if before.rolls != after.rolls:
                 return "Your last line rolled dice, so only the GM may undo it"
@@ -46,9 +49,10 @@ def _latest(at: SagaContext, who: Ids | None = None) -> Retraction | None:
             before, after = (at.saga.state(each).members for each in (line.parent, line.revision))
             pairs = zip(before, after, strict=False)
             changes = [(was, now) for was, now in pairs if was != now]
-            ids = {was.id for was, _ in changes}
+            joined = after[len(before) :]
+            ids = {each.id for each in (*joined, *(was for was, _ in changes))}
             if ids & {*(who or ())} or not ids & others:
-                return Retraction(line, changes)
+                return Retraction(line, changes, joined)
     return None
 
 
@@ -68,8 +72,8 @@ class Retract(SagaCommand, frozen=True, tag="retract"):
     def barred(cls, at: SagaContext) -> str:
         if at.viewer.gm:
             return 'It is for a player. The GM has "undo"'
-        reasons = [_why_not(at, ids) for _, ids in at.named]
-        return reasons[0] if reasons and all(reasons) else ""
+        is_any_free = any(not _why_not(at, ids) for _, ids in at.named)
+        return _why_not(at, None) if at.named and not is_any_free else ""
 
     def run(self, at: SagaContext) -> None:
         refuse_for(_why_not(at, self.who))
@@ -77,6 +81,8 @@ class Retract(SagaCommand, frozen=True, tag="retract"):
         assert last
         for before, _ in last.changes:
             at.put(before)
+        if last.joined:
+            at.state = replace(at.state, members=at.state.members[: last.joined[0].id])
         at.tell(signed(at, f'A "{last.line.word}" is taken back.'), "note")
         at.notes += [f"Taken back: {last.line.gist}", *balances(was, at.state)]
         at.retracts = last.line.revision

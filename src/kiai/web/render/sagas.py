@@ -84,12 +84,9 @@ class SagaPage:
     @property
     def last_step(self) -> list[Event]:
         """What led to the scene, its own words, and what came with it."""
-        scene, [entry] = (
-            self.view.scene,
-            self.saga.chronicle(self.viewer, 1, self.saga.step).entries,
-        )
+        scene, told = self.view.scene, self.saga.last_step(self.viewer)
         words = scene and scene.text
-        events = [each for each in entry.events if each.kind == "action" or each.text == words]
+        events = [each for each in told if each.kind == "action" or each.text == words]
         if scene and scene.text and scene.text not in (each.text for each in events):
             events.append(Event("narration", (Part(scene.text),)))
         return events
