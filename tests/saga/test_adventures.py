@@ -177,8 +177,9 @@ def test_a_move_is_taken_back_at_once_unless_it_has_seen_dice(tmp_path):
     ann = (table := open_table(saga)).player("Ann")
     while not table.view().question.is_turn:
         table.do("auto", ann)
-    before = table.view(ann).fighters
-    table.do("move away from Warden", ann)
+    before, asked = table.view(ann).fighters, table.view(ann).question
+    [place] = next(each.fields for each in asked.offers if each.verb == "move")
+    table.answer(asked.id, "move", {place.name: next(iter(place.spaces))}, ann)
     table.do("take back", ann)
     assert table.view(ann).fighters == before
     table.do("blast", ann)

@@ -155,6 +155,7 @@ def test_an_adventure(running, visit):
         press(phone, words)
         phone.wait_for_selector(then)
         phone.wait_for_timeout(3_000)
+        phone.locator(then).first.scroll_into_view_if_needed()
         shots.append(shot_of(phone))
         if then != ".choices":
             type_at_the_table(phone, "bot")

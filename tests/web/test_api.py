@@ -75,6 +75,7 @@ def test_the_schema_describes_the_api_and_nothing_else(running):
     schema = running.http.get("/api/openapi.json").json()
     routes = {path.removeprefix("/api/{token}/") for path in schema["paths"]}
     of_a_saga = {"saga", "saga/line", "saga/command", "saga/fight", "saga/portrait"}
+    of_a_saga |= {"saga/tournament", "saga/bouts/{number}", "saga/adventure", "saga/practice"}
     of_a_fight = {"view", "history", "events", "answer", "line", "command", "odds", "portrait"}
     assert routes == of_a_fight | of_a_saga
     assert "waiting_on" in schema["components"]["schemas"]["Report"]["properties"]

@@ -12,6 +12,7 @@ from kiai.library.folders import Location
 from kiai.web.render.scenes import Album, scene
 from tests.cli.running import kiai
 from tests.saga.campaign import Campaign
+from tests.saga.test_tournaments import drawn
 from tests.table.evening import Evening, fireball, zt
 from tests.web.test_playing import MARKUP, caught_up, fits, key, tap
 from tests.web.test_portraits import picture
@@ -266,6 +267,7 @@ def test_axe_finds_nothing_serious_on_any_page(running, visit, theme):
 
     (running.data / "sagas").mkdir(exist_ok=True)
     saga = Campaign.of(running.data / "sagas", "combo")
+    drawn(saga, 3)
     check(running.server.gm_link)
     check(f"{running.server.gm_link}/saga/saga")
     token = running.invite(saga, "Rook")

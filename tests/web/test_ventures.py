@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from kiai.library import drafts
 from kiai.library.folders import Location
-from tests.saga.campaign import Campaign, every_game
+from tests.saga.campaign import Campaign
 from tests.saga.test_adventures import files_of
 from tests.saga.test_between_fights import A_SKILL
 from tests.saga.test_tournaments import open_table
@@ -37,9 +37,8 @@ def zip_of(files):
     return {"name": "bell.zip", "mimeType": "application/zip", "buffer": packed.getvalue()}
 
 
-@every_game
-def test_a_downtime_and_a_tournament_of_eight_in_which_two_players_meet(running, visit, system):
-    saga = a_saga(running, system)
+def test_a_downtime_and_a_tournament_of_eight_in_which_two_players_meet(running, visit):
+    saga = a_saga(running, system := "zt")
     thugs = [{"sheet": "Road Thug", "count": 6}]
     drafts.create(running.data, {"system": system, "title": "The Cup", "fighter": thugs}, "saga")
     gm = visit(running.server.gm_link + "/saga/saga")

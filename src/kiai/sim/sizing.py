@@ -15,19 +15,22 @@ from typing import NamedTuple, TypeAlias
 import msgspec
 
 from kiai.encounter.loading import Encounter
-from kiai.encounter.scaling import changed, scaling
+from kiai.encounter.scaling import Adjustment, changed, scaling
 from kiai.errors import Refused
 from kiai.sim.balancing import STRONGEST, WEAKEST
 from kiai.sim.running import Simulator, Trial
 from kiai.sim.seeking import WantedRate
 
-_FIGHTS, _ENOUGH_FOR_ONE, _FIRST_LOT, _LOT = 540, 240, 8, 16
+_FIGHTS, _ENOUGH_FOR_ONE, _FIRST_LOT, _LOT = 540, 280, 8, 16
 _FOR_A_NEW_CASE = 4
 """Setting one up takes about as long as that many fights."""
-_NEAR = 0.025
+_SURE = 0.95
+_NEAR = 0.015
 """A case holds up while it is within that and one standard error of what is wanted."""
 _MOST_HEALTH = 4
 """In times the strength, and likewise the least."""
+_FINEST = 0.03
+"""Between two healths that are nearer than that, the odds have a step."""
 _CORRECTION = 0.5, 1.5
 """How far strength and health usually move for a whole miss, as logarithms."""
 
@@ -49,6 +52,7 @@ class _Sizing:
     def __init__(self, encounter: Encounter, wanted: WantedRate, simulator: Simulator) -> None:
         self._encounter, self._wanted, self._simulator = encounter, wanted, simulator
         self._trials: dict[_Scale, Trial] = {}
+        self._alike: dict[tuple[Adjustment, ...], _Scale] = {}
         self._left, self._dice = _FIGHTS, Random(0)
 
     def run(self) -> Encounter:
@@ -61,11 +65,16 @@ class _Sizing:
             best = min(filter(self._holds_up, self._trials), key=self._likely_miss, default=None)
             if best and self._trials[best].fights >= _ENOUGH_FOR_ONE:
                 break
-            self._play(best or self._corrected())
+            self._play(best or self._first_like(self._corrected()))
         return self._scaled(min(self._trials, key=self._likely_miss))
 
     def _scaled(self, scale: _Scale) -> Encounter:
         return changed(self._encounter, scaling(self._encounter, self._wanted.side, *scale))
+
+    def _first_like(self, scale: _Scale) -> _Scale:
+        """Small figures round to the same sheets over a range of scales."""
+        changes = tuple(scaling(self._encounter, self._wanted.side, *scale))
+        return self._alike.setdefault(changes, scale)
 
     def _play(self, scale: _Scale) -> None:
         if is_new := scale not in self._trials:
@@ -85,13 +94,17 @@ class _Sizing:
         )
 
     def _holds_up(self, scale: _Scale) -> bool:
-        return abs((lead := self._lead(scale)).mean) <= _NEAR + lead.stdev
+        """Most cases that have never been lost are far too easy, however few their fights."""
+        trial, lead = self._trials[scale], self._lead(scale)
+        may_be_safe = trial.wins[self._wanted.side] == trial.fights and self._wanted.rate < _SURE
+        return abs(lead.mean) <= _NEAR + lead.stdev and not may_be_safe
 
     def _likely_miss(self, scale: _Scale) -> float:
         return math.hypot((lead := self._lead(scale)).mean, 1.5 * lead.stdev)
 
     def _is_too_hard(self, scale: _Scale) -> bool:
-        self._play(scale)
+        if (scale := self._first_like(scale)) not in self._trials:
+            self._play(scale)
         return self._lead(scale).mean < 0
 
     def _halved(
@@ -103,10 +116,20 @@ class _Sizing:
         return low, high
 
     def _corrected(self) -> _Scale:
-        """From one of the two nearest, by a step of any length, since the slope is not known."""
+        """From one of the two nearest: halfway in health to a case that misses the other way, or
+        else by a step of any length, since the slope is not known."""
         base = self._dice.choice(sorted(self._trials, key=self._likely_miss)[:2])
+        lead = self._lead(base).mean
+        beyond = [
+            each.health
+            for each in self._trials
+            if each.might == base.might and (each.health - base.health) * lead > 0
+            if self._lead(each).mean * lead < 0
+        ]
+        if beyond and abs(gap := min((h / base.health - 1 for h in beyond), key=abs)) > _FINEST:
+            return base._replace(health=base.health * (1 + gap / 2))
         steps = (each * self._dice.lognormvariate(0, 1) for each in _CORRECTION)
-        might, health = (math.exp(each * self._lead(base).mean) for each in steps)
+        might, health = (math.exp(each * lead) for each in steps)
         return _Scale(
             base.might * (might if self._dice.random() < 0.6 else 1), base.health * health
         )

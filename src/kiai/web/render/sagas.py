@@ -156,7 +156,7 @@ class GMsSagaPage(SagaPage):
         unnamed = _UNNAMED | {link.player: link.note for link in invited if link.note}
         players = {}
         for player in names | links:
-            whose = listed(names.get(player, ())) or unnamed.get(player, "A new player")
+            whose = listed(names.get(player) or [unnamed.get(player, "A new player")])
             token = links.get(player)
             link = token and Invitation.to(self._host, addresses.in_saga(token), whose, token)
             players[player] = whose, link or None
