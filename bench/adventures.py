@@ -25,8 +25,8 @@ from kiai.sim.workers import all_cores, processes
 from kiai.systems import SYSTEMS
 
 SIZES, PARTIES, PLAYTHROUGHS, JUDGING = (1, 3, 5), 4, 20, 400
-FIRST_SEED = int(os.environ.get("FIRST_PARTY", "0"))
-"""The adventures were tuned on parties from 100 up."""
+FIRST_SEED = int(os.environ.get("FIRST_PARTY", "200"))
+"""The adventures and the signature moves were tuned on the parties below 200."""
 SHEETS, DUELS = 30, 12
 
 

@@ -21,10 +21,10 @@ from kiai.sim.balancing import STRONGEST, WEAKEST
 from kiai.sim.running import Simulator, Trial
 from kiai.sim.seeking import WantedRate
 
-_FIGHTS, _ENOUGH_FOR_ONE, _FIRST_LOT, _LOT = 540, 280, 8, 16
+_FIGHTS, _ENOUGH_FOR_ONE, _FIRST_LOT, _LOT = 520, 260, 8, 16
 _FOR_A_NEW_CASE = 4
 """Setting one up takes about as long as that many fights."""
-_SURE = 0.95
+_A_FAIR_HEARING, _LEAPS = 40, 5
 _NEAR = 0.015
 """A case holds up while it is within that and one standard error of what is wanted."""
 _MOST_HEALTH = 4
@@ -47,6 +47,9 @@ class _Scale(NamedTuple):
     might: float
     health: float
 
+    def is_below(self, other: "_Scale") -> bool:
+        return self != other and self.might <= other.might and self.health <= other.health
+
 
 class _Sizing:
     def __init__(self, encounter: Encounter, wanted: WantedRate, simulator: Simulator) -> None:
@@ -62,11 +65,11 @@ class _Sizing:
         else:
             self._halved(lambda n: _Scale(hard, hard * n), 1 / _MOST_HEALTH, 1, 4)
         while self._left > 0:
-            best = min(filter(self._holds_up, self._trials), key=self._likely_miss, default=None)
+            best = next(filter(self._holds_up, self._ranked()), None)
             if best and self._trials[best].fights >= _ENOUGH_FOR_ONE:
                 break
             self._play(best or self._first_like(self._corrected()))
-        return self._scaled(min(self._trials, key=self._likely_miss))
+        return self._scaled(self._ranked()[0])
 
     def _scaled(self, scale: _Scale) -> Encounter:
         return changed(self._encounter, scaling(self._encounter, self._wanted.side, *scale))
@@ -93,11 +96,15 @@ class _Sizing:
             rate - self._wanted.rate, math.sqrt(rate * (1 - rate) / (trial.fights + 2))
         )
 
-    def _holds_up(self, scale: _Scale) -> bool:
-        """Most cases that have never been lost are far too easy, however few their fights."""
-        trial, lead = self._trials[scale], self._lead(scale)
-        may_be_safe = trial.wins[self._wanted.side] == trial.fights and self._wanted.rate < _SURE
-        return abs(lead.mean) <= _NEAR + lead.stdev and not may_be_safe
+    def _holds_up(self, scale: _Scale, errors: float = 1) -> bool:
+        return abs((lead := self._lead(scale)).mean) <= _NEAR + errors * lead.stdev
+
+    def _ranked(self) -> list[_Scale]:
+        """Without any that has never been lost, if a harder one is too easy as well."""
+        easy = [each for each in self._trials if self._lead(each).mean > 0]
+        safe = (each for each, t in self._trials.items() if t.wins[self._wanted.side] == t.fights)
+        outdone = {each for each in safe if any(map(each.is_below, easy))}
+        return sorted((each for each in self._trials if each not in outdone), key=self._likely_miss)
 
     def _likely_miss(self, scale: _Scale) -> float:
         return math.hypot((lead := self._lead(scale)).mean, 1.5 * lead.stdev)
@@ -116,18 +123,25 @@ class _Sizing:
         return low, high
 
     def _corrected(self) -> _Scale:
-        """From one of the two nearest: halfway in health to a case that misses the other way, or
-        else by a step of any length, since the slope is not known."""
-        base = self._dice.choice(sorted(self._trials, key=self._likely_miss)[:2])
+        """From one of the two nearest, toward a case of its strength that misses the other way."""
+        base = self._dice.choice(self._ranked()[:2])
         lead = self._lead(base).mean
         beyond = [
-            each.health
+            each
             for each in self._trials
             if each.might == base.might and (each.health - base.health) * lead > 0
             if self._lead(each).mean * lead < 0
         ]
-        if beyond and abs(gap := min((h / base.health - 1 for h in beyond), key=abs)) > _FINEST:
-            return base._replace(health=base.health * (1 + gap / 2))
+        if other := min(beyond, key=lambda each: abs(each.health - base.health), default=None):
+            if self._holds_up(other, errors=2) and self._trials[other].fights < _A_FAIR_HEARING:
+                return other
+            if abs(other.health / base.health - 1) > _FINEST:
+                return base._replace(health=(base.health + other.health) / 2)
+        leaps = [self._leap(base, lead) for _ in range(_LEAPS)]
+        return next((e for e in leaps if self._first_like(e) not in self._trials), base)
+
+    def _leap(self, base: _Scale, lead: float) -> _Scale:
+        """Of any length, since the slope is not known."""
         steps = (each * self._dice.lognormvariate(0, 1) for each in _CORRECTION)
         might, health = (math.exp(each * lead) for each in steps)
         return _Scale(
