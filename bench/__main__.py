@@ -10,6 +10,7 @@ from bench import (
     isolation,
     library,
     newcomers,
+    release,
     remote,
     saves,
     scenes,
@@ -17,6 +18,7 @@ from bench import (
     simulation,
     stage,
     web,
+    wide,
 )
 
 QUICK = {
@@ -41,6 +43,8 @@ QUICK = {
     "limits": scenes.limits,
     "tactician": bots.tactician_against_random,
     "deciding": bots.deciding,
+    "faster": release.showdowns,
+    "starting": release.starting,
     "signatures": adventures.signatures,
 }
 SLOW = {
@@ -49,6 +53,7 @@ SLOW = {
     "patterns": scenes.patterns,
     "newcomers": newcomers.newcomers,
     "adventures": adventures.adventures,
+    "wide": wide.wide,
     "memory": simulation.memory,
     "search": bots.search_against_tactician,
     "seeds": bots.a_thousand_seeds,
@@ -59,7 +64,7 @@ _MET = {True: "yes", False: "**no**", None: ""}
 def main() -> None:
     known = QUICK | SLOW
     parser = argparse.ArgumentParser("scripts/bench")
-    parser.add_argument("names", nargs="*", help=f"of {', '.join(known)}; the last eight are slow")
+    parser.add_argument("names", nargs="*", help=f"of {', '.join(known)}; the last nine are slow")
     names = parser.parse_args().names or list(known)
     if unknown := set(names) - set(known):
         parser.error(f"no such benchmark: {', '.join(unknown)}")

@@ -1,0 +1,89 @@
+"""Today's code against the last release's, each in processes of its own, taking turns."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from statistics import fmean, median
+
+import httpx
+
+from bench.timing import Rows, shown
+
+RELEASE = "3d37eb9"
+ROOT = Path(__file__).parents[1]
+SLICES, FIGHTS, STARTS = 20, 25, 7
+_SLICES = f"""
+import sys, time, kiai
+encounter = kiai.load(sys.argv[1])
+for seed in sys.stdin:
+    started = time.process_time()
+    wins = kiai.simulate(encounter, {FIGHTS}, seed=int(seed)).wins
+    print(time.process_time() - started, next(iter(wins.values())), flush=True)
+"""
+
+
+@contextlib.contextmanager
+def _both() -> Iterator[list[Callable[..., subprocess.Popen[str]]]]:
+    """How to start Python on the release's source, and on today's."""
+
+    def python(source: Path, *words: str) -> subprocess.Popen[str]:
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        own = os.environ | {"PYTHONPATH": str(source / "src")}
+        return subprocess.Popen([sys.executable, *words], env=own, text=True, **pipes)
+
+    with tempfile.TemporaryDirectory() as folder:
+        packed = subprocess.check_output(["git", "archive", RELEASE, "src"], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", folder], input=packed, check=True)
+        yield [partial(python, Path(folder)), partial(python, ROOT)]
+
+
+def _slice(player: subprocess.Popen[str], seed: int) -> list[float]:
+    print(seed, file=player.stdin, flush=True)
+    return list(map(float, player.stdout.readline().split()))
+
+
+def showdowns() -> Rows:
+    with _both() as pythons:
+        for name in ("showdown-zt", "showdown-combo", "showdown-fireball"):
+            with pythons[0]("-c", _SLICES, name) as then, pythons[1]("-c", _SLICES, name) as now:
+                pairs = [(_slice(then, seed), _slice(now, seed)) for seed in range(SLICES + 1)][1:]
+            gain = median(was[0] / today[0] for was, today in pairs)
+            rates = [fmean(each[side][1] for each in pairs) / FIGHTS for side in (0, 1)]
+            measured = f"{gain:.2f} x; the heroes win {rates[1]:.0%}, against {rates[0]:.0%}"
+            is_met = gain >= 1.5 and abs(rates[0] - rates[1]) <= 0.03
+            yield f"Fights a second, `{name}`", measured, "1.5 x, within 3 points", is_met
+
+
+def _until_it_answers(python: Callable[..., subprocess.Popen[str]], line: str) -> float:
+    with tempfile.TemporaryDirectory() as data, httpx.Client(trust_env=False) as http:
+        serving = ["--port=0", "--no-browser", f"--data={data}"] * (line == "serve")
+        started = time.perf_counter()
+        with python("-m", "kiai", *line.split(), *serving) as kiai:
+            if serving:
+                http.get(kiai.stdout.readline().strip()).raise_for_status()
+            else:
+                assert kiai.communicate()[0]
+            seconds = time.perf_counter() - started
+            kiai.terminate()
+    return seconds
+
+
+def starting() -> Rows:
+    with _both() as pythons:
+        for line in (
+            "roll 3d6",
+            "examples",
+            "check showdown-zt",
+            "play neo-cell --auto --seed=1",
+            "serve",
+        ):
+            pairs = [[_until_it_answers(each, line) for each in pythons] for _ in range(STARTS + 1)]
+            then, now = map(median, zip(*pairs[1:], strict=True))
+            measured = f"{shown(now)} against {shown(then)}: {now / then:.2f} x"
+            yield f"`kiai {line}`", measured, "0.8 x", now <= 0.8 * then
