@@ -9,7 +9,7 @@ from kiai.encounter.foes import foes_of
 from kiai.encounter.loading import from_tables
 from kiai.encounter.sheets import as_written
 from kiai.errors import Refused
-from kiai.saga.creation import Choices, Wizard
+from kiai.saga.creation import NAMES, Choices, Wizard
 from kiai.saga.seats import THE_GM, SagaViewer
 from kiai.sim.running import simulate
 from kiai.systems import SYSTEMS
@@ -166,3 +166,9 @@ def test_a_technique_that_could_never_be_paid_for_is_warned_of():
     system = SYSTEMS["combo"]
     design = Wizard(system, system.setup(), 0).design(Choices("Yuzu", picks=("Spirit Bomb",)))
     assert any("Spirit Bomb" in each for each in design.warnings())
+
+
+def test_a_surprise_has_a_free_name_when_all_the_usual_ones_are_taken():
+    system = SYSTEMS["combo"]
+    wizard = Wizard(system, system.setup(), 1, lambda name: "Taken" * (name in NAMES))
+    assert wizard.completed(Choices()).sheet().name not in NAMES

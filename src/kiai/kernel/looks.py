@@ -134,6 +134,12 @@ def body_for(name: str, *, is_alive: bool) -> Body | None:
 
 
 @lru_cache(maxsize=1_024)
+def completed_look(look: Look | None, name: str, race: str, *, is_alive: bool) -> Look:
+    usual = usual_look(name, race, body_for(name, is_alive=is_alive) or "person")
+    return look.over(usual) if look else usual
+
+
+@lru_cache(maxsize=1_024)
 def usual_look(name: str, race: str = "", body: Body = "person") -> Look:
     """It has every key. All of a group look alike."""
     dice = hashlib.sha256(keyword(unnumbered(name)).encode()).digest()

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
 from kiai.errors import KeyPath, Problem
-from kiai.kernel.looks import Look, Size, body_for, usual_look
+from kiai.kernel.looks import Look, Size, completed_look
 from kiai.kernel.phrases import when_for
 from kiai.kernel.powers.entries import Condition, Form, Technique
 from kiai.kernel.powers.library import Powers
@@ -102,8 +102,7 @@ class BaseSheet(Record, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def whole_look(self) -> Look:
-        body = body_for(self.name, is_alive=not self.bystander) or "person"
-        return (self.look or Look()).over(usual_look(self.name, self.people, body))
+        return completed_look(self.look, self.name, self.people, is_alive=not self.bystander)
 
     def renamed(self, name: str) -> Self:
         """They go on looking as they did."""

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import filterfalse, permutations
 from typing import Any
 
 from msgspec import Struct
@@ -100,7 +101,9 @@ class Wizard:
     def completed(self, choices: Choices) -> "Design":
         """With a sound choice for whatever is still open, and a name that is not taken."""
         growth, chance = self.system.growth, random.Random(f"{self.seed} {choices.throw}")
-        names = [name for name in NAMES if not self.why_not_named(name)] or NAMES
+        names = list(filterfalse(self.why_not_named, NAMES)) or list(
+            filterfalse(self.why_not_named, map(" ".join, permutations(NAMES, 2)))
+        )
         name, race = chance.choice(names), chance.choice(growth.races or [""])
         move = chance.choice(list(_SIGNATURES))
         flourish = random.Random(f"{self.seed} {choices.throw} {move}")

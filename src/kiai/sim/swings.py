@@ -36,35 +36,39 @@ class Fortunes:
         for moment in samples:
             self._measure(simulator, moment, _FIGHTS_FOR_A_SAMPLE)
         stretches = sorted(pairwise(samples), key=lambda ends: -self._rise(*ends))[:_CANDIDATES]
-        swings = [self._swing_between(simulator, *e) for e in stretches if self._rise(*e) > 0]
+        swings = [swing for ends in stretches for swing in self._swing_between(simulator, *ends)]
         to_beat = max([_LEAST_SWING, *(each.after - each.before for each in swings)])
         steps = [(n - 1, n) for n in eventful if n not in (each.moment for each in swings)]
         for moment in sorted({n for step in steps for n in step} - self.chances.keys()):
             self._measure(simulator, moment, _FIGHTS_FOR_A_SAMPLE)
         steepest = max(steps, key=lambda ends: self._rise(*ends), default=None)
         if steepest and self._rise(*steepest) > to_beat:
-            swings.append(self._swing_between(simulator, *steepest))
+            swings += self._swing_between(simulator, *steepest)
         large = (each for each in swings if each.after - each.before >= _LEAST_SWING)
         self.turn = max(large, key=lambda each: each.after - each.before, default=None)
 
     def _rise(self, start: int, end: int) -> float:
         return self.chances[end] - self.chances[start]
 
-    def _swing_between(self, simulator: Simulator, start: int, end: int) -> Turnabout:
-        while end - start > 1:
+    def _swing_between(self, simulator: Simulator, start: int, end: int) -> list[Turnabout]:
+        """None, once the rise is too small to hold a large swing, and is not worth narrowing."""
+        while end - start > 1 and self._rise(start, end) >= _LEAST_SWING:
             self._measure(simulator, middle := (start + end) // 2, _FIGHTS_TO_NARROW)
             is_early = self._rise(start, middle) > self._rise(middle, end)
             start, end = (start, middle) if is_early else (middle, end)
+        if self._rise(start, end) < _LEAST_SWING:
+            return []
         # It was picked for looking large, so it is measured again on other dice.
-        return Turnabout(
-            end, *(self._measure(simulator, n, _FIGHTS_TO_CONFIRM) for n in (start, end))
-        )
+        before, after = (self._measure(simulator, n, _FIGHTS_TO_CONFIRM) for n in (start, end))
+        return [Turnabout(end, before, after)]
 
     def _measure(self, simulator: Simulator, moment: int, fights: int) -> float:
         self._trials += 1
         first = self._trials * _NUMBERS_FOR_A_TRIAL
-        (trial := Trial(simulator, "The turning point", self._at(moment), first)).play(fights)
+        (trial := Trial(simulator, "The turning point", self._at(moment), first)).play(fights // 2)
+        if 0 < trial.wins.get(self.side, 0) < trial.fights:  # or else it is as good as decided
+            trial.play(fights // 2)
         if trial.is_interrupted:
             raise Stopped
-        self.chances = self.chances | {moment: trial.wins.get(self.side, 0) / fights}
+        self.chances = self.chances | {moment: trial.wins.get(self.side, 0) / trial.fights}
         return self.chances[moment]
