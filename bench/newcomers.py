@@ -29,9 +29,9 @@ BUNDLED = (
     "hostage-on-the-dam", "the-marsh-beacon", "out-of-the-mine",
 )  # fmt: skip
 GAMES = "zt", "combo", "fireball"
-FIGHTS, FIGHTS_WITH_EACH_FOE, MOST_PRESSES = 100, 10, 600
-LINES_BEFORE = 227.3
-"""The mean over the same seeds at 08a83b9, whose brief story told every action."""
+FIGHTS, FIGHTS_WITH_EACH_FOE, MOST_PRESSES = 200, 10, 600
+LINES_BEFORE = 250.45
+"""The mean for the saves of the same fights, as 08a83b9 tells them: with every action."""
 
 
 @cache
@@ -185,7 +185,7 @@ def newcomers() -> Rows:
                 for n in names
             )
             measured = f"{rate:.0%} against the tactician's {theirs:.0%}"
-            yield f"The first button wins {words}", measured, "10 points", rate >= theirs - 0.1
+            yield f"The first button wins {words}", measured, "10 points", abs(rate - theirs) <= 0.1
             game = encounter(names[0]).system.id
             battles += [n for *_, asked in played for n in asked] if game == "fireball" else []
             if game == "zt":

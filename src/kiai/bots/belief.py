@@ -2,16 +2,30 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
+from kiai.contract.purposes import purpose_of
 from kiai.contract.system import AnySystem
 from kiai.kernel.powers.figures import refigure
+from kiai.kernel.sheets import BaseSheet
 from kiai.kernel.state import REMOVED, BaseFighter, BaseState, Piece
 from kiai.kernel.views import ROUGH_SHARES
 
+_OF_A_QUARRY, _LONGEST_ODDS = 6, 4
+_FOR_EACH_MORE = 20
+"""In percent."""
+
 
 def as_believed(system: AnySystem, known: BaseState[Any], who: int) -> BaseState[Any]:
-    """A copy in which nobody unseen is there, and each opponent is taken for their equal."""
+    """A copy in which nobody unseen is there, and each opponent is taken for their equal.
+
+    One who stands against several is taken to be stronger, and one whose fall is a goal to have far
+    more health. Otherwise they would hold back too soon.
+    """
     state = known.copy()
     me, foes = state.fighters[who], []
+    quarry = purpose_of(state, me.side).quarry if state.script.goals else ()
+    odds = (1 + len(state.allies(me))) // (len(state.foes(me)) or 1)
     for piece in state.pieces():
         if not me.sees(piece):
             piece.out = REMOVED
@@ -20,11 +34,23 @@ def as_believed(system: AnySystem, known: BaseState[Any], who: int) -> BaseState
         share = ROUGH_SHARES[piece.health_word()]
         if isinstance(piece, BaseFighter):
             piece.gear, piece.effects = (), tuple(e for e in piece.effects if not e.is_form)
-            refigure(state, piece, me.written)
+            is_quarry = any(each.includes(state, piece) for each in quarry)
+            refigure(state, piece, _a_match_for(me, odds, _OF_A_QUARRY if is_quarry else odds))
             foes.append(piece)
         _fill_meters(piece, share)
     system.coach.guess(state, me, foes)
     return state
+
+
+def _a_match_for(me: BaseFighter, odds: int, times_the_health: int) -> BaseSheet:
+    """Their own sheet, made fit to fight that many of them."""
+    sheet: BaseSheet = me.written
+    if times_the_health <= 1:
+        return sheet
+    percent = 100 + _FOR_EACH_MORE * (min(max(1, odds), _LONGEST_ODDS) - 1)
+    might = {key: n * percent // 100 for key in sheet.MIGHT if (n := getattr(sheet, key))}
+    health = times_the_health * me.meter(me.health_key).max
+    return replace(sheet, **might, **{me.health_key: health})
 
 
 def _fill_meters(piece: Piece, share_of_health: float) -> None:

@@ -45,14 +45,26 @@ def _only_gathers(line: Event) -> bool:
 
 
 def with_gathering_folded(entries: Sequence[Told]) -> list[Told]:
-    """Each run is told by its last line."""
+    """Each run is told by its last line, unless all in it have gathered since the last heading."""
     lines = [list(told.events) for told in entries]
     before: list[Event] = []
     for own in filter(None, lines):
         if before and _only_gathers(before[-1]) and _only_gathers(own[0]):
             own[0] = _together(before.pop(), own[0])
         before = own
-    return [replace(told, events=own) for told, own in zip(entries, lines, strict=True)]
+    gathered = set[Part]()
+
+    def is_news(line: Event) -> bool:
+        if line.kind == "heading":
+            gathered.clear()
+        if not _only_gathers(line):
+            return True
+        fresh = {each for each in line.parts if each.style == "name"} - gathered
+        gathered.update(fresh)
+        return bool(fresh)
+
+    news = (list(filter(is_news, own)) for own in lines)
+    return [replace(told, events=own) for told, own in zip(entries, news, strict=True)]
 
 
 def _together(first: Event, second: Event) -> Event:
