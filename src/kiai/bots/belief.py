@@ -6,14 +6,14 @@ from msgspec.structs import replace
 
 from kiai.contract.purposes import purpose_of
 from kiai.contract.system import AnySystem
+from kiai.kernel.might import scaled_figures
 from kiai.kernel.powers.figures import refigure
 from kiai.kernel.sheets import BaseSheet
 from kiai.kernel.state import REMOVED, BaseFighter, BaseState, Piece
 from kiai.kernel.views import ROUGH_SHARES
 
 _OF_A_QUARRY, _LONGEST_ODDS = 6, 4
-_FOR_EACH_MORE = 20
-"""In percent."""
+_FOR_EACH_MORE = 0.1
 
 
 def as_believed(system: AnySystem, known: BaseState[Any], who: int) -> BaseState[Any]:
@@ -47,10 +47,9 @@ def _a_match_for(me: BaseFighter, odds: int, times_the_health: int) -> BaseSheet
     sheet: BaseSheet = me.written
     if times_the_health <= 1:
         return sheet
-    percent = 100 + _FOR_EACH_MORE * (min(max(1, odds), _LONGEST_ODDS) - 1)
-    might = {key: n * percent // 100 for key in sheet.MIGHT if (n := getattr(sheet, key))}
-    health = times_the_health * me.meter(me.health_key).max
-    return replace(sheet, **might, **{me.health_key: health})
+    might = 1 + _FOR_EACH_MORE * (min(max(1, odds), _LONGEST_ODDS) - 1)
+    figures = scaled_figures(sheet, type(me), might, times_the_health)
+    return replace(sheet, **{each.attribute: each.after for each in figures})
 
 
 def _fill_meters(piece: Piece, share_of_health: float) -> None:

@@ -7,14 +7,12 @@ import tomli_w
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from kiai.contract.system import AnySystem
 from kiai.encounter.loading import Encounter, from_tables
 from kiai.encounter.party import Party
 from kiai.encounter.sheets import as_written
 from kiai.encounter.varying import tables_of
 from kiai.encounter.walk import read_as
-from kiai.kernel.records import MAX_NUMBER
-from kiai.kernel.schema import fields_of, whole_number_type
+from kiai.kernel.might import scaled_figures
 from kiai.kernel.sheets import BaseSheet
 
 
@@ -44,7 +42,11 @@ def foes_of(encounter: Encounter, side: str) -> list[BaseSheet]:
 def scaling(encounter: Encounter, spared: str, might: float, health: float) -> list[Adjustment]:
     """Health has a factor of its own."""
     system, foes = encounter.system, foes_of(encounter, spared)
-    changes = [each for sheet in foes for each in _scaled(system, sheet, might, health)]
+    changes = [
+        Adjustment(sheet.name, each.key, each.before, each.after, each.is_written)
+        for sheet in foes
+        for each in scaled_figures(sheet, system.fighter, might, health)
+    ]
     if wounded := [sheet for sheet in foes if sheet.now]:
         changes = [*changes, *_starting_meters(encounter, wounded, changes)]
     return [each for each in changes if each.before != each.after]
@@ -66,22 +68,6 @@ def _starting_meters(
             was, most = (each[sheet.name].meter(key).max for each in (before, after))
             share = now * most // max(1, was)
             yield Adjustment(sheet.name, f"now.{key}", now, max(share, min(1, now, most)))
-
-
-def _scaled(
-    system: AnySystem, sheet: BaseSheet, might: float, health: float
-) -> Iterator[Adjustment]:
-    """A figure that the rules derive follows by itself, unless it is a meter's maximum."""
-    for key, field in fields_of(type(sheet)).items():
-        is_written = getattr(sheet, field.name) is not None
-        if not ((is_written and key in sheet.MIGHT) or key in system.meters):
-            continue
-        before, kind = sheet.figure(field.name), whole_number_type(field.type)
-        if before is None or before <= 0 or not kind:
-            continue
-        factor = health if key == system.fighter.health_key else might
-        after = min(max(1, round(before * factor)), kind.le or MAX_NUMBER)
-        yield Adjustment(sheet.name, key, before, after, is_written)
 
 
 def _with(tables: dict[str, Any], changes: Iterable[Adjustment]) -> dict[str, Any]:

@@ -160,3 +160,9 @@ def test_harm_is_told_with_its_cause_and_upkeep_with_no_attack(example):
 def test_a_form_that_is_lost_in_a_fall_shares_its_line():
     table = Evening.new(kiai.load("showdown-combo"), seed=3)
     assert [each for each in in_brief(table, "auto all") if re.search("out. .* falls out", each)]
+
+
+def test_the_brief_story_says_only_once_in_a_round_that_someone_gathers():
+    table = Evening.of("zt", zt("Joe", 50, now={"pool": 0}), zt("Bo"))
+    lines = "power up", "move 3,0", "pass", "power up", "pass"
+    assert in_brief(table, *lines) == ["Joe powers up.", "Bo moves 1.5 Move."]
