@@ -114,7 +114,7 @@ def costs(*each: str) -> str:
 
 def _cost_of(me: BaseFighter, usable: Usable) -> str:
     left = usable.left(me)
-    one = "" if left is None else f"1 of {left:,}" if left > 1 else "1 left"
+    one = "" if left is None else f"{left:,} left"
     return costs(energy(me, usable.technique.cost), *usable.technique.own_prices(), one)
 
 

@@ -137,7 +137,7 @@ def test_an_item_is_spent_only_by_a_button_that_names_it():
     table.type("give kaku 2 senzu bean", "set kaku hp 5")
     uses = [each for each in picks_of(table) if each.offer.verb in ("use", "item")]
     assert uses
-    assert all("senzu" in each.title.lower() and "1 of 2" in each.terms for each in uses)
+    assert all("senzu" in each.title.lower() and "2 left" in each.terms for each in uses)
 
 
 def test_a_counterblast_offers_only_enough_ki():
