@@ -10,6 +10,8 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from kiai import Table, load
 from kiai.saga import archive
 from tests.saga.campaign import PLAIN, Campaign
@@ -60,11 +62,12 @@ def _all_of_a_fight(folder):
 
 
 def _all_of_a_saga(folder):
-    """It must export and import too."""
+    """It must export and import too. A step has its save's name, which a kill can use up."""
     with tempfile.TemporaryDirectory() as scratch:
         archive.export(_saga(folder).folder, file := Path(scratch, "saga.zip"))
         archive.restore(file, Path(scratch, "saga"), "copy")
-        return _saga(folder).view(), _saga(Path(scratch)).view()
+        views = _saga(folder).view(), _saga(Path(scratch)).view()
+    return [replace(each, onward=each.onward and each.onward.words) for each in views]
 
 
 class Deed(NamedTuple):

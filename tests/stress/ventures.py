@@ -116,6 +116,8 @@ def _play(random, saga, tally, kind, *, is_whole=False):
                 break
             read |= {view.scene.text} if view.scene else set()
             if step >= MEDDLING_STEPS:
+                if saga["Rook"].dead and not open_table(saga):
+                    saga.do("revive Rook")
                 tried.append(line := _take_a_step(random, saga, tried))
                 saga.do(line)
             elif random.random() < 0.4:

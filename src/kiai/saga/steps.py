@@ -16,7 +16,7 @@ def why_stuck(at: SagaContext) -> str:
     if not state.open_quest:
         return "" if state.open_tournament else "No tournament or adventure is under way"
     if not any(not each.dead for each in state.present):
-        return "An adventure needs a hero"
+        return "An adventure needs a hero" + ('. "revive" brings one back' * bool(state.present))
     if len(state.present) > MOST_HEROES:
         return f'An adventure is for at most {MOST_HEROES} heroes. "away" leaves some out'
     return ""
