@@ -121,7 +121,8 @@ class Room:
         self._waiting += 1
         try:
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(signal.wait(), seconds)
+                async with asyncio.timeout(seconds):  # Python 3.11's wait_for can lose a cancel
+                    await signal.wait()
         finally:
             self._waiting -= 1
 
