@@ -42,6 +42,7 @@ def join(gm, visit, name):
 
 def start(gm, title, foe):
     press(gm, "Prepare a fight")
+    gm.wait_for_url("**/build/**")
     gm.locator("[name=title]").fill(title)
     gm.get_by_role("searchbox").fill(foe.lower())
     press(gm, foe)
