@@ -10,6 +10,7 @@ from tests.stress.running import run
 
 NAMES = (
     "fights",
+    "scenes",
     "dice",
     "encounters",
     "lines",

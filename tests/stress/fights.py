@@ -20,17 +20,18 @@ WILD = 0.1
 
 
 @lru_cache(maxsize=len(SYSTEMS.entries))
-def _encounter(system, number):
+def _encounter(system, number, scenes):
     random = Random(f"{system.id} {number}")
     wild = random.choice([0.03, 0.3]) if random.random() < WILD else 0
     fighters = random.choices([2, 3, 4, 7], [70, 22, 7, 1])[0]
-    return *invent(random, system, wild=wild, fighters=fighters), wild
+    return *invent(random, system, wild=wild, fighters=fighters, scenes=scenes), wild
 
 
-def case(number, tally):
+def case(number, tally, scenes=0):
+    """`scenes` is the share of encounters that have one."""
     random = Random(number)
     for system in SYSTEMS.entries.values():
-        encounter, tables, wild = _encounter(system, number // FIGHTS_PER_ENCOUNTER)
+        encounter, tables, wild = _encounter(system, number // FIGHTS_PER_ENCOUNTER, scenes)
         thorough = number % round(1 / THOROUGH) == 0
         with noting(tables):
             decisions, over = play(encounter, random, thorough=thorough)

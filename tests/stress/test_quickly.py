@@ -18,6 +18,7 @@ from tests.stress import (
     lines,
     prompt,
     sagas,
+    scenes,
     ventures,
     whens,
 )
@@ -36,7 +37,8 @@ def passed(case, numbers):
 @pytest.mark.parametrize(
     ("module", "count", "reached"),
     [
-        (fights, 200, [f"{id}: thorough fights" for id in SYSTEMS.entries]),
+        (fights, 104, [f"{id}: thorough fights" for id in SYSTEMS.entries]),
+        (scenes, 104, [f"{id}: thorough fights" for id in SYSTEMS.entries]),
         (dice, 500, ["rolls made", "rolls refused", "odds given", "odds refused"]),
         (encounters, 250, ["files accepted", "files refused"]),
         (lines, 12, ["lines accepted", "lines refused", "commands accepted", "commands refused"]),
