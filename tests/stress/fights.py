@@ -5,6 +5,7 @@ from random import Random
 
 from kiai.bots.random_bot import RandomBot
 from kiai.bots.unattended import decision_cap
+from kiai.kernel.dice import SeededDice
 from kiai.kernel.fight import Fight
 from kiai.systems import SYSTEMS
 from tests.stress import invariants
@@ -17,6 +18,8 @@ _NOW_AND_THEN = 25
 FIGHTS_PER_ENCOUNTER = 8
 THOROUGH = 0.02
 WILD = 0.1
+OVER_AT_ONCE = 0.05
+"""The share that are kept, of encounters that end before their first decision."""
 
 
 @lru_cache(maxsize=len(SYSTEMS.entries))
@@ -24,7 +27,13 @@ def _encounter(system, number, scenes):
     random = Random(f"{system.id} {number}")
     wild = random.choice([0.03, 0.3]) if random.random() < WILD else 0
     fighters = random.choices([2, 3, 4, 7], [70, 22, 7, 1])[0]
-    return *invent(random, system, wild=wild, fighters=fighters, scenes=scenes), wild
+    while True:  # half of all random scenes are over before anyone has acted
+        encounter, tables = invent(random, system, wild=wild, fighters=fighters, scenes=scenes)
+        if (
+            random.random() < OVER_AT_ONCE
+            or Fight(system, encounter.start(), SeededDice(0)).advance()
+        ):
+            return encounter, tables, wild
 
 
 def case(number, tally, scenes=0):
