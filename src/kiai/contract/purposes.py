@@ -40,6 +40,16 @@ class Purpose(Struct):
         """Whether they are one of a few who must be kept on their feet. A whole side is not."""
         return any(who.ids and _takes_in(state, who, me) for who in self.wards)
 
+    def is_after(self, state: BaseState[Any], other: BaseFighter) -> bool:
+        """A bystander who must only be stopped is stopped through whoever carries them."""
+        for who in self.quarry:
+            if who.includes(state, other):
+                return True
+        for who in () if other.bystander else self.runners:
+            if _takes_in(state, who, other):
+                return True
+        return False
+
     def errand_of(self, state: BaseState[Any], me: BaseFighter) -> int | None:
         """The zone that they must be in, for their own sake or for that of someone with them."""
         for errand in self.errands:

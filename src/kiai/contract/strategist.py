@@ -3,7 +3,6 @@
 A game supplies its moves on a board. With none, the defaults do.
 """
 
-from collections.abc import Iterable
 from typing import Any, Generic
 
 from kiai.contract.appraiser import Appraiser, likely_health
@@ -15,7 +14,6 @@ from kiai.kernel.records import Point
 from kiai.kernel.scenes.zones import HeadFor, is_on_the_board, why_not_head_for
 from kiai.kernel.state import BaseFighter, BaseState, FighterT, StateT
 from kiai.kernel.steps import AnyVerb
-from kiai.kernel.when import Who
 from kiai.names import keyword
 
 
@@ -89,18 +87,12 @@ class Strategist(Generic[StateT, FighterT]):
         return weak if has_time else []
 
     def _quarry(self, state: StateT, me: FighterT, purpose: Purpose) -> list[FighterT]:
-        """A bystander who must only be stopped is stopped through whoever carries them."""
-        found = {each.id: each for each in _members(state, purpose.quarry)}
-        for runner in _members(state, purpose.runners):
-            each = runner if runner.carrier is None else state.fighters[runner.carrier]
-            if not (each.bystander or each.out):
-                found[each.id] = each
-        return [
-            each
-            for each in found.values()
-            if (each.side != me.side or each.bystander) and not each.hidden
-            if self.can_hurt(state, me, each)
-        ]
+        side, found = me.side, []
+        for each in state.fighters:
+            if (each.side != side or each.bystander) and not (each.out or each.hidden):
+                if purpose.is_after(state, each) and self.can_hurt(state, me, each):
+                    found.append(each)
+        return found
 
     def first(
         self, state: StateT, me: FighterT, purpose: Purpose, foes: list[FighterT]
@@ -113,7 +105,7 @@ class Strategist(Generic[StateT, FighterT]):
         errand = purpose.errand_of(state, me) if purpose.errands else None
         if errand is not None and errand not in me.zones:
             return self._go(state, me, purpose, errand)
-        if me.zones and (purpose.harmful or purpose.exits):
+        if (purpose.harmful or purpose.exits) and me.zones:
             exits = [each.zone for each in purpose.exits if each.who.includes(state, me)]
             shunned = [id for id in me.zones if id in (*purpose.harmful, *exits) and id != errand]
             if shunned and (verb := self._get_out(state, me, purpose, shunned)):
@@ -121,10 +113,11 @@ class Strategist(Generic[StateT, FighterT]):
         if (ring := state.script.ring) is not None:
             if ring not in me.zones or (me.way.pushed and not all(f.way.pushed for f in foes)):
                 return self._go(state, me, purpose, ring)
-            if state.ground and (verb := self.in_a_ring(state, me, purpose, foes)):
+            if is_on_the_board(state, ring) and (verb := self.in_a_ring(state, me, purpose, foes)):
                 return verb
-        if state.ground and errand is None and purpose.is_careful(state, me):
-            return self.play_safe(state, me, purpose)
+        if (purpose.has_time or purpose.wards) and errand is None:
+            if purpose.is_careful(state, me) and state.ground:
+                return self.play_safe(state, me, purpose)
         return None
 
     def _go(self, state: StateT, me: FighterT, purpose: Purpose, zone: int) -> AnyVerb | None:
@@ -175,7 +168,3 @@ def _snare(
                 for foe in (each for each in wanted if not why_not_at(state, me, usable, each)):
                     return Use(name, foe.id)
     return None
-
-
-def _members(state: BaseState[Any], whos: Iterable[Who]) -> list[Any]:
-    return [each for who in whos for each in who.everyone(state) if each.id >= 0 and not each.out]

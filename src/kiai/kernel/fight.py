@@ -145,16 +145,18 @@ class Fight(Generic[StateT]):
         if state.interval != "begun":
             self.begin_round("Round {}")
             state.interval = "begun"
-            if state.script.cast:
+            if state.script.cast and state.changes:
                 return False
         state.interval = ""
         return True
 
     def begin_round(self, heading: str) -> None:
-        self.state.round += 1
-        self.heading(heading, self.state.round)
+        state = self.state
+        if state.script.cast and state.script.awaits_the_next_round(state):
+            state.changes |= ROUND
+        state.round += 1
+        self.heading(heading, state.round)
         self._needs_judging = True
-        self.state.changes |= ROUND
 
     def _judge(self, *, is_at_rest: bool) -> bool:
         """Look at whatever waits, between two steps. Returns whether the fight has ended.

@@ -21,7 +21,8 @@ from kiai.names import counted, keyword, label
 def set_effects(fight: AnyFight, me: BaseFighter, effects: tuple[Effect, ...]) -> None:
     was_idle = me.idle
     apply_effects(fight.state, me, effects)
-    fight.state.changes |= HEALTH  # a new maximum rounds its share down
+    if fight.state.script.alarm:
+        fight.state.changes |= HEALTH  # a new maximum rounds its share down
     if me.idle and not was_idle:
         spoil_gathering(fight, me)
         fight.state.power_rules.overcome(fight, me)

@@ -28,8 +28,11 @@ Happening: TypeAlias = Callable[[AnyFight], None]
 def play_the_scene(fight: AnyFight) -> bool:
     state = fight.state
     if happening := _next_happening(fight, state):
-        with fight.by_the_script():
+        if fight.events is None:
             happening(fight)
+        else:
+            with fight.by_the_script():
+                happening(fight)
         state.changes |= PLACE if happening is note_zones else ANYTHING
         return True
     if state.played.round != state.round:

@@ -5,12 +5,15 @@ A zone, a cue and a goal are each known by their place in the script, which neve
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec import Struct
 
 from kiai.kernel.scenes.tables import CueTable, Zone
-from kiai.kernel.when import AnyWhen, Bears, DownTo, EveryRound, When, Who
+from kiai.kernel.when import ROUND, AnyWhen, Bears, DownTo, EveryRound, When, Who
+
+if TYPE_CHECKING:
+    from kiai.kernel.state import BaseState
 
 
 class Goal(Struct, frozen=True, omit_defaults=True):
@@ -83,6 +86,13 @@ class Script(Struct, frozen=True, omit_defaults=True, dict=True):
         """The percentage of health above which no wound matters to it."""
         return max((part.percent for part in self._parts() if isinstance(part, DownTo)), default=0)
 
+    def awaits_the_next_round(self, state: "BaseState[Any]") -> bool:
+        return state.round + 1 in [part.due(state) for part in self._timed_parts]
+
+    @cached_property
+    def _timed_parts(self) -> set[When]:
+        return {part for part in self._parts() if part.MINDS & ROUND}
+
     def _parts(self) -> Iterator[When]:
         waiting: list[Arrival | Cue | Goal] = [*self.arrivals, *self.cues, *self.goals]
         for when in (*(each.when for each in waiting), *self.locks.values()):
@@ -109,7 +119,7 @@ class SoFar(Struct, frozen=True, omit_defaults=True):
     met: tuple[int, ...] = ()
     """Goals that have ended the fight. If it is reopened, they are spent."""
     round: int = 0
-    """The last whose beginning has been played out."""
+    """The last in which the script was looked at."""
     unordered: tuple[int, ...] = ()
     """Those who have just come in, and have yet to take their place in the order."""
 

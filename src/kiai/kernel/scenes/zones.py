@@ -19,7 +19,7 @@ OUT_OF_THE_RING = "out of the ring"
 
 
 def is_on_the_board(state: BaseState[Any], zone: int) -> bool:
-    return bool(state.ground) and state.script.zones[zone].is_drawn
+    return state.script.zones[zone].is_drawn and state.ground is not None
 
 
 def why_not_head_for(state: BaseState[Any], me: BaseFighter, id: int) -> str:

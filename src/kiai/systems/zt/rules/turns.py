@@ -29,7 +29,7 @@ class NewPhase(Step[State], frozen=True, tag="new phase"):
         state = fight.state
         if state.interval != "begun":
             _announce(fight)
-            if state.phase_of_round == 1 and state.script.cast:
+            if state.phase_of_round == 1 and state.script.cast and state.changes:
                 state.interval = "begun"
                 fight.push(self)
                 return
