@@ -92,6 +92,24 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
 
     # On one's own turn
 
+    def advise(self, state: StateT, me: FighterT, foe: FighterT) -> AnyVerb | None:
+        """A power or a loan. Having found none, it looks again only when the outlook changes."""
+        has_powers = me.sheet.repertoire or me.effects
+        if not (has_powers or state.rules.teamwork):
+            return None
+        outlook = (
+            state.round, foe.id, me.effects, foe.effects, me.spent, me.unlocked,
+            [f.out or (_is_in_danger(f), f.gathering) for f in state.fighters if f.side == me.side],
+        )  # fmt: skip
+        if state.settled.get(me.id) == outlook:
+            return None
+        if has_powers and (verb := self.choose(state, me, foe)):
+            return verb
+        if state.rules.teamwork and (verb := self.lend(state, me, foe)):
+            return verb
+        state.settled[me.id] = outlook
+        return None
+
     def choose(self, state: StateT, me: FighterT, foe: FighterT) -> AnyVerb | None:
         """Whatever beats an ordinary action against this foe."""
         in_a_form = bool(me.form)

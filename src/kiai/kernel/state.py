@@ -6,7 +6,7 @@ A piece's fields hold only immutable values, so that a shallow copy of it shares
 import re
 from collections.abc import Callable, Container
 from copy import copy
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, Self, TypeVar
 
@@ -332,7 +332,7 @@ FighterT = TypeVar("FighterT", bound=BaseFighter)
 StepT = TypeVar("StepT")
 
 
-class BaseState(Struct, Generic[FighterT], kw_only=True):
+class BaseState(Struct, Generic[FighterT], kw_only=True, dict=True):
     """Fighters have the ids 0, 1, 2... and things -1, -2, -3... No id is ever used twice."""
 
     power_rules: ClassVar[PowerRules[Any, Any]] = PowerRules()
@@ -356,6 +356,11 @@ class BaseState(Struct, Generic[FighterT], kw_only=True):
     ending: Ending | None = None
     clashed: bool = False
     """Whether two beams have ever pushed at each other."""
+
+    @cached_property
+    def settled(self) -> dict[int, object]:
+        """For each bot, how things stood when it last found no better plan. No copy has this."""
+        return {}
 
     def copy(self) -> Self:
         twin = copy(self)

@@ -108,9 +108,7 @@ def _act(
         # Powering up also ends hiding, so two hidden sides do not wait for ever.
         return PowerUp() if me.hidden or me.charges < MAX_CHARGES else Pass()
     plan, foe = best
-    if (me.sheet.repertoire or me.effects) and (verb := APPRAISER.choose(state, me, foe)):
-        return verb
-    if state.rules.teamwork and (verb := APPRAISER.lend(state, me, foe)):
+    if verb := APPRAISER.advise(state, me, foe):
         return verb
     if whole_turn and (change := _change_form(state, me, foes, plan)):
         return change

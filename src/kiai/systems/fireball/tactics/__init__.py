@@ -96,10 +96,7 @@ def _act(state: State, me: Fighter, action: Action) -> AnyVerb:
         if not (me.barred and me.why_barred(TakeOff)):
             return TakeOff()
     foe = _target(me, foes) if len(foes) > 1 else foes[0]
-    if (me.sheet.repertoire or me.effects) and not me.charge:
-        if verb := APPRAISER.choose(state, me, foe):
-            return verb
-    if state.rules.teamwork and not me.charge and (verb := APPRAISER.lend(state, me, foe)):
+    if not me.charge and (verb := APPRAISER.advise(state, me, foe)):
         return verb
     verb = best_action(state, me, foe)[1]
     if foe.burdens or foe.effects:

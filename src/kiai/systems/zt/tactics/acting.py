@@ -144,10 +144,7 @@ def choose_foe(state: State, me: Fighter, among: list[Fighter] | None = None) ->
 
 
 def _prepare(state: State, me: Fighter, foe: Fighter) -> AnyVerb | None:
-    if me.sheet.repertoire or me.effects:
-        if verb := APPRAISER.choose(state, me, foe):
-            return verb
-    if state.rules.teamwork and (verb := APPRAISER.lend(state, me, foe)):
+    if verb := APPRAISER.advise(state, me, foe):
         return verb
     if "fusion" in me.sheet.techniques and (verb := _fuse(state, me, foe)):
         return verb
