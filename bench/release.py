@@ -16,6 +16,7 @@ import httpx
 from bench.timing import Rows, shown
 
 RELEASE = "3d37eb9"
+PINS = "requirements.txt"
 ROOT = Path(__file__).parents[1]
 SLICES, FIGHTS, STARTS = 20, 25, 7
 _SLICES = f"""
@@ -30,7 +31,7 @@ for seed in sys.stdin:
 
 @contextlib.contextmanager
 def _both() -> Iterator[list[Callable[..., subprocess.Popen[str]]]]:
-    """How to start Python on the release's source, and on today's."""
+    """How to start Python on the release's source, and on today's. Each has its own pins."""
 
     def python(source: Path, *words: str) -> subprocess.Popen[str]:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
@@ -40,6 +41,10 @@ def _both() -> Iterator[list[Callable[..., subprocess.Popen[str]]]]:
     with tempfile.TemporaryDirectory() as folder:
         packed = subprocess.check_output(["git", "archive", RELEASE, "src"], cwd=ROOT)
         subprocess.run(["tar", "-x", "-C", folder], input=packed, check=True)
+        pinned = subprocess.check_output(["git", "show", f"{RELEASE}:{PINS}"], cwd=ROOT, text=True)
+        if others := set(pinned.split()) - set((ROOT / PINS).read_text().split()):
+            pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps"]
+            subprocess.run([*pip, f"--target={folder}/src", *others], check=True)
         yield [partial(python, Path(folder)), partial(python, ROOT)]
 
 
