@@ -58,13 +58,18 @@ def _heroes_win(encounter: Encounter, blind: str, seeds: range) -> float:
 
 
 def _trial(case: tuple[str, str]) -> tuple[float, float, float]:
-    """The foes are first scaled, on other seeds, until heroes who only fight win three in ten."""
-    encounter, low, high = _patterned(*case), 0.1, 10.0
+    """The foes are first scaled, on other seeds, so that heroes who only fight win three in ten.
+
+    The odds have steps, so the nearest of the scalings that were tried is taken, not the last.
+    """
+    encounter, low, high, tried = _patterned(*case), 0.1, 10.0, []
     for _ in range(8):
         factor = (low * high) ** 0.5
         scaled = changed(encounter, scaling(encounter, HEROES, factor, factor))
-        is_easy = _heroes_win(scaled, HEROES, range(10**6, 10**6 + _TO_SCALE)) > _UPHILL
-        low, high = (factor, high) if is_easy else (low, factor)
+        rate = _heroes_win(scaled, HEROES, range(10**6, 10**6 + _TO_SCALE))
+        low, high = (factor, high) if rate > _UPHILL else (low, factor)
+        tried.append((abs(rate - _UPHILL), factor, scaled))
+    scaled = min(tried)[-1]
     both, heroes, foes = (_heroes_win(scaled, b, range(_FIGHTS)) for b in ("", HEROES, FOES))
     return both, heroes, foes
 

@@ -352,7 +352,7 @@ async def test_a_scenes_goal_is_in_sight_and_its_cue_is_told_once(guild):
     goal = {"side": "Joe", "when": "round 4", "name": "Last *out*"}
     fighters = zt("Joe", 50), zt("Bo"), zt("Late", enters="round 3")
     await guild.fight("zt", *fighters, seats=["Joe"], cue=[cue], goal=[goal])
-    assert "Last *out*: in 3 rounds" in unescaped(text_of(guild.status))
+    assert "Last *out* (3 rounds to go)" in unescaped(text_of(guild.status))
     await guild.do(guild.gm, "set bo hits 10")
     await guild.told()
     await guild.restart()

@@ -2,6 +2,7 @@
 
 import pytest
 
+from kiai.discord.openings import beginnings
 from kiai.library import drafts
 from tests.discord.guild import labels_of, text_of, unescaped
 
@@ -94,3 +95,41 @@ async def test_someone_may_ask_to_play_a_character_who_is_there_already(guild):
     await guild.tap(guild.gm, guild.status, "Let cy play")
     told = text_of(await guild.slash(guild.cy, "saga", line="human"))
     assert f"Their player now plays {name}" in unescaped(told)
+
+
+async def in_the_first_fight(guild):
+    await guild.slash(guild.gm, "begin", what="adventure thirty-minutes")
+    await guild.told()
+    assert labels_of(guild.status)[0] == "Make a character"
+    for user, name in ((guild.gm, "Gina"), (guild.ann, "Ann")):
+        await make(guild, user, name)
+    for label in ("Begin", "Fight!"):
+        await guild.told()
+        await guild.tap(guild.ann, guild.status, label)
+    await guild.told()
+
+
+async def test_an_adventure_is_not_replaced_by_a_slip_or_reopened_with_a_gm(guild):
+    await in_the_first_fight(guild)
+    channel = guild.dispatcher.channels[guild.channel.id]
+    episode = f"fight {guild.host.tokens.find(channel.link).where}"
+    await finish_the_fight(guild, guild.gm, guild.ann)
+    again = await guild.slash(guild.gm, "begin", what="adventure thirty-minutes")
+    assert "An adventure is under way" in text_of(again)
+    assert "/begin brings it back" in text_of(await guild.slash(guild.gm, "leave"))
+    assert "part of an adventure" in text_of(await guild.slash(guild.gm, "fight", what=episode))
+    assert beginnings(guild.host, "")[0].about == "go on, with Gina and Ann"
+
+
+async def test_a_friend_is_handed_to_kiai_by_name_and_told_how_to_come_back(guild):
+    await in_the_first_fight(guild)
+    users = {"Gina": guild.gm, "Ann": guild.ann}
+    gone = users.pop(name := guild.table.view().waiting_on)
+    [friend] = users.values()
+    stale = await guild.slash(friend, "decide")
+    await guild.tap(friend, await guild.slash(friend, "decide"), f"Has {name} gone?")
+    assert "now played" not in text_of(await guild.tap(friend, stale, f"Has {name} gone?"))
+    assert [each.bot for each in guild.table.view().played.values()].count(False) == 1
+    await guild.tap(gone, await guild.slash(gone, "decide"), f"Play {name} myself")
+    assert not guild.table.view().played[name].bot
+    assert labels_of(await guild.slash(guild.cy, "decide"))[0] == "Make a character"

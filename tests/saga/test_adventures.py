@@ -299,7 +299,7 @@ def test_a_scene_with_no_words_shows_no_other_lines_as_its_own(tmp_path):
     )
     saga.do("note Hello", ANN), saga.do("go on", ANN)
     with saga.reading() as reader:
-        assert reader.last_step(ANN) == []
+        assert reader.ventures.last_step(ANN) == []
 
 
 def test_others_may_write_while_a_fight_is_sized_and_it_is_sized_for_what_they_did(tmp_path):

@@ -174,8 +174,8 @@ def test_some_of_the_party_can_fight_or_two_on_opposite_sides(tmp_path, system):
 def practise(saga, name, partner):
     with saga.reading() as reader:
         viewer = saga.player(name)
-        [option] = [each for each in reader.partners(viewer) if each.label == partner]
-        return reader.spar(viewer, option.value)
+        [option] = [each for each in reader.ventures.partners(viewer) if each.label == partner]
+        return reader.ventures.spar(viewer, option.value)
 
 
 @every_game

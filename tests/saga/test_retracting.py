@@ -86,7 +86,7 @@ def test_the_line_leaves_every_page_of_the_chronicle_until_the_gm_brings_it_back
     saga.type("note One", "note Two")
     before = chronicle(saga)
     saga.type("retract", by="Rook")
-    after = ['Rook: A "note" is taken back.', *(each for each in before if "Oops" not in each)]
+    after = ["Rook: A line is taken back.", *(each for each in before if "Oops" not in each)]
     assert chronicle(saga) == chronicle(saga, 1) == after
     saga.type("undo")
     assert chronicle(saga) == before

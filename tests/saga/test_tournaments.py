@@ -80,7 +80,10 @@ def test_a_tournament_is_played_to_its_champion_and_each_bout_can_be_watched(tmp
     )
     with saga.reading() as reader:
         for bout in bouts(saga):
-            assert reader.bout(bout.number).view().winner == bout.winner or bout.how == "on a roll"
+            assert (
+                reader.ventures.bout(bout.number).view().winner == bout.winner
+                or bout.how == "on a roll"
+            )
     assert all(each.meters == saga["Bo"].meters and not each.out for each in saga.view().characters)
     assert "No tournament" in saga.refusal("go on")
 

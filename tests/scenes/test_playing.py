@@ -35,7 +35,7 @@ def ending(table):
 @every_game
 def test_a_goal_on_a_round_counts_down_and_ends_the_fight(system):
     table = stage(system, goal=[goal("Heroes", "round 3", name="Last")])
-    assert list(map(str, table.view(Viewer()).countdowns)) == ["Last: in 2 rounds"]
+    assert list(map(str, table.view(Viewer()).countdowns)) == ["Last: 2 rounds to go"]
     to_round(table, 3)
     assert ending(table) == ("Heroes", "goal", "Last")
 
@@ -248,3 +248,57 @@ def test_judging_only_after_a_change_misses_nothing(system):
     for seed in range(25):
         encounter = invent(Random(seed), system, fighters=3, scenes=1)[0]
         assert story(encounter, seed, always=False) == story(encounter, seed, always=True)
+
+
+@every_game
+def test_a_side_reaches_a_zone_without_the_hostage_whom_a_foe_holds(system):
+    hostage = "Kid", HOSTAGE[1] | {"side": "Heroes"}
+    ship = {"name": "Ship", "at": [0, 0], "radius": 1}
+    goals = [goal("Heroes", "Heroes reaches Ship and round 2")]
+    table = stage(system, hostage, changes={"Boss": {"at": [9, 0]}}, zone=[ship], goal=goals)
+    for name in ("Ann", "Bo") if system == "fireball" else ():
+        to_turn_of(table, name)
+        table.do("head for ship")
+    to_round(table, 2)
+    assert ending(table)[:2] == ("Heroes", "goal")
+
+
+@every_game
+@pytest.mark.parametrize(("when", "speaks"), [("at half health", False), ("falls", True)])
+def test_the_fallen_speak_only_their_last_words(system, when, speaks):
+    table = stage(system, ("Thug", {}), cue=[cue("Boast", f"Boss {when}", speaker="Boss")])
+    table.do("kill boss")
+    assert ("Boast!" in table.told()) is speaks
+
+
+@every_game
+@pytest.mark.parametrize("countdown", [True, False])
+def test_a_goal_goes_with_its_cancelled_countdown_but_betrays_no_other_cue(system, countdown):
+    cues, goals = [cue("Flier", "round 3", countdown=countdown)], [goal("Foes", "after Flier")]
+    table = stage(system, cue=cues, goal=goals)
+    table.do("cancel cue flier")
+    assert len(table.view(Viewer()).goals) == (0 if countdown else 1)
+
+
+@every_game
+def test_nobody_is_asked_to_wait_once_poison_has_felled_the_last_of_the_stunned(system):
+    venom = {"name": "venom", "each_round": {"health": -1000}}
+    cues = [cue("Gas", "start", who="everyone", gives=["stunned", "venom"])]
+    assert ending(stage(system, cue=cues, condition=[venom])) == (None, "standing", None)
+
+
+def test_a_bystander_who_is_raised_gives_way_to_whoever_has_taken_their_space():
+    kid = "Kid", {"bystander": True, "health": 5, "at": [5, 5]}
+    table = stage("combo", kid, cue=[cue("Balm", "the GM says", who="Kid", heals="all")])
+    table.type("set kid hp 0", "place ann 5 5", "cue balm")
+    ann, *_, kid = table.state.fighters
+    assert (ann.at, kid.out) == ((5, 5), "")
+    assert kid.at != ann.at
+
+
+def test_a_bot_does_not_grab_at_someone_whom_a_friend_holds():
+    table = stage("zt", goal=[goal("Heroes", "Boss is pinned")])
+    to_turn_of(table, "Bo")
+    ann, _, boss = (state := table.state).fighters
+    ann.holding, boss.held_by = boss.id, ann.id
+    assert not state.question.why_not(state, table.system.tactician(state, state.question))

@@ -9,7 +9,7 @@ from random import Random
 import msgspec
 from PIL import Image
 
-from kiai import KiaiError, portraits
+from kiai import KiaiError, pictures
 from kiai.saga import archive
 from tests.saga.campaign import PLAIN, Campaign
 
@@ -20,13 +20,25 @@ def _png(image):
 
 
 def portrait_pixels(count):
-    portraits.portrait_from(_png(Image.new("1", (5_000, -(-count // 5_000)))))
+    pictures.portrait_from(_png(Image.new("1", (5_000, -(-count // 5_000)))))
+
+
+def _noise(count, kind):
+    picture = _png(Image.frombytes("RGB", (1_800, 1_800), Random(1).randbytes(3 * 1_800**2)))
+    Path("picture.png").write_bytes(picture.ljust(count, b"\0"))
+    return pictures.picture_in(Path("picture.png"), kind)
 
 
 def portrait_bytes(count):
-    picture = _png(Image.frombytes("RGB", (1_800, 1_800), Random(1).randbytes(3 * 1_800**2)))
-    Path("face.png").write_bytes(picture.ljust(count, b"\0"))
-    portraits.portrait_from(portraits.picture_in(Path("face.png")))
+    pictures.portrait_from(_noise(count, pictures.PORTRAIT))
+
+
+def backdrop_pixels(count):
+    pictures.backdrop_from(_png(Image.new("1", (10_000, -(-count // 10_000)))))
+
+
+def backdrop_bytes(count):
+    pictures.backdrop_from(_noise(count, pictures.BACKDROP))
 
 
 def party(count):

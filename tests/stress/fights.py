@@ -61,6 +61,7 @@ def play(encounter, random, *, thorough):
         if not question:
             break
         if decisions >= OPENING * (5 if thorough else 1) and random.randrange(_NOW_AND_THEN):
+            fight = fight if fight.events is None else Fight(system, state, fight.dice)
             question = fight.play(system.tactician(state, question))
             continue
         _check(fight)
@@ -82,4 +83,5 @@ def _check(fight):
     if fight.events is not None:
         invariants.check_storing(fight.system, fight.state)
         invariants.check_telling(fight.system, fight.state, fight.events)
+        fight.step_ends()
         fight.events.clear()

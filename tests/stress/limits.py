@@ -19,6 +19,7 @@ def case(number, tally):
     trial = TRIALS[number]
     with TemporaryDirectory() as folder:
         for name, text in trial.files.items():
+            Path(folder, name).parent.mkdir(exist_ok=True)
             Path(folder, name).write_text(text, "utf-8", newline="")
         for place, command in enumerate(trial.commands, start=1):
             refusal = trial.refusal if place == len(trial.commands) else ""

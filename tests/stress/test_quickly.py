@@ -64,9 +64,10 @@ def test_a_deed_is_done_once_or_not_at_all_whenever_kiai_is_killed():
 def test_the_real_command_works_at_a_limit_and_refuses_past_it():
     from tests.stress import limits  # only POSIX has the caps
 
-    chosen = [n for n, trial in enumerate(TRIALS) if trial.name.startswith(("file,", "dice,"))]
+    names = "file,", "clauses,", "portrait_pixels,"
+    chosen = [n for n, trial in enumerate(TRIALS) if trial.name.startswith(names)]
     tally = passed(limits.case, chosen)
-    assert (tally["commands that worked"], tally["commands refused"]) == (2, 2)
+    assert (tally["commands that worked"], tally["commands refused"]) == (3, 3)
 
 
 def test_a_hang_is_a_fault_even_if_the_code_swallows_errors(monkeypatch):

@@ -154,10 +154,79 @@ def _sagas_and_powers():
     yield Trial("precision, past it", within("0.09"), {}, "0.1 to 25")
 
 
+def _scenes():
+    def script(goals=1, cues=1, zones=1, system="zt"):
+        return duel(
+            system,
+            zone=[{"name": f"Z{n}", "at": [n % 10, n // 10], "radius": 1} for n in range(zones)],
+            cue=[{"name": f"C{n}", "when": "every round", "say": "Hm."} for n in range(cues)],
+            goal=[{"side": "Bob", "when": f"after C0 and round {50 + n}"} for n in range(goals)],
+        )
+
+    def joined(count):
+        return duel(goal=[{"side": "Bob", "when": " or ".join(["Joe falls"] * count)}])
+
+    def waves(system):
+        return duel(system, {"count": 100}, {"count": 100, "enters": "round 2"})
+
+    for key in ("goals", "cues", "zones"):
+        yield from edge(key, 100, "100", files=lambda n, key=key: script(**{key: n}))
+    yield from edge("clauses", 10, "10", files=joined)
+    for system in SYSTEMS.entries:
+        yield Trial(f"a full script in {system}", EVERYTHING, script(100, 100, 100, system))
+        yield Trial(f"100 arrivals in {system}", EVERYTHING, waves(system))
+
+
+def _ventures():
+    thugs = 'system = "combo"\n[[fighter]]\nsheet = "Road Thug"\ncount = {}\n'.format
+    party = [["saga", "new", "tale", "--adventure", "story"], ["saga", "do", "tale", "companion"]]
+    played = [["check", "story"], *party, *[["saga", "do", "tale", "go on"]] * 2]
+
+    def story(*scenes, **files):
+        plot = {
+            "title": "Tale",
+            "system": "combo",
+            "scene": [*scenes, {"name": "End", "text": "."}],
+        }
+        files = {f"story/{name}.toml": text for name, text in files.items()}
+        return {"story/adventure.toml": tomli_w.dumps(plot), **files}
+
+    def chain(count):
+        names = [*(f"S{n}" for n in range(count - 1)), "End"]
+        return story(*({"name": name, "text": "On.", "next": to} for name, to in pairwise(names)))
+
+    def choices(count):
+        ways = [{"text": f"Way {n}", "next": "End"} for n in range(count)]
+        return story({"name": "Fork", "text": "Which?", "choices": ways})
+
+    def rivals(count):
+        cup = {"name": "Cup", "text": "Go!", "tournament": "cup.toml", "next": "End"}
+        return story(cup, cup=thugs(count))
+
+    def heroes(count):
+        return [*party, *party[1:] * (count - 1)]
+
+    def entrants(count):
+        return [["sim", FILE, "--tournament", "--fights", "2", "--workers", "1"]]
+
+    for name, most, files in [
+        ("scenes", 200, chain),
+        ("choices", 20, choices),
+        ("rivals", 27, rivals),
+    ]:
+        commands = played[:-1] if files is choices else played
+        yield Trial(f"{name}, at the limit", commands, files(most))
+        yield Trial(f"{name}, past it", played[:1], files(most + 1), str(most))
+    yield from edge("heroes", 5, "5 heroes", heroes, lambda n: chain(2))
+    yield from edge("entrants", 32, "32", entrants, lambda n: {FILE: thugs(n)})
+
+
 def _from_inside():
     for name, most, refusal in [
         ("portrait_pixels", 30_000_000, "million pixels"),
         ("portrait_bytes", 10_000_000, "10 MB"),
+        ("backdrop_pixels", 100_000_000, "million pixels"),
+        ("backdrop_bytes", 50_000_000, "50 MB"),
         ("party", 100, "100"),
         ("episodes", 2_000, "2,000"),
         ("imported_files", 5_000, "5,000 files"),
@@ -181,4 +250,5 @@ def _fights():
         yield Trial(f"the farthest apart in {system}", EVERYTHING, duel(system, *far))
 
 
-TRIALS = [*_files(), *_dice(), *_table(), *_sagas_and_powers(), *_from_inside(), *_fights()]
+TRIALS = [*_files(), *_dice(), *_table(), *_sagas_and_powers(), *_scenes(), *_ventures()]
+TRIALS += [*_from_inside(), *_fights()]

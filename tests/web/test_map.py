@@ -107,6 +107,7 @@ def centre_of(locator):
 
 
 def drag(page, locator, by):
+    page.wait_for_selector("#field:not(.settling)")
     x, y = centre_of(locator)
     page.mouse.move(x, y)
     page.mouse.down()

@@ -102,7 +102,7 @@ def test_a_scene_is_built_in_the_browser_and_only_the_gm_sees_what_is_to_come(ru
     gm.click("button[value=start]")
     gm.wait_for_selector("[data-live]")
     phone = visit(f"/t/{running.seat(gm.url.rpartition('/')[2], 'Ann')}", phone=True)
-    expect(phone.locator(".stakes")).to_contain_text("The device goes off in 2 rounds")
+    expect(phone.locator(".stakes")).to_contain_text("The device goes off 2 rounds to go")
     assert "wave" not in phone.content()
 
     waves = gm.locator("#still-to-come li", has_text="wave")

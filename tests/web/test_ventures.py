@@ -6,8 +6,12 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+from kiai.encounter.adventure_files import bundled_adventure
+from kiai.host.sagas import saga_called
 from kiai.library import drafts
 from kiai.library.folders import Location
+from kiai.saga.creation import Choices
+from kiai.saga.seats import SagaViewer
 from tests.saga.campaign import Campaign
 from tests.saga.test_adventures import files_of
 from tests.saga.test_between_fights import A_SKILL
@@ -82,7 +86,7 @@ def test_six_taps_lead_from_the_first_page_to_a_decision_in_a_fight(running, vis
     for words in ("Join the party", "Begin", "Fight!"):
         press(phone, words)
     phone.wait_for_selector("[data-live]")
-    expect(phone.locator(".advice")).to_contain_text("Punch a Dumpling")
+    expect(phone.locator(".advice")).to_contain_text("Hit a Dumpling")
     revision = phone.locator("#table").get_attribute("data-revision")
     phone.locator(".ask.mine button").first.click()
     expect(phone.locator("#table")).not_to_have_attribute("data-revision", revision)
@@ -90,6 +94,34 @@ def test_six_taps_lead_from_the_first_page_to_a_decision_in_a_fight(running, vis
     type_at_the_table(phone, "bot")
     press(phone, "Go on with")
     expect(phone.locator(".choices")).to_contain_text("Go and help")
+    press(phone, "stronger for me", ".scene")
+    expect(phone.get_by_role("button", name="stronger for me")).to_have_count(0)
+
+
+def test_friends_hand_each_other_to_kiai_and_a_latecomer_is_told_when_they_join(running, visit):
+    name = running.host.start_adventure(bundled_adventure("thirty-minutes"), has_gm=False)
+    saga = saga_called(running.data, name)
+
+    def join(player):
+        with saga.reading() as reader:
+            choices = reader.wizard(SagaViewer(player)).completed(Choices(player)).choices
+        saga.propose(choices, SagaViewer(player))
+        return f"/s/{running.host.link_for(name, player).token}"
+
+    links = {each: join(each) for each in ("Ann", "Bo")}
+    saga.do("go on")
+    saga.do("go on")
+    pages = {each: visit(link, phone=True) for each, link in links.items()}
+    expect(visit(join("Cy")).locator("#own")).to_contain_text("joins from the next fight")
+    asked = "Ann" if pages["Ann"].locator(".ask.mine").count() else "Bo"
+    gone = pages.pop(asked)
+    [friend] = pages.values()
+    asking = []
+    friend.on("dialog", lambda dialog: asking.append(dialog.message))
+    press(friend, f"Has {asked} gone?")
+    press(gone, f"Play {asked} myself")
+    expect(gone.locator("#own")).not_to_contain_text("Kiai is playing")
+    assert asking == [f"Let Kiai play {asked} until their player takes over again?"]
 
 
 def test_a_zip_is_played_from_the_first_page_and_a_prying_one_writes_nothing(running, visit):

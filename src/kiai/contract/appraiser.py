@@ -10,17 +10,16 @@ from copy import copy
 from math import inf
 from typing import Any, ClassVar, Generic, NamedTuple
 
+from kiai.contract.loyalties import FOR_A_WARD, is_a_ward, is_spared, would_pierce_a_friend
 from kiai.contract.memo import Memo
-from kiai.contract.purposes import purpose_of
 from kiai.kernel.powers.conditions import ThrowOff, escapable
 from kiai.kernel.powers.entries import Form, Technique, quantity_of, skill_of, span_of
 from kiai.kernel.powers.figures import apply_effects
 from kiai.kernel.powers.forms import Transform, forms_of, in_form, why_not_reachable
 from kiai.kernel.powers.quantities import TURN, Quantity, Span
-from kiai.kernel.powers.set_pieces import left_to_gather, pierced
-from kiai.kernel.powers.teamwork import Call, Called, HoldBack, JoinIn, Lend, Shield, within_call
+from kiai.kernel.powers.set_pieces import left_to_gather
+from kiai.kernel.powers.teamwork import Lend
 from kiai.kernel.powers.techniques import (
-    Incoming,
     Usable,
     Use,
     candidates,
@@ -37,7 +36,6 @@ FLAIR = 1.5  # what a move counts for the first time in a fight
 _IN_DANGER = 0.4  # the share of health below which a healing that runs out is worth spending
 _LOSS_FOR_A_BAR = 0.06  # of a fighter's damage, for each verb that is barred
 _SHARE_LEFT = {"unhurt": 1.0, "hurt": 0.8, "badly hurt": 0.4, "barely standing": 0.15, "down": 0.1}
-_FOR_A_WARD = 6  # what the health of one who must not fall counts for
 _GAINS = Memo[float]()
 
 
@@ -149,8 +147,8 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
             return 0
         if (lost := _usual(recoil, me.health)) < me.health:
             return lost
-        if not state.allies(me) or _is_a_ward(state, me):
-            return inf if not _is_in_danger(me) or _is_a_ward(state, me) else lost
+        if not state.allies(me) or is_a_ward(state, me):
+            return inf if not _is_in_danger(me) or is_a_ward(state, me) else lost
         share = me.health / me.meter(me.health_key).max
         return lost + share * self.horizon * self.actions(me) * blow / 2
 
@@ -316,16 +314,14 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
         healed = _usual(quantity_of(technique.heals), health.max - health.now)
         if not _is_in_danger(target):
             healed *= 0 if is_scarce else 0.5
-        elif _is_a_ward(state, target):
-            healed *= _FOR_A_WARD
+        elif is_a_ward(state, target):
+            healed *= FOR_A_WARD
         elif healed:  # they also go on fighting, or start again
             healed += blow * self.actions(target) * (2 if target.out else 1)
         energy = _usual(quantity_of(technique.restores), target.room_for_energy)
         if is_scarce and (not healed if technique.heals else target.energy * 3 > energy):
             energy = 0
         return healed + energy * self.energy_worth(target, blow)
-
-    # Teamwork
 
     def lend(self, state: StateT, me: FighterT, foe: FighterT) -> AnyVerb | None:
         """To an ally who is running low, and would do far more with it."""
@@ -342,55 +338,6 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
             if is_low and theirs > 3 * blow and amount * self.energy_worth(ally, theirs) > 2 * blow:
                 return Lend(ally.id, amount)
         return None
-
-    def call_for_a_shield(self, state: StateT, question: Any, damage: float) -> Call | None:
-        me = state.fighters[question.who]
-        is_a_ward = _is_a_ward(state, me)
-        if (_FOR_A_WARD if is_a_ward else 2) * damage < me.health or not question.may_call(state):
-            return None
-        ally = max(within_call(state, me), key=lambda each: each.health)
-        is_worth_it = is_a_ward or ally.health > max(2 * me.health, 1.5 * damage)
-        return Call(ally.id) if is_worth_it else None
-
-    def otherwise(self, state: StateT, question: Any) -> AnyVerb:
-        """For a question that the system's tactician has no view on."""
-        if isinstance(question, Incoming) and (technique := question.technique(state)):
-            by, me = state.fighters[question.attacker], state.fighters[question.who]
-            harm = state.power_rules.harm_to(state, by, technique, me)[0]
-            return self.call_for_a_shield(state, question, harm) or question.default(state)
-        default: AnyVerb = question.default(state)
-        return default
-
-    def call_to_a_struggle(self, state: StateT, question: Any) -> AnyVerb | None:
-        if not question.may_call(state):
-            return None
-        ally = max(within_call(state, state.fighters[question.who]), key=lambda each: each.energy)
-        return Call(ally.id) if ally.energy else None
-
-    def when_called(self, state: StateT, called: Called, wanted: int) -> AnyVerb:
-        """`wanted` is the energy that would win the struggle, if it is one."""
-        me, caller = state.fighters[called.who], state.fighters[called.caller]
-        if called.threat(state).is_a_struggle(state):
-            return JoinIn(min(wanted, me.energy)) if wanted > 0 and me.energy else HoldBack()
-        if _is_a_ward(state, me) or (caller.bystander and not caller.side):
-            return Shield() if _is_a_ward(state, caller, me.side) else HoldBack()
-        return Shield() if me.health > caller.health or _is_a_ward(state, caller) else HoldBack()
-
-
-def _is_a_ward(state: Any, me: Any, of: str = "") -> bool:
-    return bool(state.script.goals) and purpose_of(state, of or me.side).guards(state, me)
-
-
-def is_spared(state: Any, me: Any, other: Any) -> bool:
-    """Whether they are a friend, or a bystander whom no goal of the side's wants down."""
-    if not other.bystander:
-        is_a_friend: bool = other.side == me.side
-        return is_a_friend
-    return not any(other in who.everyone(state) for who in purpose_of(state, me.side).quarry)
-
-
-def would_pierce_a_friend(state: Any, me: Any, target: Any) -> bool:
-    return any(is_spared(state, me, each) for each in pierced(state, me, target))
 
 
 def _is_in_danger(me: Any) -> bool:
@@ -425,18 +372,3 @@ def _usual(quantity: Quantity | None, room: int) -> float:
     if quantity is None:
         return 0
     return room if quantity == "all" else min(room, quantity.twice_the_mean / 2)
-
-
-def within_the_bars(state: Any, question: Any, verb: AnyVerb) -> AnyVerb:
-    """The tactician's answer or, if a condition bars it, the best that is left."""
-    me = state.fighters[question.who]
-    if question.for_gm or not me.why_barred(type(verb)):
-        return verb
-    if (
-        ThrowOff in question.verbs
-        and not me.why_barred(ThrowOff)
-        and (names := list(escapable(me)))
-    ):
-        return ThrowOff(names[0])
-    fallback: AnyVerb = question.fallback(state)
-    return fallback

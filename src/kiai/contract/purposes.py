@@ -106,7 +106,8 @@ _PURPOSES = Memo[tuple[Purpose, Script]](256)
 
 def purpose_of(state: BaseState[Any], side: str) -> Purpose:
     """The script is kept beside it, so that the script's id stays its own."""
-    key = id(state.script), side, state.played.met, *state.played.fired
+    played = state.played
+    key = id(state.script), side, played.met, played.cancelled, *played.fired
     return (_PURPOSES.get(key) or _PURPOSES.keep(key, (_purpose(state, side), state.script)))[0]
 
 

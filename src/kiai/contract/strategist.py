@@ -5,10 +5,11 @@ A game supplies its moves on a board. With none, the defaults do.
 
 from typing import Any, Generic
 
-from kiai.contract.appraiser import Appraiser, likely_health
+from kiai.contract.appraiser import Appraiser
 from kiai.contract.purposes import Purpose
 from kiai.kernel.board import zones_at
 from kiai.kernel.powers.forms import Transform, forms_of, why_not_form
+from kiai.kernel.powers.teamwork import within_call
 from kiai.kernel.powers.techniques import Use, usables, why_not_at, why_not_usable
 from kiai.kernel.records import Point
 from kiai.kernel.scenes.zones import HeadFor, is_on_the_board, why_not_head_for
@@ -53,38 +54,20 @@ class Strategist(Generic[StateT, FighterT]):
         if len(foes) < 2 and not purpose.wants_a_bystander:
             return foes
         if (purpose.quarry or purpose.runners) and (quarry := self._quarry(state, me, purpose)):
-            if purpose.runners or not state.rules.teamwork:
+            if purpose.runners or not state.rules.teamwork or purpose.deadline <= state.round + 1:
                 return quarry
             guards = [foe for foe in foes if foe not in quarry]
-            return (guards and self._weak_guards(state, me, purpose, quarry, guards)) + quarry
+            return guards + quarry if self._is_walled_in(state, me, quarry, guards) else quarry
         if state.script.ring is not None:
             return [foe for foe in foes if foe.way.pushed] or foes
         return foes
 
-    def _weak_guards(
-        self,
-        state: StateT,
-        me: FighterT,
-        purpose: Purpose,
-        quarry: list[FighterT],
-        guards: list[FighterT],
-    ) -> list[FighterT]:
-        """They would shield the quarry, so one whose fall pays is fought, while there is time."""
-        needed = sum(map(likely_health, quarry))
-        shield = max(map(likely_health, guards))
-        threats = [self._appraiser.rate(state, each, me) for each in (*guards, *quarry)]
-        total = sum(threats)
-        weak = [
-            each
-            for each, threat in zip(guards, threats, strict=False)
-            if total * likely_health(each) < threat * (needed + shield)
-        ]
-        friends = me, *state.allies(me)
-        pace = (
-            sum([self._appraiser.rate(state, each, quarry[0]) for each in friends]) if weak else 0
-        )
-        has_time = pace * (purpose.deadline - state.round) >= needed + sum(map(likely_health, weak))
-        return weak if has_time else []
+    def _is_walled_in(
+        self, state: StateT, me: FighterT, quarry: list[FighterT], guards: list[FighterT]
+    ) -> bool:
+        """Whether the guards could shield the quarry from half of the side's blows in a round."""
+        blows = sum(map(self._appraiser.actions, (me, *state.allies(me))))
+        return 2 * len(guards) >= blows and all(within_call(state, each) for each in quarry)
 
     def _quarry(self, state: StateT, me: FighterT, purpose: Purpose) -> list[FighterT]:
         side, found = me.side, []

@@ -14,10 +14,12 @@ from kiai.discord.channels import Channel, Post, Progress
 from kiai.discord.messages import THE_SAGA, Button, Message, Press, bold, cut, inline
 from kiai.discord.saga_panel import Shortcut
 from kiai.discord.seating import answers_to, viewers_in
+from kiai.discord.wizard import MAKE
 from kiai.host.host import Access, Host
 from kiai.kernel.events import Event
 from kiai.saga.reader import SagaReader
 from kiai.saga.seats import SagaViewer
+from kiai.saga.views import SagaView
 from kiai.table.output.exports import events_of, export, in_messages, markdown
 from kiai.table.output.recap import Recap
 from kiai.table.output.report import OpenRequest, Report
@@ -26,7 +28,7 @@ from kiai.table.output.story import Story, Told
 MOST_MESSAGES = 5
 _ENTRIES_AFTER_A_FILE, _CLAIMS_SHOWN = 10, 3
 _BEFORE_STRIKING, _LONGEST_OF_A_RECAP = 1_600, 400
-_TAKEN_BACK = "The GM has taken back what last happened. The fight stands as below."
+_TAKEN_BACK = "What last happened has been taken back. The fight stands as below."
 _UNDONE = "The GM has taken back what last happened to the party."
 _CHOICES_SHOWN, _LONGEST_CHOICE, _CLAIMS_BETWEEN_FIGHTS = 6, 200, 2
 _REPLACED = "This fight's save has been replaced by another version. The story goes on from there."
@@ -89,19 +91,30 @@ class Bulletin(NamedTuple):
     def between_fights(cls, channel: Channel, viewer: SagaViewer, saga: SagaReader) -> "Bulletin":
         view, opening = saga.view(viewer), Button("Join in, or see your sheet", Press("saga"))
         buttons = [each.button() for each in saga_panel.steps(view, is_fighting=False)]
+        if not view.characters:
+            buttons = [Button("Make a character", Press("saga", subject=MAKE), "primary")]
         choices = [cut(each, _LONGEST_CHOICE) for each in saga_panel.choices_in_words(view)]
         lines = [*saga_standing.summary(saga, view), *choices[:_CHOICES_SHOWN]]
         rows = [*saga_panel.in_buttons(buttons, Press("saga")), [opening]]
         rows += [
             answers_to(*each) for each in list(channel.claims.items())[:_CLAIMS_BETWEEN_FIGHTS]
         ]
-        call = "\n".join(_claims(channel)) or "The story goes on."
+        call = "\n".join(_claims(channel)) or _lead(view)
         return cls([], None, 0, 0, -1, None, (), call, Message(lines, rows), False, [])
+
+
+def _lead(view: SagaView) -> str:
+    if not view.characters:
+        return "Who is coming?"
+    if view.adventure and view.adventure.over:
+        return "**The End.** Whoever runs this Kiai can /begin another adventure."
+    return "The story goes on."
 
 
 def party_news(is_undone: bool, events: list[Event]) -> list[Post]:
     if not (is_undone or events):
         return []
+    events = [replace(e, parts=tuple(p for p in e.parts if not p.ruling)) for e in events]
     told = [line for each in events if each.kind != "detail" for line in markdown(each)]
     posts = [*([Post(_UNDONE)] if is_undone else []), *map(Post, in_messages(told))]
     whole = Post("Much has happened. It is in this file.", "\n".join(each.text for each in events))

@@ -20,9 +20,10 @@ from kiai.errors import KiaiError, Refused
 from kiai.host import sagas
 from kiai.host.host import Access, Host
 from kiai.host.rate_limits import Allowance, Lane
-from kiai.host.sagas import saga_called
+from kiai.host.sagas import SagaSeat, saga_called
 from kiai.host.tokens import Link, Venue
 from kiai.library.folders import Location
+from kiai.saga.reader import SagaReader
 from kiai.saga.saga import Receipt
 from kiai.table.output.replies import Reply
 from kiai.table.parse.completing import completions
@@ -150,6 +151,8 @@ class Dispatcher:
                 return await self.line(caller, typed[FACES], press.at)
             case "send":
                 return await self._play(caller, lambda access: _send(access, press, typed))
+            case "hand over":
+                return await self._play(caller, lambda access: _hand_over(access, press))
             case "join" | "claim" | "players" | "allow" | "refuse" | "unseat":
                 return await self._seat(caller, press)
         return await self.host.look(
@@ -194,8 +197,7 @@ class Dispatcher:
         self._check_gm(caller)
         host = self.host
         async with self._changing:
-            if (was := self.channels.find(caller.channel)) and await self._is_under_way(was):
-                raise Refused("A fight is under way here. Use /leave first, or another channel.")
+            was = await self._vacant(caller)
             fight = await asyncio.to_thread(openings.fight_for, host, what, real_dice=real_dice)
             channel = Channel(caller.channel, caller.user, str(fight), "", since)
             if not (was and was.saga and was.fight == str(fight.owner)):
@@ -222,17 +224,26 @@ class Dispatcher:
 
         self._check_gm(caller)
         async with self._changing:
-            if (was := self.channels.find(caller.channel)) and await self._is_under_way(was):
-                raise Refused("A fight is under way here. Use /leave first, or another channel.")
+            was = await self._vacant(caller)
             await asyncio.to_thread(follow)
         self.changed.set()
         self.host.notify_all()
         return await self.panel(caller, Press("panel"))
 
+    async def _vacant(self, caller: Caller) -> Channel | None:
+        """What the channel has, if that may be replaced."""
+        if (was := self.channels.find(caller.channel)) and await self._is_under_way(was):
+            what = "A fight" if was.has_gm else "An adventure"
+            raise Refused(f"{what} is under way here. Use /leave first, or another channel.")
+        return was
+
     async def _is_under_way(self, channel: Channel) -> bool:
-        if channel.is_between_fights:
-            return False
         try:
+            if channel.saga:
+                if await self.host.read_saga(channel.saga, _is_adventuring):
+                    return True
+            if channel.is_between_fights:
+                return False
             return not await self.host.look(channel.link, lambda at: at.fight.view(at.viewer).over)
         except KiaiError:
             return False
@@ -269,9 +280,9 @@ class Dispatcher:
 
     async def leave(self, caller: Caller) -> Message:
         self._check_gm(caller)
-        await self.close(self.channels[caller.channel])
-        text = "Kiai has left this channel. All is kept, and /fight or /begin brings it back."
-        return Message([text])
+        await self.close(channel := self.channels[caller.channel])
+        way = "/begin" if channel.saga else "/fight"
+        return Message([f"Kiai has left this channel. All is kept, and {way} brings it back."])
 
     async def saga_line(self, caller: Caller, line: str) -> Message:
         """At a fight that is a saga's episode, a player's is for the first of their characters."""
@@ -297,6 +308,10 @@ class Dispatcher:
         return message
 
 
+def _is_adventuring(_: SagaSeat, saga: SagaReader) -> bool:
+    return bool(saga.names) and not saga.has_gm
+
+
 def _send(access: Access, press: Press, typed: Mapping[str, str]) -> Reply:
     """A modal closes as it is sent, so it cannot be sent twice, and may take its time."""
     filling, table = Panel(access).filling(press), access.room.table
@@ -305,6 +320,10 @@ def _send(access: Access, press: Press, typed: Mapping[str, str]) -> Reply:
     if filling.is_a_command:
         return table.command(verb, fields, access.viewer, revision=None if typed else press.at)
     return table.answer(press.at, verb, fields, access.viewer, words=words)
+
+
+def _hand_over(access: Access, press: Press) -> Reply:
+    return access.room.table.command(press.subject, Panel(access).handed_over(press), access.viewer)
 
 
 def _drawn(panel: Panel, press: Press, typed: Mapping[str, str]) -> Message | Modal:

@@ -20,7 +20,7 @@ LATE = "The fight has moved on since that was shown. Nothing has changed."
 
 Tone: TypeAlias = Literal["primary", "secondary", "success", "danger"]
 Action: TypeAlias = Literal[
-    "panel", "commands", "story", "fighters", "barred", "line", "dice", "rolled",
+    "panel", "commands", "story", "fighters", "barred", "line", "dice", "rolled", "hand over",
     "form", "options", "blank", "fill", "finish", "send",
     "join", "claim", "players", "allow", "refuse", "unseat",
     "saga", "deed", "name", "named",

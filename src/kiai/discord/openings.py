@@ -12,7 +12,7 @@ from kiai.host.host import Host
 from kiai.host.sagas import saga_called
 from kiai.library import drafts
 from kiai.library.folders import ENCOUNTERS, FIGHTS, SAGAS, Location
-from kiai.library.shelves import SHELVES
+from kiai.library.shelves import SHELVES, Summary
 from kiai.names import fold, has_words, listed, quoted
 from kiai.systems import SYSTEMS
 
@@ -49,6 +49,8 @@ def _of_sagas(host: Host) -> Iterator[Opening]:
     for item in host.catalog.listing(SHELVES[SAGAS], _MOST).items:
         saga, title = saga_called(host.data, item.file), item.summary.title
         with contextlib.suppress(KiaiError), saga.reading() as reader:
+            if not reader.has_gm:
+                continue
             if episode := reader.open_episode:
                 where = Location(episode.stem, item.file)
                 yield Opening(episode.title, f"the open episode of {title}", f"fight {where}")
@@ -63,6 +65,7 @@ def fight_for(host: Host, typed: str, *, real_dice: bool) -> Location:
     """`typed` is an opening's key, or else words that find just one."""
     match typed.split(" ", 1):
         case ["fight", name] if host.has_fight(where := Location.read(name)):
+            _check_it_has_a_gm(host, where)
             return where
         case ["example", name] if name in files.examples():
             return host.start(bundled(name), real_dice=real_dice)
@@ -70,6 +73,14 @@ def fight_for(host: Host, typed: str, *, real_dice: bool) -> Location:
             draft = drafts.at(host.data, where := Location.read(name))
             return host.start_draft(where, draft, real_dice=real_dice)
     return fight_for(host, _the_one(openings(host, typed), typed).key, real_dice=real_dice)
+
+
+def _check_it_has_a_gm(host: Host, where: Location) -> None:
+    """Whoever brings a fight becomes its GM, and would see an adventure's secrets."""
+    if where.saga:
+        with saga_called(host.data, where.saga).reading() as saga:
+            if not saga.has_gm:
+                raise Refused("That is part of an adventure. /begin brings the adventure back.")
 
 
 def _the_one(found: list[Opening], typed: str) -> Opening:
@@ -83,19 +94,26 @@ def _the_one(found: list[Opening], typed: str) -> Opening:
 
 
 def beginnings(host: Host, words: str) -> list[Opening]:
-    """The adventures, a new saga of each game, and the sagas that there are."""
+    """The sagas that there are, the adventures, and a new saga of each game."""
     plots = {name: bundled_plot(name)[1].title for name in bundled_adventures().entries}
     sagas = host.catalog.listing(SHELVES[SAGAS], _MOST, words).items
     found = [
+        *(
+            Opening(e.summary.title, _going_on(e.summary), f"saga {e.file}")
+            for e in sagas[: _MOST // 2]
+        ),
         *(
             Opening(title, "an adventure, with no GM", f"adventure {name}")
             for name, title in plots.items()
         ),
         *(Opening(each.title, "a new saga", f"new {id}") for id, each in SYSTEMS.entries.items()),
-        *(Opening(each.summary.title, each.summary.status, f"saga {each.file}") for each in sagas),
         *(Opening(title, "run it as GM", f"run {name}") for name, title in plots.items()),
     ]
     return [each for each in found if has_words(f"{each} {each.key}", words)][:_MOST]
+
+
+def _going_on(saga: Summary) -> str:
+    return f"go on, with {listed(saga.people)}" if saga.people else "go on, with nobody yet"
 
 
 def saga_for(host: Host, typed: str, title: str) -> tuple[str, bool]:

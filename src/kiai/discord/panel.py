@@ -17,11 +17,13 @@ from kiai.discord.messages import (
     Press,
     Row,
     bold,
+    digest,
     dropdown,
     in_rows,
     inline,
     plain,
 )
+from kiai.discord.wizard import MAKE
 from kiai.errors import AlreadyAnswered
 from kiai.host.host import Access
 from kiai.kernel.offers import OneOf, Text
@@ -107,7 +109,13 @@ class Panel:
         if view.over:
             return Message([*lines, standing.outcome(view)], [self._tools()])
         whose = "It is not your decision." if own else "You have no fighter in this fight."
-        return Message([*lines, f"{standing.waiting_for(view)} {whose}"], [self._tools()])
+        lines.append(f"{standing.waiting_for(view)} {whose}")
+        handed = [] if self._viewer.gm else [n for n, each in view.played.items() if each.bot]
+        lines += [f"Kiai is playing {bold(name)}." for name in handed[:_MOST_OWN]]
+        buttons = [self._for("human", name, f"Play {name} myself") for name in handed[:_MOST_OWN]]
+        if "stand in" in self._commands and (name := view.waiting_on):
+            buttons.append(self._for("stand in", name, f"Has {name} gone? Let Kiai play them"))
+        return Message(lines, [*in_rows(buttons), self._tools()])
 
     def _since(self, reply: Reply) -> list[str]:
         told = self._fight.story(self._viewer, reply.since, _LATEST_ENTRIES)
@@ -115,6 +123,15 @@ class Panel:
 
     def _sends(self, command: str, words: str) -> Button:
         return Button(words, Press("send", self.view.revision, self._commands[command].subject))
+
+    def _for(self, command: str, name: str, words: str) -> Button:
+        return Button(words, Press("hand over", subject=command, values=digest(name)))
+
+    def handed_over(self, press: Press) -> dict[str, str]:
+        names = (each.name for each in self.view.fighters if digest(each.name) == press.values)
+        if not (name := next(names, None)):
+            raise AlreadyAnswered(LATE)
+        return {"who": name}
 
     def _says(self, line: str, words: str) -> Button:
         return Button(words, Press("line", self._fight.question, line))
@@ -172,14 +189,16 @@ class Panel:
     def _tools(self) -> list[Button]:
         story, again = Button("Story", Press("story")), Button("Look again", Press("panel"))
         if not self._commands:
-            return [Button("Pick a fighter", Press("join"), "primary"), story, again]
+            making = Button("Make a character", Press("saga", subject=MAKE), "primary")
+            picking = Button("Pick a fighter", Press("join"), "primary")
+            return [picking if self.view.has_gm else making, story, again]
         undo = [self._sends("undo", "Undo")] if self._viewer.gm else []
         undo += [self._sends("stop", "Stop")] if "stop" in self._commands else []
         more = Button("More…", Press("commands"))
         return [self._says("sheet", "Sheet"), story, *undo[:1], more, again]
 
     def commands(self, here: Press) -> Message:
-        openers = (each.opener() for each in self._commands.values())
+        openers = (each.opener() for verb, each in self._commands.items() if verb != "stand in")
         players = [Button("Players", Press("players"))] if self._viewer.gm else []
         last_row = [*players, Button("Everyone", Press("fighters")), BACK]
         lines = [] if self._viewer.gm else list(self._how_played())

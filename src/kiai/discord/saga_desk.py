@@ -122,8 +122,10 @@ class SagaDesk:
 
         def work(seat: SagaSeat, saga: SagaReader) -> Message:
             if press.action == "join":
-                keys = saga.members.items()
-                buttons = (Button(name, Press("claim", subject=key)) for key, (name, _) in keys)
+                buttons = []
+                for key, (member, player) in saga.members.items():
+                    words = f"{member} (taken)" if self._user_of(id, player) else member
+                    buttons.append(Button(words, Press("claim", subject=key)))
                 rows = [*dropdown("Characters", buttons, press), [THE_SAGA]]
                 return Message(["Whom do you want to play? The GM will be asked."], rows)
             if press.action == "claim":
@@ -159,5 +161,15 @@ class SagaDesk:
         self._channels.put(channel)
         if press.action == "refuse" or claim.member not in saga.members:
             return plain(f"{claim.asker} does not get {claim.name}.")
-        self._seat(id, press.at, saga.members[claim.member][1], claim.asker)
-        return plain(f"{claim.asker} now plays {claim.name}.")
+        ousted = self._user_of(id, player := saga.members[claim.member][1])
+        self._seat(id, press.at, player, claim.asker)
+        told = plain(f"{claim.asker} now plays {claim.name}.")
+        return [*told, f"That seat is taken from <@{ousted}>."] if ousted else told
+
+    def _user_of(self, id: int, player: str) -> int | None:
+        """Who in the channel has that player's seat."""
+        for user, token in self._channels[id].seats.items():
+            if isinstance(via := self._host.tokens.find(token), ViaSaga):
+                if via.link.player == player:
+                    return user
+        return None

@@ -157,7 +157,7 @@ class SagaPanel:
         if screen == _FIGHTS:
             return list(self._prepared()) if self._viewer.gm else []
         if screen == _PRACTICE:
-            partners = () if self._saga.open_stem else self._saga.partners(self._viewer)
+            partners = () if self._saga.open_stem else self._saga.ventures.partners(self._viewer)
             return [
                 Shortcut(e.label, _PRACTICE, {"which": e.value}, about=e.note) for e in partners
             ]
@@ -173,6 +173,8 @@ class SagaPanel:
             if each.asked:
                 fields = {"who": each.name, "skill": each.asked.skill}
                 yield Shortcut(f"{each.name}: roll {each.asked}", "check", fields, "primary")
+        for name in (e.view.name for e in self._party.values() if e.can_grow and not saga.has_gm):
+            yield Shortcut(f"Make {name} stronger for me", "grow", {"who": name}, "primary")
         for name in (each.view.name for each in saga.applicants(self._viewer) if self._viewer.gm):
             award = saga.system.growth.starting_award
             yield Shortcut(f"Accept {name}", "accept", {"name": name, "xp": award}, "success")
@@ -222,7 +224,7 @@ class SagaPanel:
                 [*dropdown("Read a bout", watching, here), [THE_SAGA]],
             )
         if screen == _BOUT:
-            with self._saga.bout(here.at) as table, table.reading() as fight:
+            with self._saga.ventures.bout(here.at) as table, table.reading() as fight:
                 story = fight.briefly(Viewer(), fight.story(Viewer(), 0))
             return Message(export(story, "markdown"), [[THE_SAGA]])
         return self._front(here, buttons)

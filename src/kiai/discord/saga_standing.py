@@ -17,8 +17,11 @@ def summary(saga: SagaReader, view: SagaView) -> list[str]:
     party = [each for each in view.characters if each.absence != "retired"]
     lines = [f"### {inline(cut(view.title, _LONGEST_LINE))}"]
     lines += [_member(saga, each) for each in party[:_MOST_MEMBERS]]
+    if not saga.has_gm and (names := saga.with_something_to_spend):
+        who = inline(listed(cut(name, _LONGEST_NAME) for name in names[:_MOST_MEMBERS]))
+        lines.append(f"-# {who} can grow stronger, under **Join in, or see your sheet**.")
     lines += [f"There are {len(party) - _MOST_MEMBERS} more."] if party[_MOST_MEMBERS:] else []
-    if view.bracket and saga.is_lately_in_a_venture:
+    if view.bracket and saga.ventures.is_the_latest_news:
         lines += _latest_round(view.bracket)
     return lines if party else [*lines, "Nobody is in the party yet."]
 

@@ -2,7 +2,8 @@
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
 
 import discord
 from discord import Interaction, app_commands
@@ -12,12 +13,13 @@ from kiai.commands.words import MAX_LINE
 from kiai.contract.system import AnySystem
 from kiai.dice import rolling
 from kiai.dice.notation import MAX_LENGTH
-from kiai.discord.dispatcher import Dispatcher
+from kiai.discord.dispatcher import Caller, Dispatcher
 from kiai.discord.messages import IN_A_DROPDOWN, LONGEST_ID, Message, Press, bold, cut, plain
-from kiai.discord.openings import beginnings, openings
+from kiai.discord.openings import Opening, beginnings, openings
 from kiai.discord.replying import Replying, Work, caller_of, check_can_post
 from kiai.encounter import reference
 from kiai.errors import KiaiError, Refused
+from kiai.host.host import Host
 from kiai.names import quoted
 from kiai.systems import SYSTEMS
 from kiai.table.output.exports import utf16_length
@@ -41,24 +43,33 @@ def add_commands(tree: app_commands.CommandTree[discord.Client], dispatcher: Dis
     async def reply(asked: Interaction, work: Work, *typed: str, in_public: bool = False) -> None:
         await Replying(dispatcher, asked).with_result(work, typed, in_public=in_public)
 
+    async def opened(
+        asked: Interaction, opening: Callable[[Caller], Awaitable[Message]]
+    ) -> Message:
+        if dispatcher.is_gm(caller := caller_of(asked)):
+            await check_can_post(asked)
+        return await opening(caller)
+
+    async def offered(
+        asked: Interaction, find: Callable[[Host, str], list[Opening]], words: str
+    ) -> list[Choice[str]]:
+        def named() -> list[tuple[str, str]]:
+            return [(str(each), each.key) for each in find(dispatcher.host, words)]
+
+        return (
+            await _choices(asyncio.to_thread(named)) if dispatcher.is_gm(caller_of(asked)) else []
+        )
+
     @tree.command()
     @describe(what="A fight, an encounter, an episode or an example", real_dice="If it is new")
     async def fight(asked: Interaction, what: Range[str, 1, 200], real_dice: bool = False) -> None:
         """Bring a fight to this channel. For a GM."""
-
-        async def start() -> Message:
-            if dispatcher.is_gm(caller := caller_of(asked)):
-                await check_can_post(asked)
-            return await dispatcher.start(caller, what, asked.id, real_dice=real_dice)
-
-        await reply(asked, start())
+        start = partial(dispatcher.start, what=what, since=asked.id, real_dice=real_dice)
+        await reply(asked, opened(asked, start))
 
     @fight.autocomplete("what")
     async def fights(asked: Interaction, words: str) -> list[Choice[str]]:
-        def find() -> list[tuple[str, str]]:
-            return [(str(each), each.key) for each in openings(dispatcher.host, words)]
-
-        return await _choices(asyncio.to_thread(find)) if dispatcher.is_gm(caller_of(asked)) else []
+        return await offered(asked, openings, words)
 
     @tree.command()
     @describe(what="An adventure, a new saga, or a saga that you have", title="For a new saga")
@@ -66,20 +77,12 @@ def add_commands(tree: app_commands.CommandTree[discord.Client], dispatcher: Dis
         asked: Interaction, what: Range[str, 1, 200], title: Range[str, 1, 200] = ""
     ) -> None:
         """Play an adventure or a saga in this channel. For whoever runs this Kiai."""
-
-        async def start() -> Message:
-            if dispatcher.is_gm(caller := caller_of(asked)):
-                await check_can_post(asked)
-            return await dispatcher.begin(caller, what, title, asked.id)
-
-        await reply(asked, start())
+        start = partial(dispatcher.begin, what=what, title=title, since=asked.id)
+        await reply(asked, opened(asked, start))
 
     @begin.autocomplete("what")
     async def stories(asked: Interaction, words: str) -> list[Choice[str]]:
-        def find() -> list[tuple[str, str]]:
-            return [(str(each), each.key) for each in beginnings(dispatcher.host, words)]
-
-        return await _choices(asyncio.to_thread(find)) if dispatcher.is_gm(caller_of(asked)) else []
+        return await offered(asked, beginnings, words)
 
     @tree.command()
     async def leave(asked: Interaction) -> None:

@@ -83,7 +83,7 @@ class _Clock:
     def _for_enough_of_them(self, when: About) -> float:
         """Those who enter later are counted only once they have."""
         rounds = {}
-        for each in when.who.everyone(self._state):
+        for each in when.subjects(self._state):
             rounds[each.id] = self._entries.get(each.id, 0)
             if isinstance(when, Reaches) and isinstance(each, BaseFighter):
                 rounds[each.id] += max(0, self._rounds_to(each, when.zone) - bool(rounds[each.id]))

@@ -45,7 +45,7 @@ def looking_back(jobs: Jobs, access: Access) -> Job[Hindsight]:
 
 
 def of_the_title(jobs: Jobs, seat: SagaSeat, saga: SagaReader) -> Job[Results] | None:
-    if not (titles := saga.titles()):
+    if not (titles := saga.ventures.titles()):
         jobs.forget(TITLES.format(seat.name))
         return None
     name, moment = TITLES.format(seat.name), (seat.identity, saga.revision)

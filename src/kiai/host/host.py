@@ -186,7 +186,7 @@ class Host:
     def practise(self, seat: SagaSeat, partner: str) -> str:
         """Returns the token of a fight that takes the place of that player's last such."""
         with seat.saga.reading() as saga:
-            table, viewer = saga.spar(seat.viewer, partner)
+            table, viewer = saga.ventures.spar(seat.viewer, partner)
         link = self._link(token := f"{seat.token}~{sagas.PRACTICE}")
         open_episode = partial(sagas.open_episode, self.data, link.where)
         self._rooms[_room_for(link)] = Room(link.where, table, open_episode, viewer)
@@ -297,19 +297,15 @@ class Host:
         return await (visitor.playing if plays else visitor.looking).run(seated)
 
     async def export_from_saga(self, token: str, work: Callable[[SagaSeat, SagaReader], T]) -> T:
-        def export() -> T:
-            seat = self.saga_seat(token)
-            with seat.saga.reading() as saga:
-                return work(seat, saga)
-
-        return await self.visitor(token).exporting.run(export)
+        return await self.visitor(token).exporting.run(partial(self._read, token, work))
 
     async def read_saga(self, token: str, work: Callable[[SagaSeat, SagaReader], T]) -> T:
-        def read(seat: SagaSeat) -> T:
-            with seat.saga.reading() as saga:
-                return work(seat, saga)
+        return await self.visitor(token).looking.run(partial(self._read, token, work))
 
-        return await self.in_saga(token, read)
+    def _read(self, token: str, work: Callable[[SagaSeat, SagaReader], T]) -> T:
+        seat = self.saga_seat(token)
+        with seat.saga.reading() as saga:
+            return work(seat, saga)
 
     def _do(self, token: str, work: Callable[[Access], T], shared: SharedReads | None = None) -> T:
         with self.seated(token, shared) as access:

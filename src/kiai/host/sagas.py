@@ -89,7 +89,12 @@ def may_go_on(data: Path, via: ViaSaga) -> bool:
     """From that episode, once it is over."""
     with saga_called(data, via.where.saga).reading() as saga:
         viewer = SagaViewer(via.link.player)
-        return saga.has_joined(viewer) and saga.may_close(via.where.name, viewer)
+        return saga.has_joined(viewer) and saga.ventures.may_close(via.where.name, viewer)
+
+
+def joins_later(data: Path, via: ViaSaga) -> bool:
+    with saga_called(data, via.where.saga).reading() as saga:
+        return saga.joins_later(SagaViewer(via.link.player))
 
 
 def same_characters(data: Path, link: Link, venue: Venue) -> list[int]:

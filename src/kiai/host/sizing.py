@@ -21,7 +21,7 @@ def _job(jobs: Jobs, saga: str, encounter: Encounter, wanted: WantedRate) -> Job
 def begin(jobs: Jobs, saga: Saga) -> None:
     """Whatever is wrong with that fight is said when someone tries to start it."""
     with suppress(KiaiError), saga.reading() as reader:
-        if coming := reader.to_be_sized():
+        if coming := reader.ventures.to_be_sized():
             _job(jobs, saga.folder.name, *coming)
 
 

@@ -49,8 +49,9 @@ def moment_comes(fight: AnyFight, name: str, fighters: Iterable[BaseFighter]) ->
     for me in fighters:
         if me.effects and not _are_steady(me):
             _count_down(fight, name, me)
-        if me.idle and name == "round" and not me.bystander and not fight.state.next_step(Stalled):
-            fight.push(Stalled(me.id))
+        if me.idle and name == "round" and not (me.bystander or me.out):
+            if not fight.state.next_step(Stalled):
+                fight.push(Stalled(me.id))
 
 
 def _count_down(fight: AnyFight, name: str, me: BaseFighter) -> None:

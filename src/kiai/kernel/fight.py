@@ -1,8 +1,7 @@
 """A fight in motion: a state, its dice and its telling. This is what every step is handed."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -11,16 +10,14 @@ from kiai.kernel.arithmetic import Modifier
 from kiai.kernel.board import move
 from kiai.kernel.dice import BY_THE_GM, Dice, Sum
 from kiai.kernel.ending import Ending, by_standing, verdict
-from kiai.kernel.events import Event, Kind, Part, compose
-from kiai.kernel.facts import Deed, Says
+from kiai.kernel.events import Event
 from kiai.kernel.hooks import Hooks
 from kiai.kernel.notebook import Notebook
 from kiai.kernel.powers.quantities import Formula
-from kiai.kernel.rulings import CITED_AS, OWN
 from kiai.kernel.state import BaseFighter, Piece, StateT
 from kiai.kernel.steps import AnyVerb, Question, Step
+from kiai.kernel.teller import Teller
 from kiai.kernel.when import ANYTHING, HEALTH, PRESENCE, ROUND, is_down_to
-from kiai.kernel.witness import Witness
 
 if TYPE_CHECKING:
     from kiai.kernel.edits.edit import Edit
@@ -28,11 +25,8 @@ if TYPE_CHECKING:
 F = TypeVar("F", bound=BaseFighter)
 
 
-class Fight(Generic[StateT]):
-    """With `events` left out nothing is told, and the very same steps run.
-
-    The `notebook` and the `secret` are for its `Witness`.
-    """
+class Fight(Teller[StateT]):
+    """With `events` left out nothing is told, and the very same steps run."""
 
     def __init__(
         self,
@@ -43,13 +37,8 @@ class Fight(Generic[StateT]):
         notebook: Notebook | None = None,
         secret: str = "",
     ) -> None:
-        self.system = system
-        self.state = state
+        super().__init__(system, state, events, notebook, secret)
         self.dice = dice
-        self.events = events
-        self._witness = None
-        if events is not None:
-            self._witness = Witness(system, state, events, notebook or Notebook(), secret)
         self._needs_judging = True
 
     # Driving a fight
@@ -100,17 +89,6 @@ class Fight(Generic[StateT]):
             self._witness.step_ends()
         return self.advance()
 
-    def answer_begins(self) -> None:
-        """A fighter's turn starts an action. A reaction is part of the one under way."""
-        question = self.state.question
-        if self._witness and (question.is_turn or not self._witness.is_in_an_action):
-            self._witness.action_begins(self.state.fighters[question.who])
-
-    def step_ends(self) -> None:
-        """Tell the witness, for whoever runs a step by hand."""
-        if self._witness:
-            self._witness.step_ends()
-
     def edit(self, edit: "Edit") -> None:
         state = self.state
         with self.by_the_gm():
@@ -123,13 +101,6 @@ class Fight(Generic[StateT]):
         state.changes = ANYTHING
         while state.script.cast and not state.over and self.system.play_the_scene(self):
             pass
-
-    def by_the_gm(self) -> AbstractContextManager[None]:
-        """What is told inside is no part of any action."""
-        return self._witness.aside("gm") if self._witness else nullcontext()
-
-    def by_the_script(self) -> AbstractContextManager[None]:
-        return self._witness.aside("scene") if self._witness else nullcontext()
 
     def turn_the_round(self, wind_down: Callable[["Fight[StateT]"], None]) -> bool:
         """End one round and begin the next, short of setting its order.
@@ -208,6 +179,8 @@ class Fight(Generic[StateT]):
         self.state.changes |= PRESENCE
         if isinstance(piece, BaseFighter):
             piece.owes = 0
+            if piece.bystander and piece.carrier is None:
+                self.system.settle(self.state, piece, piece.at)
             self.admit(piece)
 
     def admit(self, fighter: BaseFighter) -> None:
@@ -333,104 +306,6 @@ class Fight(Generic[StateT]):
             order.insert(0 if high else len(order), lurker)
             self.detail("{} ties unseen, and goes {} the others: {}.", lurker, place, roll)
         return order
-
-    # The telling. See `compose` for the templates.
-
-    def heading(self, template: str, *values: object) -> None:
-        if self._witness:
-            self._record("heading", template, values)
-
-    def tell(
-        self, template: str, *values: object, ruling: str = "", deed: Deed | None = None
-    ) -> None:
-        """What someone does."""
-        if self._witness:
-            self._record("action", template, values, ruling, deed)
-
-    def detail(
-        self, template: str, *values: object, ruling: str = "", deed: Deed | None = None
-    ) -> None:
-        """What comes of it."""
-        if self._witness:
-            self._record("detail", template, values, ruling, deed)
-
-    def in_passing(self) -> None:
-        """The line that has just been told belongs only to the full story."""
-        if self.events:
-            self.events[-1] = replace(self.events[-1], minor=True)
-
-    def shrug_off(self, target: Piece, by: BaseFighter) -> None:
-        """A blow has landed and done nothing. Then tell it."""
-        if self._witness:
-            self._witness.health_changes("damage", target, by, 0, 0)
-
-    def note(self, template: str, *values: object) -> None:
-        """What is done at the table, rather than in the fight."""
-        if self._witness:
-            self._record("note", template, values)
-
-    def note_for_gm(self, template: str, *values: object) -> None:
-        if self._witness:
-            self._record("note", template, values, sides=())
-
-    def narrate(self, text: str, lead: Part | str = "") -> None:
-        if self._witness:
-            self._record("narration", "{}{}" if lead else "{1}", (lead, text))
-
-    def say(self, me: BaseFighter, words: str) -> None:
-        if self._witness:
-            self._record("action", '{}: "{}"', (me, words), deed=Says(me, name=words))
-
-    def confide(
-        self, template: str, me: BaseFighter, *values: object, kind: Kind = "detail"
-    ) -> None:
-        """What only `me`'s side may know."""
-        if self._witness:
-            self._record(kind, template, (me, *values), sides=(me.side,))
-
-    def also(self, deed: Deed) -> None:
-        """One more deed for the line that has just been told."""
-        if self._witness:
-            self._witness.add(deed)
-
-    def as_a_cue(self, name: str, *, is_known: bool) -> None:
-        """The line that has just been told is a cue's. Unless it `is_known`, its name is secret."""
-        if self._witness:
-            self._witness.add_cue(name, is_known=is_known)
-
-    def notice_changes(self, piece: Piece) -> None:
-        """What has just changed in it is what its last line told, and not its next."""
-        if self._witness:
-            self._witness.notice(piece)
-
-    def _record(
-        self,
-        kind: Kind,
-        template: str,
-        values: Sequence[object],
-        ruling: str = "",
-        deed: Deed | None = None,
-        sides: tuple[str, ...] | None = None,
-    ) -> None:
-        assert self._witness
-        event, named = compose(kind, template, values)
-        if ruling:
-            event = replace(event, parts=(*event.parts, self._citation(ruling)))
-        if sides is not None:
-            event = replace(event, sides=sides)
-        self._witness.record(event, named, deed)
-
-    def _citation(self, id: str) -> Part:
-        """Names the switch or house rule behind a result."""
-        if id == OWN:
-            return Part(" [the GM's own]", "ruling")
-        ruling = self.system.rulings[id]
-        if ruling.switch:
-            value = str(getattr(self.state.rules, ruling.switch)).lower()
-            words = f"{ruling.switch} = {value}"
-        else:
-            words = f"{CITED_AS[ruling.origin]}: {id}"
-        return Part(f" [{words}]", "ruling", ruling=id)
 
 
 AnyFight = Fight[Any]

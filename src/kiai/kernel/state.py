@@ -170,8 +170,8 @@ class BaseFighter(Piece, kw_only=True):
     """What a fighter can improvise with."""
     ENERGY: ClassVar[str] = "energy"
     """The game's word for what its second meter holds."""
-    RANGE: ClassVar[str] = ""
-    """The unit of a technique's range."""
+    RANGE: ClassVar[tuple[str, str]] = "", ""
+    """The unit of a technique's range, for one and for several."""
     energy_key: ClassVar[str]
 
     sheet: Any

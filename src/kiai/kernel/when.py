@@ -75,6 +75,10 @@ class When(Struct, frozen=True, tag_field="when", omit_defaults=True):
         """The round that it is counting down to, if there is one."""
         return None
 
+    def is_called_off(self, state: "AnyState") -> bool:
+        """Whether it waits for a countdown that the GM has cancelled."""
+        return False
+
     def parts(self) -> "Iterator[When]":
         yield self
 
@@ -137,6 +141,10 @@ class AfterCue(When, frozen=True, tag="after"):
         fired = state.played.fired.get(self.cue)
         return fired[0] + self.rounds if fired else None
 
+    def is_called_off(self, state: "AnyState") -> bool:
+        is_cancelled = self.cue in state.played.cancelled and self.cue not in state.played.fired
+        return is_cancelled and state.script.cues[self.cue].table.countdown
+
 
 class About(When, frozen=True):
     """Something that must be true of all who have come in, or of `some` of them."""
@@ -152,9 +160,12 @@ class About(When, frozen=True):
     def predicate(self, state: "AnyState") -> tuple[str, str]:
         """For one of them, and for several."""
 
+    def subjects(self, state: "AnyState") -> "list[Piece]":
+        return self.who.everyone(state)
+
     def holds(self, state: "AnyState", me: "BaseFighter | None" = None) -> bool:
         met, unmet = set(), set()
-        for piece in self.who.everyone(state):
+        for piece in self.subjects(state):
             if not piece.out or piece.is_still_counted:
                 if is_true := self.is_true_of(piece):
                     met.add(piece.character)
@@ -202,11 +213,20 @@ class DownTo(About, frozen=True, tag="down to"):
         return f"is {_share(self.percent)}", f"are {_share(self.percent)}"
 
 
-class Reaches(About, frozen=True, tag="reaches"):
+class _AtAZone(About, frozen=True):
     MINDS = PRESENCE | PLACE
 
     zone: int
 
+    def subjects(self, state: "AnyState") -> "list[Piece]":
+        """A side does not wait for its bystanders, who cannot walk, unless it has nobody else."""
+        everyone = self.who.everyone(state)
+        if self.who.ids:
+            return everyone
+        return [each for each in everyone if not state.fighters[each.id].bystander] or everyone
+
+
+class Reaches(_AtAZone, frozen=True, tag="reaches"):
     def is_true_of(self, piece: "Piece") -> bool | None:
         return None if piece.out else self.zone in piece.zones
 
@@ -215,11 +235,7 @@ class Reaches(About, frozen=True, tag="reaches"):
         return f"reaches {name}", f"reach {name}"
 
 
-class Leaves(About, frozen=True, tag="leaves"):
-    MINDS = PRESENCE | PLACE
-
-    zone: int
-
+class Leaves(_AtAZone, frozen=True, tag="leaves"):
     def is_true_of(self, piece: "Piece") -> bool | None:
         return None if piece.out else self.zone not in piece.zones
 
@@ -293,6 +309,9 @@ class Joined(When, frozen=True, tag="joined"):
     def due(self, state: "AnyState") -> int | None:
         rounds = (due for each in self.whens if (due := each.due(state)) is not None)
         return (min if self.any_will_do else max)(rounds, default=None)
+
+    def is_called_off(self, state: "AnyState") -> bool:
+        return (all if self.any_will_do else any)(each.is_called_off(state) for each in self.whens)
 
     def parts(self) -> Iterator[When]:
         return iter(self.whens)

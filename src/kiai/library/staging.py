@@ -107,8 +107,11 @@ def is_of_use(widget: Widget, holder: Typed, draft: Draft) -> bool:
     return widget.key != "with" and (widget.key != "cover" or bool(widget.choices))
 
 
-def lay_over(draft: Draft, typed: Typed, pattern: Pattern) -> None:
-    """Add the pattern's tables to `typed`, and a ready-made fighter for each side that it lacks."""
+def lay_over(draft: Draft, typed: Typed, pattern: Pattern) -> str:
+    """Add the pattern's tables to `typed`, and a ready-made fighter for each side that it lacks.
+
+    Returns the path of the table to read first.
+    """
     typed["fighter"] = [each for each in typed.get("fighter", ()) if draft.is_begun(each)]
     draft = replace(draft, typed=typed)
     for side, kind in list(_STAND_INS.items())[::-1]:
@@ -124,6 +127,8 @@ def lay_over(draft: Draft, typed: Typed, pattern: Pattern) -> None:
         ) from None
     for key, tables in _as_typed(draft, additions).items():
         typed[key] = [*typed.get(key, ()), *tables]
+    key = "goal" if "goal" in additions else next(iter(additions))
+    return f"{key}.{len(typed[key]) - len(additions[key])}"
 
 
 def _as_typed(draft: Draft, tables: dict[str, Any]) -> Typed:

@@ -175,7 +175,8 @@ class Design:
     def remark(self) -> str:
         if self.choices.real_dice and self.has_rolled_figures:
             return "Rolled with real dice."
-        return f"Kiai rolled {counted(self.choices.throw, 'time')}." if self.has_dice else ""
+        times = "once" if self.choices.throw == 1 else counted(self.choices.throw, "time")
+        return f"Kiai rolled {times}." if self.has_dice else ""
 
     @property
     def _signature(self) -> dict[str, Any]:

@@ -66,8 +66,11 @@ class PlayedLine(NamedTuple):
     @property
     def gist(self) -> str:
         """What it did, without any balance, which may since have changed."""
-        told = (in_short(event) for event in self.events[:2])
-        return " ".join(f"{each.text}." if each.kind == "heading" else each.text for each in told)
+        first, *rest = self.events or [Event("note", ())]
+        rest = [each for each in rest if each.kind != "narration"]
+        told = map(in_short, (first, *rest[:1]))
+        said = [f"{each.text}." if each.kind == "heading" else each.text for each in told]
+        return " ".join([*said, "…"] if rest[1:] else said)
 
 
 class _Input(msgspec.Struct, omit_defaults=True):

@@ -9,42 +9,35 @@ from msgspec.structs import replace
 
 from kiai.commands.registry import Topic
 from kiai.contract.pursuits import Pursuit
-from kiai.encounter.adventures import Adventure
 from kiai.encounter.checking import powers_of
-from kiai.encounter.loading import Encounter
 from kiai.encounter.own_tables import Tables
 from kiai.encounter.party import Party
 from kiai.encounter.sheets import as_written, lists_of
 from kiai.errors import KiaiError, NoSuchLink, Refused, SaveError
 from kiai.kernel.events import Event
-from kiai.kernel.offers import Offer, Option
+from kiai.kernel.offers import Offer
 from kiai.kernel.sheets import BaseSheet
 from kiai.names import fold, listed, pick
-from kiai.saga import practice, purchases, quests, tournaments, venture_views
+from kiai.saga import purchases, venture_views
 from kiai.saga.belongings import so_many
 from kiai.saga.chronicle import Chronicle, chronicle, seat_of
 from kiai.saga.commands.command import SagaContext
 from kiai.saga.commands.growing import Raise, can_grow
-from kiai.saga.commands.onward import GoOn
 from kiai.saga.commands.registry import command_called, saga_commands
 from kiai.saga.commands.settings import settings_of, switches_on_offer
 from kiai.saga.creation import Choices, Wizard
 from kiai.saga.episode import Episode
 from kiai.saga.journal import SECONDS_FOR_AN_EPISODE, SavedSaga, episode_path
-from kiai.saga.lineup import is_out, party_of, ready
+from kiai.saga.lineup import is_out, party_of
 from kiai.saga.naming import why_not_named
-from kiai.saga.playthroughs import Playthroughs, play_through
 from kiai.saga.recording import recording
 from kiai.saga.seats import SPECTATOR, THE_GM, SagaViewer
 from kiai.saga.solo import SoloFight, tables_in
 from kiai.saga.state import AnyMember, Member
+from kiai.saga.venture_reader import VentureReader
 from kiai.saga.views import CharacterView, Dossier, EpisodeView, OpenEpisode, SagaView
-from kiai.sim.seeking import WantedRate
-from kiai.sim.sizing import Sizer
-from kiai.sim.titles import Titles
 from kiai.table.output.brief import in_short
 from kiai.table.seats import NO_FIGHTER, OTHER_SEATS, Viewer
-from kiai.table.table import Table
 
 _LINES_OF_NOTICE = 30
 """For how many entries a player is told that a line of theirs was undone."""
@@ -63,6 +56,7 @@ class SagaReader:
         self._saga, self._state = saga, saga.state()
         self.system, self.revision = saga.system, saga.head.revision
         self.title: str = self._state.setup.title
+        self.ventures = VentureReader(saga, self._state)
         self.names = [each.name for each in self._state.members]
 
     def _as(self, viewer: SagaViewer) -> SagaContext:
@@ -188,6 +182,12 @@ class SagaReader:
     def has_joined(self, viewer: SagaViewer) -> bool:
         return any(map(viewer.runs, self._state.members))
 
+    def joins_later(self, viewer: SagaViewer) -> bool:
+        """Whether they have a hero who came too late for the open episode."""
+        episode = self._state.open_episode
+        late = (each for each in self._state.present if not self._state.is_fighting(each))
+        return bool(episode and not episode.bout and any(map(viewer.runs, late)))
+
     def help(self, viewer: SagaViewer) -> list[Topic]:
         return saga_commands(self.system).topics(self._as(viewer))
 
@@ -210,6 +210,10 @@ class SagaReader:
             member.asked,
             member.is_bot,
         )
+
+    @property
+    def with_something_to_spend(self) -> list[str]:
+        return [each.name for each in self._state.present if can_grow(self._as(THE_GM), each)]
 
     def dossiers(self, viewer: SagaViewer) -> list[Dossier]:
         return [self._dossier(each, viewer) for each in self._state.members]
@@ -285,7 +289,7 @@ class SagaReader:
         return episode_path(self._saga.folder, episode.stem)
 
     def episode(self, stem: str) -> Episode | None:
-        return next((each for each in self._state.episodes if each.stem == stem), None)
+        return self._state.episode(stem)
 
     def viewer_behind(self, stem: str, seat: Viewer) -> SagaViewer:
         """Who a seat in that episode is in the saga: the player of the first of its characters."""
@@ -318,84 +322,9 @@ class SagaReader:
     def chronicle(self, viewer: SagaViewer, most: int, start: int | None = None) -> Chronicle:
         return chronicle(self._saga, viewer, most, start)
 
-    # Tournaments, adventures and practice
-
     @property
     def has_gm(self) -> bool:
         return self._state.has_gm
-
-    @property
-    def has_just_moved_on(self) -> bool:
-        return self.revision == self._state.step
-
-    def last_step(self, viewer: SagaViewer) -> list[Event]:
-        """What was told when a tournament or an adventure last moved on."""
-        return seat_of(viewer).hears(self._saga.line(self._state.step).events)
-
-    @property
-    def is_lately_in_a_venture(self) -> bool:
-        """Whether one is under way, or no other episode has begun since one ended."""
-        state = self._state
-        if state.open_quest or state.open_tournament:
-            return True
-        return bool(state.step) and len(self._saga.state(state.step).episodes) == len(
-            state.episodes
-        )
-
-    def may_close(self, stem: str, viewer: SagaViewer) -> bool:
-        """Whether the viewer's `go on` would record that episode."""
-        return (
-            self.open_stem == stem
-            and self._state.open_quest is not None
-            and not GoOn.barred(self._as(viewer))
-        )
-
-    def titles(self) -> Titles | None:
-        """For the GM's dial."""
-        return tournaments.titles(self._as(THE_GM)) if self._state.open_tournament else None
-
-    def bout(self, number: int) -> Table:
-        """One that is over, to be watched."""
-        tournament = self._state.tournament
-        result = tournament.results.get(number) if tournament else None
-        if tournament and result and result.film:
-            return tournaments.retold(self._saga, tournament, result)
-        if result and (episode := self.episode(result.stem)):
-            return Table.at(self.save_of(episode))
-        raise Refused(f"There is no replay of a bout {number}.")
-
-    def to_be_sized(self) -> tuple[Encounter, WantedRate] | None:
-        """The fight that the scene leads to, if the foes are to be scaled."""
-        at, state = self._as(THE_GM), self._state
-        if state.open_episode or not state.open_quest or not ready(self.system, state):
-            return None
-        coming = quests.next_fight(at)
-        return (coming.encounter, coming.wanted) if coming and coming.wanted else None
-
-    def picture(self) -> bytes:
-        """The scene's."""
-        scene = venture_views.scene_view(self._as(THE_GM))
-        if not (scene and (image := self._saga.kept(scene.picture or ""))):
-            raise NoSuchLink
-        return image
-
-    def adventure(self) -> Adventure | None:
-        """All of it, which is not for a player."""
-        if not (quest := self._state.quest):
-            return None
-        pictures = {name: self._saga.kept(key) or b"" for name, key in quest.pictures.items()}
-        return replace(quests.adventure_of(self._as(THE_GM)), pictures=pictures)
-
-    def play_through(
-        self, adventure: Adventure, times: int, seed: int, sizer: Sizer
-    ) -> Playthroughs:
-        return play_through(adventure, self._state, times, seed, sizer)
-
-    def partners(self, viewer: SagaViewer) -> list[Option]:
-        return practice.partners(self._saga, viewer)
-
-    def spar(self, viewer: SagaViewer, partner: str) -> tuple[Table, Viewer]:
-        return practice.spar(self._saga, viewer, partner)
 
 
 def _known_to(viewer: SagaViewer, member: AnyMember) -> BaseSheet:

@@ -116,6 +116,9 @@ class SagaState(Struct, Generic[SheetT, SetupT, PricesT], frozen=True):
     def told_episodes(self) -> list[Episode]:
         return [each for each in self.episodes if each.status != "discarded"]
 
+    def episode(self, stem: str) -> Episode | None:
+        return next((each for each in self.episodes if each.stem == stem), None)
+
     def is_fighting(self, member: "AnyMember") -> bool:
         return bool(self.open_episode and member.id in self.open_episode.cast)
 

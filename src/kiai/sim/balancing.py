@@ -70,13 +70,15 @@ class _Balancing:
             cannot = f"No scaling of the foes from {WEAKEST}% to {STRONGEST:,}% gets there."
             return replace(rough, finding=f"{cannot} {rough.finding}")
         self._answers.append(_Scaling(fit.value / 100, fit.value / 100, fit))
-        self._simulator.so_far(self._with_the_best(study := rough).finding)
+        study = rough
         for percent in _on_either_side(rough, fit.value, self._goal):
+            self._simulator.so_far(self._with_the_best(study).finding)
             if self._left or self._simulator.fights:
                 study = self._trim(percent / 100)
             is_near = study.found and self._answers[-1].fit.doubt(self._goal.rate) < fit.rate.margin
             if is_near or study.is_interrupted:
                 return self._with_the_best(study)
+        self._simulator.so_far(self._with_the_best(study).finding)
         return self._with_the_best(self._scout_again(*bounds) if self._left else study)
 
     def _scout(self) -> tuple[Study, tuple[int, int]]:
@@ -92,7 +94,7 @@ class _Balancing:
     def _scout_again(self, low: int, high: int) -> Study:
         """For when health alone is no help."""
         study = self._scouting.between(low, high, self._left, _LOT)
-        if fit := self._scouting.fitted():
+        if not study.is_interrupted and (fit := self._scouting.fitted()):
             self._answers[0] = _Scaling(fit.value / 100, fit.value / 100, fit)
         return study
 
@@ -110,7 +112,7 @@ class _Balancing:
             study = search.between(low, high, self._left, _LOT)
             if study.found or study.is_interrupted or not self._left:
                 break
-        if fit := search.fitted():
+        if not study.is_interrupted and (fit := search.fitted()):
             self._answers.append(_Scaling(might, fit.value / points, fit))
         return study
 
@@ -128,7 +130,7 @@ class _Balancing:
 
 
 def balance(encounter: Encounter, goal: WantedRate, simulator: Simulator) -> Study:
-    """Once it has scouted, it has an answer to give even if it is stopped."""
+    """Once it has scouted, it has an answer. If it is stopped, it gives the last that it told."""
     return _Balancing(encounter, goal, simulator, fitting.budget(simulator.within)).run()
 
 

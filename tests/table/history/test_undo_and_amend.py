@@ -40,7 +40,7 @@ def test_the_story_since_a_revision_says_what_was_taken_back():
     table = duel()
     table.type("pass", "pass")
     told = table.type("undo 2", "power up")
-    assert told.startswith("The GM has taken back everything after revision 1.\nJoe powers up.")
+    assert told.startswith("Everything after revision 1 has been taken back.\nJoe powers up.")
 
 
 def exchange_blows(turns=3):

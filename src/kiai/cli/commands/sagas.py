@@ -125,7 +125,7 @@ def do(folder: Folder, words: Line, name: AsPlayer = None, as_json: AsJson = Fal
             save = _save(reader, viewer)
             print_json(reader.view(viewer), save=save, told=outcome.told, notes=outcome.notes)
         else:
-            has_moved_on = reader.has_just_moved_on or keyword(words[0]) == "go"
+            has_moved_on = reader.ventures.has_just_moved_on or keyword(words[0]) == "go"
             onward = what_next(reader, viewer) if has_moved_on else []
             lines = (each for text in (*outcome.told, *outcome.notes) for each in text.split("\n"))
             Screen().lines([*lines, *onward])
@@ -206,7 +206,7 @@ def watch(
     from kiai.table.seats import Viewer
 
     saga, viewer = _open(folder, name)
-    with saga.reading() as reader, reader.bout(bout) as table:
+    with saga.reading() as reader, reader.ventures.bout(bout) as table:
         (session := Session(table)).viewer = Viewer(gm=viewer.gm)
         session.log(0, "text", brief=True)
 
@@ -247,12 +247,12 @@ def practice(
 
     saga, viewer = _open(folder, name)
     with saga.reading() as reader:
-        partners = reader.partners(viewer)
+        partners = reader.ventures.partners(viewer)
         if not partner:
             Screen().lines(f"{each.label} ({each.note.lower()})" for each in partners)
             return
         named = list({each.label: each.value for each in partners}.items())
-        table, seat = reader.spar(viewer, pick(" ".join(partner), named, "partner"))
+        table, seat = reader.ventures.spar(viewer, pick(" ".join(partner), named, "partner"))
     with table:
         (session := Session(table)).viewer = seat
         run_prompt(session, None, None)

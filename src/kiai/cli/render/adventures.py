@@ -38,7 +38,7 @@ def played_through(
             adventure, USUAL_HEROES if heroes is None else heroes, times, how.seed, sizer
         )
     with Saga(Path(party)).reading() as saga:
-        return saga.play_through(adventure, times, how.seed, sizer)
+        return saga.ventures.play_through(adventure, times, how.seed, sizer)
 
 
 def show_played(played: Playthroughs, *, as_json: bool) -> None:

@@ -25,7 +25,7 @@ def show_saga(saga: SagaReader, viewer: SagaViewer) -> None:
         "The party": [_summary(saga, each) for each in dossiers]
         or ['Nobody yet. "kiai character" makes a sheet, and the line "add FILE" takes it in.'],
         "The scene": view.scene.text.split("\n")
-        if view.scene and saga.is_lately_in_a_venture
+        if view.scene and saga.ventures.is_the_latest_news
         else [],
         **({view.bracket.title: list(_bracket(view.bracket))} if view.bracket else {}),
         "What next": list(what_next(saga, viewer)),

@@ -187,7 +187,9 @@ class Screen:
                 break
         self.columns(rows)
         self.lines(stakes_of(view), "magenta")
-        self.lines((f"To come: {each.sentence}" for each in view.to_come), "dim")
+        for each in () if view.over else view.to_come:
+            name = f"{each.name}. " if each.kind == "cue" else ""
+            self.lines([f"To come: {name}{each.sentence}"], "dim")
 
     def _row(self, view: Report, piece: PieceView, bar_length: int) -> list[Text]:
         meters = meter_texts(piece.meters, view.meter_labels)

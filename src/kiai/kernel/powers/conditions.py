@@ -169,7 +169,8 @@ class Stalled(Question[Any], frozen=True, tag="stalled"):
     for_gm = True
 
     def asks(self, state: BaseState[Any]) -> bool:
-        return all(each.sits_out for each in state.taking_turns())
+        standing = state.taking_turns()
+        return bool(standing) and all(each.sits_out for each in standing)
 
     def prompt(self, state: BaseState[Any]) -> Event:
         return wording("Nobody can act. Wait for a round, lift a condition, or end the fight.")

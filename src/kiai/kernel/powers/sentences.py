@@ -101,7 +101,8 @@ def _technique(technique: Technique, fighter: type[BaseFighter]) -> str:
         f"gives {listed(technique.gives or ())}{lasts}": technique.gives,
     }
     done = [*(deed for deed, applies in deeds.items() if applies), *technique.own_deeds()]
-    reach = f" within {technique.range:,} {fighter.RANGE}".rstrip() if technique.range else ""
+    unit = fighter.RANGE[technique.range != 1]
+    reach = f" within {technique.range:,} {unit}".rstrip() if technique.range else ""
     takes = [_PACES[technique.pace], *([f"{technique.cost:,} {energy}"] if technique.cost else [])]
     limit = f", {counted(technique.uses, 'time')} in a fight" if technique.uses else ""
     recoil = quantity_of(technique.recoil)

@@ -19,6 +19,7 @@ from kiai.kernel.scenes.comings import kill, leave
 from kiai.kernel.scenes.script import Cue
 from kiai.kernel.scenes.tables import CueTable
 from kiai.kernel.state import REMOVED, BaseFighter, BaseState, Piece
+from kiai.kernel.when import DownTo, Falls
 
 
 def fire(fight: AnyFight, id: int) -> None:
@@ -55,7 +56,9 @@ def _announce(fight: AnyFight, cue: Cue) -> None:
     table = cue.table
     speaker = None if cue.speaker is None else fight.state.fighters[cue.speaker]
     name = Part(f"{table.name}. ", side=None if table.countdown else NO_SIDE)
-    if speaker and not (speaker.hidden or speaker.offstage):
+    if speaker and speaker.has_fallen and _is_for_the_standing(cue):
+        fight.note_for_gm("The cue {} fires, too late for {} to speak.", table.name, speaker)
+    elif speaker and not (speaker.hidden or speaker.offstage):
         fight.tell('{}{}: "{}"', name, speaker, table.say, deed=facts.Says(speaker, name=table.say))
     elif table.say:
         fight.narrate(f'A voice: "{table.say}"' if speaker else table.say, name)
@@ -64,6 +67,14 @@ def _announce(fight: AnyFight, cue: Cue) -> None:
     else:
         fight.note_for_gm("The cue {} fires.", table.name)
     fight.as_a_cue(table.name, is_known=table.countdown)
+
+
+def _is_for_the_standing(cue: Cue) -> bool:
+    """One blow can carry someone past half health, and out. Last words are meant for the fallen."""
+    parts = list(cue.when.parts())
+    is_for_the_fallen = any(isinstance(each, Falls) for each in parts)
+    is_for_the_fallen |= bool(cue.table.heals or cue.table.countdown)
+    return not is_for_the_fallen and any(isinstance(each, DownTo) for each in parts)
 
 
 def _touched(state: BaseState[Any], cue: Cue) -> list[Piece]:

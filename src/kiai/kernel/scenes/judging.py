@@ -110,7 +110,7 @@ def _win(fight: AnyFight, id: int) -> None:
     goal = state.script.goals[id]
     name = name_of_goal(state, goal, Seat())
     state.played = replace(state.played, met=(*state.played.met, id))
-    fight.tell("{}", sentence(name), ruling="goals")
+    fight.tell("The goal is met: {}", sentence(name), ruling="goals")
     fight.end(Ending(state.script.sides[goal.side], "goal", name))
 
 

@@ -66,7 +66,7 @@ def of_zone(state: BaseState[Any], zone: Zone, unit: str) -> str:
     else:
         extent = zone.size[1] if zone.size else zone.radius or 0
         length = f"{extent:,} m" if unit == "m" else counted(extent, unit)
-        shape = f"is {zone.size[0]:,} by {length}" if zone.size else f"reaches {length}"
+        shape = f"is {zone.size[0]:,} by {length}" if zone.size else f"spreads {length}"
         where = f"{zone.name} {shape} about ({zone.at[0]}, {zone.at[1]})."
     sentences = {
         where: where,

@@ -26,7 +26,7 @@ class Countdown(Struct, frozen=True):
 
     @property
     def left(self) -> str:
-        return "next round" if self.rounds == 1 else f"in {counted(self.rounds, 'round')}"
+        return "next round" if self.rounds == 1 else f"{self.rounds:,} rounds to go"
 
     def __str__(self) -> str:
         return f"{self.name}: {self.left}"
@@ -65,6 +65,7 @@ def goals_known(state: BaseState[Any], seat: Seat) -> list[Goal]:
         for id, goal in enumerate(script.goals)
         if (not goal.secret or seat.knows(script.sides[goal.side]))
         and (state.over or id not in state.played.met)
+        and not goal.when.is_called_off(state)
     ]
 
 

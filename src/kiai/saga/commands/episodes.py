@@ -192,7 +192,8 @@ class RecordEpisode(Discard, frozen=True, tag="record"):
                     at.saga.journal.keep_portrait(at.state.members[id].key, image)
             highlights = recap(fight, Viewer()).highlights
         episode = at.state.episodes[-1]
-        at.tell(f'"{episode.title}" is recorded. {verdict(episode.winner)}.')
+        closing = "is recorded" if at.state.has_gm else "is over"
+        at.tell(f'"{episode.title}" {closing}. {verdict(episode.winner)}.')
         if told := " ".join([*_who_won(end), *highlights]):
             at.tell(told, "narration")
         for each in aftermaths:

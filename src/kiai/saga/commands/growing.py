@@ -59,6 +59,7 @@ class Award(ForMembers, frozen=True, tag="xp"):
         award(at, member, self.xp, self.why)
 
 
+_LATER = "It counts from the next fight on."
 _QUOTED = Number("quoted", "the price as it was shown", 0, MAX_READING, optional=True)
 
 
@@ -74,6 +75,8 @@ def _buy(
         raise AlreadyAnswered(f"The price is now {cost}. Nothing has been bought.")
     career = purchases.paid(member.career, prospect)
     at.put(replace(member, career=career).with_sheet(sheet))
+    if at.state.is_fighting(member) and _LATER not in at.notes:
+        at.notes.append(_LATER)
     if cost.amount:
         left = Cost(career.has(cost.purse), cost.purse)
         at.tell_with_balance(f"{member.name} {deed}, for {cost}", f", and has {left} left")

@@ -88,7 +88,12 @@ class LeaveToKiai(ForMembers, frozen=True, tag="bot"):
 
     def run_for(self, at: SagaContext, member: AnyMember) -> None:
         at.put(replace(member, is_bot=self.to_bot))
-        at.tell(f"{'Kiai' if self.to_bot else 'Their player'} now plays {member.name}.")
+        who = "Kiai" if self.to_bot else "Their player"
+        if at.state.is_fighting(member):
+            at.tell(f"{who} plays {member.name} from the next fight on.")
+            at.notes.append("The open fight has a button of its own for that.")
+        else:
+            at.tell(f"{who} now plays {member.name}.")
 
 
 class TakeOver(LeaveToKiai, frozen=True, tag="human"):

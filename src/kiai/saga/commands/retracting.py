@@ -83,7 +83,7 @@ class Retract(SagaCommand, frozen=True, tag="retract"):
             at.put(before)
         if last.joined:
             at.state = replace(at.state, members=at.state.members[: last.joined[0].id])
-        at.tell(signed(at, f'A "{last.line.word}" is taken back.'), "note")
+        at.tell(signed(at, "A line is taken back."), "note")
         at.notes += [f"Taken back: {last.line.gist}", *balances(was, at.state)]
         at.retracts = last.line.revision
 

@@ -37,7 +37,7 @@ class Fighter(BaseFighter, kw_only=True):
     METERS: ClassVar[dict[str, str]] = {"hp": "HP", "ep": "EP"}
     SKILLS: ClassVar[tuple[str, ...]] = (*RANKS, *SPECIALTIES)
     ENERGY: ClassVar[str] = "EP"
-    RANGE: ClassVar[str] = "spaces"
+    RANGE: ClassVar[tuple[str, str]] = "space", "spaces"
 
     sheet: Sheet
     abilities: tuple[str, ...] = ()  # the sheet's, each in its own spelling

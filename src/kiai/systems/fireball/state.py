@@ -42,7 +42,7 @@ class Fighter(BaseFighter, kw_only=True):
     METERS: ClassVar[dict[str, str]] = {"hp": "HP", "ki": "Ki", "stm": "STM"}
     SKILLS: ClassVar[tuple[str, ...]] = ("int", "mnt", "str", "dex", "stm", "spd")
     ENERGY: ClassVar[str] = "ki"
-    RANGE: ClassVar[str] = "feet"
+    RANGE: ClassVar[tuple[str, str]] = "foot", "feet"
 
     sheet: Sheet
     hp: int = 0

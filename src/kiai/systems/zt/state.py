@@ -76,7 +76,7 @@ class Fighter(BaseFighter, kw_only=True):
         "fighting", "evasion", "weapon", "power", "body", "mind", "control",
     )  # fmt: skip
     ENERGY: ClassVar[str] = "ki"
-    RANGE: ClassVar[str] = "m"
+    RANGE: ClassVar[tuple[str, str]] = "m", "m"
 
     sheet: Sheet
     hits: int = 0

@@ -39,14 +39,20 @@ class Amendment(Struct, frozen=True):
 def compare(system: AnySystem, old: Snapshot, told: Sequence[Event], new: Replay) -> Amendment:
     before = [event.text for event in told]
     after = [event.text for each in new.played for event in each.events]
-    changes: list[Change] = []
-    for kind, *ends in difflib.SequenceMatcher(None, before, after).get_opcodes():
-        if kind != "equal":
-            changes += [Change(False, line) for line in before[ends[0] : ends[1]]]
-            changes += [Change(True, line) for line in after[ends[2] : ends[3]]]
+    changes = tuple(_changed_lines(before, after))
     story = tuple(f"{change.mark} {change.text}" for change in changes)
     figures = tuple(_differences(system, old, new.snapshot))
-    return Amendment(tuple(changes), story, figures, tuple(new.skipped), new.stopped)
+    return Amendment(changes, story, figures, tuple(new.skipped), new.stopped)
+
+
+def _changed_lines(before: list[str], after: list[str]) -> Iterator[Change]:
+    """Most of a long story ends as it did, and is spared the slow comparison."""
+    while before and after and before[-1] == after[-1]:
+        del before[-1], after[-1]
+    for kind, *ends in difflib.SequenceMatcher(None, before, after).get_opcodes():
+        if kind != "equal":
+            yield from (Change(False, line) for line in before[ends[0] : ends[1]])
+            yield from (Change(True, line) for line in after[ends[2] : ends[3]])
 
 
 def _differences(system: AnySystem, old: Snapshot, new: Snapshot) -> Iterator[str]:

@@ -21,7 +21,7 @@ _LONGEST_RUN = 400  # of text, which escaping and UTF-16 may each double
 def taken_back(story: Story) -> list[Event]:
     if story.taken_back_to is None:
         return []
-    text = f"The GM has taken back everything after revision {story.taken_back_to}."
+    text = f"Everything after revision {story.taken_back_to} has been taken back."
     return [Event("note", (Part(text),))]
 
 

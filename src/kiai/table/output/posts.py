@@ -40,9 +40,11 @@ def stakes_of(view: Report) -> Iterator[str]:
     """What the fight is for, and where. It is the same for everyone but for what is secret."""
     if view.over:
         return
+    left = {each.name: each.left for each in view.countdowns}
     for goal in view.goals:
-        yield f"{'Secret goal' if goal.secret else 'Goal'} for {goal.side}: {sentence(goal.name)}"
-    yield from (f"{each}." for each in view.countdowns)
+        name = f"{goal.name} ({left.pop(goal.name)})" if goal.name in left else goal.name
+        yield f"{'Secret goal' if goal.secret else 'Goal'} for {goal.side}: {sentence(name)}"
+    yield from (f"{each}." for each in view.countdowns if each.name in left)
     if view.zones:
         yield f"{'Zones' if view.zones[1:] else 'Zone'}: {'; '.join(map(str, view.zones))}."
     if names := view.on_their_way:

@@ -51,7 +51,7 @@ class Recap(Struct, frozen=True):
 
 def recap(fight: SavedFight, viewer: Viewer) -> Recap:
     dealt, taken, names = _untold_totals(fight, viewer)
-    when, most, biggest, milestones = "", 0, None, []
+    when, most, biggest, milestones = "At the start", 0, None, []
     ways: dict[tuple[str | None, str | None], str | None] = {}
     for told in story(fight, viewer, 0).entries:
         name_of = names_at(fight, viewer, told.revision)

@@ -235,6 +235,11 @@ class Panels:
         return bool(self._via and sagas.may_go_on(self._host.data, self._via))
 
     @property
+    def joins_later(self) -> bool:
+        is_outside = self._via and not (self._viewer.characters or self.view.has_gm)
+        return bool(is_outside and self._via and sagas.joins_later(self._host.data, self._via))
+
+    @property
     def is_undecided_again(self) -> bool:
         return self._reader.has_risen_since_the_end(self._viewer)
 

@@ -82,19 +82,20 @@ class SagaPage:
         return Album().face("", look)
 
     @property
-    def last_step(self) -> list[Event]:
-        """What led to the scene, its own words, and what came with it."""
-        scene, told = self.view.scene, self.saga.last_step(self.viewer)
+    def last_step(self) -> tuple[list[Event], list[Event]]:
+        """What led to the scene, its words and its gifts. Then each line that has a balance."""
+        scene, told = self.view.scene, self.saga.ventures.last_step(self.viewer)
         words = scene and scene.text
         events = [each for each in told if each.kind == "action" or each.text == words]
         if scene and scene.text and scene.text not in (each.text for each in events):
             events.append(Event("narration", (Part(scene.text),)))
-        return events
+        accounts = [each for each in events if any(part.style == "meter" for part in each.parts)]
+        return [each for each in events if each not in accounts], accounts
 
     @property
     def partners(self) -> dict[str, list[Option]]:
         found: dict[str, list[Option]] = {}
-        for each in self.saga.partners(self.viewer):
+        for each in self.saga.ventures.partners(self.viewer):
             found.setdefault(each.note, []).append(each)
         return found
 
@@ -147,7 +148,7 @@ class GMsSagaPage(SagaPage):
 
     @property
     def players(self) -> dict[str, tuple[str, Invitation | None]]:
-        """Each who has a character or a link: whom they play, and that link."""
+        """Each who has a character or a link: whom they play, and that link. New links lead."""
         names: dict[str, list[str]] = {}
         for each in (*self.party, *self.applicants):
             names.setdefault(each.player, []).append(each.view.name)
@@ -155,8 +156,13 @@ class GMsSagaPage(SagaPage):
         links = {link.player: link.token for link in invited}
         unnamed = _UNNAMED | {link.player: link.note for link in invited if link.note}
         players = {}
-        for player in names | links:
+        unused = [
+            player for player in reversed(links) if player not in names and player != SPECTATOR
+        ]
+        others = sorted(names | links, key=lambda player: player == THE_HOST)
+        for player in dict.fromkeys([*unused, *others]):
             whose = listed(names.get(player) or [unnamed.get(player, "A new player")])
+            whose += " (you, on another device)" if player == THE_HOST and player in names else ""
             token = links.get(player)
             link = token and Invitation.to(self._host, addresses.in_saga(token), whose, token)
             players[player] = whose, link or None

@@ -74,7 +74,7 @@ async def take_on_a_zip(
 @post("/saga/{name:str}/copy-fights", sync_to_thread=True)
 def copy_fights(host: TheHost, name: FromPath[str]) -> Done:
     with saga_called(host.data, name).reading() as saga:
-        if not (adventure := saga.adventure()):
+        if not (adventure := saga.ventures.adventure()):
             raise Refused("This saga has no adventure.")
     drafts.copy_fights(host.data, adventure, name)
     return {"show": "next"}

@@ -294,8 +294,10 @@ def use(form: PostedDraft, sheet: str) -> Done:
 def pattern(form: PostedDraft, key: str) -> Done:
     if key not in PATTERNS:
         raise Refused(OUT_OF_DATE)
-    done = form.change(lambda typed: lay_over(form.draft, typed, PATTERNS[key]))
-    return done | {"notice": f"{PATTERNS[key].title} is set up. Change whatever you like."}
+    made = list[str]()
+    done = form.change(lambda typed: made.append(lay_over(form.draft, typed, PATTERNS[key])))
+    notice = f"{PATTERNS[key].title} is set up. Change whatever you like."
+    return done | {"notice": notice, "focus": made[0]}
 
 
 def redrawn(form: PostedDraft) -> Done:

@@ -114,7 +114,7 @@ async def bout(host: TheHost, token: FromPath[str], number: FromPath[int]) -> Re
     """A replay has a policy of its own, which lets in only what it encloses."""
 
     def draw(seat: SagaSeat, saga: SagaReader) -> str:
-        with saga.bout(number) as table, table.reading() as fight:
+        with saga.ventures.bout(number) as table, table.reading() as fight:
             return replay(fight, Viewer(gm=seat.viewer.gm))
 
     headers = {"content-security-policy": "frame-ancestors 'none'"}
@@ -126,7 +126,9 @@ async def bout(host: TheHost, token: FromPath[str], number: FromPath[int]) -> Re
 @get("/scene/{picture_key:str}")
 async def scenery(host: TheHost, token: FromPath[str]) -> Response[bytes]:
     """Only the scene that the party is in has one to give."""
-    return picture(await host.read_saga(token, lambda _, saga: saga.picture()), pictures.MEDIA_TYPE)
+    return picture(
+        await host.read_saga(token, lambda _, saga: saga.ventures.picture()), pictures.MEDIA_TYPE
+    )
 
 
 @get("/portraits/{digest:int}")

@@ -177,7 +177,7 @@ async def saga_bout(host: TheHost, token: Token, number: FromPath[int]) -> Story
     """The story of a bout that is over."""
 
     def tell(seat: SagaSeat, saga: SagaReader) -> Story:
-        with saga.bout(number) as table:
+        with saga.ventures.bout(number) as table:
             return table.story(Viewer(gm=seat.viewer.gm))
 
     return await host.export_from_saga(token, tell)
@@ -199,7 +199,7 @@ async def saga_adventure(
 @get("/practice", responses=PROBLEMS)
 async def saga_partners(host: TheHost, token: Token) -> list[Option]:
     """Whom and what this player may practise against."""
-    return await host.read_saga(token, lambda seat, saga: saga.partners(seat.viewer))
+    return await host.read_saga(token, lambda seat, saga: saga.ventures.partners(seat.viewer))
 
 
 @post("/practice", responses=PROBLEMS)

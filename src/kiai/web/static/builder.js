@@ -61,10 +61,19 @@ function receive(answer, action) {
   if (!isUnsaved()) hasBeenStored(answer);
   if (answer.notice) toast(answer.notice);
   if (answer.confirm) confirm(answer.confirm) && send(answer.then);
-  else if (action === "download" && answer.go) location.href = answer.go;
+  else if (action === "download" && answer.go) download(answer.go);
   else if (answer.go) leaveFor(answer.go);
   else if (answer.simulating) watchSimulation();
   else if (action === "start" || action === "simulate" || answer.asks) goToError();
+}
+
+/** The file names its map, which must lie beside it. */
+function download(address) {
+  const picture = $("a[data-picture][download]");
+  Object.assign(make("a", ""), { href: address, download: "" }).click();
+  if (!picture) return;
+  picture.click();
+  toast("The map comes as a second file. Keep the two in one folder.");
 }
 
 function rebuild(answer, action) {
@@ -123,14 +132,17 @@ function goToError() {
 
 async function watchSimulation() {
   const job = await ask(`${form.action}/progress`).catch((error) => ({ error: error.message }));
+  const before = $("#simulating").hidden ? "" : $("#simulating button").textContent;
   $("#simulating").hidden = !job.running;
   $("#report").hidden = job.running || !job.ready;
   showFinding(job.finding);
   if (job.error) toast(job.error);
+  if (before && !job.running) $("#finding").scrollIntoView({ block: "nearest" });
   if (!job.running) return;
   Object.assign($("#simulating progress"), { max: job.total, value: job.done });
   $("#simulating span").textContent = job.so_far || job.label;
   $("#simulating button").textContent = job.so_far ? "That will do" : "Stop, and report";
+  if (before !== $("#simulating button").textContent) $("#simulating").scrollIntoView({ block: "nearest" });
   setTimeout(watchSimulation, 300);
 }
 

@@ -29,7 +29,7 @@ export function onSubmit(selector, handle) {
 /** A command is given by a form, with its fields, or by a button, with those that it carries. */
 export function onCommand(give) {
   onSubmit("[data-command]", (form, button) => give(form, form, { ...fieldsOf(form), ...(button?.name && { [button.name]: button.value }) }));
-  on("click", "button[data-command]", (button) => give(button, button.form, JSON.parse(button.dataset.fields ?? "{}")));
+  on("click", "button[data-command]", (button, { defaultPrevented: isCalledOff }) => isCalledOff || give(button, button.form, JSON.parse(button.dataset.fields ?? "{}")));
 }
 
 /** The form as it is now on the page, which may have been redrawn. */

@@ -2,7 +2,7 @@
 
 import { followSaga } from "./follow.js";
 import { carryOn, refresh } from "./forms.js";
-import { $, ask, fieldsOf, on, onCommand, reporting, showTrouble } from "./page.js";
+import { $, ask, fieldsOf, on, onCommand, reporting, showTrouble, toast } from "./page.js";
 import "./portraits.js";
 import { post, ROOT } from "./requests.js";
 import { leaveFor } from "./taps.js";
@@ -15,7 +15,8 @@ onCommand((control, form, fields) => {
   const { gist, caution } = $("#last-line")?.dataset ?? {};
   if (body.command === "undo" && caution && !confirm(`Undo this?\n\n${gist}\n\n${caution}`)) return;
   if (control.closest("nav, #record")) body.revision = Number($("[data-revision]").dataset.revision);
-  reporting(form, async () => {
+  // If a friend has taken the step first, its form is about to go, and any error with it.
+  reporting("step" in fields && !fields.rolled ? null : form, async () => {
     const { answer, isRepeat } = await post(`${ROOT}/api/${token}/saga/command`, body);
     if (isRepeat) return carryOn({ notes: ["That had already gone through, and is not done again."] }, form);
     // A step of the story is read where it stands, and is too long for a toast.
@@ -48,12 +49,19 @@ new MutationObserver(nameTheUndo).observe($("#live"), { childList: true });
 
 const stamp = () => $("[data-stamp]").dataset.stamp;
 
+async function catchUp() {
+  const step = () => $("[data-at-step]")?.dataset.atStep;
+  const before = step();
+  await refresh();
+  if (step() !== before && $("#venture").getBoundingClientRect().bottom < 0) toast("The story has moved on, at the top of this page.");
+}
+
 followSaga(
   token,
   stamp,
   async (pulse) => {
     if (pulse.table && pulse.table !== table) leaveFor(pulse.table);
-    else if (pulse.stamp !== stamp()) await refresh();
+    else if (pulse.stamp !== stamp()) await catchUp();
     ({ table } = pulse);
   },
   showTrouble,

@@ -36,6 +36,8 @@ class ComboPlaybook(Playbook[State, Fighter]):
     def caption(self, state: State, me: Fighter, verb: AnyVerb) -> Caption:
         blow = f"{me.physical_damage:,} damage a blow"
         match verb:
+            case Engage(target) if state.fighters[target].bystander:
+                return Caption(does=blow)
             case Engage():
                 return Caption(does=f"{blow}; they hit back")
             case EnergyAttack():

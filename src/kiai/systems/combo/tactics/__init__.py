@@ -2,8 +2,13 @@
 
 from collections.abc import Sequence
 
-from kiai.contract.appraiser import within_the_bars
 from kiai.contract.purposes import purpose_of
+from kiai.contract.reactions import (
+    call_for_a_shield,
+    otherwise,
+    when_called,
+    within_the_bars,
+)
 from kiai.kernel.common_verbs import Pass
 from kiai.kernel.powers.teamwork import Called
 from kiai.kernel.records import Point
@@ -60,12 +65,12 @@ def answer(state: State, question: Question[State]) -> AnyVerb:
 
 def _as_a_team(state: State, me: Fighter, question: Question[State]) -> AnyVerb | None:
     if isinstance(question, Called):
-        return APPRAISER.when_called(state, question, 0)
+        return when_called(state, question, 0)
     if not isinstance(question, Engaged | Targeted):
         return None
     by = question.attacker if isinstance(question, Targeted) else under_way(state).attacker
     foe = state.fighters[by]
-    call = APPRAISER.call_for_a_shield(state, question, matchup(state, me, foe).worst_blow)
+    call = call_for_a_shield(state, question, matchup(state, me, foe).worst_blow)
     if not call or purpose_of(state, me.side).guards(state, me):
         return call
     # The action that a shield loses would cost them a whole Greater Action.
@@ -87,7 +92,7 @@ def _react(state: State, me: Fighter, question: Question[State]) -> AnyVerb:
             or _retreat(state, me)
             or Decline()
         )
-    return APPRAISER.otherwise(state, question)
+    return otherwise(state, question)
 
 
 def _act_in_a_scene(state: State, me: Fighter, *, whole_turn: bool) -> AnyVerb:

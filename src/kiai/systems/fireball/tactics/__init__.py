@@ -4,8 +4,15 @@ Of an opponent it uses only what the table has seen: their bonuses, their charge
 left, whether they are in the air, and the word for their health.
 """
 
-from kiai.contract.appraiser import within_the_bars, would_pierce_a_friend
+from kiai.contract.loyalties import would_pierce_a_friend
 from kiai.contract.purposes import purpose_of
+from kiai.contract.reactions import (
+    call_for_a_shield,
+    call_to_a_struggle,
+    otherwise,
+    when_called,
+    within_the_bars,
+)
 from kiai.contract.strategist import Strategist
 from kiai.kernel.arithmetic import total_of
 from kiai.kernel.common_verbs import Pass
@@ -69,9 +76,9 @@ def answer(state: State, question: Question[State]) -> AnyVerb:
         battle = question.threat(state)
         is_behind = isinstance(battle, KiBattle) and battle.mine.damage <= battle.theirs.damage
         wanted = _stake(me, battle) if is_behind else 0
-        verb = APPRAISER.when_called(state, question, wanted)
+        verb = when_called(state, question, wanted)
     else:
-        verb = APPRAISER.otherwise(state, question)
+        verb = otherwise(state, question)
     return within_the_bars(state, question, verb) if me.barred or me.idle else verb
 
 
@@ -80,7 +87,7 @@ def _defend(state: State, me: Fighter, defense: Defense) -> AnyVerb:
     if me.barred:
         plans = [plan for plan in plans if not me.why_barred(type(plan[1]))]
     worth, verb = max(plans, key=worth_of)
-    return (state.rules.teamwork and APPRAISER.call_for_a_shield(state, defense, -worth)) or verb
+    return (state.rules.teamwork and call_for_a_shield(state, defense, -worth)) or verb
 
 
 def _act(state: State, me: Fighter, action: Action) -> AnyVerb:
@@ -176,7 +183,7 @@ def _stake(me: Fighter, battle: KiBattle) -> int:
 def _bid(state: State, me: Fighter, battle: KiBattle) -> AnyVerb:
     mine, theirs = battle.mine.damage, battle.theirs.damage
     if theirs > mine and state.rules.teamwork:
-        if call := APPRAISER.call_to_a_struggle(state, battle):
+        if call := call_to_a_struggle(state, battle):
             return call
     deadly = theirs > mine and losers_damage(state, theirs, mine) >= me.hp
     ki = me.ki if deadly else _stake(me, battle) if state.rules.teamwork else _spare_ki(me)

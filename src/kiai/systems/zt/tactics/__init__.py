@@ -1,6 +1,10 @@
 """ZT's tactician. It reads an opponent's sheet and stance, and never their ki or Hits."""
 
-from kiai.contract.appraiser import within_the_bars
+from kiai.contract.reactions import (
+    otherwise,
+    when_called,
+    within_the_bars,
+)
 from kiai.kernel.powers.teamwork import Called
 from kiai.kernel.steps import AnyVerb, Question
 from kiai.systems.zt.rules.actions import Action
@@ -9,7 +13,6 @@ from kiai.systems.zt.rules.fusion import Agree, AskedToFuse
 from kiai.systems.zt.rules.vehicles import DriveBy, FireOnTheMove, HoldFire
 from kiai.systems.zt.state import Fighter, State
 from kiai.systems.zt.tactics.acting import act, choose_foe, wanted_for_the_beam
-from kiai.systems.zt.tactics.appraising import APPRAISER
 from kiai.systems.zt.tactics.crew import best_gun
 from kiai.systems.zt.tactics.reacting import react
 
@@ -31,5 +34,5 @@ def _otherwise(state: State, me: Fighter, question: Question[State]) -> AnyVerb:
         return (foe and best_gun(state, me, foe, FireOnTheMove)) or HoldFire()
     if isinstance(question, Called):
         wanted = wanted_for_the_beam(state, state.fighters[question.caller])
-        return APPRAISER.when_called(state, question, wanted)
-    return Agree() if isinstance(question, AskedToFuse) else APPRAISER.otherwise(state, question)
+        return when_called(state, question, wanted)
+    return Agree() if isinstance(question, AskedToFuse) else otherwise(state, question)

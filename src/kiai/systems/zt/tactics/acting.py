@@ -2,8 +2,11 @@
 
 from math import dist, inf
 
-from kiai.contract.appraiser import is_spared
+from kiai.contract.loyalties import is_spared
 from kiai.contract.purposes import purpose_of
+from kiai.contract.reactions import (
+    call_to_a_struggle,
+)
 from kiai.kernel.powers.forms import Revert
 from kiai.kernel.records import Point
 from kiai.kernel.state import HOLDS
@@ -74,7 +77,7 @@ def act(state: State, me: Fighter, action: Action) -> AnyVerb:
     if me.down:
         return PASS if action.after == "get up" else GetUp()
     if me.beam:
-        if wanted_for_the_beam(state, me) and (call := APPRAISER.call_to_a_struggle(state, action)):
+        if wanted_for_the_beam(state, me) and (call := call_to_a_struggle(state, action)):
             return call
         return Feed(min(me.pool, safe_ki(me))) if me.pool else bide(me)
     if me.holding is not None and (held := state.captive(me)):
@@ -93,7 +96,8 @@ def act(state: State, me: Fighter, action: Action) -> AnyVerb:
 
 def _seize(state: State, me: Fighter, foes: list[Fighter]) -> AnyVerb | None:
     """If a goal wants one of them held or pinned."""
-    for foe in (each for each in foes if _is_wanted_in_a_hold(state, me, each)):
+    free = (each for each in foes if each.held_by is None)
+    for foe in (each for each in free if _is_wanted_in_a_hold(state, me, each)):
         if me.vehicle is None and not (foe.aloft or why_no_grab(state, me, foe)):
             return Grab(foe.id)
         if move := APPRAISER.approach(state, me, foe):

@@ -5,7 +5,8 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any, ClassVar
 
-from kiai.contract.appraiser import Appraiser, is_spared, would_pierce_a_friend
+from kiai.contract.appraiser import Appraiser
+from kiai.contract.loyalties import is_spared, would_pierce_a_friend
 from kiai.contract.memo import Memo
 from kiai.kernel.powers.entries import skill_of
 from kiai.kernel.steps import AnyVerb

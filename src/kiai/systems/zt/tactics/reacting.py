@@ -1,5 +1,6 @@
 """How the tactician meets an attack."""
 
+from kiai.contract.reactions import call_for_a_shield
 from kiai.kernel.arithmetic import divide_up, total_of
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.zt.rules.attacks import Attack
@@ -11,7 +12,6 @@ from kiai.systems.zt.rules.reactions import HIGHER_MACH, Counterblast, Evade, Re
 from kiai.systems.zt.rules.rolls import skill_total
 from kiai.systems.zt.sheets import PLAIN_BLAST
 from kiai.systems.zt.state import Fighter, State
-from kiai.systems.zt.tactics.appraising import APPRAISER
 from kiai.systems.zt.tactics.worth import odds, worth_against
 
 _EVADE, _RESIST = Evade(), Resist()
@@ -23,7 +23,7 @@ def react(state: State, me: Fighter, attack: Attack) -> AnyVerb:
         return _keep_pace(state, me, attack) or _RESIST
     if state.rules.teamwork:
         damage = worth_against(state, attack.blow.dice, me)
-        if call := APPRAISER.call_for_a_shield(state, attack, damage):
+        if call := call_for_a_shield(state, attack, damage):
             return call
     if me.pool and type(attack) is BlastAttack and (lock := _lock_beams(state, me, attack)):
         return lock
