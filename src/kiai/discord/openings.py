@@ -12,6 +12,7 @@ from kiai.host.host import Host
 from kiai.host.sagas import saga_called
 from kiai.library import drafts
 from kiai.library.folders import ENCOUNTERS, FIGHTS, SAGAS, Location
+from kiai.library.opening import draft_at
 from kiai.library.shelves import SHELVES, Summary
 from kiai.names import fold, has_words, listed, quoted
 from kiai.systems import SYSTEMS
@@ -70,7 +71,7 @@ def fight_for(host: Host, typed: str, *, real_dice: bool) -> Location:
         case ["example", name] if name in files.examples():
             return host.start(bundled(name), real_dice=real_dice)
         case ["encounter", name]:
-            draft = drafts.at(host.data, where := Location.read(name))
+            draft = draft_at(host.data, where := Location.read(name))
             return host.start_draft(where, draft, real_dice=real_dice)
     return fight_for(host, _the_one(openings(host, typed), typed).key, real_dice=real_dice)
 

@@ -29,6 +29,7 @@ from kiai.host.host import Host
 from kiai.host.sagas import SagaSeat
 from kiai.library import drafts
 from kiai.library.folders import Location
+from kiai.library.opening import draft_at
 from kiai.names import label
 from kiai.saga.reader import SagaReader
 from kiai.saga.saga import Receipt
@@ -140,11 +141,11 @@ class SagaPanel:
 
     def _start(self, name: str) -> Receipt:
         where = Location(name, self._seat.name)
-        self._host.start_draft(where, drafts.at(self._host.data, where))
+        self._host.start_draft(where, draft_at(self._host.data, where))
         return Receipt()
 
     def _draw(self, name: str) -> Receipt:
-        draft = drafts.at(self._host.data, Location(name, self._seat.name))
+        draft = draft_at(self._host.data, Location(name, self._seat.name))
         return self._seat.saga.draw(partial(draft.against, least_sides=1), Terms())
 
     def _practise(self, partner: str) -> Receipt:

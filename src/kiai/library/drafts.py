@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from kiai import storing
 from kiai.contract.system import AnySystem
@@ -30,6 +31,7 @@ from kiai.library.fields import SHAPE, SIDELESS
 from kiai.library.folders import ENCOUNTERS, Location, child, saga_folder, subfolder
 from kiai.library.typed import Converter, Posted, PostedForm, Typed
 from kiai.saga.episode import Episode
+from kiai.saga.reader import SagaReader
 from kiai.saga.saga import Saga
 from kiai.systems import SYSTEMS
 
@@ -49,6 +51,8 @@ class Draft(Struct, omit_defaults=True):
     version: int = 1
     folder: str = ""
     """Where it has been read from, and where its picture is. This is never stored."""
+    members: dict[str, str] = {}
+    """In a saga, the name by which it knows each member, under their key."""
 
     @staticmethod
     def of(tables: dict[str, Any]) -> "Draft":
@@ -201,12 +205,13 @@ def read(path: Path) -> Draft:
         raise SaveError(path, "It is damaged: it is not an encounter as the builder writes one.")
     if draft.version < VERSION:
         draft.typed = converter.upgraded(kind, draft.typed, draft.version)
-    return Draft(draft.system_id, draft.typed, VERSION, str(path.parent))
+    return replace(draft, version=VERSION, folder=str(path.parent))
 
 
 def write(path: Path, draft: Draft) -> None:
     with IN_USE:
-        storing.write(path, msgspec.json.encode(Draft(draft.system_id, draft.typed, VERSION)))
+        stored = Draft(draft.system_id, draft.typed, VERSION, members=draft.members)
+        storing.write(path, msgspec.json.encode(stored))
 
 
 def rename(path: Path, title: str) -> None:
@@ -215,19 +220,20 @@ def rename(path: Path, title: str) -> None:
         write(path, draft)
 
 
-def at(data: Path, where: Location) -> Draft:
-    """Its location says what it is for."""
-    draft = read(path_of(data, where))
-    if not where.saga:
-        return draft
-    if where.name.startswith(_OWN):
-        return TablesDraft(draft.system_id, draft.typed, VERSION)
-    with Saga(saga_folder(data, where.saga)).reading() as saga:
-        return EpisodeDraft(draft.system_id, draft.typed, VERSION, draft.folder, party=saga.party())
+def is_a_working_copy(where: Location) -> bool:
+    return where.name.startswith(_OWN)
+
+
+def members_of(saga: SagaReader) -> dict[str, str]:
+    return {key: name for key, (name, _) in saga.members.items()}
 
 
 def create(data: Path, tables: dict[str, Any], saga: str = "") -> Location:
-    _begin(_place(data, where := Location(secrets.token_hex(6), saga)), tables)
+    draft = Draft.of(tables)
+    if saga:
+        with Saga(saga_folder(data, saga)).reading() as reader:
+            draft.members = members_of(reader)
+    _begin(_place(data, where := Location(secrets.token_hex(6), saga)), draft)
     return where
 
 
@@ -246,8 +252,7 @@ def keep_picture(folder: Path, encoded: bytes) -> Path:
     return file
 
 
-def _begin(path: Path, tables: dict[str, Any]) -> None:
-    draft = Draft.of(tables)
+def _begin(path: Path, draft: Draft) -> None:
     subfolder(path.parent, ".")
     write(path, draft)
 
@@ -269,7 +274,7 @@ def working_copy(data: Path, saga: str, *, afresh: bool) -> Location:
     where = Location(_fingerprint(tables), saga)
     with IN_USE:
         if not os.path.lexists(path := _place(data, where)) or afresh:
-            _begin(path, {"system": reader.system.id, **tables})
+            _begin(path, Draft.of({"system": reader.system.id, **tables}))
     return where
 
 

@@ -16,7 +16,7 @@ from kiai.library.review import every_widget, names_offered
 from kiai.library.typed import value_at
 from kiai.names import fold
 
-_NEW = "\0"
+NEW = "\0"
 """It stands for the new name, whatever that will be."""
 
 
@@ -26,13 +26,17 @@ class ScriptMention(NamedTuple):
     template: str
 
     def renamed(self, name: str) -> "ScriptMention":
-        return self._replace(written=self.template.replace(_NEW, name))
+        return self._replace(written=self.template.replace(NEW, name))
 
 
 def mentions_of(draft: Draft, path: KeyPath) -> Iterator[ScriptMention]:
     """Each field that names what would be gone if the field at that path said something else."""
-    value_at(typed := deepcopy(draft.typed), path[:-1])[path[-1]] = _NEW
-    other = replace(draft, typed=typed)
+    value_at(typed := deepcopy(draft.typed), path[:-1])[path[-1]] = NEW
+    return mentions_lost(draft, replace(draft, typed=typed))
+
+
+def mentions_lost(draft: Draft, other: Draft) -> Iterator[ScriptMention]:
+    """Each field that names what the `other` calls `NEW`."""
     offered, later = names_offered(draft), names_offered(other)
     before: Mapping[str, list[str]] = {**offered.known, "side": draft.sides}  # type: ignore[dict-item]
     after: Mapping[str, list[str]] = {**later.known, "side": other.sides}  # type: ignore[dict-item]
@@ -41,9 +45,9 @@ def mentions_of(draft: Draft, path: KeyPath) -> Iterator[ScriptMention]:
         """One of a group keeps their number."""
         if fold(name) not in map(fold, before[kind]) or fold(name) in map(fold, after[kind]):
             return name
-        numbered = f"{_NEW} {name.rpartition(' ')[2]}"
+        numbered = f"{NEW} {name.rpartition(' ')[2]}"
         is_one_of_many = numbered in after[kind] and name not in offered.sizes
-        return numbered if is_one_of_many else _NEW
+        return numbered if is_one_of_many else NEW
 
     def clause(each: Clause) -> Clause:
         return replace(each, **{key: new(kind, name) for key, kind, name in each.names()})
@@ -58,5 +62,5 @@ def mentions_of(draft: Draft, path: KeyPath) -> Iterator[ScriptMention]:
         return new("side", widget.value) if is_a_side else ""
 
     for widget in every_widget(draft):
-        if widget.value and _NEW in (text := template(widget)):
+        if widget.value and NEW in (text := template(widget)):
             yield ScriptMention(key_path(widget.path), widget.value, text)

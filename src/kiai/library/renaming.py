@@ -91,6 +91,16 @@ class Renaming(NamedTuple):
             return False
 
 
+def fields_naming(draft: Draft, fighter: str) -> list[KeyPath]:
+    """Those that hold only that name, such as a cue's speaker."""
+    fields = _named(draft.system, type_info(draft.system.setup), draft.typed, ())
+    return [
+        each.path
+        for each in fields
+        if each.kind == "fighter" and not each.defines and _means(draft.typed, each, fighter)
+    ]
+
+
 def names_something(path: KeyPath) -> bool:
     return path[-1] == "name" or (path[-1] == "side" and path[0] == "fighter")
 

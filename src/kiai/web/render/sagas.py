@@ -18,6 +18,7 @@ from kiai.kernel.looks import Look
 from kiai.kernel.offers import Offer, Option
 from kiai.library import drafts
 from kiai.library.folders import Location
+from kiai.library.opening import draft_at
 from kiai.library.review import Review, review
 from kiai.names import listed
 from kiai.saga.chronicle import Chronicle
@@ -181,7 +182,7 @@ class GMsSagaPage(SagaPage):
     def _prepared(self, path: Path) -> Prepared | None:
         host, name = self._host, Location(path.stem, self._seat.name)
         try:
-            draft = drafts.at(host.data, name)
+            draft = draft_at(host.data, name)
         except SaveError as error:
             return Prepared(path.stem, error.within(host.data))
         if draft.is_blank:

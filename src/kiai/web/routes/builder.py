@@ -34,6 +34,7 @@ from kiai.library.editing import CHANGED_ELSEWHERE, Editor, editor_of
 from kiai.library.fields import SHAPE, SIDELESS, WHOLE
 from kiai.library.folders import Location
 from kiai.library.merging import differences
+from kiai.library.opening import draft_at
 from kiai.library.placing import opening_view
 from kiai.library.review import encounter_of, every_widget, review, sentences, widgets_of
 from kiai.library.staging import lay_over
@@ -57,7 +58,7 @@ def _form(host: Host, draft: Draft) -> str:
 def build(host: TheHost, name: FromPath[str]) -> Response[str]:
     where = Location.read(name)
     with drafts.IN_USE:
-        draft = drafts.at(host.data, where)
+        draft = draft_at(host.data, where)
         revision = editor_of(drafts.path_of(host.data, where)).shown(draft)
     return page(
         "builder.html",
@@ -106,7 +107,7 @@ async def store(
         fields = {key: each[0] for key, each in posted.items()}
         with drafts.IN_USE:
             editor = editor_of(drafts.path_of(host.data, where := Location.read(name)))
-            form = PostedDraft(host, where, drafts.at(host.data, where), fields, editor)
+            form = PostedDraft(host, where, draft_at(host.data, where), fields, editor)
             done = _take(form, form.draft.typed_in(posted), press)
             done |= {"revision": editor.shown(form.draft), "steps": editor.possible_steps}
         return done | _reviewed(form.draft, host.jobs, name)
@@ -362,5 +363,5 @@ def _list_at(typed: dict[str, Any], path: str) -> list[dict[str, Any]]:
 
 @get("/file", sync_to_thread=True)
 def as_file(host: TheHost, name: FromPath[str]) -> Response[str]:
-    tables = drafts.at(host.data, Location.read(name)).tables()
+    tables = draft_at(host.data, Location.read(name)).tables()
     return download(f"{slug(tables.get('title', '')) or 'encounter'}.toml", tomli_w.dumps(tables))

@@ -8,8 +8,9 @@ from litestar.params import FromPath, FromQuery
 
 from kiai import pictures
 from kiai.errors import EncounterError, Refused
-from kiai.library import drafts, placing
+from kiai.library import placing
 from kiai.library.folders import Location
+from kiai.library.opening import draft_at
 from kiai.library.typed import Typed
 from kiai.web.render.pages import picture
 from kiai.web.requests import Done, Request, TheHost, post, uploaded_picture
@@ -25,7 +26,7 @@ async def upload(
     content = await uploaded_picture(request, pictures.BACKDROP)
 
     def keep() -> Done:
-        draft = drafts.at(host.data, Location.read(name))
+        draft = draft_at(host.data, Location.read(name))
         stem, grid = placing.keep_picture(draft, content, PurePath(file).stem)
         return {"then": "use-picture/{}/{}/{}".format(stem, *grid or (0, 0))}
 
@@ -45,7 +46,7 @@ def use_picture(form: PostedDraft, stem: str, columns: int, rows: int) -> Done:
 
 @get("/pictures/{stem:str}", sync_to_thread=True)
 def kept(host: TheHost, name: FromPath[str], stem: FromPath[str]) -> Response[bytes]:
-    draft = drafts.at(host.data, Location.read(name))
+    draft = draft_at(host.data, Location.read(name))
     return picture(placing.kept_picture(draft, stem.removesuffix(".webp")), pictures.MEDIA_TYPE)
 
 

@@ -23,6 +23,7 @@ from kiai.host.tokens import SagaLink
 from kiai.library import drafts
 from kiai.library.characters import own_keys, with_name
 from kiai.library.folders import Location
+from kiai.library.opening import draft_at
 from kiai.names import slug
 from kiai.saga import archive
 from kiai.saga.lineup import Lineup, among_themselves
@@ -123,12 +124,12 @@ async def upload(request: Request, host: TheHost, name: FromPath[str]) -> Done:
 
 @post("/again/{draft:str}", sync_to_thread=True)
 def prepare_again(host: TheHost, name: FromPath[str], draft: FromPath[str]) -> Done:
-    return _prepare(host, name, drafts.at(host.data, Location(draft, name)).tables())
+    return _prepare(host, name, draft_at(host.data, Location(draft, name)).tables())
 
 
 @post("/start/{draft:str}", sync_to_thread=True)
 def start(host: TheHost, asked: Fields, name: FromPath[str], draft: FromPath[str]) -> Done:
-    prepared = drafts.at(host.data, where := Location(draft, name))
+    prepared = draft_at(host.data, where := Location(draft, name))
     episode = host.start_draft(
         where, prepared, real_dice="real-dice" in asked, lineup=_lineup(asked)
     )
@@ -155,7 +156,7 @@ def draw(host: TheHost, asked: Fields, name: FromPath[str], draft: FromPath[str]
     with blaming("last-round"):
         last_round = whole_number(asked.get("last-round") or LAST_ROUND)
     terms = Terms(None, "in-order" in asked, last_round, "wounds-carry" in asked)
-    among = partial(drafts.at(host.data, Location(draft, name)).against, least_sides=1)
+    among = partial(draft_at(host.data, Location(draft, name)).against, least_sides=1)
     saga_called(host.data, name).draw(among, terms, _lineup(asked))
     return {"show": "venture"}
 

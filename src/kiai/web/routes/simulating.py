@@ -13,8 +13,8 @@ from kiai.errors import NoSuchLink, Refused
 from kiai.host import forecasts
 from kiai.host.host import Host
 from kiai.host.jobs import Job, is_of
-from kiai.library import drafts
 from kiai.library.folders import Location
+from kiai.library.opening import draft_at
 from kiai.library.review import encounter_of
 from kiai.library.typed import Typed
 from kiai.sim import balancing, reports, seeking, whatif
@@ -34,7 +34,7 @@ Plan = Callable[[Simulator], whatif.Study]
 
 
 def _encounter_at(host: Host, name: str) -> Encounter | None:
-    return encounter_of(drafts.at(host.data, Location.read(name)))
+    return encounter_of(draft_at(host.data, Location.read(name)))
 
 
 @get("/dial")
