@@ -68,7 +68,7 @@ def test_each_saga_opens_whole_and_goes_on(released):
         assert list(http.get(f"/api/{own['table']}/view").json()["played"]) == ["Rook"]
         assert "The bridge" in http.get(f"/gm/{made['gm']}/saga/{saga['name']}").text
         gm = f"{saga['gm']}/saga"
-        for token, line in ((saga["episode"], "auto all"), (gm, "record 5"), (gm, "undo 10")):
+        for token, line in ((saga["episode"], "auto all"), (gm, "record 5"), (gm, "undo 8")):
             assert http.post(f"/api/{token}/line", json={"line": line}).status_code == 200, line
 
 

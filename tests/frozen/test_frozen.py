@@ -12,8 +12,7 @@ import msgspec
 import pytest
 
 from kiai import KiaiError, Table, load
-from kiai.kernel import events
-from kiai.kernel import fight as kernel_fight
+from kiai.kernel import events, teller
 from kiai.kernel.powers.figures import refigure
 from kiai.table.answering import UNFINISHED
 from kiai.table.history.saved_fight import SavedFight
@@ -92,7 +91,7 @@ def reword_everything(system, monkeypatch):
         return released(kind, f"Hark! {template}", values)
 
     monkeypatch.setattr(type(system), "clock", lambda *_: "Some time or other")
-    for module in (events, kernel_fight):
+    for module in (events, teller):
         monkeypatch.setattr(module, "compose", compose)
 
 
