@@ -240,9 +240,9 @@ def _carried(own: Any, was: Any, now: Any, changes: list[str]) -> tuple[Any, ...
 
 def _condition(solo: SoloFight, *, dead: bool) -> str:
     if dead:
-        return "Is dead."
+        return "Dead."
     if solo.me.out:
         return "Has fallen, and joins no fight until rested or healed."
     meters = {key: meter for key, meter in solo.meters.items() if key in solo.sheet.now}
     shown = (f"{solo.system.meters[key]} {m.now:,}/{m.max:,}" for key, m in meters.items())
-    return f"Is left with {listed(shown)}." if meters else "Is unhurt."
+    return f"Ends with {listed(shown)}." if meters else "Unhurt."
