@@ -29,7 +29,7 @@ from kiai.table.output.sheets import SheetView, known_conditions, sheet_view
 from kiai.table.output.story import Story, story
 from kiai.table.output.views import table_view
 from kiai.table.parse.completing import next_words
-from kiai.table.parse.lines import read_line
+from kiai.table.parse.lines import read_filled, read_line
 from kiai.table.seats import THE_GM, Viewer
 
 __all__ = ["Reader", "Role", "SharedReads"]
@@ -117,6 +117,10 @@ class Reader:
         snapshot = self._fight.snapshot()
         may_pick = viewer.may_answer(snapshot) and not snapshot.wanted
         return Picker(self._fight, viewer) if may_pick else None
+
+    def check_answer(self, viewer: Viewer, verb: str, fields: Mapping[str, object]) -> None:
+        """Refuse it as `Table.answer` would, and play nothing."""
+        (at := self._context(viewer)).rehearse(read_filled(at, verb, fields))
 
     def sheet(self, viewer: Viewer, name: str) -> SheetView:
         state = self._fight.snapshot().state
