@@ -44,6 +44,7 @@ QUICK = {
     "tactician": bots.tactician_against_random,
     "deciding": bots.deciding,
     "faster": release.showdowns,
+    "unscripted": release.without_a_script,
     "starting": release.starting,
     "signatures": adventures.signatures,
 }

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from statistics import fmean, median
+from typing import NamedTuple
 
 import httpx
 
@@ -19,23 +20,25 @@ RELEASE = "3d37eb9"
 PINS = "requirements.txt"
 ROOT = Path(__file__).parents[1]
 SLICES, FIGHTS, STARTS = 20, 25, 7
-_SLICES = f"""
+_SLICES = """
 import sys, time, kiai
 encounter = kiai.load(sys.argv[1])
 for seed in sys.stdin:
     started = time.process_time()
-    wins = kiai.simulate(encounter, {FIGHTS}, seed=int(seed)).wins
-    print(time.process_time() - started, next(iter(wins.values())), flush=True)
+    results = kiai.simulate(encounter, int(sys.argv[2]), seed=int(seed))
+    wins = next(iter(results.wins.values()))
+    print(time.process_time() - started, wins, results.decisions, flush=True)
 """
+Python = Callable[..., subprocess.Popen[str]]
 
 
 @contextlib.contextmanager
-def _both() -> Iterator[list[Callable[..., subprocess.Popen[str]]]]:
+def _both() -> Iterator[list[Python]]:
     """How to start Python on the release's source, and on today's. Each has its own pins."""
 
     def python(source: Path, *words: str) -> subprocess.Popen[str]:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-        own = os.environ | {"PYTHONPATH": str(source / "src")}
+        own = os.environ | {"PYTHONPATH": str(source / "src"), "PYTHONDONTWRITEBYTECODE": ""}
         return subprocess.Popen([sys.executable, *words], env=own, text=True, **pipes)
 
     with tempfile.TemporaryDirectory() as folder:
@@ -48,24 +51,47 @@ def _both() -> Iterator[list[Callable[..., subprocess.Popen[str]]]]:
         yield [partial(python, Path(folder)), partial(python, ROOT)]
 
 
-def _slice(player: subprocess.Popen[str], seed: int) -> list[float]:
+class _Slice(NamedTuple):
+    seconds: float
+    wins: float
+    decisions: float
+
+
+def _slice(player: subprocess.Popen[str], seed: int) -> _Slice:
     print(seed, file=player.stdin, flush=True)
-    return list(map(float, player.stdout.readline().split()))
+    return _Slice(*map(float, player.stdout.readline().split()))
+
+
+def _race(pythons: list[Python], name: str, fights: int) -> list[tuple[_Slice, _Slice]]:
+    """The release's slices beside today's, without the first."""
+    words = "-c", _SLICES, name, str(fights)
+    with pythons[0](*words) as then, pythons[1](*words) as now:
+        return [(_slice(then, seed), _slice(now, seed)) for seed in range(SLICES + 1)][1:]
+
+
+def without_a_script() -> Rows:
+    """By the decision, since the tacticians' fights have changed in length."""
+    with _both() as pythons:
+        for name in ("joe-vs-bloggins", "nappa-vs-tien", "neo-cell"):
+            cost = median(
+                today.seconds / today.decisions * was.decisions / was.seconds
+                for was, today in _race(pythons, name, 8 * FIGHTS)
+            )
+            yield f"The time for a decision in `{name}`", f"{cost:.2f} x", "1.05 x", cost <= 1.05
 
 
 def showdowns() -> Rows:
     with _both() as pythons:
         for name in ("showdown-zt", "showdown-combo", "showdown-fireball"):
-            with pythons[0]("-c", _SLICES, name) as then, pythons[1]("-c", _SLICES, name) as now:
-                pairs = [(_slice(then, seed), _slice(now, seed)) for seed in range(SLICES + 1)][1:]
-            gain = median(was[0] / today[0] for was, today in pairs)
-            rates = [fmean(each[side][1] for each in pairs) / FIGHTS for side in (0, 1)]
+            pairs = _race(pythons, name, FIGHTS)
+            gain = median(was.seconds / today.seconds for was, today in pairs)
+            rates = [fmean(each[side].wins for each in pairs) / FIGHTS for side in (0, 1)]
             measured = f"{gain:.2f} x; the heroes win {rates[1]:.0%}, against {rates[0]:.0%}"
             is_met = gain >= 1.5 and abs(rates[0] - rates[1]) <= 0.03
             yield f"Fights a second, `{name}`", measured, "1.5 x, within 3 points", is_met
 
 
-def _until_it_answers(python: Callable[..., subprocess.Popen[str]], line: str) -> float:
+def _until_it_answers(python: Python, line: str) -> float:
     with tempfile.TemporaryDirectory() as data, httpx.Client(trust_env=False) as http:
         serving = ["--port=0", "--no-browser", f"--data={data}"] * (line == "serve")
         started = time.perf_counter()

@@ -1,5 +1,6 @@
 """The map tells the truth, on a drawn place or the GM's own picture, and things can be dragged."""
 
+import contextlib
 import io
 import math
 import tomllib
@@ -227,9 +228,9 @@ def test_a_picture_that_will_not_do_is_refused_with_the_reason(tmp_path, name, c
         (folder / name).write_bytes(content())
     else:
         (tmp_path / "elsewhere.png").write_bytes(picture())
-        try:
+        with contextlib.suppress(OSError):
             (folder / name).symlink_to(tmp_path / "elsewhere.png")
-        except OSError:
+        if not (folder / name).exists():  # Wine says nothing
             pytest.skip("This account may make no links.")
     (folder / "a.toml").write_text(encounter_text("zt", zt("A"), zt("B"), scene={"backdrop": name}))
     with pytest.raises(EncounterError, match=words):

@@ -99,14 +99,14 @@ class Bulletin(NamedTuple):
         rows += [
             answers_to(*each) for each in list(channel.claims.items())[:_CLAIMS_BETWEEN_FIGHTS]
         ]
-        call = "\n".join(_claims(channel)) or _lead(view)
+        call = "\n".join(_claims(channel)) or _lead(saga, view)
         return cls([], None, 0, 0, -1, None, (), call, Message(lines, rows), False, [])
 
 
-def _lead(view: SagaView) -> str:
+def _lead(saga: SagaReader, view: SagaView) -> str:
     if not view.characters:
         return "Who is coming?"
-    if view.adventure and view.adventure.over:
+    if view.adventure and view.adventure.over and saga.ventures.is_the_latest_news:
         return "**The End.** Whoever runs this Kiai can /begin another adventure."
     return "The story goes on."
 

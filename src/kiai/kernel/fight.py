@@ -52,12 +52,12 @@ class Fight(Teller[StateT]):
             asks = step.asks(state)
             if self._needs_judging and self._judge(is_at_rest=asks or len(stack) == 1):
                 continue
-            has_played_out = has_a_scene and state.changes and (len(stack) == 1 or step.is_turn)
-            if has_played_out and self.system.play_the_scene(self):
-                self._needs_judging = True
-                if after_each:
-                    after_each()
-                continue
+            if has_a_scene and state.changes and (len(stack) == 1 or step.is_turn):
+                if self.system.play_the_scene(self):
+                    self._needs_judging = True
+                    if after_each:
+                        after_each()
+                    continue
             if asks:
                 question: Question[StateT] = step
                 return question
@@ -111,7 +111,7 @@ class Fight(Teller[StateT]):
         if state.round and not state.interval:
             wind_down(self)
             state.interval = "ended"
-            if state.changes if state.script.cast else self.is_decided:
+            if state.changes if state.script.cast else self._needs_judging and self.is_decided:
                 return False
         if state.interval != "begun":
             self.begin_round("Round {}")

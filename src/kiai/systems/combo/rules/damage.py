@@ -19,7 +19,7 @@ class Damage(Working):
         for factor, _ in self.factors:
             total *= factor
         total += total_of(self.modifiers)
-        return max(0, total)
+        return total if total > 0 else 0
 
     def parts(self) -> Iterable[Part]:
         yield Part(" x ".join(f"{factor:,} {label}" for factor, label in self.factors))
@@ -28,17 +28,18 @@ class Damage(Working):
             yield from total_parts(self.total)
 
 
-def wound(fight: Fight, target: Fighter, damage: Damage, by: Fighter, ruling: str) -> None:
-    """They stay on their feet until `fall_if_beaten`, so that blows can land together."""
+def wound(fight: Fight, target: Fighter, damage: Damage, by: Fighter, ruling: str) -> int:
+    """Returns its total. They stand until `fall_if_beaten`, so that blows can land together."""
     total = damage.total
     if not total:
         fight.shrug_off(target, by)
         fight.detail("{} deals {}: nothing gets through to {}.", by, damage, target, ruling=ruling)
-        return
+        return 0
     fight.wound(target, total, by)
     fight.detail(
         "{1} deals {2}. {0} takes {3:damage}.{0:hp}", target, by, damage, total, ruling=ruling
     )
+    return total
 
 
 def fall_if_beaten(fight: Fight, me: Fighter) -> None:

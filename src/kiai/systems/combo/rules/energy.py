@@ -111,10 +111,10 @@ def _resolve(fight: Fight, me: Fighter, target: Fighter, ep: int, ability: Abili
             if ability and each is not target:
                 tell_piercing(fight, me, ability.name, each)
             damage = energy_damage(me, each, ep, degrees(test.total - defense), ability)
-            wound(fight, each, damage, me, "energy-damage")
+            dealt = wound(fight, each, damage, me, "energy-damage")
             fall_if_beaten(fight, each)
-            shove(fight, each, me, damage.total)
-            if ability and ability.gives and damage.total:
+            shove(fight, each, me, dealt)
+            if ability and ability.gives and dealt:
                 afflict(fight, each, ability, me, test.total)
 
 

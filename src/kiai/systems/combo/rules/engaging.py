@@ -26,7 +26,7 @@ from kiai.systems.combo.rules.exchange import (
     under_way,
 )
 from kiai.systems.combo.rules.greater import ability_field, known, pay_for
-from kiai.systems.combo.rules.grid import distance, has_grid, shown
+from kiai.systems.combo.rules.grid import DIRECTIONS, distance, has_grid, shown
 from kiai.systems.combo.rules.movement import (
     Move,
     closest,
@@ -109,7 +109,8 @@ def approaches(state: State, me: Fighter, target: Fighter, ability: Ability) -> 
     if ability.approach == "teleport":
         return landings(state, me, target)
     spaces = [me.at, *(destinations(state, me) if ability.approach == "move" else ())]
-    return [at for at in spaces if distance(state, at, target.at) == 1]
+    (x, y), steps = target.at, DIRECTIONS[state.rules.grid]
+    return [at for at in spaces if (at[0] - x, at[1] - y) in steps]
 
 
 class Rush(Verb, frozen=True, tag="rush"):

@@ -207,19 +207,20 @@ def _trade_blows(fight: Fight, totals: dict[int, int]) -> None:
             (first, second, pair.points),
             (second, first, pair.points[::-1]),
         ):
+            dealt = 0
             if mine:
                 finishers = _finishers(fight, me, rival, mine, theirs)
                 # The switch makes a difference only from the second point on.
                 ruling = "tough" if mine > 1 and rival.tough else "combo-damage"
                 damage = combo_damage(state.rules, me, rival, mine, finishers)
-                wound(fight, rival, damage, me, ruling)
+                dealt = wound(fight, rival, damage, me, ruling)
             if fight.events is not None and (mine or me is first):
                 fight.also(facts.Attacks(me, rival, name_of(under_way(state), me), hit=bool(mine)))
-            ability = under_way(state).ability
-            if mine and damage.total and rival.hp:
-                shove(fight, rival, me, damage.total)
-                if ability and me.id == under_way(state).attacker:
-                    afflict(fight, rival, ability, me, totals[me.id])
+            if dealt and rival.hp:
+                shove(fight, rival, me, dealt)
+                exchange = under_way(state)
+                if exchange.ability and me.id == exchange.attacker:
+                    afflict(fight, rival, exchange.ability, me, totals[me.id])
     state.exchange = None
 
 
