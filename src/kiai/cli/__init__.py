@@ -1,5 +1,6 @@
 """The `kiai` command. Each command imports what it needs when it runs, to start quickly."""
 
+import atexit
 import contextlib
 import gc
 import io
@@ -66,6 +67,7 @@ app.add_typer(sagas.app, name="saga")
 
 def main() -> None:
     gc.set_threshold(50_000)  # starting makes many objects, and nearly all of them last
+    atexit.register(gc.freeze)  # or Python would look through them all for garbage as it exits
     sys.stdin = sys.stdin or io.StringIO()  # Python makes it None if it was closed
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -6,9 +6,8 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
+from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager
-from multiprocessing import get_context, parent_process
 from typing import TypeVar
 
 from kiai.errors import KiaiError, Refused
@@ -37,6 +36,7 @@ def check_workers(workers: int | None) -> int:
 
 def _become_a_worker() -> None:
     """It leaves Ctrl-C to the process that started it, and does not outlive that."""
+    from multiprocessing import parent_process
 
     def leave_with_the_parent() -> None:
         if parent := parent_process():
@@ -66,6 +66,9 @@ def _set_up(more: Callable[[], None] | None) -> None:
 @contextmanager
 def processes(workers: int, set_up: Callable[[], None] | None = None) -> Iterator[Executor]:
     """They are spawned on every platform, as they must be on Windows and macOS."""
+    from concurrent.futures import ProcessPoolExecutor  # slow to import, and most commands never do
+    from multiprocessing import get_context
+
     pool = ProcessPoolExecutor(workers, get_context("spawn"), _set_up, (set_up,))
     try:
         yield pool
