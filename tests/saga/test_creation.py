@@ -9,7 +9,7 @@ from kiai.encounter.foes import foes_of
 from kiai.encounter.loading import from_tables
 from kiai.encounter.sheets import as_written
 from kiai.errors import Refused
-from kiai.saga.creation import NAMES, Choices, Wizard
+from kiai.saga.creation import NAMES, SIGNATURES, Choices, Wizard
 from kiai.saga.seats import THE_GM, SagaViewer
 from kiai.sim.running import simulate
 from kiai.systems import SYSTEMS
@@ -92,6 +92,14 @@ def test_a_surprise_is_sound_enough_to_beat_a_thug(system):
         results = simulate(from_tables({"system": system, "fighter": fighters}, ""), 5, seed=1)
         fights, wins = fights + results.fights, wins + results.wins["Party"]
     assert wins >= 0.9 * fights
+
+
+@every_game
+def test_surprises_seldom_share_a_signature_move_and_none_has_a_name_that_is_taken(system):
+    dealt = {wizard(system, seed).completed(Choices()).choices.signature.name for seed in range(20)}
+    assert len(dealt) >= 17
+    known = set(wizard(system).completed(Choices()).on_offer)
+    assert not SIGNATURES & known
 
 
 def test_choosing_the_rest_keeps_what_has_been_chosen():

@@ -8,6 +8,7 @@ from kiai.encounter.loading import from_tables, load
 from kiai.encounter.patterns import PATTERNS, Cast
 from kiai.encounter.scaling import scaling
 from kiai.encounter.varying import tables_of
+from kiai.table.table import Table
 from tests.fights import encounter
 from tests.scenes.stage import every_game, loaded
 
@@ -42,15 +43,29 @@ def test_a_goal_that_is_no_contest_is_warned_of(system, tables, words):
     assert words in warning
 
 
+def with_pattern(encounter, pattern):
+    tables = tables_of(encounter)
+    for key, more in PATTERNS[pattern].make(Cast(encounter)).items():
+        tables[key] = [*tables.get(key, ()), *more]
+    return from_tables(tables, pattern)
+
+
+@every_game
+def test_a_rescue_is_lost_with_the_hostage_whom_no_bot_aims_for(system):
+    rescue = with_pattern(loaded(system), "rescue")
+    table = Table.new(rescue, seed=1)
+    table.do("kill Hostage")
+    assert table.view().winner == "Foes"
+    results = simulate(rescue, 20, seed=1)
+    assert results.cues["The hostage is lost"] == 0
+
+
 @every_game
 @pytest.mark.parametrize("pattern", PATTERNS)
 def test_each_pattern_loads_twice_over_and_is_a_contest(system, pattern):
     encounter = loaded(system)
     for time in range(1 if pattern == "ring" else 2):
-        tables = tables_of(encounter)
-        for key, more in PATTERNS[pattern].make(Cast(encounter)).items():
-            tables[key] = [*tables.get(key, ()), *more]
-        encounter = from_tables(tables, pattern)
+        encounter = with_pattern(encounter, pattern)
         assert check(encounter).scene
         assert time or not about_goals(encounter)
 

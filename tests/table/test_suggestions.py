@@ -180,3 +180,10 @@ def test_with_the_switch_a_thrown_flyer_stops_themselves_and_acts():
     assert table["Bo"].at != (0, 0)
     assert thrown(zt("Bo"), self_stop=True).waiting_on == "Joe"
     assert thrown(zt("Bo", techniques=["flight"])).waiting_on == "Joe"
+
+
+def test_a_suggested_move_says_whom_it_is_toward():
+    table = Evening.new(kiai.load("nappa-vs-tien"), seed=1)
+    while "move" not in (line := table.view().question.suggestion.line):
+        table.do(line)
+    assert line == "move toward Tien then engage Tien"

@@ -95,18 +95,23 @@ def _too_late(cast: Cast, name: str, say: str) -> tuple[dict[str, Any], dict[str
 
 
 def _rescue(cast: Cast) -> Additions:
-    """The captor is not their leader, whom the heroes would go for in any case."""
+    """The captor is not their leader, whom the heroes would go for in any case.
+
+    The hostage's fall loses the fight by way of a cue, so that the foes' bots do not aim for it.
+    """
     captor, hostage = cast.new("Captor"), cast.new("Hostage")
     health = {cast.leader.health_key: cast.leader.health // 4 + 1}
     cue, lost = _too_late(cast, "The hostage is carried off", "The ship's hatch closes.")
+    slip = cast.new("The hostage is lost")
+    bungled = {"side": cast.theirs, "when": f"after {slip}", "name": slip}
     freed = {"side": cast.ours, "when": f"{captor} falls", "name": "Bring down the captor"}
     return {
         "fighter": [
             cast.henchman(2) | {"name": captor} | health,
             {"name": hostage, "side": cast.ours, "bystander": True, "with": captor},
         ],
-        "cue": [cue],
-        "goal": [freed, lost],
+        "cue": [cue, {"name": slip, "when": f"{hostage} falls"}],
+        "goal": [bungled, freed, lost],
     }
 
 

@@ -32,12 +32,17 @@ NAMES = (
     "Jicama", "Kohl", "Lentil", "Lovage", "Millet", "Nettle", "Okra", "Orzo", "Parsnip", "Quince",
     "Ramson", "Saffron", "Sorrel", "Sumac", "Taro", "Udon", "Wasabi", "Yarrow", "Yuzu", "Zest",
 )  # fmt: skip
-_SIGNATURES = {
-    "Dawn Cannon": "beam", "Howling Wave": "beam", "Meteor Shower": "barrage",
-    "Hornet Storm": "barrage", "Thunder Lance": "shot", "Sky Splitter": "shot",
-    "Comet Fist": "rush", "Hundred Drums": "rush", "Second Sunrise": "flash",
-    "Magpie Glint": "flash", "Mountain Stance": "guard", "Iron Kettle": "guard",
+_EPITHETS = (
+    "Dawn", "Howling", "Meteor", "Hornet", "Thunder", "Sky", "Comet", "Midnight", "Magpie",
+    "Mountain", "Iron", "Tiger", "Typhoon", "Ember", "Glacier", "Lotus",
+)  # fmt: skip
+_MOVES = {
+    "Cannon": "beam", "Wave": "beam", "Shower": "barrage", "Storm": "barrage", "Lance": "shot",
+    "Splitter": "shot", "Fist": "rush", "Drums": "rush", "Sunrise": "flash", "Glint": "flash",
+    "Stance": "guard", "Kettle": "guard",
 }  # fmt: skip
+SIGNATURES = {f"{epithet} {move}" for epithet in _EPITHETS for move in _MOVES}
+"""So many that two friends are seldom dealt the same."""
 _SHOUTS = ("Hyaaah!", "Eat this!", "Stand back!", "Here goes everything!", "This one is for lunch!")
 _NAMELESS = "This character"
 _EVEN_SHARE = 0.85
@@ -93,7 +98,7 @@ class Wizard:
         own = Choices(
             name if name not in NAMES else "",
             throw=choices.throw + 1,
-            signature=move if move.name not in _SIGNATURES else SignatureMove(),
+            signature=move if move.name not in SIGNATURES else SignatureMove(),
             background=choices.background,
         )
         return self.completed(own)
@@ -105,11 +110,10 @@ class Wizard:
             filterfalse(self.why_not_named, map(" ".join, permutations(NAMES, 2)))
         )
         name, race = chance.choice(names), chance.choice(growth.races or [""])
-        move = chance.choice(list(_SIGNATURES))
+        move = chance.choice(list(_MOVES))
         flourish = random.Random(f"{self.seed} {choices.throw} {move}")
-        signature = SignatureMove(
-            move, _SIGNATURES[move], flourish.choice(COLORS), flourish.choice(_SHOUTS)
-        )
+        epithet, color, shout = map(flourish.choice, (_EPITHETS, COLORS, _SHOUTS))
+        signature = SignatureMove(f"{epithet} {move}", _MOVES[move], color, shout)
         design = self.design(
             replace(
                 choices,

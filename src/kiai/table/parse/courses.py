@@ -1,6 +1,6 @@
 """Several answers in one line, such as "move toward Bo then punch Bo": reading and writing it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import groupby
 
@@ -74,15 +74,24 @@ def _line(rehearsal: Rehearsal, verb: AnyVerb) -> str:
     offered = state.question.offer(state, type(verb)).fields
     fields = [each for each in offered if not getattr(each, "gm_only", False)]
 
-    def written(label: Callable[[AnyField], str]) -> str:
-        words = (label(f) + each for f in fields for each in _words(f, getattr(verb, f.name)))
-        return " ".join([verb.word(), *words])
-
-    plain = written(lambda field: "")
+    values = [(field, getattr(verb, field.name)) for field in fields]
+    plain = (each for field, value in values for each in _way(field, value) or _words(field, value))
+    line = " ".join([verb.word(), *plain])
     with suppress(Refused):
-        if not fields or read_answer(rehearsal.system, state, split(plain)) == verb:
-            return plain
-    return written(lambda field: "" if isinstance(field, Flag) else f"{field.name}=")
+        if not fields or read_answer(rehearsal.system, state, split(line)) == verb:
+            return line
+    named = (
+        each if isinstance(field, Flag) else f"{field.name}={each}"
+        for field, value in values
+        for each in _words(field, value)
+    )
+    return " ".join([verb.word(), *named])
+
+
+def _way(field: AnyField, value: object) -> list[str]:
+    """A place by whom or what it leads toward, if it is one of those short cuts."""
+    options = field.options if isinstance(field, Place) else ()
+    return [f"toward {each.label}" for each in options if each.value == value][:1]
 
 
 def _words(field: AnyField, value: object) -> list[str]:
