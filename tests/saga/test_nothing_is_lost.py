@@ -7,6 +7,7 @@ import pytest
 
 from kiai.saga import archive
 from kiai.saga.creation import Choices
+from kiai.saga.journal import SavedSaga
 from kiai.saga.saga import Saga
 from kiai.saga.seats import THE_GM, SagaViewer
 from tests.cli.running import kiai
@@ -33,6 +34,17 @@ def test_a_portrait_stays_its_owners_when_an_undo_gives_their_place_away(saga):
     saga.type("undo", "accept bea", "accept ann")
     with saga.reading() as reader:
         assert list(reader.portraits) == ["Ann"]
+
+
+def test_finding_a_discarded_episode_reads_no_state_of_the_later_ones(tmp_path, monkeypatch):
+    saga, read, state = Campaign.of(tmp_path, "combo"), set(), SavedSaga.state
+    for ending in ("discard", "record", "record", "record"):
+        saga.fight("end party")
+        saga.type(ending)
+    monkeypatch.setattr(SavedSaga, "state", lambda s, at=None: read.add(at) or state(s, at))
+    with SavedSaga.store(saga.folder).reading() as saved:
+        assert [each.stem[:3] for each in saved.episodes_left_out()] == ["001"]
+    assert len(read - {None}) == 1
 
 
 @every_game

@@ -81,3 +81,11 @@ def test_it_takes_at_most_2400_fights_and_has_an_answer_to_take_after_600():
     study = balance(uneven, goal, how)
     assert (study.is_interrupted, [study.finding], study.fights < 610) == (True, told, True)
     assert study.changes
+
+
+def test_an_answer_that_is_plainly_off_is_not_offered_meanwhile():
+    stepped, told = fight("combo", combo("Ann"), combo("Bo", fighting=6, hp=90)), []
+    how = Simulator(seed=1, within=USUAL_MARGIN, so_far=told.append)
+    study = balance(stepped, WantedRate("Ann", 0.7), how)
+    assert set(told) == {study.finding}
+    assert "jumps" not in study.finding

@@ -127,3 +127,13 @@ def test_a_sagas_own_tables_have_no_dial(running):
     Campaign.of(folder, "zt")
     builder = running.http.post(f"{running.server.gm_link}/saga/saga/own").json()["go"]
     assert running.http.get(f"{builder}/dial").json() == {"html": "", "more": False}
+
+
+def test_a_close_balancing_can_be_cut_short_once_it_has_an_answer(running, visit, monkeypatch):
+    monkeypatch.setattr("kiai.web.routes.simulating.MARGIN", 0.005)  # to leave time for the press
+    page = visit(Builder(running, TWINS).url)
+    page.get_by_label("To one point").check()
+    page.get_by_role("button", name="Balance it").click()
+    page.get_by_role("button", name="That will do").click(timeout=60_000)
+    page.get_by_role("button", name="Apply these changes").click()
+    expect(rate_of(page, "Ann")).to_have_text(re.compile(r"^[67]\d%"))

@@ -62,6 +62,8 @@ class PlayedLine(NamedTuple):
     """The player who gave it, if it is one of the lines that players have."""
     retracts: int | None
     """The revision of the line that a player takes back with it."""
+    open: str | None
+    """The stem of the episode that is open after it, or "". The second release did not say."""
 
     @property
     def gist(self) -> str:
@@ -78,6 +80,7 @@ class _Input(msgspec.Struct, omit_defaults=True):
     on: str = ""
     by: str | None = None
     retracts: int | None = None
+    open: str | None = None
 
 
 class SavedSaga(Timeline):
@@ -126,7 +129,7 @@ class SavedSaga(Timeline):
 
     def episode_begun_by(self, line: PlayedLine) -> Episode | None:
         """Or reopened."""
-        may_have = line.word in ("fight", "reopen", "go on")
+        may_have = line.word in ("fight", "reopen", "go on") and line.open != ""
         return self.state(line.revision).open_episode if may_have else None
 
     def lines(self, start: int | None = None) -> Iterator[PlayedLine]:
@@ -138,7 +141,7 @@ class SavedSaga(Timeline):
         with self.journal.decoding():
             input = msgspec.convert(entry.input, _Input)
         return PlayedLine(
-            revision, parent, entry.events, input.do, input.on, input.by, input.retracts
+            revision, parent, entry.events, input.do, input.on, input.by, input.retracts, input.open
         )
 
     def title_of(self, episode: Episode) -> str:
@@ -157,7 +160,9 @@ class SavedSaga(Timeline):
         for revision in range(self.head.revision, 0, -1):
             if not wanted:
                 break
-            if episode := self.episode_begun_by(self.line(revision)):
+            if (line := self.line(revision)).open and line.open not in wanted:
+                continue  # without reading its state, which grows with the saga
+            if episode := self.episode_begun_by(line):
                 members = (then := self.state(revision)).members
                 keys = {members[id].key: fighter for id, fighter in episode.cast.items()}
                 cast = {places[key]: fighter for key, fighter in keys.items() if key in places}
@@ -179,26 +184,22 @@ class SavedSaga(Timeline):
         by: str | None = None,
         retracts: int | None = None,
     ) -> None:
-        self.add(_entry(word, events, line, by, retracts), state, STATE_VERSION)
+        stem = state.open_episode.stem if state.open_episode else ""
+        input = _Input(word, by=by, retracts=retracts, open=stem)
+        self.add(_entry(input, events, line), state, STATE_VERSION)
 
 
 def episode_path(folder: Path, stem: str) -> Path:
     return folder / EPISODES / f"{stem}.kiai"
 
 
-def _entry(
-    word: str,
-    events: Sequence[Event],
-    line: str = "",
-    by: str | None = None,
-    retracts: int | None = None,
-) -> Entry:
-    input = _Input(word, date.today().isoformat(), by, retracts)
-    return Entry(msgspec.to_builtins(input), line, events=list(events))
+def _entry(input: _Input, events: Sequence[Event], line: str = "") -> Entry:
+    dated = replace(input, on=date.today().isoformat())
+    return Entry(msgspec.to_builtins(dated), line, events=list(events))
 
 
 def begin(
     store: Store[SavedSaga], system: AnySystem, seed: int, state: AnyState, events: Sequence[Event]
 ) -> None:
     with store.journal(is_new=True) as journal, journal.writing():
-        journal.create(system.id, seed, _entry("new", events), state, STATE_VERSION)
+        journal.create(system.id, seed, _entry(_Input("new"), events), state, STATE_VERSION)

@@ -21,6 +21,7 @@ USUAL_MARGIN = 0.0229
 WEAKEST, STRONGEST = 5, 2_000
 """The bounds, in percent of the foes as they are."""
 _LOT, _MOST_ACROSS = 25, 3
+_USABLE_MISS = 0.1
 _NEAR, _WIDE = (0.6, 1.6), (0, 4)
 """The ranges of health that are tried, in times the scouted."""
 
@@ -72,14 +73,23 @@ class _Balancing:
         self._answers.append(_Scaling(fit.value / 100, fit.value / 100, fit))
         study = rough
         for percent in _on_either_side(rough, fit.value, self._goal):
-            self._simulator.so_far(self._with_the_best(study).finding)
+            self._offer(study)
             if self._left or self._simulator.fights:
                 study = self._trim(percent / 100)
             is_near = study.found and self._answers[-1].fit.doubt(self._goal.rate) < fit.rate.margin
             if is_near or study.is_interrupted:
                 return self._with_the_best(study)
-        self._simulator.so_far(self._with_the_best(study).finding)
+        self._offer(study)
         return self._with_the_best(self._scout_again(*bounds) if self._left else study)
+
+    @property
+    def _best(self) -> _Scaling:
+        return min(self._answers, key=lambda each: each.fit.doubt(self._goal.rate))
+
+    def _offer(self, study: Study) -> None:
+        """Tell the best so far, which may be taken as the answer, if it is a usable one."""
+        if abs(self._best.fit.rate.rate - self._goal.rate) <= _USABLE_MISS:
+            self._simulator.so_far(self._with_the_best(study).finding)
 
     def _scout(self) -> tuple[Study, tuple[int, int]]:
         """A scene's odds need not fall steadily, so each way is sought from 100%."""
@@ -118,7 +128,7 @@ class _Balancing:
 
     def _with_the_best(self, study: Study) -> Study:
         goal = self._goal
-        might, health, fit = min(self._answers, key=lambda each: each.fit.doubt(goal.rate))
+        might, health, fit = self._best
         foes = f"With the foes at {might:.0%} of their strength and {health:.0%} of their health"
         return replace(
             study,
@@ -130,7 +140,7 @@ class _Balancing:
 
 
 def balance(encounter: Encounter, goal: WantedRate, simulator: Simulator) -> Study:
-    """Once it has scouted, it has an answer. If it is stopped, it gives the last that it told."""
+    """Once it has scouted, it has an answer. If it is stopped, it gives the best so far."""
     return _Balancing(encounter, goal, simulator, fitting.budget(simulator.within)).run()
 
 

@@ -1,7 +1,6 @@
 """Energy: attacking with it, and getting it back."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 
 from kiai.kernel import facts
 from kiai.kernel.arithmetic import Modifier
@@ -37,7 +36,6 @@ def energy_pool(me: Fighter, ability: Ability | None) -> DicePool:
     return with_ability(DicePool(me.chi, me.sheet.energy_attack), me, ability)
 
 
-@lru_cache(maxsize=256)
 def _sum_of_power(chi: int, ep: int, *, as_ability: bool) -> str:
     """An ability strikes as an Energy Attack with all the EP that Chi allows, whatever it costs."""
     return f"(Chi {chi} + {ep} {'at full power' if as_ability else 'EP'})"

@@ -1,6 +1,5 @@
 """What an attack can be expected to do, for the warnings and the tactician."""
 
-from functools import lru_cache
 from math import erf, exp, pi, sqrt
 
 from msgspec import Struct
@@ -66,7 +65,6 @@ def _reaching(dice: int, guard: Guard, deadly: int, armor: tables.Armor | None) 
     return dice, left_by_deadly(defense, deadly * IGNORED_PER_DEADLY)
 
 
-@lru_cache(maxsize=4096)
 def usual_damage(dice: int, guard: Guard, deadly: int = 0) -> float:
     """The Hits that a hit takes, on average. Half of those on a rider go to the vehicle."""
     share = 1.0 if guard.vehicle_armor is None else 0.5

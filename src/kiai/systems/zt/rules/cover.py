@@ -53,7 +53,6 @@ def cover_dv(state: State, target: Fighter) -> int:
     return _dv(_haze(state, target), thing.covered if thing else None)
 
 
-@lru_cache(maxsize=256)
 def _dv(scene: tuple[str, ...], covered: Covered | None) -> int:
     return total_of(_cover(scene, covered))
 

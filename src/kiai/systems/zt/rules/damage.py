@@ -1,7 +1,5 @@
 """Damage to fighters and things, and what follows it: knockback, knockdown, wrecks."""
 
-from functools import lru_cache
-
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -61,7 +59,6 @@ class Strikes(Step[State], frozen=True, tag="blow"):
             hurt(fight, target, self.blow)
 
 
-@lru_cache(maxsize=1024)
 def in_dice(count: int) -> str:
     return counted(count, "die", "dice") if count else "no dice"
 
