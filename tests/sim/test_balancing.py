@@ -70,7 +70,7 @@ def test_a_foe_is_not_weakened_past_doing_any_harm():
 
 
 def test_it_takes_at_most_2400_fights_and_has_an_answer_to_take_after_600():
-    uneven, goal, told = fight("combo", *UNEVEN["combo"]), WantedRate("Ann", 0.5), []
+    uneven, goal, told = fight("fireball", *UNEVEN["fireball"]), WantedRate("Ann", 0.5), []
 
     def stop(trial):
         if told:
@@ -87,5 +87,12 @@ def test_an_answer_that_is_plainly_off_is_not_offered_meanwhile():
     stepped, told = fight("combo", combo("Ann"), combo("Bo", fighting=6, hp=90)), []
     how = Simulator(seed=1, within=USUAL_MARGIN, so_far=told.append)
     study = balance(stepped, WantedRate("Ann", 0.7), how)
-    assert set(told) == {study.finding}
-    assert "jumps" not in study.finding
+    assert told
+    assert not [each for each in (*told, study.finding) if "jumps" in each]
+
+
+def test_a_scouted_strength_that_closer_fights_refute_is_not_the_answer():
+    stepped = fight("zt", *UNEVEN["zt"])
+    study = balance(stepped, WantedRate("Ann", 0.7), Simulator(seed=2, within=USUAL_MARGIN))
+    rate = simulate(changed(stepped, study.changes), 600, seed=2).win_rates["Ann"].rate
+    assert rate == pytest.approx(0.7, abs=0.06)

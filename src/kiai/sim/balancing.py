@@ -5,6 +5,7 @@ swing a fight, so health alone then makes the last adjustment.
 """
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -57,11 +58,14 @@ class _Balancing:
     def _played(self) -> int:
         return sum(each.fights for each in self._searches)
 
+    def _left_of(self, budget: int) -> int:
+        """The fights still to be had, or 0 if they are too few for a search."""
+        left = budget - self._played
+        return left if left >= 2 * _LOT else 0
+
     @property
     def _left(self) -> int:
-        """The fights still to be had, or 0 if they are too few for a search."""
-        left = self._budget - self._played
-        return left if left >= 2 * _LOT else 0
+        return self._left_of(self._budget)
 
     def run(self) -> Study:
         rough, bounds = self._scout()
@@ -72,23 +76,45 @@ class _Balancing:
             return replace(rough, finding=f"{cannot} {rough.finding}")
         self._answers.append(_Scaling(fit.value / 100, fit.value / 100, fit))
         study = rough
-        for percent in _on_either_side(rough, fit.value, self._goal):
+        if not self._has_a_usable_answer:  # the odds have a step there, so look briefly at health
+            study = self._trim(fit.value / 100, until=self._budget // 3)
+            if study.is_interrupted:
+                return self._with_the_best(study)
+        for percent in self._strengths_to_try(rough, fit.value):
             self._offer(study)
             if self._left or self._simulator.fights:
-                study = self._trim(percent / 100)
+                study = self._trim(percent / 100, until=self._budget)
             is_near = study.found and self._answers[-1].fit.doubt(self._goal.rate) < fit.rate.margin
             if is_near or study.is_interrupted:
                 return self._with_the_best(study)
+            if percent == fit.value and not study.found and len(self._answers) > 1:
+                del self._answers[0]  # the scouts' line ran over a step that they never tried
         self._offer(study)
         return self._with_the_best(self._scout_again(*bounds) if self._left else study)
+
+    def _strengths_to_try(self, rough: Study, found: int) -> Iterator[int]:
+        """What was found, and then the nearest across the goal from how that has turned out.
+
+        No health helps a harmless foe.
+        """
+        yield found
+        side, wanted = self._goal
+        was_above = self._answers[-1].fit.rate.rate > wanted
+        rates = {int(case.value): case.results.win_rates[side].rate for case in rough.cases}
+        across = (value for value, rate in rates.items() if (rate > wanted) != was_above)
+        yield from sorted(across, key=lambda value: abs(value - found))[:_MOST_ACROSS]
 
     @property
     def _best(self) -> _Scaling:
         return min(self._answers, key=lambda each: each.fit.doubt(self._goal.rate))
 
+    @property
+    def _has_a_usable_answer(self) -> bool:
+        return abs(self._best.fit.rate.rate - self._goal.rate) <= _USABLE_MISS
+
     def _offer(self, study: Study) -> None:
-        """Tell the best so far, which may be taken as the answer, if it is a usable one."""
-        if abs(self._best.fit.rate.rate - self._goal.rate) <= _USABLE_MISS:
+        """Tell the best so far, which may be taken as the answer."""
+        if self._has_a_usable_answer:
             self._simulator.so_far(self._with_the_best(study).finding)
 
     def _scout(self) -> tuple[Study, tuple[int, int]]:
@@ -105,10 +131,11 @@ class _Balancing:
         """For when health alone is no help."""
         study = self._scouting.between(low, high, self._left, _LOT)
         if not study.is_interrupted and (fit := self._scouting.fitted()):
-            self._answers[0] = _Scaling(fit.value / 100, fit.value / 100, fit)
+            self._answers.append(_Scaling(fit.value / 100, fit.value / 100, fit))
         return study
 
-    def _trim(self, might: float) -> Study:
+    def _trim(self, might: float, until: int) -> Study:
+        """Adjust health alone, until that many fights have been played in all."""
         points = self._points
         search = RateSearch(
             self._simulator,
@@ -119,8 +146,8 @@ class _Balancing:
         self._searches.append(search)
         for least, most in (_NEAR, _WIDE):
             low, high = max(1, int(least * points * might)), math.ceil(most * points * might) + 1
-            study = search.between(low, high, self._left, _LOT)
-            if study.found or study.is_interrupted or not self._left:
+            study = search.between(low, high, self._left_of(until), _LOT)
+            if study.found or study.is_interrupted or not self._left_of(until):
                 break
         if not study.is_interrupted and (fit := search.fitted()):
             self._answers.append(_Scaling(might, fit.value / points, fit))
@@ -142,11 +169,3 @@ class _Balancing:
 def balance(encounter: Encounter, goal: WantedRate, simulator: Simulator) -> Study:
     """Once it has scouted, it has an answer. If it is stopped, it gives the best so far."""
     return _Balancing(encounter, goal, simulator, fitting.budget(simulator.within)).run()
-
-
-def _on_either_side(rough: Study, found: int, goal: WantedRate) -> list[int]:
-    """What was found, and then the nearest across the goal: no health helps a harmless foe."""
-    is_above = {int(c.value): c.results.win_rates[goal.side].rate > goal.rate for c in rough.cases}
-    by_nearness = sorted(is_above, key=lambda value: abs(value - found))
-    across = [value for value in by_nearness if is_above[value] != is_above[by_nearness[0]]]
-    return [found, *across[:_MOST_ACROSS]]
