@@ -97,8 +97,14 @@ def find() -> Rows:
     yield "Answers within 1.5 points", measured, "19", near >= 19
 
 
-BALANCED = {"neo-cell": 0.7, "the-marsh-beacon": 0.5, "out-of-the-mine": 0.7, "showdown-zt": 0.7}
-"""A plain fight, a race against a countdown, and an escape, in which health hardly matters."""
+BALANCED = {
+    "neo-cell": 0.7,
+    "showdown-zt": 0.7,
+    "hostage-on-the-dam": 0.5,
+    "the-marsh-beacon": 0.5,
+    "out-of-the-mine": 0.7,
+}
+"""Two plain fights, a rescue, a race, and an escape in which health hardly matters."""
 JUDGED_BY = 4_000
 
 

@@ -96,3 +96,17 @@ def test_a_scouted_strength_that_closer_fights_refute_is_not_the_answer():
     study = balance(stepped, WantedRate("Ann", 0.7), Simulator(seed=2, within=USUAL_MARGIN))
     rate = simulate(changed(stepped, study.changes), 600, seed=2).win_rates["Ann"].rate
     assert rate == pytest.approx(0.7, abs=0.06)
+
+
+def test_a_bystander_whom_the_party_must_break_is_scaled_in_health_alone():
+    race = load("the-marsh-beacon")
+    changes = scaling(race, "Students", 3, 2)
+    assert [(c.key, c.after) for c in changes if c.fighter == "Beacon"] == [("hp", 760)]
+
+
+@pytest.mark.parametrize(("name", "side"), [("the-marsh-beacon", 1), ("hostage-on-the-dam", 0)])
+def test_any_other_bystander_is_left_alone(name, side):
+    scene = load(name)
+    bystanders = {each.name for each in scene.setup.fighter if each.bystander}
+    scaled = {each.fighter for each in scaling(scene, scene.sides[side], 2, 2)}
+    assert (len(bystanders), scaled & bystanders) == (1, set())

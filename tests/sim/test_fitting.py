@@ -87,3 +87,15 @@ def test_a_rate_that_is_out_of_reach_costs_few_fights():
 def test_a_fixed_number_of_fights_is_for_each_value():
     _, scores = search(falling, 300, 6_000, 0.5, seed=1, each=250)
     assert {each.fights for each in scores.values()} == {250}
+
+
+def test_no_chance_is_claimed_where_every_fight_was_lost():
+    showings = {100: (32, 50), 104: (33, 56), 106: (55, 92), 112: (53, 94), 114: (0, 732)}
+    fit = fitting.on_the_line({v: fitting.Showing(*each) for v, each in showings.items()}, 0.5)
+    assert fit.value < 114
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_few_fights_are_spent_over_the_edge_of_a_cliff(seed):
+    _, scores = search(lambda value: 0.6 if value < 409 else 0, 237, 634, 0.5, seed)
+    assert max(each.fights for each in scores.values() if not each.wins) < 2_000

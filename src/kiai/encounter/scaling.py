@@ -7,6 +7,7 @@ import tomli_w
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from kiai.contract.purposes import purpose_of
 from kiai.encounter.loading import Encounter, from_tables
 from kiai.encounter.party import Party
 from kiai.encounter.sheets import as_written
@@ -34,18 +35,21 @@ class Adjustment(Struct, frozen=True):
 
 
 def foes_of(encounter: Encounter, side: str) -> list[BaseSheet]:
-    return [
-        sheet for sheet in encounter.setup.fighter if sheet.side != side and not sheet.bystander
-    ]
+    """A bystander is one only if a goal of that side is to break them."""
+    state = encounter.start()
+    purpose = purpose_of(state, side)
+    targets = {each.sheet.name for each in state.fighters if purpose.is_after(state, each)}
+    others = (sheet for sheet in encounter.setup.fighter if sheet.side != side)
+    return [sheet for sheet in others if not sheet.bystander or sheet.name in targets]
 
 
 def scaling(encounter: Encounter, spared: str, might: float, health: float) -> list[Adjustment]:
-    """Health has a factor of its own."""
+    """Health has a factor of its own, and is all that changes in a bystander."""
     system, foes = encounter.system, foes_of(encounter, spared)
     changes = [
         Adjustment(sheet.name, each.key, each.before, each.after, each.is_written)
         for sheet in foes
-        for each in scaled_figures(sheet, system.fighter, might, health)
+        for each in scaled_figures(sheet, system.fighter, 1 if sheet.bystander else might, health)
     ]
     if wounded := [sheet for sheet in foes if sheet.now]:
         changes = [*changes, *_starting_meters(encounter, wounded, changes)]

@@ -84,11 +84,12 @@ class _Balancing:
             self._offer(study)
             if self._left or self._simulator.fights:
                 study = self._trim(percent / 100, until=self._budget)
-            is_near = study.found and self._answers[-1].fit.doubt(self._goal.rate) < fit.rate.margin
-            if is_near or study.is_interrupted:
+            if study.is_interrupted:
                 return self._with_the_best(study)
-            if percent == fit.value and not study.found and len(self._answers) > 1:
-                del self._answers[0]  # the scouts' line ran over a step that they never tried
+            if percent == fit.value and len(self._answers) > 1:
+                del self._answers[0]  # the scouts' line may have run over a step
+            if study.found and self._answers[-1].fit.doubt(self._goal.rate) < fit.rate.margin:
+                return self._with_the_best(study)
         self._offer(study)
         return self._with_the_best(self._scout_again(*bounds) if self._left else study)
 

@@ -135,7 +135,17 @@ class _Curve:
         """It stays with the best for as long as that holds up."""
         if self._miss(best := self.best) < self._line.rate_at(best).margin / 2:
             return best
-        return self._line.crossing if self._line.slope * self._way > 0 else self._line.middle
+        value = self._line.crossing if self._line.slope * self._way > 0 else self._line.middle
+        return self._short_of_a_cliff(value)
+
+    def _short_of_a_cliff(self, value: int) -> int:
+        """If the line points at what is plainly no answer, the gap beside that is halved."""
+        leads = {v: each.lead(self._wanted) for v, each in self._near.items()}
+        if abs(leads.get(value, 0)) <= _PLAINLY:
+            return value
+        across = [v for v, lead in leads.items() if lead * leads[value] < 0] or [self.best]
+        other = min(across, key=lambda v: abs(v - value))
+        return (value + other) // 2 if abs(value - other) > 1 else self.best
 
     def is_known(self, within: float) -> bool:
         margins = (self._line.rate_at(self.best).margin, Rate.of(*self._scores[self.best]).margin)
@@ -146,12 +156,8 @@ class _Curve:
         """Where the line crosses or, if the fights near there make no line, the best value."""
         best, line = self.best, self._line
         own = Rate.of(*self._scores[best])
-        misfits = (
-            abs(each.lead(line.rate_at(value).rate))
-            for value, each in self._near.items()
-            if 0 < each.wins < each.fights
-        )
-        if line.slope * self._way > 0 and max(misfits, default=math.inf) < _PLAINLY:
+        misfits = (abs(each.lead(line.rate_at(value).rate)) for value, each in self._near.items())
+        if line.slope * self._way > 0 and max(misfits) < _PLAINLY:
             if (rate := line.rate_at(line.crossing)).margin <= own.margin:
                 return Fitted(line.crossing, rate)
         return Fitted(best, own)
