@@ -99,3 +99,9 @@ def test_no_chance_is_claimed_where_every_fight_was_lost():
 def test_few_fights_are_spent_over_the_edge_of_a_cliff(seed):
     _, scores = search(lambda value: 0.6 if value < 409 else 0, 237, 634, 0.5, seed)
     assert max(each.fights for each in scores.values() if not each.wins) < 2_000
+
+
+def test_the_line_is_not_trusted_between_neighbours_that_plainly_differ():
+    showings = {237: (25, 25), 388: (55, 89), 396: (157, 271), 400: (431, 918), 404: (189, 439)}
+    fit = fitting.on_the_line({v: fitting.Showing(*each) for v, each in showings.items()}, 0.5)
+    assert fit == (400, Rate.of(431, 918))

@@ -6,6 +6,7 @@ bend or step, as long as it goes one way. Each new lot of fights is played where
 """
 
 import math
+from bisect import bisect
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
@@ -19,6 +20,8 @@ _BEND = 0.2
 """A value's log-odds may be off the line by this share of their distance from the wanted ones."""
 _PLAINLY = 3
 """In standard errors. Many values are judged, and none should be ruled out by luck."""
+_A_STEP = 2.3
+"""In standard errors, between neighbouring values."""
 _ALLOWANCE = 1.3
 """The fights allowed for homing in, beside those that one even value would need."""
 _MOST_VALUES = 50
@@ -113,7 +116,7 @@ class _Curve:
         high = next((v for v in values if leads[v] > _PLAINLY), values[-1])
         low = next((v for v in values[::-1] if v <= high and leads[v] < -_PLAINLY), values[0])
         self.is_out_of_reach = low == high
-        self._near = scores if low == high else {v: scores[v] for v in values if low <= v <= high}
+        self._near = {v: scores[v] for v in values if low <= v <= high or self.is_out_of_reach}
         self._line = _Line(self._near, wanted)
 
     @property
@@ -151,6 +154,14 @@ class _Curve:
         margins = (self._line.rate_at(self.best).margin, Rate.of(*self._scores[self.best]).margin)
         return min(margins) <= within and self.next_value in self._scores
 
+    def _may_be_at_a_step(self, value: int) -> bool:
+        """Whether the well-tried values on either side of it plainly differ."""
+        tried = [v for v, each in self._near.items() if each.fights >= USUAL_LOT]
+        if not 0 < (place := bisect(tried, value)) < len(tried):
+            return False
+        one, other = (Rate.of(*self._scores[v]) for v in tried[place - 1 : place + 1])
+        return abs(one.rate - other.rate) > _A_STEP * math.hypot(one.margin, other.margin) / Z
+
     @property
     def fitted(self) -> Fitted:
         """Where the line crosses or, if the fights near there make no line, the best value."""
@@ -158,7 +169,8 @@ class _Curve:
         own = Rate.of(*self._scores[best])
         misfits = (abs(each.lead(line.rate_at(value).rate)) for value, each in self._near.items())
         if line.slope * self._way > 0 and max(misfits) < _PLAINLY:
-            if (rate := line.rate_at(line.crossing)).margin <= own.margin:
+            rate = line.rate_at(line.crossing)
+            if rate.margin <= own.margin and not self._may_be_at_a_step(line.crossing):
                 return Fitted(line.crossing, rate)
         return Fitted(best, own)
 
