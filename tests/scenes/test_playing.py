@@ -9,6 +9,7 @@ from kiai.kernel.dice import SeededDice
 from kiai.kernel.fight import Fight
 from kiai.kernel.when import ANYTHING
 from kiai.systems import SYSTEMS
+from kiai.systems.zt.rules.grabs import Grab
 from kiai.table.seats import Viewer
 from tests.fights import pauses
 from tests.scenes.stage import every_game, names, stage, to_round, to_turn_of
@@ -302,3 +303,15 @@ def test_a_bot_does_not_grab_at_someone_whom_a_friend_holds():
     ann, _, boss = (state := table.state).fighters
     ann.holding, boss.held_by = boss.id, ann.id
     assert not state.question.why_not(state, table.system.tactician(state, state.question))
+
+
+@pytest.mark.parametrize(
+    ("boss", "grabs"), [({"defense": 500}, True), ({"now": {"hits": 1}}, False)]
+)
+def test_in_a_ring_a_bot_grabs_at_once_unless_a_blow_does_more(boss, grabs):
+    wrestler = {"fighting": 60, "physical": 14, "techniques": ["flight"]}
+    ring = {"name": "Ring", "ring": True, "at": [0, 0], "radius": 6}
+    table = stage("zt", changes={"Bo": wrestler, "Boss": boss}, zone=[ring])
+    to_turn_of(table, "Bo")
+    verb = table.system.tactician(table.state, table.state.question)
+    assert isinstance(verb, Grab) == grabs

@@ -110,20 +110,20 @@ class ZTStrategist(Strategist[State, Fighter]):
         self, state: State, me: Fighter, purpose: Purpose, foes: list[Fighter]
     ) -> AnyVerb | None:
         """Nobody is out while in the air, and nearly any throw clears the ring."""
-        if _could_fly(state, me) and all(map(_shoots, foes)):
-            return Fly()
         for foe in foes if not me.charge and me.vehicle is None else ():
             lands = odds(skill_total(me, "fighting") // 10 - 2, skill_total(foe, "fighting") // 10)
             slips = odds(skill_total(foe, "body") // 10, skill_total(me, "body") // 10)
-            if lands * (1 - slips) ** 2 < _WORTH_A_GRAB or foe.aloft or foe.held_by is not None:
+            if (holds := lands * (1 - slips) ** 2) < _WORTH_A_GRAB or foe.held_by is not None:
                 continue
+            if foe.aloft or holds * foe.hits < APPRAISER.blow(state, me, foe):
+                continue  # a blow does more
             if not why_no_grab(state, me, foe):
                 return Grab(foe.id)
             to = toward(me.at, foe.at, travel_range(me))
             is_there = distance(to, foe.at) <= 1 and to != me.at and not foe.airborne
             if is_there and _is_afoot(state, me) and is_safe(state, me, purpose, to):
                 return Move(to)
-        return None
+        return Fly() if _could_fly(state, me) and all(map(_shoots, foes)) else None
 
     def can_hurt(self, state: State, me: Fighter, other: Fighter) -> bool:
         return APPRAISER.blow(state, me, other) >= 1
