@@ -115,8 +115,8 @@ class ZTStrategist(Strategist[State, Fighter]):
             slips = odds(skill_total(foe, "body") // 10, skill_total(me, "body") // 10)
             if (holds := lands * (1 - slips) ** 2) < _WORTH_A_GRAB or foe.held_by is not None:
                 continue
-            if foe.aloft or holds * foe.hits < APPRAISER.blow(state, me, foe):
-                continue  # a blow does more
+            if foe.aloft or holds * foe.hits < 2 * APPRAISER.blow(state, me, foe):
+                continue  # two blows take as long as a grab and a throw
             if not why_no_grab(state, me, foe):
                 return Grab(foe.id)
             to = toward(me.at, foe.at, travel_range(me))
