@@ -13,8 +13,11 @@ def press(page, name, within="body"):
 
 
 def unfold(page, id):
-    if page.locator(f"#{id}").get_attribute("open") is None:
-        page.locator(f"#{id} > summary").click()
+    """A page takes no tap on what a redraw has just moved, so that is tried once more."""
+    for _ in range(2):
+        expect(page.locator("body.busy")).to_have_count(0)
+        if page.locator(f"#{id}").get_attribute("open") is None:
+            page.locator(f"#{id} > summary").click()
 
 
 def card(page, name):
