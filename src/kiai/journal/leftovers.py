@@ -45,8 +45,9 @@ def settle(path: Path, label: str) -> None:
 
 
 def _error_on_reading(path: Path, mode: str) -> str:
+    address = address_of(path.absolute(), mode)
     try:
-        with closing(sqlite3.connect(address_of(path.absolute(), mode), 0, uri=True)) as connection:
+        with closing(sqlite3.connect(address, timeout=0, uri=True)) as connection:
             connection.execute("PRAGMA user_version")
     except sqlite3.Error as error:
         return error.sqlite_errorname
