@@ -107,7 +107,7 @@ def test_it_is_built_and_played_to_a_winner_in_a_browser(running, visit):
         answer("Let Kiai choose")
     expect(page.locator(".ask.over")).to_contain_text("Victory for Boulder")
     expect(page.locator(".token.out")).to_have_attribute("data-name", "Heron")
-    expect(page.locator(".recap svg")).to_have_count(2)
+    expect(page.locator(".recap svg:not(.fortunes svg)")).to_have_count(2)
 
 
 def test_it_has_sagas_though_it_has_no_rules_for_growing(running, visit, tmp_path):
