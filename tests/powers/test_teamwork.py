@@ -49,6 +49,16 @@ def test_a_shield_takes_the_attack_at_the_cost_of_an_action_and_is_called_once(g
     assert table.told().count("Ann has spent this action on a friend.") == 1
 
 
+def test_combos_board_reaches_to_one_who_shields_a_hidden_friend_beyond_its_edge():
+    table = fight("combo", rules=ON)
+    _, (_, edge) = table.state.corners
+    table.type("hide cy", f"place cy 0 {edge + 1}", f"place ann 0 {edge}", f"place bob 1 {edge}")
+    table.type("add Road Thug side=Foes", "set bob side Heroes")
+    wait_for(table, "Bob")
+    table.type("modifier bob +99", "blast cy", "call ann", "shield")
+    assert fighter(table, "Ann").at[1] == table.state.corners[1][1] == edge + 1
+
+
 def test_an_ally_joins_a_ki_battle_and_is_asked_again():
     table = fight("fireball", rules=ON)
     table.type("set everyone ki max", "fire bob", "fire back")

@@ -147,7 +147,7 @@ class Combo(System[State, Fighter]):
         state.ranking, state.order = shift.applied(state.ranking), state.order.shifted(shift)
 
     def uncover(self, state: State, fighter: Fighter) -> None:
-        state.corners = state.corners and box_around(*state.corners, fighter.at)
+        grid.stretch_to(state, fighter.at)
 
     def sheet_problem(self, state: State, sheet: Sheet) -> str:
         if sheet.at and not (sheet.hidden or grid.on_board(state, sheet.at)):

@@ -35,6 +35,11 @@ def board_for(state: State, me: Fighter) -> tuple[Point, Point] | None:
     return box_around(*state.corners, me.at) if is_unseen and state.corners else state.corners
 
 
+def stretch_to(state: State, at: Point) -> None:
+    """For someone in sight who now stands where only the hidden could."""
+    state.corners = state.corners and box_around(*state.corners, at)
+
+
 def within(corners: tuple[Point, Point] | None, at: Point) -> bool:
     if corners is None:
         return True

@@ -8,7 +8,7 @@ from kiai.kernel.powers.rules import PowerRules
 from kiai.kernel.scenes.tables import Zone
 from kiai.kernel.scenes.zones import shove
 from kiai.kernel.steps import AnyVerb
-from kiai.systems.combo.rules.grid import distance, settle
+from kiai.systems.combo.rules.grid import distance, settle, stretch_to
 from kiai.systems.combo.rules.movement import Move, ground_around, push, ways_into
 from kiai.systems.combo.rules.turns import LESSER_ACTIONS, NOT_THE_WHOLE_TURN, Turn
 from kiai.systems.combo.state import Fight, Fighter, State
@@ -38,6 +38,7 @@ class ComboRules(PowerRules[State, Fighter]):
             vacated = ally.at
             move(state, ally, me.at)
             move(state, me, vacated)
+            stretch_to(state, ally.at)
         else:
             settle(state, ally, me.at)
 
