@@ -138,9 +138,8 @@ def test_picture_zones_taps_and_tokens_share_one_scale(running, visit, tmp_path,
         assert centre_of(page.locator('[data-name="Bo"] .shadow')) == pytest.approx(bo, abs=1)
         page.click("[data-zoom=out]")
     page.click("[data-zoom=fit]")
-    page.evaluate(
-        "new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))"
-    )
+    page.locator("[data-zoom=fit]").evaluate("button => button.scrollIntoView()")
+    assert page.locator("#arena").evaluate("frame => frame.scrollTop") == 0
     ann, bo = (centre_of(page.locator(f'[data-at="{at}"]')) for at in ("-2,2", "-1,2"))
     drag(page, body_of(page, "Ann"), (2 * (bo[0] - ann[0]), 0))
     expect(page.locator("#roster")).to_contain_text("at 0, 2")
