@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from statistics import fmean, median
+from statistics import median
 from typing import NamedTuple
 
 import httpx
@@ -20,6 +20,7 @@ RELEASE = "3d37eb9"
 PINS = "requirements.txt"
 ROOT = Path(__file__).parents[1]
 SLICES, FIGHTS, STARTS = 20, 25, 7
+FOR_A_WIN_RATE = 8_000
 _SLICES = """
 import sys, time, kiai
 encounter = kiai.load(sys.argv[1])
@@ -69,6 +70,12 @@ def _race(pythons: list[Python], name: str, fights: int) -> list[tuple[_Slice, _
         return [(_slice(then, seed), _slice(now, seed)) for seed in range(SLICES + 1)][1:]
 
 
+def _win_rate(python: Python, name: str) -> float:
+    """The timed slices are too few to tell a change of 3 points from luck."""
+    with python("-c", _SLICES, name, str(FOR_A_WIN_RATE)) as player:
+        return _slice(player, SLICES + 1).wins / FOR_A_WIN_RATE
+
+
 def without_a_script() -> Rows:
     """By the decision, since the tacticians' fights have changed in length."""
     with _both() as pythons:
@@ -85,7 +92,7 @@ def showdowns() -> Rows:
         for name in ("showdown-zt", "showdown-combo", "showdown-fireball"):
             pairs = _race(pythons, name, FIGHTS)
             gain = median(was.seconds / today.seconds for was, today in pairs)
-            rates = [fmean(each[side].wins for each in pairs) / FIGHTS for side in (0, 1)]
+            rates = [_win_rate(python, name) for python in pythons]
             measured = f"{gain:.2f} x; the heroes win {rates[1]:.0%}, against {rates[0]:.0%}"
             is_met = gain >= 1.5 and abs(rates[0] - rates[1]) <= 0.03
             yield f"Fights a second, `{name}`", measured, "1.5 x, within 3 points", is_met
