@@ -8,7 +8,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator
 from copy import copy
 from math import inf
-from typing import Any, ClassVar, Generic, NamedTuple
+from typing import Any, ClassVar, Generic
+
+from msgspec import Struct
 
 from kiai.contract.loyalties import FOR_A_WARD, is_a_ward, is_spared, would_pierce_a_friend
 from kiai.contract.memo import Memo
@@ -27,7 +29,7 @@ from kiai.kernel.powers.techniques import (
     why_not_at,
     why_spent,
 )
-from kiai.kernel.state import Effect, FighterT, StateT
+from kiai.kernel.state import BaseFighter, Effect, FighterT, StateT
 from kiai.kernel.steps import AnyVerb
 from kiai.names import keyword
 
@@ -36,16 +38,15 @@ FLAIR = 1.5  # what a move counts for the first time in a fight
 _IN_DANGER = 0.4  # the share of health below which a healing that runs out is worth spending
 _LOSS_FOR_A_BAR = 0.06  # of a fighter's damage, for each verb that is barred
 _SHARE_LEFT = {"unhurt": 1.0, "hurt": 0.8, "badly hurt": 0.4, "barely standing": 0.15, "down": 0.1}
-_GAINS = Memo[float]()
+_BLOWS, _GAINS = Memo[float](), Memo[float]()
 
 
-def likely_health(foe: Any) -> float:
+def likely_health(foe: BaseFighter) -> float:
     """A guess from how they look. The figure itself is a secret."""
-    most: int = foe.health_and_its_maximum(foe)[1]
-    return most * _SHARE_LEFT[foe.health_word()]
+    return foe.health_and_its_maximum(foe)[1] * _SHARE_LEFT[foe.health_word()]
 
 
-class Idea(NamedTuple):
+class Idea(Struct):
     worth: float
     verb: AnyVerb
     entry: Form | Technique
@@ -62,12 +63,12 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
     # What a system says
 
     @abstractmethod
-    def blow(self, state: StateT, me: FighterT, foe: FighterT) -> float:
+    def estimate_blow(self, state: StateT, me: FighterT, foe: FighterT) -> float:
         """The damage to expect from one ordinary action, by their sheets and effects."""
 
-    def bearing(self, state: StateT, me: FighterT) -> Hashable:
-        """Whatever else of either fighter `blow` reads, and `energy_worth` and `actions` too."""
-        return None
+    def likeness(self, state: StateT, me: FighterT) -> Hashable:
+        """All that `estimate_blow`, `energy_worth` and `actions` read of a fighter."""
+        return (me.written_sheet or me.sheet).handle, me.effects
 
     @abstractmethod
     def actions(self, me: FighterT) -> float:
@@ -95,10 +96,11 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
         has_powers = me.sheet.repertoire or me.effects
         if not (has_powers or state.rules.teamwork):
             return None
-        outlook = (
-            state.round, foe.id, me.effects, foe.effects, me.spent, me.unlocked,
-            [f.out or (_is_in_danger(f), f.gathering) for f in state.fighters if f.side == me.side],
-        )  # fmt: skip
+        outlook: list[object] = [state.round, foe.id, me.effects, foe.effects, me.spent, me.unlocked]
+        side, may_heal = me.side, me.sheet.repertoire > len(me.sheet.forms)
+        for f in state.fighters:
+            if f.side == side and (f.out or f.gathering or (may_heal and _is_in_danger(f))):
+                outlook.append((f.id, f.out, f.gathering, _is_in_danger(f)))
         if state.settled.get(me.id) == outlook:
             return None
         if has_powers and (verb := self.choose(state, me, foe)):
@@ -110,23 +112,16 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
 
     def choose(self, state: StateT, me: FighterT, foe: FighterT) -> AnyVerb | None:
         """Whatever beats an ordinary action against this foe."""
-        in_a_form = bool(me.form)
-        if len(me.effects) > in_a_form and (way_out := self._way_out(state, me, foe)):
+        if len(me.effects) > bool(me.form) and (way_out := self._way_out(state, me, foe)):
             return way_out
-        if me.sheet.repertoire == 0 or (
-            in_a_form and me.sheet.repertoire == len(me.sheet.forms) == 1
-        ):
-            return None
-        forms = [
-            form for form in forms_of(state, me).values() if self._is_feasible(state, me, form)
-        ]
-        if len(forms) == 1 and not in_a_form and forms[0].is_pure_gain:
+        kit = state.powers.kit(me.sheet)
+        forms = [form for form in kit.forms.values() if self._is_feasible(state, me, form)]
+        if len(forms) == 1 and not me.form and forms[0].is_pure_gain:
             if not (me.why_barred(Transform) or state.power_rules.why_not_now(state, me, forms[0])):
                 return Transform(forms[0].name)
-        ideas = [
-            *self._uses(state, me, foe),
-            *(self._forms(state, me, foe, forms) if forms else ()),
-        ]
+        ideas = list(self._uses(state, me, foe)) if kit.techniques or me.gear else []
+        if forms:
+            ideas += self._forms(state, me, foe, forms)
         if not ideas:
             return None
         blow = self.blow(state, me, foe)
@@ -175,6 +170,12 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
                 return ThrowOff(name)
         return None
 
+    def blow(self, state: StateT, me: FighterT, foe: FighterT) -> float:
+        key = state.rules, self.likeness(state, me), self.likeness(state, foe)
+        if (blow := _BLOWS.get(key)) is None:
+            return _BLOWS.keep(key, self.estimate_blow(state, me, foe))
+        return blow
+
     def rate(self, state: StateT, me: FighterT, foe: FighterT) -> float:
         """The damage that they deal in a round."""
         if me.idle:
@@ -187,7 +188,7 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
     ) -> float:
         """What a fighter gains in each round by having these effects in place of their own."""
         allies = len(state.allies(me))
-        key = state.rules, effects, allies, *[self._likeness(state, f) for f in (me, *rivals)]
+        key = state.rules, effects, allies, *[self.likeness(state, f) for f in (me, *rivals)]
         if (gain := _GAINS.get(key)) is not None:
             return gain
         apply_effects(state, changed := copy(me), effects)
@@ -203,9 +204,6 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
         if changed.meter(me.health_key).max == me.meter(me.health_key).max:
             return _GAINS.keep(key, gain)
         return gain + (likely_health(changed) - likely_health(me)) / self.horizon
-
-    def _likeness(self, state: StateT, me: FighterT) -> Hashable:
-        return me.written.handle, me.effects, self.bearing(state, me)
 
     def _rounds(self, bearer: FighterT, span: Span | None) -> float:
         if span is None:
@@ -232,7 +230,7 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
             rivals = [foe, *(f for f in state.foes(me)[:_MOST_WEIGHED] if f is not foe)]
             gain = self._gain(state, me, in_form(me, form), rivals)
             idle = self._rounds(me, form.time) * self.rate(state, me, foe) if form.time else 0
-            healed = 0 if form.name in me.spent else _usual(quantity_of(form.heals), _wounds(me))
+            healed = 0 if form.name in me.spent else _usual(quantity_of(form.heals), me.wounds)
             return gain * self._rounds(me, span_of(form.lasts)) - idle / 2 + healed
 
         for form in forms:
@@ -289,18 +287,21 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
 
     def worth_of_giving(self, state: StateT, me: FighterT, source: Any, foe: FighterT) -> float:
         """The worth of the conditions that a technique or an attack gives to an opponent."""
+        if not (source.gives or getattr(source, "lifts", None)):
+            return 0
         return -self._conditions(state, me, source, foe, [me, *state.allies(me)[:_MOST_WEIGHED]])
 
     def _conditions(
         self, state: StateT, me: FighterT, source: Any, target: FighterT, rivals: list[FighterT]
     ) -> float:
         """The worth to the target of the conditions that it gives and lifts."""
-        lifts = set(map(keyword, getattr(source, "lifts", None) or ()))
-        kept = tuple(each for each in target.effects if keyword(each.label) not in lifts)
-        worth = self._gain(state, target, kept, rivals) if kept != target.effects else 0
+        kept, worth = target.effects, 0.0
+        if kept and (lifts := getattr(source, "lifts", None)):
+            kept = tuple(each for each in kept if keyword(each.label) not in map(keyword, lifts))
+            worth = self._gain(state, target, kept, rivals) if kept != target.effects else 0
         for name in source.gives or ():
             condition = state.powers_of(me).find("condition", name)
-            if condition and all(each.label != condition.name for each in kept):
+            if condition and not (kept and any(each.label == condition.name for each in kept)):
                 effect = Effect(condition.name, trait=condition.trait)
                 rounds = self._rounds(target, span_of(source.lasts))
                 rounds = min(rounds, 3 / self.actions(target)) if condition.escape else rounds
@@ -309,9 +310,9 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
 
     def _relief(self, state: StateT, foe: FighterT, usable: Usable, target: FighterT) -> float:
         """What can run out is kept for someone in danger."""
-        technique, health = usable.technique, target.meter(target.health_key)
+        technique = usable.technique
         blow, is_scarce = self.blow(state, target, foe), bool(usable.item or technique.uses)
-        healed = _usual(quantity_of(technique.heals), health.max - health.now)
+        healed = _usual(quantity_of(technique.heals), target.wounds)
         if not _is_in_danger(target):
             healed *= 0 if is_scarce else 0.5
         elif is_a_ward(state, target):
@@ -340,10 +341,9 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
         return None
 
 
-def _is_in_danger(me: Any) -> bool:
+def _is_in_danger(me: BaseFighter) -> bool:
     now, most = me.health_and_its_maximum(me)
-    is_low: bool = now <= _IN_DANGER * most
-    return is_low
+    return now <= _IN_DANGER * most
 
 
 def _is_kept_for_danger(usable: Usable) -> bool:
@@ -359,13 +359,7 @@ def _is_needless(usable: Usable, target: Any) -> bool:
     if lifts := technique.lifts:
         if any(keyword(each.label) in map(keyword, lifts) for each in target.effects):
             return False
-    return not (_is_in_danger(target) if usable.item or technique.uses else _wounds(target))
-
-
-def _wounds(me: Any) -> int:
-    health = me.meter(me.health_key)
-    wounds: int = health.max - health.now
-    return wounds
+    return not (_is_in_danger(target) if usable.item or technique.uses else target.wounds)
 
 
 def _usual(quantity: Quantity | None, room: int) -> float:

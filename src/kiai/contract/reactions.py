@@ -4,7 +4,7 @@ from typing import Any
 
 from kiai.contract.loyalties import FOR_A_WARD, is_a_ward
 from kiai.kernel.powers.conditions import ThrowOff, escapable
-from kiai.kernel.powers.teamwork import Call, Called, HoldBack, JoinIn, Shield, within_call
+from kiai.kernel.powers.teamwork import Call, Called, HoldBack, JoinIn, Shield
 from kiai.kernel.powers.techniques import (
     Incoming,
 )
@@ -15,9 +15,11 @@ from kiai.kernel.steps import AnyVerb
 def call_for_a_shield(state: BaseState[Any], question: Any, damage: float) -> Call | None:
     me = state.fighters[question.who]
     is_vital = is_a_ward(state, me)
-    if (FOR_A_WARD if is_vital else 2) * damage < me.health or not question.may_call(state):
+    if (FOR_A_WARD if is_vital else 2) * damage < me.health:
         return None
-    ally = max(within_call(state, me), key=lambda each: each.health)
+    if not (allies := question.may_call(state)):
+        return None
+    ally = max(allies, key=lambda each: each.health)
     is_worth_it = is_vital or ally.health > max(2 * me.health, 1.5 * damage)
     return Call(ally.id) if is_worth_it else None
 
@@ -33,9 +35,9 @@ def otherwise(state: BaseState[Any], question: Any) -> AnyVerb:
 
 
 def call_to_a_struggle(state: BaseState[Any], question: Any) -> AnyVerb | None:
-    if not question.may_call(state):
+    if not (allies := question.may_call(state)):
         return None
-    ally = max(within_call(state, state.fighters[question.who]), key=lambda each: each.energy)
+    ally = max(allies, key=lambda each: each.energy)
     return Call(ally.id) if ally.energy else None
 
 

@@ -36,18 +36,20 @@ def time_left(effect: Effect) -> str:
     return counted(effect.left, effect.until) if effect.left else f"this {effect.until}"
 
 
-def _are_steady(me: BaseFighter) -> bool:
-    """Whether no moment does anything to their effects, as with most forms."""
+def _minds(me: BaseFighter, moment: str) -> bool:
+    """Whether that moment does anything to their effects. To most forms, none does."""
     for effect in me.effects:
-        if effect.until or (effect.trait and (effect.trait.health or effect.trait.energy)):
-            return False
-    return True
+        if effect.until == moment:
+            return True
+        if moment == "round" and effect.trait and (effect.trait.health or effect.trait.energy):
+            return True
+    return False
 
 
 def moment_comes(fight: AnyFight, name: str, fighters: Iterable[BaseFighter]) -> None:
     """One of the system's `moments`, other than a turn, has come for these fighters."""
     for me in fighters:
-        if me.effects and not _are_steady(me):
+        if me.effects and _minds(me, name):
             _count_down(fight, name, me)
         if me.idle and name == "round" and not (me.bystander or me.out):
             if not fight.state.next_step(Stalled):
@@ -74,7 +76,7 @@ def _act_for_a_round(fight: AnyFight, me: BaseFighter, effect: Effect, trait: Tr
         told = f"{{0}} {{1}} {{2}} {{3}} for {{4}}.{{0:{me.energy_key}}}"
         verb = "gains up to" if trait.energy > 0 else "pays" if effect.is_form else "loses up to"
         fight.tell(told, me, verb, abs(trait.energy), me.ENERGY, cause)
-    if trait.health > 0 and me.health < me.meter(me.health_key).max:
+    if trait.health > 0 and me.wounds > 0:
         fight.heal(me, trait.health, me)
         told = f"{{0}} is healed for {{1}} by {{2}}.{{0:{me.health_key}}}"
         fight.tell(told, me, trait.health, cause)
@@ -86,12 +88,12 @@ def _act_for_a_round(fight: AnyFight, me: BaseFighter, effect: Effect, trait: Tr
 
 def turn_begins(fight: AnyFight, me: BaseFighter) -> None:
     me.this_turn = ()
-    if me.times_others or (me.effects and not _are_steady(me)):
+    if me.times_others or (me.effects and _minds(me, TURN)):
         _update_timed_by(fight, me, _counted_down)
 
 
 def turn_ends(fight: AnyFight, me: BaseFighter) -> None:
-    if me.times_others or (me.effects and not _are_steady(me)):
+    if me.times_others or (me.effects and _minds(me, TURN)):
         _update_timed_by(fight, me, lambda effect: effect if effect.left else None)
 
 
@@ -125,20 +127,28 @@ def _update_timed_by(
 def _update(
     fight: AnyFight, bearer: BaseFighter, change: Callable[[Effect], Effect | None]
 ) -> None:
-    changed = [(effect, change(effect)) for effect in bearer.effects]
-    ended = [was for was, now in changed if not now]
-    kept = tuple(now or was for was, now in changed if now or was.is_form)
+    kept, ended = [], []
+    for effect in bearer.effects:
+        if (now := change(effect)) is None:
+            ended.append(effect)
+        if now or effect.is_form:
+            kept.append(now or effect)
     if not ended:
-        bearer.effects = kept
+        bearer.effects = tuple(kept)
         return
-    set_effects(fight, bearer, kept)
-    marks = {fold(effect.label) for effect in kept if effect.is_a_mark}
+    set_effects(fight, bearer, tuple(kept))
+    if fight.events is not None:
+        _tell_of_their_end(fight, bearer, ended)
+    if any(effect.is_form for effect in ended):
+        forms.drop(fight, bearer, "{0}'s {1} runs out.")
+    for effect in ended:
+        if effect.becomes and (form := forms.forms_of(fight.state, bearer).get(effect.becomes)):
+            forms.enter(fight, bearer, form)
+
+
+def _tell_of_their_end(fight: AnyFight, bearer: BaseFighter, ended: list[Effect]) -> None:
+    marks = {fold(effect.label) for effect in bearer.effects if effect.is_a_mark}
     for words in described(e for e in ended if e.amount):
         fight.tell("{} is no longer affected by {}.", bearer, words)
     for words in described(e for e in ended if e.is_a_mark and fold(e.label) not in marks):
         fight.tell("{} is no longer {}.", bearer, words)
-    if any(effect.is_form for effect in ended):
-        forms.drop(fight, bearer, "{0}'s {1} runs out.")
-    for name in (effect.becomes for effect in ended):
-        if form := forms.forms_of(fight.state, bearer).get(name):
-            forms.enter(fight, bearer, form)

@@ -238,9 +238,8 @@ class Fight(Teller[StateT]):
 
     def heal(self, target: BaseFighter, amount: int | None, by: BaseFighter) -> None:
         """Give that much health, or with None all that is missing. Then tell it."""
-        meter = target.meter(target.health_key)
-        gain = meter.max - meter.now if amount is None else min(amount, meter.max - meter.now)
-        setattr(target, target.health_key, meter.now + gain)
+        gain = target.wounds if amount is None else min(amount, target.wounds)
+        setattr(target, target.health_key, target.health + gain)
         if self._witness:
             self._witness.health_changes("heal", target, by, amount, gain)
 

@@ -57,7 +57,7 @@ class Effect(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     trait: Trait | None = None
     by: int | None = None
     against: int = 0
-    """The roll that brought it."""
+    """The roll that brought it, if it can be escaped."""
     toughness: int = 0
     """If set, it breaks once its bearer has taken this much."""
     is_form: bool = False
@@ -100,7 +100,7 @@ class Piece(Struct, kw_only=True, omit_defaults=True):
     METERS: ClassVar[dict[str, str]]
     """Each meter's field and label, health first. Its maximum is in the field `max_<field>`."""
     health_key: ClassVar[str]
-    health_and_its_maximum: ClassVar[Any]
+    health_and_its_maximum: ClassVar[Callable[[Any], tuple[int, int]]]
 
     id: int
     name: str
@@ -128,6 +128,12 @@ class Piece(Struct, kw_only=True, omit_defaults=True):
     def health(self) -> int:
         health: int = getattr(self, self.health_key)
         return health
+
+    @property
+    def wounds(self) -> int:
+        """How far its health is below the maximum."""
+        now, most = self.health_and_its_maximum(self)
+        return most - now
 
     @property
     def character(self) -> int:
@@ -173,6 +179,7 @@ class BaseFighter(Piece, kw_only=True):
     RANGE: ClassVar[tuple[str, str]] = "", ""
     """The unit of a technique's range, for one and for several."""
     energy_key: ClassVar[str]
+    energy_and_its_maximum: ClassVar[Callable[[Any], tuple[int, int]]]
 
     sheet: Any
     """As their conditions and form make it. `refigure` works it out from the written one."""
@@ -213,6 +220,7 @@ class BaseFighter(Piece, kw_only=True):
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         cls.energy_key = [*getattr(cls, "METERS", ()), "", ""][1]
+        cls.energy_and_its_maximum = attrgetter(cls.energy_key, f"max_{cls.energy_key}")
 
     def modifiers(self, roll: str) -> tuple[Modifier, ...]:
         """What their effects add to this kind of roll."""
@@ -287,12 +295,14 @@ class BaseFighter(Piece, kw_only=True):
 
     @property
     def room_for_energy(self) -> int:
-        return self.meter(self.energy_key).max - self.energy if self.energy_key else 0
+        now, most = self.energy_and_its_maximum(self) if self.energy_key else (0, 0)
+        return most - now
 
     def gain_energy(self, amount: int) -> None:
         """Add energy, or with a negative amount take it, as far as the meter goes."""
-        if self.energy_key:
-            setattr(self, self.energy_key, max(0, self.energy + min(amount, self.room_for_energy)))
+        if key := self.energy_key:
+            gain = min(amount, self.room_for_energy) if amount > 0 else amount
+            setattr(self, key, max(0, getattr(self, key) + gain))
 
     @property
     def room_for_a_loan(self) -> int:

@@ -193,8 +193,7 @@ class Falls(About, frozen=True, tag="falls"):
 
 def is_down_to(piece: "Piece", percent: int) -> bool:
     now, most = piece.health_and_its_maximum(piece)
-    is_low: bool = 100 * now <= percent * most
-    return is_low
+    return 100 * now <= percent * most
 
 
 def _share(percent: int) -> str:

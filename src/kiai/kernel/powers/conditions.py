@@ -1,6 +1,7 @@
 """Giving a condition, lifting it and escaping from it, and healing."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import Any
 
 from msgspec.structs import replace
@@ -16,6 +17,8 @@ from kiai.kernel.state import MAX_EFFECTS, BaseFighter, BaseState, Effect
 from kiai.kernel.steps import Question, Verb
 from kiai.kernel.when import HEALTH
 from kiai.names import counted, keyword, label
+
+_AGAINST = attrgetter("against")
 
 
 def set_effects(fight: AnyFight, me: BaseFighter, effects: tuple[Effect, ...]) -> None:
@@ -53,9 +56,8 @@ def afflict(
     powers = fight.state.powers_of(by) if by else fight.state.powers
     for name in () if target.out else source.gives or ():
         condition = powers.find("condition", name) or Condition(name=name)
-        effect = Effect(
-            condition.name, trait=condition.trait, by=by.id if by else None, against=roll
-        )
+        trait, giver = condition.trait, by.id if by else None
+        effect = Effect(condition.name, trait=trait, by=giver, against=roll if trait.escape else 0)
         effect = timed(fight, by, effect, span_of(source.lasts))
         impose(fight, target, effect, origin_of(fight, condition))
 
@@ -85,7 +87,7 @@ def heal(fight: AnyFight, target: BaseFighter, quantity: Quantity, by: BaseFight
     """It raises one who is out, but not dead."""
     key = target.health_key
     roll = None if quantity == "all" else fight.roll_formula(by, "healing", quantity)
-    if target.health >= target.meter(key).max:
+    if target.wounds <= 0:
         fight.detail(f"{{0}} has no wound to heal.{{0:{key}}}", target)
     elif roll is None:
         fight.heal(target, None, by or target)
@@ -112,8 +114,8 @@ def restore(fight: AnyFight, target: BaseFighter, quantity: Quantity, by: BaseFi
 
 def escapable(me: BaseFighter) -> dict[str, Effect]:
     """The conditions that they can try to escape. Of two alike, it has the harder."""
-    effects = sorted(me.effects, key=lambda effect: effect.against)
-    return {effect.label: effect for effect in effects if effect.trait and effect.trait.escape}
+    effects = [effect for effect in me.effects if effect.trait and effect.trait.escape]
+    return {each.label: each for each in sorted(effects, key=_AGAINST)} if effects else {}
 
 
 class ThrowOff(Verb[Any, Any], frozen=True, tag="escape"):

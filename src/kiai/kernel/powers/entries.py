@@ -4,7 +4,7 @@ A key that is left out is None, so that a table can change only some keys of ano
 """
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import inf
 from typing import Annotated, Any, ClassVar, Literal, Self, TypeAlias
 
@@ -149,6 +149,7 @@ class Condition(Power, frozen=True, kw_only=True):
         )
 
 
+@lru_cache(maxsize=1024)
 def skill_of(typed: str | None) -> str:
     return "" if keyword(typed or NOTHING) == NOTHING else keyword(typed or "").replace(" ", "_")
 
@@ -181,7 +182,7 @@ class Form(Condition, frozen=True, kw_only=True):
     def lock(self) -> When | None:
         return lock_of(self.when) if self.when else None
 
-    @property
+    @cached_property
     def until(self) -> str:
         """What its lock waits for, in words."""
         return str(shape_of(self.when)) if self.when else ""
@@ -314,13 +315,16 @@ class Signature(Record, frozen=True, kw_only=True):
     color: _Color | None = None
 
 
+@lru_cache(maxsize=1024)
 def quantity_of(typed: int | str | None) -> Quantity | None:
     return read_quantity(typed) if typed else None
 
 
+@lru_cache(maxsize=1024)
 def span_of(typed: str | None) -> Span | None:
     return read_span(typed) if typed else None
 
 
+@lru_cache(maxsize=1024)
 def color_of(typed: str | None) -> str | None:
     return read_color(typed) if typed else None

@@ -39,7 +39,9 @@ def open_locks(fight: AnyFight) -> None:
     """Once open, a form stays open."""
     state = fight.state
     for me in state.fighters:
-        for form in forms_of(state, me).values() if me.has_locks and not me.out else ():
+        if not me.has_locks or me.out:
+            continue
+        for form in state.powers.kit(me.sheet).locked:
             if isinstance(form.lock, InTheScript) and form.lock.text not in state.script.locks:
                 read_lock(state, form.lock.text)
             if form.lock and form.name not in me.unlocked and form.lock.holds(state, me):

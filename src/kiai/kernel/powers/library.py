@@ -28,7 +28,8 @@ class Kit(NamedTuple):
 
     forms: dict[str, Form]
     techniques: dict[str, Technique]
-    has_locks: bool
+    locked: list[Form]
+    """The forms that have a `when`."""
 
 
 class Powers(Record, frozen=True, kw_only=True, dict=True):
@@ -147,7 +148,7 @@ class Powers(Record, frozen=True, kw_only=True, dict=True):
             found = Kit(
                 {each.name: each for each in forms},
                 {each.name: each for each in techniques if each},
-                any(each.lock for each in forms),
+                [each for each in forms if each.lock],
             )
             kit = self._kits[id(sheet)] = found, sheet  # kept alive, so that its id stays its own
         return kit[0]

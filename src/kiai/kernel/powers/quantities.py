@@ -96,7 +96,6 @@ class Span(NamedTuple):
         return counted(self.length.plus, self.unit)
 
 
-@lru_cache(maxsize=1024)
 def read_span(typed: str) -> Span | None:
     """None is to the end of the fight."""
     text = re.sub(r"(?i)^for |\.$", "", typed)

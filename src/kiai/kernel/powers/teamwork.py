@@ -116,11 +116,12 @@ class Threatened(Question[StateT], frozen=True):
             fight.push_in_order(Called(ally.id, me.id), self.having_called(fight))
         return bool(able)
 
-    def may_call(self, state: StateT) -> bool:
+    def may_call(self, state: StateT) -> list[Any]:
+        """The allies on whom its fighter may call now."""
         me = state.fighters[self.who]
-        if _why_no_teamwork(state, me) or self.has_called(state) or me.why_barred(Call):
-            return False
-        return bool(within_call(state, me))
+        if not getattr(state.rules, "teamwork", False) or self.has_called(state):
+            return []
+        return [] if me.why_barred(Call) else within_call(state, me)
 
 
 def why_cannot_help(state: BaseState[Any], ally: BaseFighter, me: BaseFighter) -> str:

@@ -1,7 +1,9 @@
 """Using a technique or an item."""
 
 from collections.abc import Iterable
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
+
+from msgspec import Struct
 
 from kiai.kernel import facts
 from kiai.kernel.common_verbs import target_option
@@ -21,15 +23,17 @@ from kiai.kernel.steps import AnyVerb, Verb
 from kiai.names import counted, label, listed
 
 
-class Usable(NamedTuple):
+class Usable(Struct, frozen=True):
     technique: Technique
     item: Technique | None = None
 
     def left(self, me: BaseFighter) -> int | None:
         """How many more times it can be used, if there is a limit."""
-        uses = self.technique.uses
-        limits = [uses - me.spent.count(self.technique.name)] if uses else []
-        return min([*limits, self.item.held] if self.item else limits, default=None)
+        held = self.item.held if self.item else None
+        if not (uses := self.technique.uses):
+            return held
+        left = uses - me.spent.count(self.technique.name)
+        return left if held is None else min(left, held)
 
 
 def usables(state: BaseState[Any], me: BaseFighter) -> dict[str, Usable]:
@@ -204,7 +208,7 @@ class Aiming(Threatened[Any], frozen=True):
 
     def asks(self, state: BaseState[Any]) -> bool:
         me = state.fighters[self.who]
-        return self.is_live(state) and not me.surprised and self.may_call(state)
+        return self.is_live(state) and not me.surprised and bool(self.may_call(state))
 
     def attacker_id(self, state: BaseState[Any]) -> int:
         return self.attacker
@@ -273,16 +277,18 @@ def _pay(fight: AnyFight, me: BaseFighter, usable: Usable, targets: list[BaseFig
     technique, name = usable.technique, usable.technique.name
     shout(fight, me, technique)
     me.gain_energy(-(technique.cost or 0))
-    paid = price(me, technique.cost, fight.state.power_rules.pay(fight.state, me, technique))
+    more = fight.state.power_rules.pay(fight.state, me, technique)
     if technique.uses or name not in me.spent:
         me.spent += (name,)
     if technique.pace == "free":
         me.this_turn += (name,)
     if usable.item:
         me.give_up(usable.item)
+    if fight.events is None:
+        return
     one = targets[0] if technique.aimed_at in ("ally", "foe") and targets else None
     fight.tell(
-        "{0} uses {1}" + (" on {2}" if one not in (None, me) else "") + paid,
+        "{0} uses {1}" + (" on {2}" if one not in (None, me) else "") + price(me, technique.cost, more),
         *(me, name, one),
         ruling=origin_of(fight, technique),
         deed=facts.Uses(me, one, name, color=color_of(technique.color)),

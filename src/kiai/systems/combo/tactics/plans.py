@@ -6,7 +6,6 @@ will be missed before the fight is over.
 
 from functools import lru_cache
 from math import inf, sqrt
-from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -27,7 +26,6 @@ from kiai.systems.combo.tactics.matchups import Attack, Matchup, matchup
 MOST_WEIGHED = 5  # opponents or allies; a crowd must not slow every decision
 
 _LAST_RESORT = 0.15  # what a losing trade still counts for, since somebody must end the fight
-_WORTH = attrgetter("worth")
 _VERBS: dict[tuple[bool, bool], type[AnyVerb]] = {
     (True, False): Engage, (True, True): Rush, (False, False): EnergyAttack, (False, True): Unleash,
 }  # fmt: skip
@@ -104,35 +102,34 @@ def best_plan(
         plans = _plans(
             pair, away, len(foes), health, me.hp, me.ep, me.max_ep, me.charges, time_left
         )
-        if me.barred or pair.has_abilities:
-            plans = _with_a_flourish(state, me, foe, plans)
+        varies = me.barred or pair.has_abilities
         for plan in plans:
-            if plan.worth <= most:
+            worth = plan.worth
+            if varies:
+                if (times := _flourish(state, me, foe, plan.attack)) is None:
+                    continue
+                worth *= times
+            elif worth <= most:
                 break
-            if walk if plan.far else not _is_blocked(state, me, foe, plan.attack):
-                best, most = (plan, foe), plan.worth
-                break
-    return best
+            if worth > most and (walk if plan.far else not _is_blocked(state, me, foe, plan.attack)):
+                best, most = (plan, foe), worth
+    return best and (replace(best[0], worth=most), best[1])
 
 
-def _with_a_flourish(
-    state: State, me: Fighter, foe: Fighter, plans: tuple[Plan, ...]
-) -> tuple[Plan, ...]:
-    """Without what is barred, and with more for an ability that is new or gives a condition."""
-    changed = []
-    for plan in plans:
-        attack, times = plan.attack, 1.0
-        if me.barred and me.why_barred(_VERBS[attack.melee, bool(attack.ability)]):
-            continue
-        if ability := attack.ability:
-            if ability.pierces and would_pierce_a_friend(state, me, foe):
-                continue
-            times = 1 if ability.name in me.spent else FLAIR
-            if ability.gives:
-                extra = APPRAISER.worth_of_giving(state, me, ability, foe) * attack.dealt.lands
-                times *= 1 + max(0, extra) / attack.dealt.mean
-        changed.append(plan if times == 1 else replace(plan, worth=plan.worth * times))
-    return tuple(sorted(changed, key=_WORTH, reverse=True))
+def _flourish(state: State, me: Fighter, foe: Fighter, attack: Attack) -> float | None:
+    """More than 1 for an ability that is new or gives a condition. None if it is not to be used."""
+    ability = attack.ability
+    if me.barred and me.why_barred(_VERBS[attack.melee, bool(ability)]):
+        return None
+    if not ability:
+        return 1
+    if ability.pierces and would_pierce_a_friend(state, me, foe):
+        return None
+    times = 1 if ability.name in me.spent else FLAIR
+    if ability.gives:
+        extra = APPRAISER.worth_of_giving(state, me, ability, foe) * attack.dealt.lands
+        times *= 1 + max(0, extra) / attack.dealt.mean
+    return times
 
 
 def _is_blocked(state: State, me: Fighter, foe: Fighter, attack: Attack) -> bool:

@@ -136,7 +136,7 @@ class KiBattle(Threatened[State], frozen=True, tag="ki battle"):
     def asks(self, state: State) -> bool:
         by_hand = self.mine.limit is None or self.last
         me = state.fighters[self.who]
-        can_act = me.ki > 0 or (state.rules.teamwork and self.may_call(state))
+        can_act = me.ki > 0 or bool(self.may_call(state))
         return by_hand and can_act and not (me.helpless or self._abandoned(state))
 
     def prompt(self, state: State) -> Event:

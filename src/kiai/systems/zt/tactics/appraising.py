@@ -30,12 +30,13 @@ class ZTAppraiser(Appraiser[State, Fighter]):
     horizon = 2
     in_a_round: ClassVar[dict[str, float]] = dict.fromkeys(("phase", "turn"), PHASES_IN_A_ROUND)
 
-    def blow(self, state: State, me: Fighter, foe: Fighter) -> float:
+    def estimate_blow(self, state: State, me: Fighter, foe: Fighter) -> float:
         pair = matchup(state, me, foe, PLAIN_BLAST)
         return best_plan(pair, face_to_face(pair, helpless=foe.helpless)).rate
 
-    def bearing(self, state: State, me: Fighter) -> Hashable:
-        return me.physical, me.combat, me.wielding, guard_of(state, me)
+    def likeness(self, state: State, me: Fighter) -> Hashable:
+        sheet = (me.written_sheet or me.sheet).handle
+        return sheet, me.effects, me.physical, me.combat, me.wielding, guard_of(state, me)
 
     def actions(self, me: Fighter) -> float:
         return PHASES_IN_A_ROUND * me.sheet.actions
