@@ -68,7 +68,7 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
 
     def likeness(self, state: StateT, me: FighterT) -> Hashable:
         """All that `estimate_blow`, `energy_worth` and `actions` read of a fighter."""
-        return (me.written_sheet or me.sheet).handle, me.effects
+        return (me.written_sheet or me.sheet).handle, me.effects, me.helpless
 
     @abstractmethod
     def actions(self, me: FighterT) -> float:
@@ -96,7 +96,9 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
         has_powers = me.sheet.repertoire or me.effects
         if not (has_powers or state.rules.teamwork):
             return None
-        outlook: list[object] = [state.round, foe.id, me.effects, foe.effects, me.spent, me.unlocked]
+        outlook: list[object] = [
+            state.round, me.form, len(me.effects), me.unlocked, foe.id, foe.form, len(foe.effects),
+        ]  # fmt: skip
         side, may_heal = me.side, me.sheet.repertoire > len(me.sheet.forms)
         for f in state.fighters:
             if f.side == side and (f.out or f.gathering or (may_heal and _is_in_danger(f))):
@@ -171,7 +173,7 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
         return None
 
     def blow(self, state: StateT, me: FighterT, foe: FighterT) -> float:
-        key = state.rules, self.likeness(state, me), self.likeness(state, foe)
+        key = state.rules, state.powers.handle, self.likeness(state, me), self.likeness(state, foe)
         if (blow := _BLOWS.get(key)) is None:
             return _BLOWS.keep(key, self.estimate_blow(state, me, foe))
         return blow
@@ -188,7 +190,9 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
     ) -> float:
         """What a fighter gains in each round by having these effects in place of their own."""
         allies = len(state.allies(me))
-        key = state.rules, effects, allies, *[self.likeness(state, f) for f in (me, *rivals)]
+        key = state.rules, state.powers.handle, effects, allies, self.likeness(state, me)
+        for rival in rivals:
+            key += (self.likeness(state, rival),)
         if (gain := _GAINS.get(key)) is not None:
             return gain
         apply_effects(state, changed := copy(me), effects)
@@ -328,16 +332,20 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
         """To an ally who is running low, and would do far more with it."""
         if not me.energy or me.why_barred(Lend):
             return None
+        blow = None
         for ally in state.allies(me)[:_MOST_WEIGHED]:
             is_low = ally.energy * 3 < ally.room_for_energy and not ally.idle
             if not (is_low or ally.gathering):
                 continue
-            blow, theirs = self.blow(state, me, foe), self.blow(state, ally, foe)
-            amount = min(me.energy, ally.room_for_a_loan)
-            if ally.gathering and state.power_rules.damage_for_energy(state, amount) > 2 * blow:
-                return Lend(ally.id, amount)
-            if is_low and theirs > 3 * blow and amount * self.energy_worth(ally, theirs) > 2 * blow:
-                return Lend(ally.id, amount)
+            blow = self.blow(state, me, foe) if blow is None else blow
+            if ally.gathering or (theirs := self.blow(state, ally, foe)) > 3 * blow:
+                amount = min(me.energy, ally.room_for_a_loan)
+                if ally.gathering:
+                    worth = float(state.power_rules.damage_for_energy(state, amount))
+                else:
+                    worth = amount * self.energy_worth(ally, theirs)
+                if worth > 2 * blow:
+                    return Lend(ally.id, amount)
         return None
 
 

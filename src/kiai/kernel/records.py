@@ -92,6 +92,12 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return iter(())
 
 
+class Handle(Struct, frozen=True, eq=False):
+    """A record, known by identity, which is far quicker to look up."""
+
+    record: Any
+
+
 def repeated_names(key: str, records: Iterable[Any]) -> Iterator[Flaw]:
     seen = set()
     for record in records:

@@ -17,6 +17,7 @@ from kiai.kernel.records import (
     MAX_PIECES,
     NOT_IN_A_FILE,
     Flaw,
+    Handle,
     Name,
     Note,
     Position,
@@ -32,12 +33,6 @@ from kiai.names import fold
 class Meter(Struct, frozen=True):
     now: int
     max: int
-
-
-class Handle(Struct, frozen=True, eq=False):
-    """A sheet, known by identity, which is far quicker to look up."""
-
-    sheet: Any
 
 
 class BaseSheet(Record, frozen=True, kw_only=True, dict=True):

@@ -430,16 +430,18 @@ class BaseState(Struct, Generic[FighterT], kw_only=True, dict=True):
 
     def foes(self, me: FighterT) -> list[FighterT]:
         """The opponents still standing whom `me` knows of. No bystander is one, nor an ally."""
-        side = me.side
-        return [
-            f for f in self.fighters if f.side != side and not (f.out or f.hidden or f.bystander)
-        ]
+        side, foes = me.side, []
+        for f in self.fighters:  # for so few, a loop is quicker than a comprehension
+            if f.side != side and not (f.out or f.hidden or f.bystander):
+                foes.append(f)
+        return foes
 
     def allies(self, me: FighterT) -> list[FighterT]:
-        side = me.side
-        return [
-            f for f in self.fighters if f.side == side and not (f.out or f is me or f.bystander)
-        ]
+        side, allies = me.side, []
+        for f in self.fighters:
+            if f.side == side and not (f.out or f is me or f.bystander):
+                allies.append(f)
+        return allies
 
     def bystanders(self, me: FighterT) -> list[FighterT]:
         """Those still standing whom `me` knows of."""

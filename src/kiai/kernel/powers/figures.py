@@ -114,7 +114,8 @@ def apply_effects(state: BaseState[Any], me: BaseFighter, effects: tuple[Effect,
     me.effects, maximums = effects, _maximums(type(me))
     before = maximums(me)
     refigure(state, me)
-    for key, was, most in zip(me.METERS, before, maximums(me), strict=False):
-        if was != most and ((now := getattr(me, key)) > 1 or key != me.health_key):
-            setattr(me, key, max(int(key == me.health_key), now * most // (was or 1)))
+    if (after := maximums(me)) != before:
+        for key, was, most in zip(me.METERS, before, after, strict=False):
+            if was != most and ((now := getattr(me, key)) > 1 or key != me.health_key):
+                setattr(me, key, max(int(key == me.health_key), now * most // (was or 1)))
     me.fit_meters()

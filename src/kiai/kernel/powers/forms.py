@@ -42,9 +42,11 @@ def open_locks(fight: AnyFight) -> None:
         if not me.has_locks or me.out:
             continue
         for form in state.powers.kit(me.sheet).locked:
-            if isinstance(form.lock, InTheScript) and form.lock.text not in state.script.locks:
-                read_lock(state, form.lock.text)
-            if form.lock and form.name not in me.unlocked and form.lock.holds(state, me):
+            if form.name in me.unlocked or (lock := form.lock) is None:
+                continue
+            if type(lock) is InTheScript and lock.text not in state.script.locks:
+                read_lock(state, lock.text)
+            if lock.holds(state, me):
                 me.unlocked += (form.name,)
                 way = f", by way of {form.after}" if _needs_another_first(me, form) else ""
                 fight.confide("{0} can now reach {1}{2}.", me, form.name, way)

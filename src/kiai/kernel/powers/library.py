@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self, TypeVar
 from msgspec.structs import replace
 
 from kiai.kernel.powers.entries import NOTHING, Condition, Form, Power, Technique
-from kiai.kernel.records import NOT_IN_A_FILE, Record
+from kiai.kernel.records import NOT_IN_A_FILE, Handle, Record
 from kiai.kernel.rulings import Origin, load_table
 from kiai.names import keyword
 
@@ -173,6 +173,10 @@ class Powers(Record, frozen=True, kw_only=True, dict=True):
     def ruling_for(cls, entry: Power) -> str:
         """The id of the ruling that sets a bundled entry out."""
         return f"{entry.KIND} {keyword(entry.name)}".replace(" ", "-")
+
+    @cached_property
+    def handle(self) -> Handle:
+        return Handle(self)
 
     @cached_property
     def _found(self) -> dict[tuple[str, object], Any]:

@@ -108,9 +108,10 @@ def approaches(state: State, me: Fighter, target: Fighter, ability: Ability) -> 
         return [me.at]
     if ability.approach == "teleport":
         return landings(state, me, target)
-    spaces = [me.at, *(destinations(state, me) if ability.approach == "move" else ())]
-    (x, y), steps = target.at, DIRECTIONS[state.rules.grid]
-    return [at for at in spaces if (at[0] - x, at[1] - y) in steps]
+    spaces = me.at, *(destinations(state, me) if ability.approach == "move" else ())
+    x, y = target.at
+    next_to_them = {(x + dx, y + dy) for dx, dy in DIRECTIONS[state.rules.grid]}
+    return [at for at in spaces if at in next_to_them]
 
 
 class Rush(Verb, frozen=True, tag="rush"):

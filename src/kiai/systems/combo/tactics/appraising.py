@@ -30,7 +30,7 @@ class ComboAppraiser(Appraiser[State, Fighter]):
         return times * max(0, matchup(state, me, foe).might + total_of(me.modifiers("damage")) / 2)
 
     def likeness(self, state: State, me: Fighter) -> Hashable:
-        return (me.written_sheet or me.sheet).handle, me.effects, me.body
+        return (me.written_sheet or me.sheet).handle, me.effects, me.helpless, me.body
 
     def actions(self, me: Fighter) -> float:
         return LESSER_ACTIONS

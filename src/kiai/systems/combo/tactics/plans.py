@@ -96,12 +96,11 @@ def best_plan(
     best, most, time_left = None, -1.0, inf
     if state.script.goals:
         time_left = LESSER_ACTIONS * (purpose_of(state, me.side).deadline - state.round)
+    hp = me.hp + (me.max_hp - me.hp) % (me.max_hp // 8 or 1)
     for foe in foes:
         pair, away = matchup(state, me, foe), spaces_between(state.rules.grid, me.at, foe.at)
         health = likely_health(foe)
-        plans = _plans(
-            pair, away, len(foes), health, me.hp, me.ep, me.max_ep, me.charges, time_left
-        )
+        plans = _plans(pair, away, len(foes), health, hp, me.ep, me.max_ep, me.charges, time_left)
         varies = me.barred or pair.has_abilities
         for plan in plans:
             worth = plan.worth

@@ -35,8 +35,10 @@ class ZTAppraiser(Appraiser[State, Fighter]):
         return best_plan(pair, face_to_face(pair, helpless=foe.helpless)).rate
 
     def likeness(self, state: State, me: Fighter) -> Hashable:
-        sheet = (me.written_sheet or me.sheet).handle
-        return sheet, me.effects, me.physical, me.combat, me.wielding, guard_of(state, me)
+        return (
+            (me.written_sheet or me.sheet).handle, me.effects, me.helpless, me.physical, me.combat,
+            me.wielding, me.armor_ruined if me.vehicle is None else guard_of(state, me),
+        )  # fmt: skip
 
     def actions(self, me: Fighter) -> float:
         return PHASES_IN_A_ROUND * me.sheet.actions

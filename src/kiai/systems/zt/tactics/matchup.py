@@ -5,7 +5,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from kiai.kernel.arithmetic import total_of
-from kiai.kernel.sheets import Handle
+from kiai.kernel.records import Handle
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.zt.analysis.estimates import Guard, guard_of
 from kiai.systems.zt.entries import Gear
@@ -138,7 +138,7 @@ def _matchup(
     edge: int,
 ) -> Matchup:
     """The rules are asked about stand-ins, who have these figures and no secrets."""
-    sheet, their_sheet = mine.sheet, theirs.sheet
+    sheet, their_sheet = mine.record, theirs.record
     me = Fighter(id=0, name="", sheet=sheet, physical=physical, combat=combat)
     me.power_total, me.max_pool = power_total, max_pool
     foe = Fighter(id=1, name="", sheet=their_sheet, physical=their_physical, combat=their_combat)
