@@ -38,7 +38,7 @@ FLAIR = 1.5  # what a move counts for the first time in a fight
 _IN_DANGER = 0.4  # the share of health below which a healing that runs out is worth spending
 _LOSS_FOR_A_BAR = 0.06  # of a fighter's damage, for each verb that is barred
 _SHARE_LEFT = {"unhurt": 1.0, "hurt": 0.8, "badly hurt": 0.4, "barely standing": 0.15, "down": 0.1}
-_BLOWS, _GAINS = Memo[float](), Memo[float]()
+_BLOWS, _WORTHS = Memo[float](), Memo[float]()
 
 
 def likely_health(foe: BaseFighter) -> float:
@@ -117,7 +117,7 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
         if len(me.effects) > bool(me.form) and (way_out := self._way_out(state, me, foe)):
             return way_out
         kit = state.powers.kit(me.sheet)
-        forms = [form for form in kit.forms.values() if self._is_feasible(state, me, form)]
+        forms = self._feasible(state, me, kit.forms) if kit.forms else []
         if len(forms) == 1 and not me.form and forms[0].is_pure_gain:
             if not (me.why_barred(Transform) or state.power_rules.why_not_now(state, me, forms[0])):
                 return Transform(forms[0].name)
@@ -189,12 +189,6 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
         self, state: StateT, me: FighterT, effects: tuple[Effect, ...], rivals: list[FighterT]
     ) -> float:
         """What a fighter gains in each round by having these effects in place of their own."""
-        allies = len(state.allies(me))
-        key = state.rules, state.powers.handle, effects, allies, self.likeness(state, me)
-        for rival in rivals:
-            key += (self.likeness(state, rival),)
-        if (gain := _GAINS.get(key)) is not None:
-            return gain
         apply_effects(state, changed := copy(me), effects)
         dealt = self.rate(state, changed, rivals[0]) - self.rate(state, me, rivals[0])
         spared = sum(self.rate(state, r, me) - self.rate(state, r, changed) for r in rivals)
@@ -204,10 +198,16 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
             sum(t.health - t.strain * phases + t.energy * per_energy for t in each.traits)
             for each in (me, changed)
         )
-        gain = dealt + spared / (1 + allies) + then - now
-        if changed.meter(me.health_key).max == me.meter(me.health_key).max:
-            return _GAINS.keep(key, gain)
-        return gain + (likely_health(changed) - likely_health(me)) / self.horizon
+        gain = dealt + spared / (1 + len(state.allies(me))) + then - now
+        more_health = changed.meter(me.health_key).max - me.meter(me.health_key).max
+        return gain + more_health * _SHARE_LEFT[me.health_word()] / self.horizon
+
+    def _sides(self, state: StateT, me: FighterT, rivals: list[FighterT]) -> Hashable:
+        """All that `_gain` reads, beside the effects that it weighs."""
+        key = [state.rules, state.powers.handle, len(state.allies(me)), me.health_word()]
+        for each in (me, *rivals):
+            key.append(self.likeness(state, each))
+        return tuple(key)
 
     def _rounds(self, bearer: FighterT, span: Span | None) -> float:
         if span is None:
@@ -215,27 +215,36 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
         each = self.in_a_round.get(span.unit) or (self.actions(bearer) if span.unit == TURN else 1)
         return min(self.horizon, span.length.twice_the_mean / 2 / each)
 
-    def _is_feasible(self, state: StateT, me: FighterT, form: Form) -> bool:
+    def _feasible(self, state: StateT, me: FighterT, forms: dict[str, Form]) -> list[Form]:
         """It never steps back a stage, or takes a form that it could not keep up."""
-        if form.name == me.form or why_not_reachable(state, me, form):
-            return False
-        if (now := forms_of(state, me).get(me.form)) and now.comes_after == keyword(form.name):
-            return False
-        trait, spare = form.trait, me.energy - (form.cost or 0)
-        upkeep = trait.strain * self.in_a_round.get("phase", 1) - trait.health
-        return me.health > 4 * upkeep and not 0 <= spare < -trait.energy
+        now, found = forms.get(me.form), []
+        for form in forms.values():
+            if form is now or (form.lock and form.name not in me.unlocked):
+                continue
+            if (now and now.comes_after == keyword(form.name)) or why_not_reachable(state, me, form):
+                continue
+            trait, spare = form.trait, me.energy - (form.cost or 0)
+            upkeep = trait.strain * self.in_a_round.get("phase", 1) - trait.health
+            if me.health > 4 * upkeep and not 0 <= spare < -trait.energy:
+                found.append(form)
+        return found
 
     def _forms(
         self, state: StateT, me: FighterT, foe: FighterT, forms: list[Form]
     ) -> Iterator[Idea]:
         """A form is worth as much as the one that it leads to, if that is more."""
 
+        rivals = [foe, *(f for f in state.foes(me)[:_MOST_WEIGHED] if f is not foe)]
+        sides = self._sides(state, me, rivals)
+
         def worth(form: Form) -> float:
-            rivals = [foe, *(f for f in state.foes(me)[:_MOST_WEIGHED] if f is not foe)]
-            gain = self._gain(state, me, in_form(me, form), rivals)
-            idle = self._rounds(me, form.time) * self.rate(state, me, foe) if form.time else 0
+            if (fighting := _WORTHS.get(key := (form, sides))) is None:
+                gain = self._gain(state, me, in_form(me, form), rivals)
+                idle = self._rounds(me, form.time) * self.rate(state, me, foe) if form.time else 0
+                rounds = self._rounds(me, span_of(form.lasts))
+                fighting = _WORTHS.keep(key, gain * rounds - idle / 2)
             healed = 0 if form.name in me.spent else _usual(quantity_of(form.heals), me.wounds)
-            return gain * self._rounds(me, span_of(form.lasts)) - idle / 2 + healed
+            return fighting + healed
 
         for form in forms:
             later = (f for f in forms_of(state, me).values() if f.comes_after == keyword(form.name))
@@ -299,18 +308,24 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
         self, state: StateT, me: FighterT, source: Any, target: FighterT, rivals: list[FighterT]
     ) -> float:
         """The worth to the target of the conditions that it gives and lifts."""
-        kept, worth = target.effects, 0.0
-        if kept and (lifts := getattr(source, "lifts", None)):
-            kept = tuple(each for each in kept if keyword(each.label) not in map(keyword, lifts))
-            worth = self._gain(state, target, kept, rivals) if kept != target.effects else 0
+        lifts = getattr(source, "lifts", None) if target.effects else None
+        if not (source.gives or lifts):
+            return 0
+        powers = state.powers_of(me)
+        key = source.gives, source.lasts, lifts, powers.handle, self._sides(state, target, rivals)
+        if (worth := _WORTHS.get(key)) is not None:
+            return worth
+        lifted = set(map(keyword, lifts or ()))
+        kept = tuple(each for each in target.effects if keyword(each.label) not in lifted)
+        worth = self._gain(state, target, kept, rivals) if kept != target.effects else 0
         for name in source.gives or ():
-            condition = state.powers_of(me).find("condition", name)
-            if condition and not (kept and any(each.label == condition.name for each in kept)):
+            condition = powers.find("condition", name)
+            if condition and all(each.label != condition.name for each in kept):
                 effect = Effect(condition.name, trait=condition.trait)
                 rounds = self._rounds(target, span_of(source.lasts))
                 rounds = min(rounds, 3 / self.actions(target)) if condition.escape else rounds
                 worth += rounds * self._gain(state, target, (*target.effects, effect), rivals)
-        return worth
+        return _WORTHS.keep(key, worth)
 
     def _relief(self, state: StateT, foe: FighterT, usable: Usable, target: FighterT) -> float:
         """What can run out is kept for someone in danger."""

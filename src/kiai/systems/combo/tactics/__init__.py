@@ -108,12 +108,14 @@ def _act(
     state: State, me: Fighter, among: list[Fighter] | None = None, *, whole_turn: bool
 ) -> AnyVerb:
     foes = nearest_foes(state, me, among)
+    if len(foes) == 1 and (verb := APPRAISER.advise(state, me, foes[0])):
+        return verb
     best = best_plan(state, me, foes)
     if best is None:
         # Powering up also ends hiding, so two hidden sides do not wait for ever.
         return PowerUp() if me.hidden or me.charges < MAX_CHARGES else Pass()
     plan, foe = best
-    if verb := APPRAISER.advise(state, me, foe):
+    if len(foes) > 1 and (verb := APPRAISER.advise(state, me, foe)):
         return verb
     if whole_turn and (change := _change_form(state, me, foes, plan)):
         return change

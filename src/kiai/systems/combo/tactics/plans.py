@@ -16,6 +16,7 @@ from kiai.contract.purposes import purpose_of
 from kiai.kernel.arithmetic import divide_up
 from kiai.kernel.board import spaces_between
 from kiai.kernel.steps import AnyVerb
+from kiai.systems.combo.abilities import Ability
 from kiai.systems.combo.rules.energy import EnergyAttack, Unleash
 from kiai.systems.combo.rules.engaging import Engage, Rush, approaches
 from kiai.systems.combo.rules.turns import LESSER_ACTIONS
@@ -101,29 +102,24 @@ def best_plan(
         pair, away = matchup(state, me, foe), spaces_between(state.rules.grid, me.at, foe.at)
         health = likely_health(foe)
         plans = _plans(pair, away, len(foes), health, hp, me.ep, me.max_ep, me.charges, time_left)
-        varies = me.barred or pair.has_abilities
         for plan in plans:
-            worth = plan.worth
-            if varies:
-                if (times := _flourish(state, me, foe, plan.attack)) is None:
+            attack, worth = plan.attack, plan.worth
+            if me.barred and me.why_barred(_VERBS[attack.melee, bool(attack.ability)]):
+                continue
+            if ability := attack.ability:
+                if ability.pierces and would_pierce_a_friend(state, me, foe):
                     continue
-                worth *= times
-            elif worth <= most:
-                break
-            if worth > most and (walk if plan.far else not _is_blocked(state, me, foe, plan.attack)):
-                best, most = (plan, foe), worth
-    return best and (replace(best[0], worth=most), best[1])
+                worth *= _flourish(state, me, foe, attack, ability)
+            if worth <= most:
+                if not pair.has_abilities:
+                    break
+            elif walk if plan.far else not (ability and _is_blocked(state, me, foe, ability)):
+                best, most = (replace(plan, worth=worth) if ability else plan, foe), worth
+    return best
 
 
-def _flourish(state: State, me: Fighter, foe: Fighter, attack: Attack) -> float | None:
-    """More than 1 for an ability that is new or gives a condition. None if it is not to be used."""
-    ability = attack.ability
-    if me.barred and me.why_barred(_VERBS[attack.melee, bool(ability)]):
-        return None
-    if not ability:
-        return 1
-    if ability.pierces and would_pierce_a_friend(state, me, foe):
-        return None
+def _flourish(state: State, me: Fighter, foe: Fighter, attack: Attack, ability: Ability) -> float:
+    """An ability counts for more if it is new, or gives a condition."""
     times = 1 if ability.name in me.spent else FLAIR
     if ability.gives:
         extra = APPRAISER.worth_of_giving(state, me, ability, foe) * attack.dealt.lands
@@ -131,6 +127,5 @@ def _flourish(state: State, me: Fighter, foe: Fighter, attack: Attack) -> float 
     return times
 
 
-def _is_blocked(state: State, me: Fighter, foe: Fighter, attack: Attack) -> bool:
-    ability = attack.ability
-    return attack.melee and ability is not None and not approaches(state, me, foe, ability)
+def _is_blocked(state: State, me: Fighter, foe: Fighter, ability: Ability) -> bool:
+    return ability.kind == "combat" and not approaches(state, me, foe, ability)
