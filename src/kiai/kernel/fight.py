@@ -39,14 +39,17 @@ class Fight(Teller[StateT]):
     ) -> None:
         super().__init__(system, state, events, notebook, secret)
         self.dice = dice
+        self.push: Callable[[Step[StateT]], None] = state.stack.append
+        """Schedule a step to run next."""
         self._needs_judging = True
+        self._may_be_over = True
 
     # Driving a fight
 
     def advance(self, after_each: Callable[[], None] | None = None) -> Question[StateT] | None:
         """Run steps until one asks a question, which is returned, or the fight is over."""
         state = self.state
-        stack, witness, has_a_scene = state.stack, self._witness, bool(state.script.cast)
+        stack, witness, has_a_scene = state.stack, self._witness, state.script.cast
         while state.ending is None:
             step = stack[-1]
             asks = step.asks(state)
@@ -93,7 +96,7 @@ class Fight(Teller[StateT]):
         state = self.state
         with self.by_the_gm():
             edit.apply(self)
-            self._needs_judging = True
+            self._sides_change()
             ending = state.ending
             # A victory by arms does not outlast the last of the victors.
             if ending and not ending.goal and ending.winner not in (None, *state.sides_standing):
@@ -111,7 +114,7 @@ class Fight(Teller[StateT]):
         if state.round and not state.interval:
             wind_down(self)
             state.interval = "ended"
-            if state.changes if state.script.cast else self._needs_judging and self.is_decided:
+            if state.changes if state.script.cast else self._may_be_over and self.is_decided:
                 return False
         if state.interval != "begun":
             self.begin_round("Round {}")
@@ -139,9 +142,15 @@ class Fight(Teller[StateT]):
             return state.over
         self.system.open_locks(self)
         self._needs_judging = not is_at_rest
-        if is_at_rest and not state.script.cast and (ending := by_standing(state.sides_standing)):
-            self.end(ending)
-        return state.over
+        if is_at_rest and self._may_be_over:
+            self._may_be_over = False
+            if not state.script.cast and (ending := by_standing(state.sides_standing)):
+                self.end(ending)
+        return state.ending is not None
+
+    def _sides_change(self) -> None:
+        self.state.changes |= PRESENCE
+        self._needs_judging = self._may_be_over = True
 
     def end(self, ending: Ending) -> None:
         self.system.wind_up(self)
@@ -149,10 +158,6 @@ class Fight(Teller[StateT]):
         self.heading("{}", verdict(ending.winner))
 
     # What steps do
-
-    def push(self, step: Step[StateT]) -> None:
-        """Schedule a step to run next."""
-        self.state.stack.append(step)
 
     def push_in_order(self, *steps: Step[StateT]) -> None:
         self.state.stack.extend(steps[::-1])
@@ -167,8 +172,7 @@ class Fight(Teller[StateT]):
 
     def take_out(self, fighter: BaseFighter, why: str) -> None:
         fighter.out, fighter.gathering = why, None
-        self.state.changes |= PRESENCE
-        self._needs_judging = True
+        self._sides_change()
         self.notice_changes(fighter)
         self.system.let_go(self, fighter)
         if fighter.effects or fighter.times_others:
@@ -204,8 +208,7 @@ class Fight(Teller[StateT]):
 
     def change_side(self, fighter: BaseFighter, side: str) -> None:
         fighter.side = side
-        self.state.changes |= PRESENCE
-        self._needs_judging = True
+        self._sides_change()
 
     def reveal(self, fighter: BaseFighter) -> None:
         if fighter.hidden:

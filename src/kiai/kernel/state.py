@@ -216,6 +216,7 @@ class BaseFighter(Piece, kw_only=True):
     helpless: bool = False
     barred: tuple[str, ...] = ()
     has_locks: bool = False
+    """Whether a form of theirs has yet to open."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

@@ -100,7 +100,7 @@ def refigure(state: BaseState[Any], me: BaseFighter, written: BaseSheet | None =
     for trait in traits:
         me.idle, me.helpless = me.idle or trait.idle, me.helpless or trait.helpless
         me.barred += trait.bars
-    me.has_locks = bool(state.powers.kit(written).locked)
+    me.has_locks = not state.powers.kit(written).locked.issubset(me.unlocked)
     me.refresh()
 
 

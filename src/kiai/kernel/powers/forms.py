@@ -41,13 +41,15 @@ def open_locks(fight: AnyFight) -> None:
     for me in state.fighters:
         if not me.has_locks or me.out:
             continue
-        for form in state.powers.kit(me.sheet).locked:
+        kit = state.powers.kit(me.sheet)
+        for form in kit.forms.values():
             if form.name in me.unlocked or (lock := form.lock) is None:
                 continue
             if type(lock) is InTheScript and lock.text not in state.script.locks:
                 read_lock(state, lock.text)
             if lock.holds(state, me):
                 me.unlocked += (form.name,)
+                me.has_locks = not kit.locked.issubset(me.unlocked)
                 way = f", by way of {form.after}" if _needs_another_first(me, form) else ""
                 fight.confide("{0} can now reach {1}{2}.", me, form.name, way)
 

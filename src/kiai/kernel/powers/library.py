@@ -28,7 +28,7 @@ class Kit(NamedTuple):
 
     forms: dict[str, Form]
     techniques: dict[str, Technique]
-    locked: list[Form]
+    locked: set[str]
     """The forms that have a `when`."""
 
 
@@ -148,7 +148,7 @@ class Powers(Record, frozen=True, kw_only=True, dict=True):
             found = Kit(
                 {each.name: each for each in forms},
                 {each.name: each for each in techniques if each},
-                [each for each in forms if each.lock],
+                {each.name for each in forms if each.lock},
             )
             kit = self._kits[id(sheet)] = found, sheet  # kept alive, so that its id stays its own
         return kit[0]

@@ -10,6 +10,7 @@ MEAN_D6 = 3.5
 _D20 = range(1, 21)
 
 
+@lru_cache(maxsize=4096)
 def share_past_dodge(strike: Strike, dodge: int | None) -> float:
     lands = sum(dodge is None or not strike.is_dodged(face, face + dodge) for face in _D20)
     return lands * strike.multiplier / len(_D20)

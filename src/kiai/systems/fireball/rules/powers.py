@@ -34,7 +34,8 @@ def skill_bonus(me: Fighter, skill: str) -> int:
 
 def _damage(me: Fighter, technique: FireballTechnique) -> tuple[Formula, tuple[Modifier, ...]]:
     harm = technique.harm or Punch.dice
-    harm = replace(harm, dice=harm.dice + (technique.per_level or 0) * (me.sheet.level - 1))
+    if technique.per_level:
+        harm = replace(harm, dice=harm.dice + technique.per_level * (me.sheet.level - 1))
     return harm, ((me.sheet.hth, "HTH bonus"),) if technique.blow else ()
 
 
