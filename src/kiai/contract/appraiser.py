@@ -100,7 +100,7 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
             state.round, me.form, len(me.effects), me.unlocked, foe.id, foe.form, len(foe.effects),
         ]  # fmt: skip
         side, may_heal = me.side, me.sheet.repertoire > len(me.sheet.forms)
-        for f in state.fighters:
+        for f in state.fighters if may_heal or state.rules.teamwork else ():
             if f.side == side and (f.out or f.gathering or (may_heal and _is_in_danger(f))):
                 outlook.append((f.id, f.out, f.gathering, _is_in_danger(f)))
         if state.settled.get(me.id) == outlook:

@@ -87,7 +87,8 @@ def _act_for_a_round(fight: AnyFight, me: BaseFighter, effect: Effect, trait: Tr
 
 
 def turn_begins(fight: AnyFight, me: BaseFighter) -> None:
-    me.this_turn = ()
+    if me.this_turn:
+        me.this_turn = ()
     if me.times_others or (me.effects and _minds(me, TURN)):
         _update_timed_by(fight, me, _counted_down)
 

@@ -5,9 +5,8 @@ A piece's fields hold only immutable values, so that a shallow copy of it shares
 
 import re
 from collections.abc import Callable, Container
-from copy import copy
 from functools import cached_property, lru_cache
-from operator import attrgetter
+from operator import attrgetter, methodcaller
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from msgspec import Struct
@@ -40,6 +39,7 @@ FUSED = "fused"
 DEAD, FLED = "dead", "fled"
 HOLDS = ("held", "pinned")
 MAX_EFFECTS = 50
+_COPY = methodcaller("__copy__")
 
 
 class Effect(Struct, frozen=True, omit_defaults=True, cache_hash=True):
@@ -374,9 +374,9 @@ class BaseState(Struct, Generic[FighterT], kw_only=True, dict=True):
         return {}
 
     def copy(self) -> Self:
-        twin = copy(self)
-        twin.fighters = list(map(copy, self.fighters))
-        twin.things = list(map(copy, self.things))
+        twin = self.__copy__()
+        twin.fighters = list(map(_COPY, self.fighters))
+        twin.things = list(map(_COPY, self.things))
         twin.stack = self.stack.copy()
         return twin
 

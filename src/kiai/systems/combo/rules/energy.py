@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from kiai.kernel import facts
 from kiai.kernel.arithmetic import Modifier
 from kiai.kernel.common_verbs import target_option
+from kiai.kernel.dice import Test
 from kiai.kernel.events import hit_or_miss
 from kiai.kernel.offers import AnyField, Number, Target
 from kiai.kernel.powers.conditions import afflict
@@ -89,21 +90,9 @@ class Targeted(Aiming, frozen=True, tag="targeted"):
 def _resolve(fight: Fight, me: Fighter, target: Fighter, ep: int, ability: Ability | None) -> None:
     test = roll_pool(fight, me, "energy", energy_pool(me, ability))
     defense = 0 if target.helpless else target.energy_defense
-    hit = test.meets(defense)
-    name, color = (ability.name, color_of(ability.color)) if ability else ("Energy Attack", None)
-    fight.tell(
-        "{0} fires {1} for {2} EP{0:ep}: {3} against {4}'s Energy Defense {5}. {6}",
-        me,
-        ability.name if ability else "an Energy Attack",
-        ability.ep if ability else ep,
-        test,
-        target,
-        defense,
-        hit_or_miss(hit),
-        ruling="greater-actions" if ability else "",
-        deed=facts.Attacks(me, target, name, hit, color, True, (test.total, defense)),
-    )
-    if hit:
+    if fight.events is not None:
+        _tell_of_the_shot(fight, me, target, ep, ability, test, defense)
+    if test.meets(defense):
         behind = pierced(fight.state, me, target) if ability and ability.pierces else ()
         for each in (target, *behind):
             if ability and each is not target:
@@ -114,6 +103,26 @@ def _resolve(fight: Fight, me: Fighter, target: Fighter, ep: int, ability: Abili
             shove(fight, each, me, dealt)
             if ability and ability.gives and dealt:
                 afflict(fight, each, ability, me, test.total)
+
+
+def _tell_of_the_shot(
+    fight: Fight,
+    me: Fighter,
+    target: Fighter,
+    ep: int,
+    ability: Ability | None,
+    test: Test,
+    defense: int,
+) -> None:
+    hit = test.meets(defense)
+    name, color = (ability.name, color_of(ability.color)) if ability else ("Energy Attack", None)
+    fight.tell(
+        "{0} fires {1} for {2} EP{0:ep}: {3} against {4}'s Energy Defense {5}. {6}",
+        *(me, ability.name if ability else "an Energy Attack", ability.ep if ability else ep),
+        *(test, target, defense, hit_or_miss(hit)),
+        ruling="greater-actions" if ability else "",
+        deed=facts.Attacks(me, target, name, hit, color, True, (test.total, defense)),
+    )
 
 
 class EnergyAttack(Verb, frozen=True, tag="blast"):

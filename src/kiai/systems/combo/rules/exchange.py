@@ -37,9 +37,10 @@ def name_of(exchange: Exchange, me: Fighter) -> str:
 
 def standing_pairs(state: State) -> list[tuple[Pair, Fighter, Fighter]]:
     """Each pair that is still fighting, with its two fighters."""
-    standing = []
-    for pair in under_way(state).pairs:
-        first, second = state.fighters[pair.fighters[0]], state.fighters[pair.fighters[1]]
+    assert state.exchange
+    fighters, standing = state.fighters, []
+    for pair in state.exchange.pairs:
+        first, second = fighters[pair.fighters[0]], fighters[pair.fighters[1]]
         if not (first.out or second.out):
             standing.append((pair, first, second))
     return standing
@@ -100,7 +101,7 @@ class FightingTest(Step[State], frozen=True, tag="fighting test"):
 
     def run(self, fight: Fight) -> None:
         everyone, tests = participants(fight.state), under_way(fight.state).tests
-        if everyone and tests > 1:
+        if fight.events is not None and everyone and tests > 1:
             first = next(iter(everyone.values()))
             fight.tell("Test {} of {}.", self.number, tests, deed=facts.Rolls(first))
         fight.push(Clash(self.number))
@@ -185,19 +186,26 @@ def _score(
         margin = totals[me.id] - totals[rival.id]
         guard = defense(rival, master=rival.id in masters)
         if points := combo_points(margin, guard, wins_ties=wins_ties(me, rival)):
-            if points == 2:
-                template = "{0} beats {1} by {2}, more than Defense {3}: {4}."
-            elif margin:
-                template = "{0} beats {1} by {2}, within Defense {3}: {4}."
-            else:
-                template = "{0} ties with {1}, and wins it by {5}: {4}."
-            fight.detail(template, me, rival, margin, guard, _EARNED[points - 1], WINS_TIES)
-            fight.also(facts.Clashes(me, rival, PHYSICAL_COMBAT))
+            if fight.events is not None:
+                _tell_points(fight, me, rival, points, margin, guard)
             a, b = pair.points
             return Pair(pair.fighters, (a + points, b) if me is first else (a, b + points))
     fight.detail("{} and {} tie: no Combo Point.", first, second, ruling="ties")
     fight.also(facts.Clashes(first, second, PHYSICAL_COMBAT))
     return pair
+
+
+def _tell_points(
+    fight: Fight, me: Fighter, rival: Fighter, points: int, margin: int, guard: int
+) -> None:
+    if points == 2:
+        template = "{0} beats {1} by {2}, more than Defense {3}: {4}."
+    elif margin:
+        template = "{0} beats {1} by {2}, within Defense {3}: {4}."
+    else:
+        template = "{0} ties with {1}, and wins it by {5}: {4}."
+    fight.detail(template, me, rival, margin, guard, _EARNED[points - 1], WINS_TIES)
+    fight.also(facts.Clashes(me, rival, PHYSICAL_COMBAT))
 
 
 def _trade_blows(fight: Fight, totals: dict[int, int]) -> None:
@@ -219,7 +227,7 @@ def _trade_blows(fight: Fight, totals: dict[int, int]) -> None:
             if dealt and rival.hp:
                 shove(fight, rival, me, dealt)
                 exchange = under_way(state)
-                if exchange.ability and me.id == exchange.attacker:
+                if exchange.ability and exchange.ability.gives and me.id == exchange.attacker:
                     afflict(fight, rival, exchange.ability, me, totals[me.id])
     state.exchange = None
 

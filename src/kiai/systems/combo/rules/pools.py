@@ -73,6 +73,6 @@ def _change(dice: int, bonus: int, why: str) -> str:
 def roll_pool(fight: Fight, me: Fighter, purpose: str, pool: DicePool) -> PoolRoll:
     faces = sorted(fight.dice.faces(me.id, purpose, pool.dice + pool.bonus, 6), reverse=True)
     total = sum(faces[: pool.dice])
-    if modifiers := me.modifiers(purpose):
+    if modifiers := me.modifiers(purpose) if me.effects else ():
         total += total_of(modifiers)
     return PoolRoll(total, 0, pool, faces, modifiers)

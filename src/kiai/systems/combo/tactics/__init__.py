@@ -33,7 +33,7 @@ from kiai.systems.combo.rules.engaging import (
     Stand,
 )
 from kiai.systems.combo.rules.exchange import Decline, Mastery, under_way
-from kiai.systems.combo.rules.greater import known, why_unaffordable
+from kiai.systems.combo.rules.greater import why_unaffordable
 from kiai.systems.combo.rules.grid import distance, has_grid
 from kiai.systems.combo.rules.movement import Move, ends_of_moves, ground_around, toward
 from kiai.systems.combo.rules.multiform import Rejoin, Split, bodies_of
@@ -117,7 +117,7 @@ def _act(
     plan, foe = best
     if len(foes) > 1 and (verb := APPRAISER.advise(state, me, foe)):
         return verb
-    if whole_turn and (change := _change_form(state, me, foes, plan)):
+    if whole_turn and (me.body or plan.matchup.splits) and (change := _change_form(state, me, foes, plan)):
         return change
     if _is_futile(plan) and state.round <= PATIENCE and _can_leave_it_to_allies(state, me, foes):
         return _keep_busy(state, me, foe)
@@ -205,7 +205,7 @@ def _change_form(state: State, me: Fighter, foes: list[Fighter], plan: Plan) -> 
         alone = len(bodies_of(state, me)) == 1
         hopeless = dealt < 1 and not _allies(state, me)
         return Rejoin() if (alone or hopeless) and not Rejoin.barred(state, me) else None
-    for ability in known(state, me, "split"):
+    for ability in plan.matchup.splits:
         split = Split(ability.name, min(ability.bodies, me.hp))
         if split.bodies < 2 or why_unaffordable(me, ability):
             continue

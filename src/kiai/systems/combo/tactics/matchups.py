@@ -60,6 +60,8 @@ class Matchup(Struct, frozen=True, eq=False):
     worst_blow: float
     """The most that the opponent can expect from one attack."""
     has_abilities: bool
+    splits: list[Ability]
+    """Their ways of becoming several."""
 
 
 def trade(
@@ -138,6 +140,7 @@ def _work_out(state: State, me: Fighter, foe: Fighter) -> Matchup:
         threat,
         worst_blow,
         any(each.ability for each in attacks),
+        known(state, me, "split"),
     )
 
 

@@ -99,7 +99,9 @@ class Move(Verb, frozen=True):
             me.actions_left -= 1
         if self.once_a_round:
             me.used += (self.once_a_round,)
-        fight.tell(self.deed + price(ki, stm), me, target, deed=facts.Aims(me, target, self.name))
+        if fight.events is not None:
+            aims = facts.Aims(me, target, self.name)
+            fight.tell(self.deed + price(ki, stm), me, target, deed=aims)
         to_strike = (*self.to_strike, teleport(fight, me)) if self.teleport else self.to_strike
         sheet = me.sheet
         damage = self.damage(sheet)

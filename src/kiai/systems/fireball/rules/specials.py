@@ -82,8 +82,10 @@ class FireSpecial(Verb, frozen=True, tag="fire"):
         fight.reveal(me)
         cost = build(fight, me, special, built(me, special) or 1)
         charge = release(fight, me)
-        fight.tell("{0} fires {1}, {2}, at {3}" + price(cost), me, charge, charge.damage, target)
-        fight.also(facts.Aims(me, target, special.name, None, color_of(special.color), ranged=True))
+        if fight.events is not None:
+            told, color = "{0} fires {1}, {2}, at {3}" + price(cost), color_of(special.color)
+            fight.tell(told, me, charge, charge.damage, target)
+            fight.also(facts.Aims(me, target, special.name, None, color, ranged=True))
         to_strike = (teleport(fight, me),) if self.teleport else ()
         launch(
             fight, Attack(me.id, target.id, special.name, charge.damage, (), to_strike, 0, charge)

@@ -86,7 +86,11 @@ def _best_action(state: State, me: Fighter, foe: Fighter) -> Plan:
 
 
 def _is_duel(state: State) -> bool:
-    return len(state.taking_turns()) == 2
+    count = 0
+    for each in state.fighters:
+        if not (each.out or each.bystander) and (count := count + 1) > 2:
+            break
+    return count == 2
 
 
 def _could_use_ki(state: State, me: Fighter) -> bool:

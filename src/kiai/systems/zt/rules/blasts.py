@@ -65,14 +65,15 @@ class _AimedBlast(Aimed, frozen=True):
             past_object=bool(blast.bends),
             blast=blast,
         )
-        if others := tuple(dict.fromkeys((*self.also, *self._caught_in_area(state, me, blast)))):
+        caught = self._caught_in_area(state, me, blast) if blast.area else ()
+        if others := tuple(dict.fromkeys((*self.also, *caught))):
             attack = replace(attack, others=(self.target, *others))
             fight.push_in_order(*(replace(attack, who=id) for id in others))
         attack.launch(fight, through=self.through)
 
     def _caught_in_area(self, state: State, me: Fighter, blast: Blast) -> Iterable[int]:
         """Everyone else near the target. A vehicle is caught once, for all who are in it."""
-        if not (blast.area and state.rules.positions):
+        if not state.rules.positions:
             return
         target = state.target(self.target)
         shielding = target.vehicle if isinstance(target, Fighter) else None

@@ -49,10 +49,11 @@ def cover(state: State, target: Fighter | Thing, *, past_object: bool) -> tuple[
 
 
 def cover_dv(state: State, target: Fighter) -> int:
-    thing = shelter(state, target)
-    return _dv(_haze(state, target), thing.covered if thing else None)
+    covered = None if target.behind is None else state.thing(target.behind).covered
+    return _dv(_haze(state, target), covered)
 
 
+@lru_cache(maxsize=256)
 def _dv(scene: tuple[str, ...], covered: Covered | None) -> int:
     return total_of(_cover(scene, covered))
 

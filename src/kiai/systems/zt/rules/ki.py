@@ -58,14 +58,15 @@ def activate(
     me.pool -= ki
     roll = roll_at(fight, me, "activation", "power", can_backfire=True)
     success = roll.meets(ki + surcharge)
-    effects = f" ({ki:,} ki + {surcharge:,} for its effects)" if surcharge else ""
-    fight.tell(
-        "{0} {1}: Power {2} against {3}{4}. {5}{0:pool}",
-        *(me, deed, roll, ki + surcharge, effects, outcome(success)),
-        deed=facts.Charges(me, None, blast.name, success, color_of(blast.color)) if blast else None,
-    )
-    if at_once and success:
-        fight.in_passing()
+    if fight.events is not None:
+        effects = f" ({ki:,} ki + {surcharge:,} for its effects)" if surcharge else ""
+        fight.tell(
+            "{0} {1}: Power {2} against {3}{4}. {5}{0:pool}",
+            *(me, deed, roll, ki + surcharge, effects, outcome(success)),
+            deed=blast and facts.Charges(me, None, blast.name, success, color_of(blast.color)),
+        )
+        if at_once and success:
+            fight.in_passing()
     return after_backfire(fight, me, roll, ki) if success else 0
 
 

@@ -29,7 +29,7 @@ class NewPhase(Step[State], frozen=True, tag="new phase"):
         state = fight.state
         if state.interval != "begun":
             _announce(fight)
-            if state.phase_of_round == 1 and state.script.cast and state.changes:
+            if state.script.cast and state.changes and state.phase_of_round == 1:
                 state.interval = "begun"
                 fight.push(self)
                 return
@@ -51,10 +51,10 @@ class NewPhase(Step[State], frozen=True, tag="new phase"):
 def _announce(fight: Fight) -> None:
     state = fight.state
     state.phase += 1
-    if state.phase_of_round == 1:
+    if (phase := state.phase_of_round) == 1:
         fight.begin_round("Round {}, phase 1")
     else:
-        fight.heading("Round {}, phase {}", state.round, state.phase_of_round)
+        fight.heading("Round {}, phase {}", state.round, phase)
         fight.in_passing()
     if state.phase == 1:
         _announce_switches(fight)
@@ -127,7 +127,8 @@ class Passes(Step[State], frozen=True, tag="passes"):
             _end_phase(fight)
 
     def _take_turn(self, fight: Fight, me: Fighter) -> None:
-        me.iron_skin = 0
+        if me.iron_skin:
+            me.iron_skin = 0
         if self.number == 1:
             _open_phase(fight, me)
         fight.push(Action(me.id, self.number))

@@ -278,7 +278,7 @@ def _attack(
         reach = weapon_reach(me, weapon) if weapon else pair.reach
         if not within(state, me, target, reach) or (kind != "shot" and overhead(state, me, foe)):
             return _approach(state, me, foe, reach, action)
-    if plan.mach > foe.mach and not (me.travelled or action.after):
+    if plan.mach and plan.mach > foe.mach and not (me.travelled or action.after):
         return _sidestep(state, me, foe)
     if kind == "blast":
         wall = shelter(state, target)
