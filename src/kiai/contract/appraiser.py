@@ -29,7 +29,7 @@ from kiai.kernel.powers.techniques import (
     why_not_at,
     why_spent,
 )
-from kiai.kernel.state import BaseFighter, Effect, FighterT, StateT
+from kiai.kernel.state import BaseFighter, BaseState, Effect, FighterT, StateT
 from kiai.kernel.steps import AnyVerb
 from kiai.names import keyword
 
@@ -38,6 +38,7 @@ FLAIR = 1.5  # what a move counts for the first time in a fight
 _IN_DANGER = 0.4  # the share of health below which a healing that runs out is worth spending
 _LOSS_FOR_A_BAR = 0.06  # of a fighter's damage, for each verb that is barred
 _SHARE_LEFT = {"unhurt": 1.0, "hurt": 0.8, "badly hurt": 0.4, "barely standing": 0.15, "down": 0.1}
+_ACTIONS = {"free": 0.0, "action": 1.0, "greater": 2.0}
 _BLOWS, _WORTHS = Memo[float](), Memo[float]()
 
 
@@ -121,7 +122,7 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
         if len(forms) == 1 and not me.form and forms[0].is_pure_gain:
             if not (me.why_barred(Transform) or state.power_rules.why_not_now(state, me, forms[0])):
                 return Transform(forms[0].name)
-        ideas = list(self._uses(state, me, foe)) if kit.techniques or me.gear else []
+        ideas = self._uses(state, me, foe) if kit.techniques or me.gear else []
         if forms:
             ideas += self._forms(state, me, foe, forms)
         if not ideas:
@@ -154,7 +155,7 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
         entry = idea.entry
         if state.power_rules.why_not_now(state, me, entry):
             return None
-        actions = {"free": 0.0, "action": 1.0, "greater": 2.0}[entry.pace]
+        actions = _ACTIONS[entry.pace]
         if isinstance(entry, Technique) and entry.windup:
             actions *= (1 + left_to_gather(me, entry)) / (2 if me.gathering else 1)
         if (entry.cost or 0) > me.energy:
@@ -253,50 +254,66 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
             best -= self.blow(state, me, foe) if me.form else 0
             yield Idea(best, Transform(form.name), form)
 
-    def _uses(self, state: StateT, me: FighterT, foe: FighterT) -> Iterator[Idea]:
-        for name, usable in usables(state, me).items():
-            technique, cost = usable.technique, usable.technique.cost or 0
-            if why_spent(me, usable) or (cost > me.energy and not self.gather(state, me, cost)):
+    def _uses(self, state: StateT, me: FighterT, foe: FighterT) -> list[Idea]:
+        ideas = []
+        for usable in usables(state, me).values():
+            technique = usable.technique
+            if technique.aimed_at in ("allies", "foes"):
+                targets = candidates(state, me, technique)
+            else:
+                targets = [foe] if technique.is_hostile else _in_need(state, me, usable)
+            if not targets or why_spent(me, usable):
                 continue
-            meant = candidates(state, me, technique)
-            if _is_kept_for_danger(usable):
-                meant = list(filter(_is_in_danger, meant))
-            if not meant:
+            if (cost := technique.cost) and cost > me.energy and not self.gather(state, me, cost):
                 continue
             if technique.aimed_at in ("allies", "foes"):
-                near = [each for each in meant if not why_not_at(state, me, usable, each)]
-                if technique.is_hostile and any(is_spared(state, me, each) for each in near):
-                    continue
-                each = [self._on(state, me, foe, usable, one) for one in near[:_MOST_WEIGHED]]
-                yield Idea(sum(each) * len(near) / (len(each) or 1), Use(name), technique)
+                ideas += self._on_all(state, me, foe, usable, targets)
                 continue
-            needy = sorted(meant, key=lambda each: each.health) if technique.heals else meant
-            for target in [foe] if technique.is_hostile else needy[:_MOST_WEIGHED]:
-                if _is_needless(usable, target):
-                    continue
+            for target in targets:
                 if technique.pierces and would_pierce_a_friend(state, me, target):
                     continue
                 far = target if why_not_at(state, me, usable, target) else None
-                if far and not self.approach(state, me, far):
-                    continue
-                worth = self._on(state, me, foe, usable, target)
-                yield Idea(worth, Use(name, target.id), technique, far)
+                if not far or self.approach(state, me, far):
+                    worth = self._on(state, me, foe, usable, target)
+                    ideas.append(Idea(worth, Use(technique.name, target.id), technique, far))
+        return ideas
+
+    def _on_all(
+        self, state: StateT, me: FighterT, foe: FighterT, usable: Usable, meant: list[FighterT]
+    ) -> list[Idea]:
+        technique = usable.technique
+        if _is_kept_for_danger(usable):
+            meant = list(filter(_is_in_danger, meant))
+        near = [each for each in meant if not why_not_at(state, me, usable, each)]
+        if not near or (technique.is_hostile and any(is_spared(state, me, f) for f in near)):
+            return []
+        each = [self._on(state, me, foe, usable, one) for one in near[:_MOST_WEIGHED]]
+        return [Idea(sum(each) * len(near) / len(each), Use(technique.name), technique)]
 
     def _on(
         self, state: StateT, me: FighterT, foe: FighterT, usable: Usable, target: FighterT
     ) -> float:
         technique = usable.technique
-        harm = min(
-            state.power_rules.harm_to(state, me, technique, target)[0], likely_health(target)
-        )
-        if technique.is_hostile:
-            good = harm + self.worth_of_giving(state, me, technique, target)
-        else:
-            good = self._relief(state, foe, usable, target) - harm
+        is_sure = bool(technique.surprises) and technique.name not in me.spent
+        if not technique.is_hostile:
+            good = self._relief(state, foe, usable, target) - self._harm(state, me, technique, target)
             good += self._conditions(state, me, technique, target, [foe])
-        is_sure = technique.surprises and technique.name not in me.spent
+            return good * (1 if is_sure else self._chance(state, me, technique, target))
+        rivals = [me, *state.allies(me)[:_MOST_WEIGHED]] if technique.gives or technique.lifts else [me]
+        key = technique, is_sure, self._sides(state, target, rivals)
+        if (worth := _WORTHS.get(key)) is not None:
+            return worth
+        good = self._harm(state, me, technique, target)
+        good += self.worth_of_giving(state, me, technique, target)
+        return _WORTHS.keep(key, good * (1 if is_sure else self._chance(state, me, technique, target)))
+
+    def _harm(self, state: StateT, me: FighterT, technique: Technique, target: FighterT) -> float:
+        harm = state.power_rules.harm_to(state, me, technique, target)[0]
+        return harm and min(harm, likely_health(target))
+
+    def _chance(self, state: StateT, me: FighterT, technique: Technique, target: FighterT) -> float:
         has_rolls = skill_of(technique.roll) or skill_of(technique.resist) or technique.is_an_attack
-        return good * (self.odds(state, me, technique, target) if has_rolls and not is_sure else 1)
+        return self.odds(state, me, technique, target) if has_rolls else 1
 
     def worth_of_giving(self, state: StateT, me: FighterT, source: Any, foe: FighterT) -> float:
         """The worth of the conditions that a technique or an attack gives to an opponent."""
@@ -374,15 +391,21 @@ def _is_kept_for_danger(usable: Usable) -> bool:
     return bool(usable.item or usable.technique.uses) and usable.technique.is_only_a_remedy
 
 
-def _is_needless(usable: Usable, target: Any) -> bool:
-    """Whether it only heals or cures, and would be worth nothing to them."""
+def _in_need(state: BaseState[FighterT], me: FighterT, usable: Usable) -> list[FighterT]:
+    """Those to whom a help might be worth something, the most hurt first if it heals."""
     technique = usable.technique
-    if technique.is_hostile or technique.gives or technique.restores:
-        return False
-    if lifts := technique.lifts:
-        if any(keyword(each.label) in map(keyword, lifts) for each in target.effects):
-            return False
-    return not (_is_in_danger(target) if usable.item or technique.uses else target.wounds)
+    meant = candidates(state, me, technique)
+    is_scarce = usable.item or technique.uses
+    if _is_kept_for_danger(usable) or not (technique.gives or technique.restores):
+        meant = [
+            each
+            for each in meant
+            if (_is_in_danger(each) if is_scarce else each.wounds)
+            or (each.effects and any(map(each.bears, technique.lifts or ())))
+        ]
+    if technique.heals and len(meant) > 1:
+        meant.sort(key=lambda each: each.health)
+    return meant[:_MOST_WEIGHED]
 
 
 def _usual(quantity: Quantity | None, room: int) -> float:

@@ -37,7 +37,9 @@ class Usable(Struct, frozen=True):
 
 
 def usables(state: BaseState[Any], me: BaseFighter) -> dict[str, Usable]:
-    found = {name: Usable(each) for name, each in state.powers.kit(me.sheet).techniques.items()}
+    found = {}
+    for name, technique in state.powers.kit(me.sheet).techniques.items():
+        found[name] = Usable(technique)
     for item in me.gear:
         if (technique := state.powers_of(me).carried(item)).is_usable:
             found.setdefault(technique.name, Usable(technique, item))

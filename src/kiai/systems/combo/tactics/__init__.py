@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from kiai.contract.loyalties import is_a_ward
 from kiai.contract.purposes import purpose_of
 from kiai.contract.reactions import (
     call_for_a_shield,
@@ -71,7 +72,7 @@ def _as_a_team(state: State, me: Fighter, question: Question[State]) -> AnyVerb 
     by = question.attacker if isinstance(question, Targeted) else under_way(state).attacker
     foe = state.fighters[by]
     call = call_for_a_shield(state, question, matchup(state, me, foe).worst_blow)
-    if not call or purpose_of(state, me.side).guards(state, me):
+    if not call or is_a_ward(state, me):
         return call
     # The action that a shield loses would cost them a whole Greater Action.
     return None if matchup(state, state.fighters[call.ally], foe).has_abilities else call

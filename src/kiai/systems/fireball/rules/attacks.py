@@ -225,9 +225,9 @@ class Defense(Threatened[State], frozen=True, tag="defense"):
         me = state.fighters[self.who]
         if me.surprised or me.helpless or self.attack.is_off(state):
             return False
-        if state.rules.teamwork and self.may_call(state):
-            return True
         if self.attack.special and has_a_special_ready(me):
+            return True
+        if state.rules.teamwork and self.may_call(state):
             return True
         powers = me.sheet.all_powers
         if AURA in powers and me.ki:
