@@ -94,21 +94,21 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
 
     def advise(self, state: StateT, me: FighterT, foe: FighterT) -> AnyVerb | None:
         """A power or a loan. Having found none, it looks again only when the outlook changes."""
-        has_powers = me.sheet.repertoire or me.effects
-        if not (has_powers or state.rules.teamwork):
+        sheet, teamwork = me.sheet, state.rules.teamwork
+        has_powers = sheet.repertoire or me.effects
+        if not (has_powers or teamwork):
             return None
-        outlook: list[object] = [
-            state.round, me.form, len(me.effects), me.unlocked, foe.id, foe.form, len(foe.effects),
-        ]  # fmt: skip
-        side, may_heal = me.side, me.sheet.repertoire > len(me.sheet.forms)
-        for f in state.fighters if may_heal or state.rules.teamwork else ():
-            if f.side == side and (f.out or f.gathering or (may_heal and _is_in_danger(f))):
-                outlook.append((f.id, f.out, f.gathering, _is_in_danger(f)))
+        outlook: list[object] = [state.round, me.form, len(me.effects), me.unlocked]
+        if has_uses := sheet.repertoire > len(sheet.forms):
+            outlook += foe.id, foe.form, len(foe.effects)
+        for f in state.fighters if has_uses or teamwork else ():
+            if f.side == me.side and (f.gathering or (has_uses and _is_in_danger(f))):
+                outlook += f.id, f.out, f.gathering, _is_in_danger(f)
         if state.settled.get(me.id) == outlook:
             return None
         if has_powers and (verb := self.choose(state, me, foe)):
             return verb
-        if state.rules.teamwork and (verb := self.lend(state, me, foe)):
+        if teamwork and (verb := self.lend(state, me, foe)):
             return verb
         state.settled[me.id] = outlook
         return None
@@ -222,7 +222,9 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
         for form in forms.values():
             if form is now or (form.lock and form.name not in me.unlocked):
                 continue
-            if (now and now.comes_after == keyword(form.name)) or why_not_reachable(state, me, form):
+            if (now and now.comes_after == keyword(form.name)) or why_not_reachable(
+                state, me, form
+            ):
                 continue
             trait, spare = form.trait, me.energy - (form.cost or 0)
             upkeep = trait.strain * self.in_a_round.get("phase", 1) - trait.health
@@ -296,16 +298,22 @@ class Appraiser(ABC, Generic[StateT, FighterT]):
         technique = usable.technique
         is_sure = bool(technique.surprises) and technique.name not in me.spent
         if not technique.is_hostile:
-            good = self._relief(state, foe, usable, target) - self._harm(state, me, technique, target)
+            good = self._relief(state, foe, usable, target) - self._harm(
+                state, me, technique, target
+            )
             good += self._conditions(state, me, technique, target, [foe])
             return good * (1 if is_sure else self._chance(state, me, technique, target))
-        rivals = [me, *state.allies(me)[:_MOST_WEIGHED]] if technique.gives or technique.lifts else [me]
+        rivals = (
+            [me, *state.allies(me)[:_MOST_WEIGHED]] if technique.gives or technique.lifts else [me]
+        )
         key = technique, is_sure, self._sides(state, target, rivals)
         if (worth := _WORTHS.get(key)) is not None:
             return worth
         good = self._harm(state, me, technique, target)
         good += self.worth_of_giving(state, me, technique, target)
-        return _WORTHS.keep(key, good * (1 if is_sure else self._chance(state, me, technique, target)))
+        return _WORTHS.keep(
+            key, good * (1 if is_sure else self._chance(state, me, technique, target))
+        )
 
     def _harm(self, state: StateT, me: FighterT, technique: Technique, target: FighterT) -> float:
         harm = state.power_rules.harm_to(state, me, technique, target)[0]
@@ -401,7 +409,7 @@ def _in_need(state: BaseState[FighterT], me: FighterT, usable: Usable) -> list[F
             each
             for each in meant
             if (_is_in_danger(each) if is_scarce else each.wounds)
-            or (each.effects and any(map(each.bears, technique.lifts or ())))
+            or (technique.lifts and each.effects and any(map(each.bears, technique.lifts)))
         ]
     if technique.heals and len(meant) > 1:
         meant.sort(key=lambda each: each.health)

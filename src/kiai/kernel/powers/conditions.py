@@ -71,7 +71,8 @@ def impose(fight: AnyFight, target: BaseFighter, effect: Effect, ruling: str) ->
         return is_alike and (sooner or not effect.until)
 
     if len(kept := [each for each in target.effects if not is_outlasted(each)]) < MAX_EFFECTS:
-        fight.detail("{} is now {}{}.", target, effect.label, how_long(effect), ruling=ruling)
+        if fight.events is not None:
+            fight.detail("{} is now {}{}.", target, effect.label, how_long(effect), ruling=ruling)
         set_effects(fight, target, (*kept, effect))
         fight.notice_changes(target)
 

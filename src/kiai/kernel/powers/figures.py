@@ -96,10 +96,12 @@ def refigure(state: BaseState[Any], me: BaseFighter, written: BaseSheet | None =
     me.form, me.barred = "", ()
     me.idle = me.helpless = me.bystander
     for effect in me.effects:
-        me.form = effect.label if effect.is_form else me.form
+        if effect.is_form:
+            me.form = effect.label
     for trait in traits:
-        me.idle, me.helpless = me.idle or trait.idle, me.helpless or trait.helpless
-        me.barred += trait.bars
+        if trait.idle or trait.helpless or trait.bars:
+            me.idle, me.helpless = me.idle or trait.idle, me.helpless or trait.helpless
+            me.barred += trait.bars
     me.has_locks = not state.powers.kit(written).locked.issubset(me.unlocked)
     me.refresh()
 

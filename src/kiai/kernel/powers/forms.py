@@ -92,12 +92,13 @@ def enter(fight: AnyFight, me: BaseFighter, form: Form, paid: str = ".") -> None
     effect, before = timed(fight, me, effect, span_of(form.lasts)), me.sheet
     shout(fight, me, form)
     set_effects(fight, me, (*others, effect))
-    fight.tell(
-        "{0} goes into {1}{2}" + paid + "{3:secret}" + f"{{0:{me.health_key}}}",
-        *(me, form.name, how_long(effect), _new_figures(fight, me, before)),
-        ruling=origin_of(fight, form),
-        deed=facts.Transforms(me, name=form.name, color=effect.color),
-    )
+    if fight.events is not None:
+        fight.tell(
+            "{0} goes into {1}{2}" + paid + "{3:secret}" + f"{{0:{me.health_key}}}",
+            *(me, form.name, how_long(effect), _new_figures(me, before)),
+            ruling=origin_of(fight, form),
+            deed=facts.Transforms(me, name=form.name, color=effect.color),
+        )
     if form.name not in me.spent:
         me.spent += (form.name,)
         if healing := quantity_of(form.heals):
@@ -105,9 +106,8 @@ def enter(fight: AnyFight, me: BaseFighter, form: Form, paid: str = ".") -> None
     fight.state.power_rules.entered_form(fight, me)
 
 
-def _new_figures(fight: AnyFight, me: BaseFighter, before: Any) -> str:
-    keys = numbers_of(before.__class__) if fight.events is not None else ()
-    now = {key: me.sheet.figure(key) for key in keys if key not in me.METERS}
+def _new_figures(me: BaseFighter, before: Any) -> str:
+    now = {key: me.sheet.figure(key) for key in numbers_of(type(before)) if key not in me.METERS}
     changed = [f"{label(key)} {now[key]:,}" for key in now if now[key] != before.figure(key)]
     return f" {', '.join(changed)}." if changed else ""
 

@@ -261,7 +261,7 @@ def _resolve(
 ) -> None:
     roll = "" if is_sure else skill_of(technique.roll)
     mine = fight.system.skill_test(fight, me, roll) if roll else None
-    if mine:
+    if mine and fight.events is not None:
         fight.detail("{} rolls {}: {}.", me, label(roll), mine)
     for target in targets:
         if not (technique.is_hostile and target.out) and _works(
@@ -290,7 +290,9 @@ def _pay(fight: AnyFight, me: BaseFighter, usable: Usable, targets: list[BaseFig
         return
     one = targets[0] if technique.aimed_at in ("ally", "foe") and targets else None
     fight.tell(
-        "{0} uses {1}" + (" on {2}" if one not in (None, me) else "") + price(me, technique.cost, more),
+        "{0} uses {1}"
+        + (" on {2}" if one not in (None, me) else "")
+        + price(me, technique.cost, more),
         *(me, name, one),
         ruling=origin_of(fight, technique),
         deed=facts.Uses(me, one, name, color=color_of(technique.color)),
@@ -308,20 +310,22 @@ def _works(
 ) -> bool:
     """A tie goes to the user. The helpless make no roll."""
     resist = "" if is_sure or (mine and mine.automatic) else skill_of(technique.resist)
-    dv, verdict = technique.dv or 0, hit_or_miss if technique.is_hostile else outcome
+    dv, theirs = technique.dv or 0, None
     if resist and not (target.helpless or target.out):
         theirs = fight.system.skill_test(fight, target, resist)
         works = mine.prevails_over(theirs) if mine else not theirs.meets(dv)
-        told = "{0} resists with {2}: {3} against {4}. {1}"
-        values = label(resist), theirs, mine.total if mine else dv
-        fight.detail(told, target, verdict(works), *values)
-    elif mine and dv:
-        works = mine.meets(dv)
-        fight.detail("For {} it must meet {}. {}", target, dv, verdict(works))
     else:
-        works = not mine or mine.automatic >= 0
-        if technique.is_hostile or mine:
-            fight.detail("Against {}: {}", target, verdict(works))
+        works = not mine or (mine.meets(dv) if dv else mine.automatic >= 0)
+    if fight.events is None:
+        return works
+    verdict = hit_or_miss(works) if technique.is_hostile else outcome(works)
+    if theirs:
+        told = "{0} resists with {2}: {3} against {4}. {1}"
+        fight.detail(told, target, verdict, label(resist), theirs, mine.total if mine else dv)
+    elif mine and dv:
+        fight.detail("For {} it must meet {}. {}", target, dv, verdict)
+    elif technique.is_hostile or mine:
+        fight.detail("Against {}: {}", target, verdict)
     if technique.is_hostile:
         color = color_of(technique.color)
         fight.also(facts.Attacks(me, target, technique.name, works, color, technique.is_ranged))
@@ -341,5 +345,7 @@ def land(
     if restoring := quantity_of(technique.restores):
         restore(fight, target, restoring, me)
     power_rules.also_lands(fight, technique, target)
-    lift(fight, target, technique.lifts or ())
-    afflict(fight, target, technique, me, roll)
+    if technique.lifts:
+        lift(fight, target, technique.lifts)
+    if technique.gives:
+        afflict(fight, target, technique, me, roll)

@@ -9,7 +9,7 @@ from kiai.kernel.fight import Fight as KernelFight
 from kiai.kernel.order import TurnOrder
 from kiai.kernel.powers.quantities import Formula
 from kiai.kernel.records import MAX_NUMBER
-from kiai.kernel.state import BaseFighter, BaseState
+from kiai.kernel.state import BaseFighter, BaseState, another_name_for
 from kiai.kernel.steps import Verb as KernelVerb
 from kiai.systems.fireball.sheets import FireballPowers, FireballTechnique, Sheet, Special, Switches
 
@@ -57,17 +57,9 @@ class Fighter(BaseFighter, kw_only=True):
     charge: Charge | None = None
     gear: tuple[FireballTechnique, ...] = ()
 
-    @property
-    def max_hp(self) -> int:
-        return self.sheet.max_hp
-
-    @property
-    def max_ki(self) -> int:
-        return self.sheet.max_ki
-
-    @property
-    def max_stm(self) -> int:
-        return self.sheet.stm
+    max_hp: ClassVar[int] = another_name_for("sheet.max_hp")
+    max_ki: ClassVar[int] = another_name_for("sheet.max_ki")
+    max_stm: ClassVar[int] = another_name_for("sheet.stm")
 
     @property
     def hth_bonus(self) -> int:

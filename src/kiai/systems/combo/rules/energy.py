@@ -190,10 +190,11 @@ class PowerUp(Verb, frozen=True, tag="power up"):
         fight.reveal(me)
         _regain(me, ep)
         me.charges = min(MAX_CHARGES, me.charges + 1)
-        held = counted(me.charges, "charge")
-        # The true gain would tell opponents how near the maximum this fighter's EP is.
-        told = "{0} powers up, regains up to {1} EP and holds {2}.{0:ep}"
-        fight.tell(told, me, ep, held, ruling="power-up", deed=facts.Charges(me))
+        if fight.events is not None:
+            held = counted(me.charges, "charge")
+            # The true gain would tell opponents how near the maximum this fighter's EP is.
+            told = "{0} powers up, regains up to {1} EP and holds {2}.{0:ep}"
+            fight.tell(told, me, ep, held, ruling="power-up", deed=facts.Charges(me))
 
 
 class Meditate(Verb, frozen=True, tag="meditate"):

@@ -62,14 +62,12 @@ def _begin(
     fight.reveal(me)
     tests = number_of_tests(me, style)
     fight.state.exchange = Exchange(me.id, style, tests, (Pair((me.id, target.id)),), ability)
-    fight.tell(
-        "{} engages {} in Physical Combat, with {}: {}.",
-        me,
-        target,
-        STYLES[style],
-        counted(tests, "test"),
-        deed=facts.Aims(me, target, ability.name if ability else PHYSICAL_COMBAT),
-    )
+    if fight.events is not None:
+        fight.tell(
+            "{} engages {} in Physical Combat, with {}: {}.",
+            *(me, target, STYLES[style], counted(tests, "test")),
+            deed=facts.Aims(me, target, ability.name if ability else PHYSICAL_COMBAT),
+        )
     if target.bystander:
         fight.push(Engaged(target.id))
     elif target.helpless:
@@ -267,7 +265,8 @@ class Invite(Step[State], frozen=True, tag="invite"):
         state = fight.state
         exchange, everyone = under_way(state), participants(state)
         for id in state.ranking:
-            if _joinable(state, state.fighters[id], everyone) and id not in exchange.invited:
+            is_new = id not in everyone and id not in exchange.invited
+            if is_new and _joinable(state, state.fighters[id], everyone):
                 state.exchange = replace(exchange, invited=(*exchange.invited, id))
                 fight.push_in_order(Onlooker(id), self)
                 return

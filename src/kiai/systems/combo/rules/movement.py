@@ -110,7 +110,8 @@ def move_to(fight: Fight, me: Fighter, to: Point) -> None:
             break
     spaces = distance(state, me.at, end)
     move(state, me, end)
-    fight.tell("{} moves {}{:minor}.", me, counted(spaces, "space"), f", to {shown(end)}")
+    if fight.events is not None:
+        fight.tell("{} moves {}{:minor}.", me, counted(spaces, "space"), f", to {shown(end)}")
     if found:
         _bump(fight, me, found)
 

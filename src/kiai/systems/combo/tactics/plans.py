@@ -97,11 +97,13 @@ def best_plan(
     best, most, time_left = None, -1.0, inf
     if state.script.goals:
         time_left = LESSER_ACTIONS * (purpose_of(state, me.side).deadline - state.round)
+    # To an eighth, so that plans come round again.
     hp = me.hp + (me.max_hp - me.hp) % (me.max_hp // 8 or 1)
+    ep = me.ep - me.ep % (me.max_ep // 8 or 1)
     for foe in foes:
         pair, away = matchup(state, me, foe), spaces_between(state.rules.grid, me.at, foe.at)
         health = likely_health(foe)
-        plans = _plans(pair, away, len(foes), health, hp, me.ep, me.max_ep, me.charges, time_left)
+        plans = _plans(pair, away, len(foes), health, hp, ep, me.max_ep, me.charges, time_left)
         for plan in plans:
             attack, worth = plan.attack, plan.worth
             if me.barred and me.why_barred(_VERBS[attack.melee, bool(attack.ability)]):
@@ -113,7 +115,7 @@ def best_plan(
             if worth <= most:
                 if not pair.has_abilities:
                     break
-            elif walk if plan.far else not (ability and _is_blocked(state, me, foe, ability)):
+            elif walk if plan.far else not (ability and _is_blocked(state, me, foe, ability, away)):
                 best, most = (replace(plan, worth=worth) if ability else plan, foe), worth
     return best
 
@@ -127,5 +129,7 @@ def _flourish(state: State, me: Fighter, foe: Fighter, attack: Attack, ability: 
     return times
 
 
-def _is_blocked(state: State, me: Fighter, foe: Fighter, ability: Ability) -> bool:
-    return ability.kind == "combat" and not approaches(state, me, foe, ability)
+def _is_blocked(state: State, me: Fighter, foe: Fighter, ability: Ability, away: int) -> bool:
+    if ability.kind != "combat" or (away == 1 and ability.approach != "teleport"):
+        return False
+    return not approaches(state, me, foe, ability)

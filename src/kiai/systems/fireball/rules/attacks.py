@@ -340,7 +340,9 @@ def _fire_back(fight: Fight, me: Fighter, attack: Attack, verb: FireBack) -> Non
     fight.reveal(me)
     cost = build(fight, me, special, verb.stage or reply_stages(me, special, attack.special)[-1])
     reply = release(fight, me)
-    fight.tell("A ki battle! {0} fires back with {1}, {2}" + price(cost), me, reply, reply.damage)
     attacker = fight.state.fighters[attack.attacker]
-    fight.also(facts.Clashes(attacker, me, battles.KI_BATTLE))
+    if fight.events is not None:
+        told = "A ki battle! {0} fires back with {1}, {2}" + price(cost)
+        fight.tell(told, me, reply, reply.damage)
+        fight.also(facts.Clashes(attacker, me, battles.KI_BATTLE))
     battles.begin(fight, attacker, attack.special, me, reply)

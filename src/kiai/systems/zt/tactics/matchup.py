@@ -179,7 +179,8 @@ def situation(
     state: State, me: Fighter, foe: Fighter, pair: Matchup, *, can_move: bool
 ) -> Situation:
     """Each figure is rounded off as far as a plan allows."""
-    can_fly, mach = not why_grounded(state, me), me.mach
+    can_fly = "flight" in me.sheet.techniques and not why_grounded(state, me)
+    mach = me.mach
     barred: tuple[str, ...] = ()
     if me.barred:
         barred = tuple(kind for kind, verb in _VERBS.items() if me.why_barred(verb))
