@@ -106,7 +106,7 @@ class Piece(Struct, kw_only=True, omit_defaults=True):
     """Each meter's field and label, health first. Its maximum is in the field `max_<field>`."""
     health_key: ClassVar[str]
     health: ClassVar[int]
-    health_and_its_maximum: ClassVar[Callable[[Any], tuple[int, int]]]
+    health_and_its_maximum: ClassVar["attrgetter[tuple[int, int]]"]
 
     id: int
     name: str
@@ -128,7 +128,8 @@ class Piece(Struct, kw_only=True, omit_defaults=True):
 
     def __init_subclass__(cls) -> None:
         cls.health_key = next(iter(getattr(cls, "METERS", ())), "")
-        cls.health = another_name_for(cls.health_key)
+        if cls.health_key != "health":
+            cls.health = another_name_for(cls.health_key)
         cls.health_and_its_maximum = attrgetter(cls.health_key, f"max_{cls.health_key}")
 
     @property
@@ -182,7 +183,7 @@ class BaseFighter(Piece, kw_only=True):
     """The unit of a technique's range, for one and for several."""
     energy_key: ClassVar[str]
     energy: ClassVar[int]
-    energy_and_its_maximum: ClassVar[Callable[[Any], tuple[int, int]]]
+    energy_and_its_maximum: ClassVar["attrgetter[tuple[int, int]]"]
 
     sheet: Any
     """As their conditions and form make it. `refigure` works it out from the written one."""
@@ -224,7 +225,8 @@ class BaseFighter(Piece, kw_only=True):
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         cls.energy_key = [*getattr(cls, "METERS", ()), "", ""][1]
-        cls.energy = another_name_for(cls.energy_key) if cls.energy_key else 0
+        if cls.energy_key != "energy":
+            cls.energy = another_name_for(cls.energy_key) if cls.energy_key else 0
         cls.energy_and_its_maximum = attrgetter(cls.energy_key, f"max_{cls.energy_key}")
 
     def modifiers(self, roll: str) -> tuple[Modifier, ...]:
@@ -374,7 +376,7 @@ class BaseState(Struct, Generic[FighterT], kw_only=True, dict=True):
         return {}
 
     def copy(self) -> Self:
-        twin = self.__copy__()
+        twin: Self = _COPY(self)
         twin.fighters = list(map(_COPY, self.fighters))
         twin.things = list(map(_COPY, self.things))
         twin.stack = self.stack.copy()

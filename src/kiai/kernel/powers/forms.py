@@ -107,7 +107,9 @@ def enter(fight: AnyFight, me: BaseFighter, form: Form, paid: str = ".") -> None
 
 
 def _new_figures(me: BaseFighter, before: Any) -> str:
-    now = {key: me.sheet.figure(key) for key in numbers_of(type(before)) if key not in me.METERS}
+    now = {
+        key: me.sheet.figure(key) for key in numbers_of(before.__class__) if key not in me.METERS
+    }
     changed = [f"{label(key)} {now[key]:,}" for key in now if now[key] != before.figure(key)]
     return f" {', '.join(changed)}." if changed else ""
 

@@ -23,14 +23,14 @@ _AGAINST_THE_HELPLESS = 2.5
 class ComboAppraiser(Appraiser[State, Fighter]):
     in_a_round: ClassVar[dict[str, float]] = {"turn": 1}
 
-    def estimate_blow(self, state: State, me: Fighter, foe: Fighter) -> float:
+    def blow(self, state: State, me: Fighter, foe: Fighter) -> float:
         mine = total_of((*me.modifiers("fighting"), *me.modifiers("energy"))) / 2
         edge = mine - total_of(foe.modifiers("fighting")) / 2
         times = _AGAINST_THE_HELPLESS if foe.helpless else max(0.1, 1 + _FOR_A_POINT * edge)
         return times * max(0, matchup(state, me, foe).might + total_of(me.modifiers("damage")) / 2)
 
-    def likeness(self, state: State, me: Fighter) -> Hashable:
-        return (me.written_sheet or me.sheet).handle, me.effects, me.helpless, me.body
+    def bearing(self, state: State, me: Fighter) -> Hashable:
+        return me.body
 
     def actions(self, me: Fighter) -> float:
         return LESSER_ACTIONS

@@ -10,9 +10,9 @@ from math import inf, sqrt
 from msgspec import Struct
 from msgspec.structs import replace
 
-from kiai.contract.appraiser import FLAIR, likely_health
 from kiai.contract.loyalties import would_pierce_a_friend
 from kiai.contract.purposes import purpose_of
+from kiai.contract.valuer import FLAIR, likely_health
 from kiai.kernel.arithmetic import divide_up
 from kiai.kernel.board import spaces_between
 from kiai.kernel.steps import AnyVerb

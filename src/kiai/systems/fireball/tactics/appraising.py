@@ -24,7 +24,7 @@ def _share(state: State, me: Fighter, foe: Fighter, to_strike: int, to_dodge: in
 
 
 class FireballAppraiser(Appraiser[State, Fighter]):
-    def estimate_blow(self, state: State, me: Fighter, foe: Fighter) -> float:
+    def blow(self, state: State, me: Fighter, foe: Fighter) -> float:
         extra = total_of(me.modifiers("damage"))
         kick = _share(state, me, foe, 0, 0) * max(0, mean(Kick.dice) + me.sheet.hth + extra)
         first = max((mean(special.stages[0]) for special in me.sheet.specials), default=0)

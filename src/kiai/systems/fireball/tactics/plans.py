@@ -4,8 +4,8 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import TypeAlias
 
-from kiai.contract.appraiser import FLAIR
 from kiai.contract.memo import Memo
+from kiai.contract.valuer import FLAIR
 from kiai.kernel.arithmetic import total_of
 from kiai.kernel.common_verbs import Pass
 from kiai.kernel.steps import AnyVerb

@@ -59,11 +59,12 @@ def activate(
     roll = roll_at(fight, me, "activation", "power", can_backfire=True)
     success = roll.meets(ki + surcharge)
     if fight.events is not None:
+        color = color_of(blast.color) if blast else None
         effects = f" ({ki:,} ki + {surcharge:,} for its effects)" if surcharge else ""
         fight.tell(
             "{0} {1}: Power {2} against {3}{4}. {5}{0:pool}",
             *(me, deed, roll, ki + surcharge, effects, outcome(success)),
-            deed=blast and facts.Charges(me, None, blast.name, success, color_of(blast.color)),
+            deed=facts.Charges(me, None, blast.name, success, color) if blast else None,
         )
         if at_once and success:
             fight.in_passing()

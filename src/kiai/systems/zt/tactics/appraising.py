@@ -30,15 +30,13 @@ class ZTAppraiser(Appraiser[State, Fighter]):
     horizon = 2
     in_a_round: ClassVar[dict[str, float]] = dict.fromkeys(("phase", "turn"), PHASES_IN_A_ROUND)
 
-    def estimate_blow(self, state: State, me: Fighter, foe: Fighter) -> float:
+    def blow(self, state: State, me: Fighter, foe: Fighter) -> float:
         pair = matchup(state, me, foe, PLAIN_BLAST)
         return best_plan(pair, face_to_face(pair, helpless=foe.helpless)).rate
 
-    def likeness(self, state: State, me: Fighter) -> Hashable:
-        return (
-            (me.written_sheet or me.sheet).handle, me.effects, me.helpless, me.physical, me.combat,
-            me.wielding, me.armor_ruined if me.vehicle is None else guard_of(state, me),
-        )  # fmt: skip
+    def bearing(self, state: State, me: Fighter) -> Hashable:
+        guard = me.armor_ruined if me.vehicle is None else guard_of(state, me)
+        return me.physical, me.combat, me.wielding, guard
 
     def actions(self, me: Fighter) -> float:
         return PHASES_IN_A_ROUND * me.sheet.actions
@@ -96,7 +94,7 @@ def _signature(
             continue
         extra = APPRAISER.worth_of_giving(state, me, blast, foe) if blast.gives else 0
         if blast.immobilization and not foe.idle:
-            extra += 2 * APPRAISER.blow(state, foe, me)
+            extra += 2 * APPRAISER.usual_blow(state, foe, me)
         is_its_turn = plain[0] is PLAIN_BLAST or plain[0].name in me.spent
         if blast.name not in me.spent or (is_its_turn and extra > 0):
             return blast, max(0, int(extra))

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from kiai.contract.appraiser import FLAIR
+from kiai.contract.valuer import FLAIR
 from kiai.kernel.arithmetic import divide_up
 from kiai.systems.zt.rules.boosts import KI_PER_MACH
 from kiai.systems.zt.rules.damage import past_defense

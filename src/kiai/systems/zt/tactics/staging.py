@@ -92,8 +92,8 @@ class ZTStrategist(Strategist[State, Fighter]):
 
     @staticmethod
     def _is_outmatched(state: State, me: Fighter, foes: list[Fighter]) -> bool:
-        theirs = sum(APPRAISER.blow(state, foe, me) for foe in foes)
-        return theirs > APPRAISER.blow(state, me, foes[0])
+        theirs = sum(APPRAISER.usual_blow(state, foe, me) for foe in foes)
+        return theirs > APPRAISER.usual_blow(state, me, foes[0])
 
     def _into_cover(self, state: State, me: Fighter, purpose: Purpose) -> AnyVerb | None:
         zones = state.script.zones
@@ -115,7 +115,7 @@ class ZTStrategist(Strategist[State, Fighter]):
             slips = odds(skill_total(foe, "body") // 10, skill_total(me, "body") // 10)
             if (holds := lands * (1 - slips) ** 2) < _WORTH_A_GRAB or foe.held_by is not None:
                 continue
-            if foe.aloft or holds * foe.hits < 2 * APPRAISER.blow(state, me, foe):
+            if foe.aloft or holds * foe.hits < 2 * APPRAISER.usual_blow(state, me, foe):
                 continue  # two blows take as long as a grab and a throw
             if not why_no_grab(state, me, foe):
                 return Grab(foe.id)
@@ -126,7 +126,7 @@ class ZTStrategist(Strategist[State, Fighter]):
         return Fly() if _could_fly(state, me) and all(map(_shoots, foes)) else None
 
     def can_hurt(self, state: State, me: Fighter, other: Fighter) -> bool:
-        return APPRAISER.blow(state, me, other) >= 1
+        return APPRAISER.usual_blow(state, me, other) >= 1
 
     def steered(self, state: State, me: Fighter, purpose: Purpose, verb: Move) -> AnyVerb:
         """A move ends somewhere safe, as near as can be to where it was going."""
