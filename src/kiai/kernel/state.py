@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Container
 from functools import cached_property, lru_cache
 from operator import attrgetter, methodcaller
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, Protocol, Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -86,6 +86,10 @@ def _modifiers(effects: tuple[Effect, ...], roll: str) -> tuple[Modifier, ...]:
     return tuple(found)
 
 
+class _MeterReader(Protocol):
+    def __call__(self, piece: "Piece", /) -> tuple[int, int]: ...
+
+
 def another_name_for(path: str) -> Any:
     """A property that only reads an attribute. It is twice as quick as one written out."""
     return property(attrgetter(path))
@@ -106,7 +110,7 @@ class Piece(Struct, kw_only=True, omit_defaults=True):
     """Each meter's field and label, health first. Its maximum is in the field `max_<field>`."""
     health_key: ClassVar[str]
     health: ClassVar[int]
-    health_and_its_maximum: ClassVar["attrgetter[tuple[int, int]]"]
+    health_and_its_maximum: ClassVar[_MeterReader]
 
     id: int
     name: str
@@ -183,7 +187,7 @@ class BaseFighter(Piece, kw_only=True):
     """The unit of a technique's range, for one and for several."""
     energy_key: ClassVar[str]
     energy: ClassVar[int]
-    energy_and_its_maximum: ClassVar["attrgetter[tuple[int, int]]"]
+    energy_and_its_maximum: ClassVar[_MeterReader]
 
     sheet: Any
     """As their conditions and form make it. `refigure` works it out from the written one."""
