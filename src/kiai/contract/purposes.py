@@ -1,5 +1,6 @@
 """What a side is playing for, from the goals that it may know of and from nothing else."""
 
+from collections.abc import Hashable
 from math import inf
 from typing import Any
 
@@ -9,7 +10,6 @@ from kiai.contract.memo import Memo
 from kiai.kernel import when
 from kiai.kernel.events import Seat
 from kiai.kernel.powers.entries import Trait
-from kiai.kernel.scenes.script import Script
 from kiai.kernel.scenes.showing import goals_known
 from kiai.kernel.state import BaseFighter, BaseState
 from kiai.kernel.when import When, Who
@@ -38,7 +38,10 @@ class Purpose(Struct):
 
     def guards(self, state: BaseState[Any], me: BaseFighter) -> bool:
         """Whether they are one of a few who must be kept on their feet. A whole side is not."""
-        return any(who.ids and _takes_in(state, who, me) for who in self.wards)
+        for who in self.wards:
+            if who.ids and _takes_in(state, who, me):
+                return True
+        return False
 
     def is_after(self, state: BaseState[Any], other: BaseFighter) -> bool:
         """A bystander who must only be stopped is stopped through whoever carries them."""
@@ -59,8 +62,7 @@ class Purpose(Struct):
 
     def is_careful(self, state: BaseState[Any], me: BaseFighter) -> bool:
         """Whether time is on their side, or they are near a fall that would lose the fight."""
-        is_at_risk = bool(self.wards) and when.is_down_to(me, _NEAR_A_FALL)
-        return self.has_time or (is_at_risk and self.guards(state, me))
+        return self.has_time or (self.guards(state, me) and when.is_down_to(me, _NEAR_A_FALL))
 
     def take(self, state: BaseState[Any], part: When, *, is_ours: bool) -> None:
         match part:
@@ -101,14 +103,15 @@ def _takes_in(state: BaseState[Any], who: Who, me: BaseFighter) -> bool:
     return False
 
 
-_PURPOSES = Memo[tuple[Purpose, Script]](256)
+_PURPOSES = Memo[Purpose](256)
 
 
 def purpose_of(state: BaseState[Any], side: str) -> Purpose:
-    """The script is kept beside it, so that the script's id stays its own."""
-    played = state.played
-    key = id(state.script), side, played.met, played.cancelled, *played.fired
-    return (_PURPOSES.get(key) or _PURPOSES.keep(key, (_purpose(state, side), state.script)))[0]
+    script, played = state.script, state.played
+    key: Hashable = script.handle, side
+    if played.met or played.cancelled or script.goals_wait_for_cues:
+        key = key, played.met, played.cancelled, state.round, *played.fired.items()
+    return _PURPOSES.get(key) or _PURPOSES.keep(key, _purpose(state, side))
 
 
 def _purpose(state: BaseState[Any], side: str) -> Purpose:

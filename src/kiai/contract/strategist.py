@@ -96,11 +96,13 @@ class Strategist(Generic[StateT, FighterT]):
         if (ring := state.script.ring) is not None:
             if ring not in me.zones or (me.way.pushed and not all(f.way.pushed for f in foes)):
                 return self._go(state, me, purpose, ring)
-            if is_on_the_board(state, ring) and (verb := self.in_a_ring(state, me, purpose, foes)):
+        if not state.ground:
+            return None
+        if ring is not None and is_on_the_board(state, ring):
+            if verb := self.in_a_ring(state, me, purpose, foes):
                 return verb
-        if (purpose.has_time or purpose.wards) and errand is None:
-            if purpose.is_careful(state, me) and state.ground:
-                return self.play_safe(state, me, purpose)
+        if errand is None and purpose.is_careful(state, me):
+            return self.play_safe(state, me, purpose)
         return None
 
     def _go(self, state: StateT, me: FighterT, purpose: Purpose, zone: int) -> AnyVerb | None:

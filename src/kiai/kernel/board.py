@@ -97,16 +97,20 @@ def tie(state: BaseState[Any], burden: Piece, carrier: Piece | None) -> None:
 
 
 def zones_around(state: BaseState[Any], piece: Piece) -> tuple[int, ...]:
-    script, way = state.script, piece.way
-    if (ground := state.ground) and script.is_drawn:
+    script, way, ground = state.script, piece.way, state.ground
+    if ground and script.is_drawn:
         return zones_at(script, ground, piece.at)
-
-    def is_inside(id: int, zone: Zone) -> bool:
+    found: tuple[int, ...] = ()
+    for id, zone in enumerate(script.zones):
         if ground and zone.is_drawn:
-            return depth_in(zone, ground, piece.at) >= 0
-        return way.pushed < OUTSIDE if zone.ring else way.zone == id and way.steps >= zone.steps
-
-    return tuple(id for id, zone in enumerate(script.zones) if is_inside(id, zone))
+            is_inside = depth_in(zone, ground, piece.at) >= 0
+        elif zone.ring:
+            is_inside = way.pushed < OUTSIDE
+        else:
+            is_inside = way.zone == id and way.steps >= zone.steps
+        if is_inside:
+            found += (id,)
+    return found
 
 
 def zones_at(script: Script, ground: BoardKind | None, at: Point) -> tuple[int, ...]:

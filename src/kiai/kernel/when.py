@@ -164,6 +164,10 @@ class About(When, frozen=True):
         return self.who.everyone(state)
 
     def holds(self, state: "AnyState", me: "BaseFighter | None" = None) -> bool:
+        ids = self.who.ids
+        if len(ids) == 1 and self.some <= 1 and len(state.fighters) == state.script.cast:
+            one = state.piece(ids[0])  # which is what most are about
+            return bool((not one.out or one.is_still_counted) and self.is_true_of(one))
         met, unmet = set(), set()
         for piece in self.subjects(state):
             if not piece.out or piece.is_still_counted:

@@ -93,17 +93,28 @@ def refigure(state: BaseState[Any], me: BaseFighter, written: BaseSheet | None =
     if traits:
         sheet = _changed(type(me), sheet, traits)
     me.sheet, me.written_sheet = sheet, None if sheet is written else written
+    me.has_locks = not state.powers.kit(written).locked.issubset(me.unlocked)
+    _note_effects(me)
+    me.refresh()
+
+
+def _note_effects(me: BaseFighter) -> None:
     me.form, me.barred = "", ()
     me.idle = me.helpless = me.bystander
     for effect in me.effects:
         if effect.is_form:
             me.form = effect.label
-    for trait in traits:
+    for trait in me.traits:
         if trait.idle or trait.helpless or trait.bars:
             me.idle, me.helpless = me.idle or trait.idle, me.helpless or trait.helpless
             me.barred += trait.bars
-    me.has_locks = not state.powers.kit(written).locked.issubset(me.unlocked)
-    me.refresh()
+
+
+def _change_figures(effects: tuple[Effect, ...]) -> bool:
+    for effect in effects:
+        if effect.trait and (effect.trait.add or effect.trait.percent):
+            return True
+    return False
 
 
 @cache
@@ -113,6 +124,10 @@ def _maximums(kind: Any) -> Callable[[BaseFighter], tuple[int, ...]]:
 
 def apply_effects(state: BaseState[Any], me: BaseFighter, effects: tuple[Effect, ...]) -> None:
     """Each meter keeps its share, rounded down. The last point of health stays the last."""
+    if not (_change_figures(effects) or _change_figures(me.effects)):
+        me.effects = effects
+        _note_effects(me)
+        return
     me.effects, maximums = effects, _maximums(type(me))
     before = maximums(me)
     refigure(state, me)

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec import Struct
 
+from kiai.kernel.records import Handle
 from kiai.kernel.scenes.tables import CueTable, Zone
-from kiai.kernel.when import ROUND, AnyWhen, Bears, DownTo, EveryRound, When, Who
+from kiai.kernel.when import ROUND, AfterCue, AnyWhen, Bears, DownTo, EveryRound, When, Who
 
 if TYPE_CHECKING:
     from kiai.kernel.state import BaseState
@@ -64,6 +65,14 @@ class Script(Struct, frozen=True, omit_defaults=True, dict=True):
     """What each form's `when` means here, if it names anything."""
 
     @cached_property
+    def handle(self) -> Handle:
+        return Handle(self)
+
+    @cached_property
+    def goals_wait_for_cues(self) -> bool:
+        return any(isinstance(part, AfterCue) for goal in self.goals for part in goal.when.parts())
+
+    @cached_property
     def ring(self) -> int | None:
         return next((id for id, zone in enumerate(self.zones) if zone.ring), None)
 
@@ -87,7 +96,10 @@ class Script(Struct, frozen=True, omit_defaults=True, dict=True):
         return max((part.percent for part in self._parts() if isinstance(part, DownTo)), default=0)
 
     def awaits_the_next_round(self, state: "BaseState[Any]") -> bool:
-        return state.round + 1 in [part.due(state) for part in self._timed_parts]
+        for part in self._timed_parts:
+            if part.due(state) == state.round + 1:
+                return True
+        return False
 
     @cached_property
     def _timed_parts(self) -> set[When]:

@@ -111,6 +111,8 @@ def shove(
     if ring is None or target.bystander or by is target or not target.health:
         return
     tenths = 10 * damage // target.health_and_its_maximum(target)[1]
+    if not (tenths or thrown):
+        return
     if is_on_the_board(state, ring):
         if tenths:
             state.power_rules.push(fight, target, by, tenths)

@@ -236,14 +236,15 @@ class Drag(Journey, frozen=True, tag="drag"):
     def perform(self, fight: Fight, me: Fighter) -> None:
         state, held = fight.state, fight.state.captive(me)
         assert held
-        to, metres, words = self.route(me)
+        to, metres = self.route(me)
         if not metres:
             fight.tell("{} tries to drag {}, and they get nowhere.", me, held)
             return
         relocate(state, held, (held.at[0] + to[0] - me.at[0], held.at[1] + to[1] - me.at[1]))
         relocate(state, me, to)
         me.travelled += metres
-        fight.tell("{} drags {} {}.", me, held, words, deed=facts.Moves(me))
+        words = self.in_words(metres)
+        fight.tell("{} drags {} {}{:minor}.", me, held, *words, deed=facts.Moves(me))
 
 
 class Pin(Verb, frozen=True, tag="pin"):

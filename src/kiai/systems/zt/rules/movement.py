@@ -48,13 +48,15 @@ class Journey(Verb, frozen=True):
         rule = f"From ({x}, {y}) that goes at most {in_move(metres)}, which is {metres:,} m"
         return Place("to", "place", ways_toward(state, me, metres), me.at, rule, metres)
 
-    def route(self, me: Fighter) -> tuple[Point, int, tuple[str, str]]:
-        """Where it ends, its length in metres, and in words how far and where to."""
+    def route(self, me: Fighter) -> tuple[Point, int]:
+        """Where it ends, and its length in metres."""
         if self.to is None:
-            metres = self.move * METRES_IN_A_MOVE
-            return me.at, metres, (in_move(metres), "")
-        metres = distance(me.at, self.to)
-        return self.to, metres, (in_move(metres), f" to ({self.to[0]}, {self.to[1]})")
+            return me.at, self.move * METRES_IN_A_MOVE
+        return self.to, distance(me.at, self.to)
+
+    def in_words(self, metres: int) -> tuple[str, str]:
+        """How far, and where to."""
+        return in_move(metres), "" if self.to is None else f" to ({self.to[0]}, {self.to[1]})"
 
 
 class Move(Journey, frozen=True, tag="move"):
@@ -69,11 +71,12 @@ class Move(Journey, frozen=True, tag="move"):
         yield cls.journey_field(state, me, travel_range(me, cls.times))
 
     def perform(self, fight: Fight, me: Fighter) -> None:
-        to, metres, words = self.route(me)
+        to, metres = self.route(me)
         if metres:
             travel(fight.state, me, to, metres)
-        how = "flies" if me.airborne else self.deed
-        fight.tell("{} {} {}{:minor}.", me, how, *words, deed=facts.Moves(me))
+        if fight.events is not None:
+            how = "flies" if me.airborne else self.deed
+            fight.tell("{} {} {}{:minor}.", me, how, *self.in_words(metres), deed=facts.Moves(me))
 
 
 class Run(Move, frozen=True, tag="run"):

@@ -133,13 +133,14 @@ class Drive(Journey, frozen=True, tag="drive"):
 
     def perform(self, fight: Fight, me: Fighter) -> None:
         vehicle = fight.state.vehicle(me.vehicle)
-        to, metres, words = self.route(me)
+        to, metres = self.route(me)
         vehicle.driven += metres
         vehicle.speed = vehicle.driven // METRES_IN_A_MOVE
         if to != vehicle.at:
             vehicle.heading = heading(vehicle.at, to)
         if metres:
             place_vehicle(fight.state, vehicle, to)
+        words = self.in_words(metres)
         fight.tell("{} drives {} {}{:minor}.", me, vehicle, *words, deed=facts.Moves(vehicle))
 
 

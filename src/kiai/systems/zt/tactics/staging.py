@@ -73,12 +73,16 @@ class ZTStrategist(Strategist[State, Fighter]):
 
     def play_safe(self, state: State, me: Fighter, purpose: Purpose) -> AnyVerb | None:
         """Once hurt: out of the reach of those who must close in, and into cover from the rest."""
-        if me.hits == me.max_hits or not (_is_afoot(state, me) and (foes := state.foes(me))):
+        if me.hits == me.max_hits or not _is_afoot(state, me):
             return None
-        brawlers = [foe for foe in foes if not _shoots(foe)]
+        foes, brawlers, near = state.foes(me), [], []
+        for foe in foes:
+            if not _shoots(foe):
+                brawlers.append(foe)
+                if dist(foe.at, me.at) <= stride(foe) + 1:
+                    near.append(foe)
         if brawlers and _could_fly(state, me):
             return Fly()
-        near = [foe for foe in brawlers if dist(foe.at, me.at) <= stride(foe) + 1]
         if near and not me.airborne and self._is_outmatched(state, me, near):
             pace = Run if len(brawlers) < len(foes) else Sprint
             metres = travel_range(me, pace.times)
