@@ -95,12 +95,10 @@ class Purpose(Struct):
 
 def _takes_in(state: BaseState[Any], who: Who, me: BaseFighter) -> bool:
     """Whether it names them, or a bystander who is with them."""
-    if who.includes(state, me):
-        return True
     for id in me.burdens:
         if not (burden := state.fighters[id]).out and who.includes(state, burden):
             return True
-    return False
+    return who.includes(state, me)
 
 
 _PURPOSES = Memo[Purpose](256)

@@ -27,7 +27,9 @@ class Shift(Struct, frozen=True, omit_defaults=True):
 
 def inserted(order: Sequence[int], id: int, ahead: Container[int]) -> tuple[int, ...]:
     """A latecomer comes after everyone in `ahead`."""
-    place = max((n for n, other in enumerate(order, start=1) if other in ahead), default=0)
+    place = len(order)
+    while place and order[place - 1] not in ahead:
+        place -= 1
     return tuple(order) if id in order else (*order[:place], id, *order[place:])
 
 

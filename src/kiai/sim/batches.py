@@ -47,8 +47,8 @@ class Tally(Struct):
     def count(self, state: BaseState[Any], number: int) -> None:
         goal = state.played.met[-1] if state.ending and state.ending.goal else -1
         ending = Finish(state.over, state.winner, state.round, goal)
-        if state.played.fired:
-            self.cues.update(state.played.fired.keys())
+        for cue in state.played.fired:
+            self.cues[cue] += 1
         self.endings[ending] += 1
         self.first.setdefault(ending, number)
         standing = {fighter.character for fighter in state.fighters if fighter.out in ("", WAITING)}

@@ -37,16 +37,20 @@ def play_the_scene(fight: AnyFight) -> bool:
         return True
     if state.played.round != state.round:
         state.played = replace(state.played, round=state.round)
-    state.changes = ANYTHING if state.script.is_restless else PLACE * _is_anyone_outside(state)
+    if state.script.is_restless:
+        state.changes = ANYTHING
+    else:
+        state.changes = PLACE if state.changes & PLACE and _is_anyone_outside(state) else 0
     return False
 
 
 def _is_anyone_outside(state: BaseState[Any]) -> bool:
     """They are in the air, and will be out as soon as they land."""
-    ring = state.script.ring if state.changes & PLACE else None
-    if ring is None:
-        return False
-    return any(ring not in f.zones and not (f.out or f.bystander) for f in state.fighters)
+    ring = state.script.ring
+    for each in () if ring is None else state.fighters:
+        if ring not in each.zones and not (each.out or each.bystander):
+            return True
+    return False
 
 
 def _next_happening(fight: AnyFight, state: BaseState[Any]) -> Happening | None:
@@ -118,8 +122,8 @@ def _by_who_stands(state: BaseState[Any]) -> Happening | None:
     """A side that has yet to be seen at all keeps to its round, while there is a fight to join."""
     standing = state.sides_standing
     ending = by_standing(standing)
-    if not ending and standing.issuperset(state.script.sides):
-        return None
+    if not state.script.arrivals or (not ending and standing.issuperset(state.script.sides)):
+        return ending and partial(_end, ending=ending)
     begun = {each.side for each in state.fighters if not (each.offstage or each.bystander)}
     soonest: dict[int, list[BaseFighter]] = {}
     for arrival in state.script.arrivals:
@@ -129,7 +133,11 @@ def _by_who_stands(state: BaseState[Any]) -> Happening | None:
                     soonest.setdefault(round, []).append(me)
     if soonest:
         return partial(bring_in, fighters=soonest[min(soonest)])
-    return (lambda fight: fight.end(ending)) if ending else None
+    return ending and partial(_end, ending=ending)
+
+
+def _end(fight: AnyFight, ending: Ending) -> None:
+    fight.end(ending)
 
 
 def _round_for(state: BaseState[Any], arrival: Arrival, me: BaseFighter) -> int | None:

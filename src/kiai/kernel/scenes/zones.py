@@ -83,18 +83,31 @@ def _note_zones_of(fight: AnyFight, me: BaseFighter) -> None:
     for id in before:
         if id not in me.zones and id != state.script.ring:
             fight.tell("{} is out of {}.", me, state.script.zones[id].name)
-    ending = [each for each in me.effects if each.zone is not None and each.zone not in me.zones]
-    if ending:
-        set_effects(fight, me, tuple(each for each in me.effects if each not in ending))
-        for name in dict.fromkeys(each.label for each in ending if not me.bears(each.label)):
-            fight.detail("{} is no longer {}.", me, name)
-    for id in [id for id in me.zones if id not in before]:
+    if me.effects:
+        _lift_what_they_have_left(fight, me)
+    for id in me.zones:
+        if id in before:
+            continue
         zone = state.script.zones[id]
         if not zone.ring:
             fight.tell("{} is in {}.", me, zone.name)
         for name in zone.gives:
             condition = state.powers.find("condition", name)
             impose(fight, me, Effect(condition.name, trait=condition.trait, zone=id), "zones")
+
+
+def _lift_what_they_have_left(fight: AnyFight, me: BaseFighter) -> None:
+    kept, ending = [], {}
+    for each in me.effects:
+        if each.zone is None or each.zone in me.zones:
+            kept.append(each)
+        else:
+            ending[each.label] = each
+    if ending:
+        set_effects(fight, me, tuple(kept))
+    for name in () if fight.events is None else ending:
+        if not me.bears(name):
+            fight.detail("{} is no longer {}.", me, name)
 
 
 def ring_out(fight: AnyFight, me: BaseFighter) -> None:

@@ -124,15 +124,14 @@ def _roll_initiative(fight: Fight, me: Fighter) -> Sum:
 
 def join_late(fight: Fight, me: Fighter) -> None:
     state, roll = fight.state, _roll_initiative(fight, me)
-    ahead = {f.id for f in state.fighters if initiative_score(f) >= initiative_score(me)}
+    score = initiative_score(me)
+    ahead = {f.id for f in state.fighters if initiative_score(f) >= score}
     state.order = order = state.order.with_latecomer(me.id, ahead)
     missed = state.pass_number - (order.ids.index(me.id) >= order.reached)
     me.actions_left = max(0, me.sheet.actions - missed)
-    fight.detail(
-        "{} rolls initiative: {}, with {} left.",
-        *(me, roll, counted(me.actions_left, "action")),
-        ruling="latecomers",
-    )
+    if fight.events is not None:
+        left = counted(me.actions_left, "action")
+        fight.detail("{} rolls initiative: {}, with {} left.", me, roll, left, ruling="latecomers")
 
 
 class Passes(Step[State], frozen=True, tag="passes"):
