@@ -25,11 +25,11 @@ def fight(system, *fighters):
 @pytest.mark.parametrize("system", UNEVEN)
 def test_only_the_foes_change_and_the_party_then_wins_as_often_as_wanted(system):
     uneven = fight(system, *UNEVEN[system])
-    study = balance(uneven, WantedRate("Ann", 0.6), Simulator(within=USUAL_MARGIN, seed=1))
+    study = balance(uneven, WantedRate("Ann", 0.7), Simulator(within=USUAL_MARGIN, seed=1))
     even = changed(uneven, study.changes)
     assert even.setup.fighter[0] == uneven.setup.fighter[0]
     assert even.start().fighters[1].health == study.found
-    assert simulate(even, 600, seed=2).win_rates["Ann"].rate == pytest.approx(0.6, abs=0.08)
+    assert simulate(even, 600, seed=2).win_rates["Ann"].rate == pytest.approx(0.7, abs=0.08)
     assert list(reports.changes_by_sheet(study)) == ["Bo"]
 
 

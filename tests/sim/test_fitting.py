@@ -105,3 +105,18 @@ def test_the_line_is_not_trusted_between_neighbours_that_plainly_differ():
     showings = {237: (25, 25), 388: (55, 89), 396: (157, 271), 400: (431, 918), 404: (189, 439)}
     fit = fitting.on_the_line({v: fitting.Showing(*each) for v, each in showings.items()}, 0.5)
     assert fit == (400, Rate.of(431, 918))
+
+
+def test_a_steep_curve_is_crossed_although_its_ends_are_flat():
+    def steep(value):
+        return 1 / (1 + (value / 390) ** 40)
+
+    found = [fitting.on_the_line(search(steep, 237, 634, 0.5, n)[1], 0.5) for n in range(20)]
+    assert sum(each.value == 390 for each in found) >= 19
+
+
+def test_an_interval_allows_for_a_step_that_is_too_small_to_see():
+    showings = {237: (25, 25), 391: (270, 504), 398: (290, 557), 404: (201, 415), 634: (0, 25)}
+    fit = fitting.on_the_line({v: fitting.Showing(*each) for v, each in showings.items()}, 0.5)
+    assert fit.value == 401
+    assert fit.rate.high == Rate.of(290, 557).high

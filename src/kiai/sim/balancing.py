@@ -56,7 +56,7 @@ class _Balancing:
 
     @property
     def _played(self) -> int:
-        return sum(each.fights for each in self._searches)
+        return sum(trial.fights for trial in {t for each in self._searches for t in each.trials})
 
     def _left_of(self, budget: int) -> int:
         """The fights still to be had, or 0 if they are too few for a search."""
@@ -77,17 +77,17 @@ class _Balancing:
         self._answers.append(_Scaling(fit.value / 100, fit.value / 100, fit))
         study = rough
         if not self._has_a_usable_answer:  # the odds have a step there, so look briefly at health
-            study = self._trim(fit.value / 100, until=self._budget // 3)
+            study = self._trim(fit.value, until=self._budget // 3)
             if study.is_interrupted:
                 return self._with_the_best(study)
         for percent in self._strengths_to_try(rough, fit.value):
             self._offer(study)
             if self._left or self._simulator.fights:
-                study = self._trim(percent / 100, until=self._budget)
+                study = self._trim(percent, until=self._budget)
             if study.is_interrupted:
                 return self._with_the_best(study)
             if percent == fit.value and len(self._answers) > 1:
-                del self._answers[0]  # the scouts' line may have run over a step
+                del self._answers[0]  # more is known now
             if study.found and self._answers[-1].fit.doubt(self._goal.rate) < fit.rate.margin:
                 return self._with_the_best(study)
         self._offer(study)
@@ -135,15 +135,16 @@ class _Balancing:
             self._answers.append(_Scaling(fit.value / 100, fit.value / 100, fit))
         return study
 
-    def _trim(self, might: float, until: int) -> Study:
+    def _trim(self, percent: int, until: int) -> Study:
         """Adjust health alone, until that many fights have been played in all."""
-        points = self._points
+        points, might = self._points, percent / 100
         search = RateSearch(
             self._simulator,
             self._goal,
             self._health_label,
             lambda n: self._scaled(might, n / points),
         )
+        search.follow(self._scouting, percent, max(1, round(points * might)))
         self._searches.append(search)
         for least, most in (_NEAR, _WIDE):
             low, high = max(1, int(least * points * might)), math.ceil(most * points * might) + 1

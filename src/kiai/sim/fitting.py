@@ -7,24 +7,26 @@ bend or step, as long as it goes one way. Each new lot of fights is played where
 
 import math
 from bisect import bisect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
 from kiai.sim.results import Rate, Z
 
 LEAST_BUDGET = 1_000
 USUAL_LOT = 100
-_GROWTH = 0.3
+_GROWTH = 0.2
 """Each lot is this share of the fights that are near, so few are spent before the aim is good."""
 _BEND = 0.2
 """A value's log-odds may be off the line by this share of their distance from the wanted ones."""
+_FLAT = 2.5
+"""The distance from the wanted log-odds at which a share tells little of a slope."""
 _PLAINLY = 3
 """In standard errors. Many values are judged, and none should be ruled out by luck."""
 _A_STEP = 2.3
 """In standard errors, between neighbouring values."""
 _ALLOWANCE = 1.3
 """The fights allowed for homing in, beside those that one even value would need."""
-_MOST_VALUES = 50
+_MOST_VALUES, _WELL_TRIED = 50, 300
 
 
 class Showing(NamedTuple):
@@ -73,14 +75,18 @@ def _share(log_odds: float) -> float:
 class _Line:
     """It goes by ratios of values, as strength does, unless they reach down to zero."""
 
-    def __init__(self, scores: Mapping[int, Showing], wanted: float) -> None:
-        self._low, self._high, self._goal = min(scores), max(scores), _log_odds(wanted)
+    def __init__(
+        self, scores: Mapping[int, Showing], wanted: float, within: Collection[int] = ()
+    ) -> None:
+        self._low, self._high = min(within or scores), max(within or scores)
+        self._goal = _log_odds(wanted)
         points = [(self._x(v), _log_odds(s.share), self._trust(s)) for v, s in scores.items()]
         self._weight = sum(weight for _, _, weight in points)
         self._mean_x = sum(x * weight for x, _, weight in points) / self._weight
         self._mean_y = sum(y * weight for _, y, weight in points) / self._weight
         self._spread = sum(weight * (x - self._mean_x) ** 2 for x, _, weight in points) or math.inf
         self.slope = sum(weight * (x - self._mean_x) * y for x, y, weight in points) / self._spread
+        self.slope_error = math.sqrt(1 / self._spread)
 
     def _x(self, value: int) -> float:
         return math.log(value) if self._low > 0 else value
@@ -117,7 +123,17 @@ class _Curve:
         low = next((v for v in values[::-1] if v <= high and leads[v] < -_PLAINLY), values[0])
         self.is_out_of_reach = low == high
         self._near = {v: scores[v] for v in values if low <= v <= high or self.is_out_of_reach}
-        self._line = _Line(self._near, wanted)
+        self._on_line, self._line = self._near, _Line(self._near, wanted)
+        self._leave_out_the_flat_ends()
+
+    def _leave_out_the_flat_ends(self) -> None:
+        """A value that is nearly always won, or lost, can hide how steep the curve is."""
+        goal = _log_odds(self._wanted)
+        middle = {v: s for v, s in self._near.items() if abs(_log_odds(s.share) - goal) < _FLAT}
+        if 1 < len(middle) < len(self._near):
+            line = _Line(middle, self._wanted, within=self._near)
+            if self._way * (line.slope - self._line.slope) > line.slope_error:
+                self._on_line, self._line = middle, line
 
     @property
     def fights_near(self) -> int:
@@ -167,12 +183,20 @@ class _Curve:
         """Where the line crosses or, if the fights near there make no line, the best value."""
         best, line = self.best, self._line
         own = Rate.of(*self._scores[best])
-        misfits = (abs(each.lead(line.rate_at(value).rate)) for value, each in self._near.items())
+        misfits = (abs(each.lead(line.rate_at(v).rate)) for v, each in self._on_line.items())
         if line.slope * self._way > 0 and max(misfits) < _PLAINLY:
             rate = line.rate_at(line.crossing)
             if rate.margin <= own.margin and not self._may_be_at_a_step(line.crossing):
-                return Fitted(line.crossing, rate)
+                return Fitted(line.crossing, self._allowing_for_a_step(line.crossing, rate))
         return Fitted(best, own)
+
+    def _allowing_for_a_step(self, value: int, rate: Rate) -> Rate:
+        """A small one cannot be seen, and the value may be level with its nearest neighbour."""
+        tried = [v for v, each in self._near.items() if each.fights >= _WELL_TRIED]
+        if not tried:
+            return rate
+        theirs = Rate.of(*self._scores[min(tried, key=lambda each: abs(each - value))])
+        return Rate(rate.rate, min(rate.low, theirs.low), max(rate.high, theirs.high))
 
     @property
     def crossing(self) -> Crossing:
@@ -197,9 +221,13 @@ def find(
     fights: int,
     each: int | None = None,
     least_lot: int = USUAL_LOT,
+    known: Mapping[int, Showing] | None = None,
 ) -> Crossing | None:
-    """It plays at most `fights`, or else `each` for every value. None if it is ended at once."""
-    scores = dict[int, Showing]()
+    """It plays at most `fights`, or else `each` for every value. None if it is ended at once.
+
+    `known` has fights that were played before, strictly between the ends.
+    """
+    scores = dict(known or {})
     value = low
     lot = least_lot
     left = fights

@@ -1,6 +1,7 @@
 """Seeking a wanted win rate by one figure."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import count
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -43,10 +44,19 @@ class RateSearch:
     ) -> None:
         self._simulator, self._goal, self._varied, self._at = simulator, goal, varied, at
         self._trials: dict[int, Trial] = {}
+        self._numbers = count(0, _NUMBERS_FOR_A_VALUE)
+
+    def follow(self, earlier: "RateSearch", theirs: int, ours: int) -> None:
+        """Go on with an earlier search's fights, if its value comes to the same encounter."""
+        if earlier._at(theirs).setup == self._at(ours).setup:
+            self._trials[ours], self._numbers = earlier._trials[theirs], earlier._numbers
+
+    def _label(self, value: int) -> str:
+        return f"{self._varied} = {value:,}"
 
     def _trial(self, value: int) -> Trial:
         if value not in self._trials:
-            label, first = f"{self._varied} = {value:,}", len(self._trials) * _NUMBERS_FOR_A_VALUE
+            label, first = self._label(value), next(self._numbers)
             self._trials[value] = Trial(self._simulator, label, self._at(value), first)
         return self._trials[value]
 
@@ -59,24 +69,31 @@ class RateSearch:
         )
 
     @property
-    def fights(self) -> int:
-        return sum(each.fights for each in self._trials.values())
+    def trials(self) -> Iterable[Trial]:
+        return self._trials.values()
+
+    @property
+    def _scores(self) -> dict[int, fitting.Showing]:
+        played = ((value, each) for value, each in self._trials.items() if each.fights)
+        return {value: fitting.Showing(t.wins[self._goal.side], t.fights) for value, t in played}
 
     def fitted(self) -> fitting.Fitted | None:
         """By all the fights so far, if there have been some at two values."""
-        side, played = self._goal.side, {v: t for v, t in self._trials.items() if t.fights}
-        scores = {value: fitting.Showing(t.wins[side], t.fights) for value, t in played.items()}
+        scores = self._scores
         return fitting.on_the_line(scores, self._goal.rate) if len(scores) > 1 else None
 
     def between(self, low: int, high: int, budget: int, lot: int = fitting.USUAL_LOT) -> Study:
         """`found` is left empty if it is stopped too soon, or the wanted rate is out of reach."""
         each, within = self._trial(low).usual_fights, self._simulator.within
-        crossing = fitting.find(self._play, low, high, self._goal.rate, within, budget, each, lot)
+        known = {value: score for value, score in self._scores.items() if low < value < high}
+        crossing = fitting.find(
+            self._play, low, high, self._goal.rate, within, budget, each, lot, known
+        )
         cases = [Case(value, self._trials[value].results()) for value in sorted(self._trials)]
         study = Study(self._varied, cases)
         if not crossing or (study.is_interrupted and not self._is_near(crossing)):
             return replace(study, finding=STOPPED)
-        wanted, label = self._goal.rate, self._trials[crossing.value].label
+        wanted, label = self._goal.rate, self._label(crossing.value)
         rate = self._trials[crossing.value].rates[self._goal.side]
         nearest = f"{label}, at which {chance_in_words(self._goal, rate)}"
         if not crossing.is_found:

@@ -123,7 +123,7 @@ def _by_who_stands(state: BaseState[Any]) -> Happening | None:
     standing = state.sides_standing
     ending = by_standing(standing)
     if not state.script.arrivals or (not ending and standing.issuperset(state.script.sides)):
-        return ending and partial(_end, ending=ending)
+        return _end_with(ending)
     begun = {each.side for each in state.fighters if not (each.offstage or each.bystander)}
     soonest: dict[int, list[BaseFighter]] = {}
     for arrival in state.script.arrivals:
@@ -133,11 +133,11 @@ def _by_who_stands(state: BaseState[Any]) -> Happening | None:
                     soonest.setdefault(round, []).append(me)
     if soonest:
         return partial(bring_in, fighters=soonest[min(soonest)])
-    return ending and partial(_end, ending=ending)
+    return _end_with(ending)
 
 
-def _end(fight: AnyFight, ending: Ending) -> None:
-    fight.end(ending)
+def _end_with(ending: Ending | None) -> Happening | None:
+    return (lambda fight: fight.end(ending)) if ending else None
 
 
 def _round_for(state: BaseState[Any], arrival: Arrival, me: BaseFighter) -> int | None:
