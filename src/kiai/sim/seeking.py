@@ -48,7 +48,7 @@ class RateSearch:
 
     def follow(self, earlier: "RateSearch", theirs: int, ours: int) -> None:
         """Go on with an earlier search's fights, if its value comes to the same encounter."""
-        if earlier._at(theirs).setup == self._at(ours).setup:
+        if theirs in earlier._trials and earlier._at(theirs).setup == self._at(ours).setup:
             self._trials[ours], self._numbers = earlier._trials[theirs], earlier._numbers
 
     def _label(self, value: int) -> str:
