@@ -34,6 +34,18 @@ class Step(Struct, Generic[StateT], frozen=True, tag_field="step", omit_defaults
         """Whether the fight must pause here for an answer. If not, `run` is called."""
         return False
 
+    def might_ask(self, state: StateT) -> bool:
+        """For a step whose `asks` reads a secret meter: whether it would ask if that were full.
+
+        A table then asks anyway, or opponents would learn that the meter is empty. With no
+        `asks`, `run` must do just what the `fallback` answer does.
+        """
+        return False
+
+    def is_a_formality(self, state: StateT) -> bool:
+        """Whether it is asked only to keep a secret. A simulation has none to keep."""
+        return self.might_ask(state) and not self.asks(state)
+
     def run(self, fight: "Fight[StateT]") -> None:
         """Roll, change the state and push further steps."""
 

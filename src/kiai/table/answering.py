@@ -68,9 +68,15 @@ def _answer(system: AnySystem, snapshot: Snapshot, verb: AnyVerb, by: Answerer =
     return Answer(Asked.at(system, snapshot), _stored(verb), by)
 
 
+def by_default(system: AnySystem, snapshot: Snapshot, by: Answerer = "bot") -> Answer:
+    return _answer(system, snapshot, snapshot.state.question.fallback(snapshot.state), by)
+
+
 def by_bot(system: AnySystem, snapshot: Snapshot, bot: Bot) -> Input:
     if snapshot.wanted:
         return Faces(Asked.at(system, snapshot))
+    if snapshot.is_at_a_formality:  # a bot is never asked one, at a table or away from it
+        return by_default(system, snapshot)
     state, question = snapshot.state, snapshot.state.stack[-1]
     verb = question.default(state) if isinstance(question, Defecting) else bot(state, question)
     return _answer(system, snapshot, verb, "bot")
@@ -88,9 +94,10 @@ def _unattended(system: AnySystem, snapshot: Snapshot) -> Input | None:
         return by_bot(system, snapshot, system.tactician)
     if step := intentions.next_step(system, snapshot):
         return replace(_by_the_player(system, snapshot, step[0], "intention"), then=step[1])
-    order, verb, _ = standing_orders.consult(snapshot)
+    order, verb, passed_over = standing_orders.consult(snapshot)
     if not (order and verb):
-        return None
+        is_moot = passed_over and snapshot.is_at_a_formality
+        return by_default(system, snapshot, "order") if is_moot else None
     is_for_once = order in snapshot.controls.next_orders.get(snapshot.asked.character, ())
     answer = _answer(system, snapshot, verb, "order")
     return replace(answer, words=order.words, next_order=order.line if is_for_once else "")

@@ -201,6 +201,10 @@ def play(
     return Outcome(input, after, events, dice.rolls)
 
 
+class _Formality(Exception):
+    """The steps stop at a question that the rules alone would pass over."""
+
+
 class _Run:
     """Steps, each of which is dropped if it turns out to need real dice, and is then run again."""
 
@@ -222,6 +226,12 @@ class _Run:
         self._drop_what_was_told_ahead()
         self.paused, self.dice.given = Pause(), []
         self._mark()
+        self._stop_at_a_formality()
+
+    def _stop_at_a_formality(self) -> None:
+        if self.snapshot.is_at_a_formality and not self.fight.is_decided:
+            self.fight.system.open_locks(self.fight)  # as before any other question
+            raise _Formality
 
     def _drop_what_was_told_ahead(self) -> None:
         """It is told again if the GM has since changed how it goes."""
@@ -233,9 +243,13 @@ class _Run:
         try:
             if self.paused.verb:
                 self._play_answer(self.paused.verb)
+            elif self.paused == Pause():
+                self._stop_at_a_formality()
             self.fight.advance(self._step_done)
         except RollWanted as stop:
             return self._pause_for(stop.wanted, tells_ahead=tells_ahead)
+        except _Formality:
+            pass
         return self.snapshot
 
     def _play_answer(self, stored: dict[str, Any]) -> None:
@@ -243,7 +257,7 @@ class _Run:
         state = self.fight.state
         step = state.stack[-1]
         verb = state.question.restored(stored)
-        still_open = not state.over and step.asks(state)
+        still_open = not state.over and (step.asks(state) or step.might_ask(state))
         # Only an answer that has waited needs checking again.
         if verb and still_open and not (self.paused.wanted and step.why_not(state, verb)):
             state.stack.pop().answer(self.fight, verb)

@@ -113,6 +113,13 @@ def _take(rolls: list[Rolled], wanted: Wanted) -> Rolled | None:
     return None
 
 
+def unused(kept: Iterable[Rolled], made: Iterable[Rolled]) -> list[Rolled]:
+    left = list(kept)
+    for rolled in made:
+        _take(left, rolled.wanted)
+    return left
+
+
 def automatic(seed: str, wanted: Wanted, number: int) -> Rolled:
     dice, asked = SeededDice(seed), (wanted.who, wanted.purpose, wanted.count, wanted.sides)
     if wanted.total_only:

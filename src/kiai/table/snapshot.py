@@ -136,6 +136,12 @@ class Snapshot(Notebook):
     def for_gm(self) -> bool:
         return not self.wanted and self.state.question.for_gm
 
+    @property
+    def is_at_a_formality(self) -> bool:
+        """Whether the open question is asked only to keep an empty meter secret."""
+        state = self.state
+        return not (state.over or self.wanted) and state.stack[-1].is_a_formality(state)
+
     def waits_as(self, other: "Snapshot") -> bool:
         """Whether the same question is open in both."""
         mine, theirs = (

@@ -214,10 +214,15 @@ class Called(Question[Any], frozen=True, tag="called"):
         return state.step_below(self)
 
     def asks(self, state: BaseState[Any]) -> bool:
-        me, threat = state.fighters[self.who], self.threat(state)
+        me = state.fighters[self.who]
+        is_spent = not me.energy and self.threat(state).is_helping(state, me.id)
+        return not is_spent and self.might_ask(state)
+
+    def might_ask(self, state: BaseState[Any]) -> bool:
+        me = state.fighters[self.who]
         if me.out or me.idle or state.fighters[self.caller].side not in ("", me.side):
             return False
-        return bool(threat.is_live(state) and (me.energy or not threat.is_helping(state, me.id)))
+        return bool(self.threat(state).is_live(state))
 
     def prompt(self, state: BaseState[Any]) -> Event:
         me, caller = state.fighters[self.who], state.fighters[self.caller]

@@ -63,7 +63,8 @@ class Rewrite:
         self._told = [event for record in records for event in record.events]
         before = (each._replace(leads_up=True) for each in former[:place])
         entries = [*before, *self._corrected(former[place]), *former[place + 1 :]]
-        self._replay = replay(fight.system, fight.seed, fight.snapshot(self._parent), entries)
+        start = fight.snapshot(self._parent)
+        self._replay = replay(fight.system, fight.seed, start, entries, fight.snapshot)
 
     def _corrected(self, entry: Former) -> list[Former]:
         correction = self.correction

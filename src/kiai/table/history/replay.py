@@ -1,6 +1,6 @@
 """Amending: correct an entry, and replay what followed on its stored rolls."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -10,8 +10,9 @@ from kiai.contract.system import AnySystem
 from kiai.errors import Refused
 from kiai.kernel.dice import Rolled
 from kiai.kernel.events import GM
+from kiai.table.answering import by_default
 from kiai.table.apply import Asked, Input, Outcome, Response, play
-from kiai.table.dice import key_of
+from kiai.table.dice import key_of, unused
 from kiai.table.output.views import table_view
 from kiai.table.snapshot import Snapshot
 
@@ -33,34 +34,66 @@ class Replay(NamedTuple):
     stopped: str
 
 
-def replay(system: AnySystem, seed: int, start: Snapshot, entries: Sequence[Former]) -> Replay:
-    """The corrected entry must be possible. The first later one that is not stops the replay."""
+def replay(
+    system: AnySystem,
+    seed: int,
+    start: Snapshot,
+    entries: Sequence[Former],
+    stored: Callable[[int], Snapshot],
+) -> Replay:
+    """The corrected entry must be possible. The first later one that is not stops the replay.
+
+    `stored` gives the snapshot that an entry left when it was first played.
+    """
     keys = {(key_of(roll.wanted), roll.number) for entry in entries for roll in entry.rolls}
     played: list[Outcome] = []
     skipped: list[int] = []
     snapshot, place = start, 0
     while place < len(entries):
-        entry, rolls = entries[place], list(entries[place].rolls)
+        entry, first = entries[place], place
         place += 1
         try:
             _check_asked(system, snapshot, entry.input)
-            play_again = partial(
-                play, system, seed, snapshot, entry.input, kept=rolls, spoken_for=keys
-            )
-            again = play_again(tells_ahead=not entry.leads_up)
+            play_again = partial(_play_again, system, seed, snapshot, keys, stored)
+            again = play_again(entry)
             # What was rolled after a question that has vanished is now rolled without a pause.
-            while _has_vanished(system, again.snapshot, entries, place):
-                skipped.append(entries[place].revision)
-                rolls += entries[place].rolls
+            while _has_vanished(system, again[-1].snapshot, entries, place):
+                gone = entries[place]
+                skipped.append(gone.revision)
                 place += 1
-                again = play_again()
+                again = play_again(
+                    entry := Former(gone.revision, entry.input, [*entry.rolls, *gone.rolls])
+                )
         except Refused as refusal:
-            if all(each.leads_up for each in entries[: len(played)]):
+            if all(each.leads_up for each in entries[:first]):
                 raise
-            return Replay(played, snapshot, skipped, f"It stops at {entry.revision}: {refusal}")
-        played.append(again)
-        snapshot = again.snapshot
+            stopped = f"It stops at {entries[first].revision}: {refusal}"
+            return Replay(played, snapshot, skipped, stopped)
+        played += again
+        snapshot = again[-1].snapshot
     return Replay(played, snapshot, skipped, "")
+
+
+def _play_again(
+    system: AnySystem,
+    seed: int,
+    before: Snapshot,
+    keys: Collection[tuple[str, int]],
+    stored: Callable[[int], Snapshot],
+    entry: Former,
+) -> list[Outcome]:
+    """Kiai answers each formality at which the entry did not stop when it was first played."""
+    go_on = partial(play, system, seed, spoken_for=keys, tells_ahead=not entry.leads_up)
+    played, rolls = [go_on(before, entry.input, kept=entry.rolls)], entry.rolls
+    if before.is_at_a_formality and not isinstance(entry.input, Response):
+        return played
+    while (now := played[-1].snapshot).is_at_a_formality:
+        then = stored(entry.revision)
+        if then.is_at_a_formality and Asked.at(system, then) == Asked.at(system, now):
+            break
+        rolls = unused(rolls, played[-1].rolls)
+        played.append(go_on(now, by_default(system, now), kept=rolls))
+    return played
 
 
 def _check_asked(system: AnySystem, snapshot: Snapshot, input: Input) -> None:

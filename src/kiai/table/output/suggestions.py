@@ -28,7 +28,7 @@ def suggest(system: AnySystem, snapshot: Snapshot, *, gm: bool) -> Suggestion | 
     if lull and while_waiting(Rehearsal(system, state, gm=False) if gm else start):
         return Suggestion(WAIT, lull, "Wait until someone is in reach")
     course = _advised(start)
-    if state.question.why_not(state, course.strides[0].verb):
+    if snapshot.is_at_a_formality or state.question.why_not(state, course.strides[0].verb):
         course = Course((Stride(start, state.question.fallback(state)),))
     at, verb = course.strides[-1]
     return Suggestion(course.line, coach.reason(at.state, at.me, verb), course.title, course.terms)

@@ -114,6 +114,11 @@ class UseMastery(Verb, frozen=True, tag="master"):
 
     aliases = ("martial arts master", "mam", "yes")
 
+    @classmethod
+    def barred(cls, state: State, me: Fighter) -> str:
+        cost = mastery_cost(me)
+        return f"It costs {cost} EP, and {me.name} has {me.ep}" if me.ep < cost else ""
+
     def perform(self, fight: Fight, me: Fighter) -> None:
         exchange, cost = under_way(fight.state), mastery_cost(me)
         me.ep -= cost
@@ -135,8 +140,12 @@ class Mastery(Question[State], frozen=True, tag="mastery"):
 
     def asks(self, state: State) -> bool:
         me = state.fighters[self.who]
-        able = MARTIAL_ARTS_MASTER in me.abilities and me.ep >= mastery_cost(me)
-        return able and not me.helpless and me.id in participants(state)
+        return me.ep >= mastery_cost(me) and self.might_ask(state)
+
+    def might_ask(self, state: State) -> bool:
+        me = state.fighters[self.who]
+        able = MARTIAL_ARTS_MASTER in me.abilities and not me.helpless
+        return able and me.id in participants(state)
 
     def prompt(self, state: State) -> Event:
         me = state.fighters[self.who]

@@ -236,6 +236,14 @@ class Defense(Threatened[State], frozen=True, tag="defense"):
             return me.actions_left > 0
         return TELEPORT in powers and me.ki >= TELEPORT_COST
 
+    def might_ask(self, state: State) -> bool:
+        me = state.fighters[self.who]
+        if me.surprised or me.helpless or self.attack.is_off(state):
+            return False
+        powers = me.sheet.all_powers
+        may_teleport = TELEPORT in powers and not Dodge.barred(state, me)
+        return bool(self.attack.special and me.sheet.specials) or AURA in powers or may_teleport
+
     def prompt(self, state: State) -> Event:
         me, attacker = state.fighters[self.who], state.fighters[self.attack.attacker]
         if special := self.attack.special:

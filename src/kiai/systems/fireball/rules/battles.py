@@ -134,10 +134,14 @@ class KiBattle(Threatened[State], frozen=True, tag="ki battle"):
         return replace(self, mine=mine, they_passed=False)
 
     def asks(self, state: State) -> bool:
+        can_act = state.fighters[self.who].ki > 0 or (
+            state.rules.teamwork and not self.last and self.may_call(state)
+        )
+        return can_act and self.might_ask(state)
+
+    def might_ask(self, state: State) -> bool:
         by_hand = self.mine.limit is None or self.last
-        me = state.fighters[self.who]
-        can_act = me.ki > 0 or (state.rules.teamwork and self.may_call(state))
-        return by_hand and can_act and not (me.helpless or self._abandoned(state))
+        return by_hand and not (state.fighters[self.who].helpless or self._abandoned(state))
 
     def prompt(self, state: State) -> Event:
         me, rival = state.fighters[self.who], state.fighters[self.theirs.who]
@@ -231,8 +235,7 @@ def _resolve_limits(fight: Fight, *sides: Side) -> None:
 
 def _close(fight: Fight, *sides: Side) -> None:
     loser, winner = sorted(sides, key=lambda side: side.damage)
-    by_limit = winner.limit is not None and winner.damage > loser.damage
-    if by_limit and fight.state.fighters[winner.who].ki:
+    if winner.limit is not None and winner.damage > loser.damage:
         fight.push(KiBattle(winner.who, winner, loser, last=True))
     else:
         _land(fight, winner, loser)

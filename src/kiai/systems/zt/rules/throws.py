@@ -123,6 +123,10 @@ class Halt(Verb, frozen=True, tag="halt"):
 
     aliases = ("yes",)
 
+    @classmethod
+    def barred(cls, state: State, me: Fighter) -> str:
+        return "" if me.pool + me.well else f"{me.name} has no ki"
+
     def perform(self, fight: Fight, me: Fighter) -> None:
         state, aloft = fight.state, me.aloft
         assert aloft
@@ -137,8 +141,14 @@ class Hurtling(Question[State], frozen=True, tag="hurtling"):
     verbs = (Halt, Pass)
 
     def asks(self, state: State) -> bool:
+        return self.might_ask(state) and not Halt.barred(state, state.fighters[self.who])
+
+    def might_ask(self, state: State) -> bool:
         me = state.fighters[self.who]
-        return bool(me.aloft and me.pool + me.well and not me.out and _can_halt(state, me))
+        return bool(me.aloft and not me.out and _can_halt(state, me))
+
+    def default(self, state: State) -> AnyVerb:
+        return Pass() if Halt.barred(state, state.fighters[self.who]) else Halt()
 
     def prompt(self, state: State) -> Event:
         return wording("{0} is hurtling through the air. Does {0} stop?", state.fighters[self.who])
