@@ -146,3 +146,8 @@ def test_a_form_in_an_old_zt_save_has_the_same_figures_once_it_is_an_effect(tmp_
                     assert afresh == stored
                     checked += 1
     assert checked > 20
+
+
+def test_each_seat_keeps_its_own_numbers(tmp_path):
+    with Table.open(shutil.copy(HERE / "3" / "fireball-secrets.kiai", tmp_path)) as table:
+        assert [table.view(table.player(name)).revision for name in ("Kaku", "Cell")] == [7, 4]

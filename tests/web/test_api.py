@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -40,6 +41,22 @@ def test_the_stream_tells_of_each_change_even_by_another_process(running, gm):
             elsewhere.do("undo")
         assert (history := next_event(lines)["history"])["taken_back_to"] == 1
         assert history["entries"] == []
+
+
+def test_a_secret_line_is_no_news_to_a_player_and_leaves_no_gap(running, gm):
+    joe = running.seat(gm, "Joe")
+    with running.http.stream("GET", f"/api/{joe}/events?since=1") as stream:
+        lines = stream.iter_lines()
+        asked = next_event(lines)["view"]["question"]["id"]
+        running.line(gm, "always bo evade", "undo", "redo", "narrate Rain.")
+        news = next_event(lines)
+    history = news["history"]
+    assert (history["taken_back_to"], history["entries"][0]["revision"]) == (None, 2)
+    assert running.http.get(f"/t/{joe}/panels?since=1").json()["revision"] == 2
+    page = running.http.get(f"/t/{joe}").text
+    assert set(re.findall(r'data-(?:revision|question|keep)="(\d+)"', page)) == {"1", "2"}
+    played = running.http.post(f"/api/{joe}/answer", json={"question": asked, "verb": "pass"})
+    assert [each["revision"] for each in played.json()["history"]["entries"]] == [3]
 
 
 def test_odds_are_for_the_gm_until_they_are_opened(running, gm):

@@ -122,3 +122,20 @@ def test_a_technique_that_they_could_not_use_is_marked_before_it_is_chosen(runni
     saga.type("set rook power 1")
     assert warning in running.http.get(f"/s/{rook}").text
     assert warning in running.http.get(f"/s/{rook}/make").text
+
+
+def test_a_secret_note_leaves_no_mark_on_a_players_numbers(running, saga, rook):
+    def seen():
+        paths = f"/api/{rook}/saga", f"/s/{rook}/pulse", f"/s/{rook}/story"
+        return [running.http.get(path).raise_for_status().text for path in paths]
+
+    before, player = seen(), saga.player("Rook")
+    revision = saga.view(player).revision
+    saga.type("secret Bo is a spy.", "undo", "redo")
+    assert seen() == before
+    saga.command("note", {"text": "Hello."}, player, revision=revision)
+    saga.type("show")
+    with saga.reading() as reader:
+        lately = reader.chronicle(player, 3)
+        assert [each.revision - revision for each in lately.entries] == [2, 1, 0]
+        assert reader.chronicle(player, 1, lately.earlier).entries[0].revision == revision - 1

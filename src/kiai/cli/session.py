@@ -115,8 +115,8 @@ class Session:
             self.screen.fight(view)
 
     def play_out(self, bots: Mapping[str, str], *, from_the_start: bool) -> None:
+        since = 0 if from_the_start else self.view().revision
         reply = self.table.play_out(bots)
-        since = 0 if from_the_start else reply.since
         if self.as_json:
             self.present(Reply(since, reply.notes))
             return

@@ -24,6 +24,7 @@ from kiai.table.output.exports import events_of, export, in_messages, markdown
 from kiai.table.output.recap import Recap
 from kiai.table.output.report import OpenRequest, Report
 from kiai.table.output.story import Story, Told
+from kiai.table.seats import THE_GM
 
 MOST_MESSAGES = 5
 _ENTRIES_AFTER_A_FILE, _CLAIMS_SHOWN = 10, 3
@@ -49,6 +50,7 @@ class Bulletin(NamedTuple):
     revision: int
     fingerprint: int
     question: int
+    """Its id, as the `decider` knows it."""
     decider: int | None
     """The user who must decide, if they are in the channel."""
     requests: tuple[int, ...]
@@ -62,7 +64,7 @@ class Bulletin(NamedTuple):
     def of(cls, host: Host, channel: Channel, told: Progress, access: Access) -> "Bulletin":
         fight, spectator = access.fight, access.viewer
         view, taken_back_to = fight.view(spectator), None
-        if told.fingerprint in (None, fight.fingerprint(told.revision)):
+        if told.fingerprint in (None, fight.fingerprint(spectator, told.revision)):
             story = fight.briefly(spectator, fight.story(spectator, told.revision), with_rolls=True)
             posts, taken_back_to = _posts(story), story.taken_back_to
             if view.over and any(event.kind == "heading" for event in events_of(story)):
@@ -76,9 +78,9 @@ class Bulletin(NamedTuple):
         return cls(
             posts,
             taken_back_to,
-            fight.revision,
-            fight.fingerprint(fight.revision),
-            fight.question,
+            view.revision,
+            fight.fingerprint(spectator, view.revision),
+            _question_for(decider, host, channel, access),
             decider,
             tuple(each.move for each in requests),
             _call(channel, view, decider, requests),
@@ -160,6 +162,13 @@ def _decider(host: Host, channel: Channel, view: Report, access: Access) -> int 
     return channel.gm
 
 
+def _question_for(user: int | None, host: Host, channel: Channel, access: Access) -> int:
+    seats = viewers_in(host, channel, access)
+    if channel.has_gm:
+        seats[channel.gm] = THE_GM
+    return access.fight.question_id(seats.get(user or 0, access.viewer))
+
+
 def is_for_a_player(host: Host, channel: Channel, access: Access) -> bool:
     """Whether the question is for someone who has a seat, in the channel or on a page."""
     guests = host.guests_at(access)
@@ -176,7 +185,9 @@ def _nudges(
 ) -> Iterator[Nudge]:
     there = f"Press **Decide** in <#{channel.id}>."
     if view.waits_for_gm and (user := _player_asked(host, channel, access)):
-        yield Nudge(user, f"It is your decision. {there}", access.fight.question)
+        yield Nudge(
+            user, f"It is your decision. {there}", _question_for(user, host, channel, access)
+        )
     for each in unseen:
         text = f"A hidden fighter's player asks to take a move back. {there}"
         yield Nudge(channel.gm, text, move=each.move)

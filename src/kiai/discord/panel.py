@@ -45,6 +45,7 @@ class Panel:
     def __init__(self, access: Access) -> None:
         self._fight, self._viewer = access.fight, access.viewer
         self.view = access.fight.view(access.viewer)
+        self._question = access.fight.question_id(access.viewer)
         self._picker = access.fight.picker(access.viewer)
         self.is_anothers = False
         """Whether a GM should wait for a player's answer."""
@@ -55,7 +56,7 @@ class Panel:
 
     @cached_property
     def _answers(self) -> list[Filling]:
-        return [Filling(each, self._fight.question) for each in self._picks if not each.lacks]
+        return [Filling(each, self._question) for each in self._picks if not each.lacks]
 
     @cached_property
     def _commands(self) -> dict[str, Filling]:
@@ -134,7 +135,7 @@ class Panel:
         return {"who": name}
 
     def _says(self, line: str, words: str) -> Button:
-        return Button(words, Press("line", self._fight.question, line))
+        return Button(words, Press("line", self._question, line))
 
     def _verbs(self, question: OpenQuestion, here: Press) -> list[Row]:
         """After the suggestion come the attacks, so that each is two taps away."""
@@ -170,7 +171,7 @@ class Panel:
             faces: Sequence[int] = sorted(set(dice.unmarked))
         else:
             faces = range(1, dice.sides + 1) if dice.count == 1 and dice.sides <= 10 else ()
-        typing = Button("Enter my roll…", Press("dice", self._fight.question))
+        typing = Button("Enter my roll…", Press("dice", self._question))
         buttons = [self._says(str(face), str(face)) for face in faces] or [typing]
         buttons = [each._replace(style="primary") for each in buttons]
         return in_rows(

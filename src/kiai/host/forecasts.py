@@ -8,6 +8,7 @@ from kiai.host.jobs import Job, Jobs
 from kiai.host.sagas import SagaSeat
 from kiai.saga.reader import SagaReader
 from kiai.sim.results import Results
+from kiai.table.seats import THE_GM
 from kiai.table.turning_point import Hindsight, look_back
 
 WITHIN_FOR_AN_ENCOUNTER, WITHIN_AT_THE_TABLE, WITHIN_FOR_A_TITLE = 0.02, 0.03, 0.04
@@ -26,7 +27,8 @@ def of_an_encounter(jobs: Jobs, name: str, encounter: Encounter | None) -> Job[R
 
 
 def _moment(access: Access) -> tuple[int, int]:
-    return access.fight.revision, access.fight.fingerprint(access.fight.revision)
+    revision = access.fight.revision(THE_GM)
+    return revision, access.fight.fingerprint(THE_GM, revision)
 
 
 def from_here(jobs: Jobs, access: Access) -> Job[Results] | None:

@@ -33,8 +33,9 @@ class Seen(NamedTuple):
     """The one that is open in the fight's saga."""
 
     def by(self, fight: Reader, viewer: Viewer) -> "Seen":
-        """With only the portraits that the viewer may know of."""
-        return self._replace(portraits=self.portraits and _sum_of(fight, viewer))
+        """With only the entries and the portraits that the viewer may know of."""
+        portraits = self.portraits and _sum_of(fight, viewer)
+        return self._replace(revision=fight.revision(viewer), portraits=portraits)
 
 
 def _sum_of(fight: Reader, viewer: Viewer) -> int:
@@ -52,7 +53,9 @@ class Signal(asyncio.Event):
     def __init__(self) -> None:
         super().__init__()
         self.quiet_at: Seen | None = None
-        """Where someone has found the fight since this was made. Whoever is there need not look."""
+        """Where someone has found the fight since this was made."""
+        self.found: dict[str, tuple[Seen, Seen | None]] = {}
+        """Each token's last look, and `quiet_at` then. While both hold, it need not look."""
         self.reads: SharedReads = {}
         """Those whom the last signal woke read the save once between them."""
 
@@ -90,9 +93,9 @@ class Room:
         return time.monotonic() - self.visited_at > _SECONDS_OF_A_BREAK
 
     def now(self, fight: Reader) -> Seen:
-        revision, latest = fight.revision, self._latest
-        self._latest = revision, fight.fingerprint(revision)
-        if latest and latest != self._latest and fight.fingerprint(latest[0]) != latest[1]:
+        revision, latest = fight.revision(THE_GM), self._latest
+        self._latest = revision, fight.fingerprint(THE_GM, revision)
+        if latest and latest != self._latest and fight.fingerprint(THE_GM, latest[0]) != latest[1]:
             self.edition = secrets.token_hex(4)
         return Seen(self.edition, revision, _sum_of(fight, THE_GM), self._open_episode())
 

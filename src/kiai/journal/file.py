@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, TypeAlias
 
 import msgspec
 from msgspec import Struct
@@ -40,7 +40,10 @@ _PORTRAITS = """CREATE TABLE IF NOT EXISTS portrait (
     owner TEXT PRIMARY KEY, digest INTEGER NOT NULL, image BLOB NOT NULL
 ) WITHOUT ROWID"""
 _TITLE = "CREATE TABLE IF NOT EXISTS title (title TEXT NOT NULL, revision INTEGER NOT NULL)"
-"""These two are outside the history. Each is made when it is first needed."""
+_AUDIENCES = """CREATE TABLE IF NOT EXISTS audience (
+    revision INTEGER PRIMARY KEY, sides TEXT NOT NULL, lineup INTEGER NOT NULL
+)"""
+"""These three are outside the history. Each is made when it is first needed."""
 NO_PORTRAIT = b""
 """As an image, it says that the drawn figure is wanted, whatever other portrait would serve."""
 
@@ -61,6 +64,15 @@ class Lineage(NamedTuple):
     state_version: int
 
 
+class Audience(NamedTuple):
+    """Who is shown an entry that not everyone is, beside the GM."""
+
+    revision: int
+    sides: frozenset[str | None] = frozenset()
+    lineup: int = 0
+    """It is the same for entries at which everyone was on the same side."""
+
+
 class Entry(Struct, frozen=True, omit_defaults=True):
     """What came in, and what came of it."""
 
@@ -74,6 +86,12 @@ class Entry(Struct, frozen=True, omit_defaults=True):
 SharedReads: TypeAlias = dict[tuple[str, tuple[object, ...]], Any]
 
 _LINEAGE = ", ".join(Lineage._fields)
+_AudienceRow: TypeAlias = tuple[Annotated[int, msgspec.Meta(gt=0)], str, int]
+
+
+@lru_cache(maxsize=64)
+def _sides(stored: str) -> frozenset[str | None]:
+    return msgspec.json.decode(stored, type=frozenset[str | None])
 
 
 @lru_cache(maxsize=8)  # everyone at a table reads the same few
@@ -133,13 +151,14 @@ class Journal:
         """For a file from elsewhere: it holds a journal and nothing else, and every entry reads."""
         self.check_format()
         objects = set(self._all("SELECT type, name FROM sqlite_master"))
-        if objects - {("table", "portrait"), ("table", "title")} != {
+        if objects - {("table", "portrait"), ("table", "title"), ("table", "audience")} != {
             ("table", "fight"),
             ("table", "entry"),
         }:
             raise self.damaged()
         for digest in self.portraits().values():
             self.portrait(digest)
+        self.audiences(self.head().revision)
         if self._one("PRAGMA integrity_check") != ("ok",):
             raise self.damaged()
         for revision in range(self.head().revision + 1):
@@ -294,6 +313,23 @@ class Journal:
 
     def _has_table(self, name: str) -> bool:
         return (name,) in self._all("SELECT name FROM sqlite_master")
+
+    def audiences(self, until: int) -> list[Audience]:
+        """In order. An entry that has none is shown to everyone."""
+        if not self._has_table("audience"):
+            return []
+        rows = self._all("SELECT * FROM audience WHERE revision <= ? ORDER BY revision", until)
+        with self.decoding():
+            return [
+                Audience(revision, _sides(sides), lineup)
+                for revision, sides, lineup in msgspec.convert(rows, list[_AudienceRow])
+            ]
+
+    def keep_audience(self, audience: Audience) -> None:
+        revision, sides, lineup = audience
+        row = revision, msgspec.json.encode(sorted(sides, key=str)).decode(), lineup
+        self._connection.execute(_AUDIENCES)
+        self._connection.execute("REPLACE INTO audience VALUES (?, ?, ?)", row)
 
     def title_since(self, revision: int) -> str | None:
         """The one that it has been given outside the history, if that was at or after then."""

@@ -59,4 +59,5 @@ class Store(Generic[TimelineT]):
     def writing(self) -> Iterator[TimelineT]:
         """Whatever is added inside is stored whole or not at all, and is undone as one."""
         with self._lock, self.journal() as journal, journal.writing():
-            yield self._kind(journal)
+            yield (timeline := self._kind(journal))
+            timeline.end_writing()

@@ -6,7 +6,8 @@ from typing import ClassVar
 import msgspec
 
 from kiai.errors import SaveError
-from kiai.journal.file import NEWER, Entry, Journal, Lineage
+from kiai.journal.file import NEWER, Audience, Entry, Journal, Lineage
+from kiai.journal.numbering import Numbering
 from kiai.systems import SYSTEMS
 
 
@@ -29,6 +30,15 @@ class Timeline:
     def begin_line(self) -> None:
         """Whatever is added from here on is undone as one."""
         self._line_start = self.head.shows
+
+    def end_writing(self) -> None:
+        """The last thing in a transaction."""
+
+    def last_shown(self, numbering: Numbering, revision: int) -> int:
+        """Of the story up to a played entry."""
+        while not numbering.shows(revision):
+            revision = self.journal.lineage(revision).parent or 0
+        return revision
 
     def backwards(self, start: int | None = None) -> Iterator[Lineage]:
         """The story's entries, from `start` or from the head down to entry 0."""
@@ -78,10 +88,23 @@ class Timeline:
         return True
 
     def _show(self, how: str, entry: Lineage, redo_to: int | None) -> None:
-        revision = self.head.revision + 1
+        revision, audiences = self.head.revision + 1, self._audiences_between(entry.shows)
         self.head = Lineage(
             revision, entry.shows, None, None, redo_to, revision, entry.state_version
         )
         self.journal.append(
             self.head, Entry({"do": how}, how), self.journal.snapshot(entry.revision)
         )
+        self._rewound(audiences)
+
+    def _audiences_between(self, shows: int) -> list[Audience] | None:
+        """Of the entries that an undo or a redo passes over. None if everyone was shown one."""
+        journal, was = self.journal, self.head.shows
+        passed = {*journal.parting(was, shows)[1], *journal.parting(shows, was)[1]}
+        found = [each for each in journal.audiences(self.head.revision) if each.revision in passed]
+        return found if len(found) == len(passed) else None
+
+    def _rewound(self, audiences: list[Audience] | None) -> None:
+        """An undo or a redo is shown to whoever was shown any entry that it passes over."""
+        if audiences is not None:
+            self.journal.keep_audience(Audience(self.head.revision))

@@ -75,6 +75,9 @@ class Seat(Struct, frozen=True):
     def sees(self, piece: Piece) -> bool:
         return self.gm or not (piece.offstage or (piece.hidden and piece.side != self.side))
 
+    def may_hear(self, event: Event) -> bool:
+        return self.gm or event.sides is None or self.side in event.sides
+
     def hears(self, events: Iterable[Event]) -> list[Event]:
         """The events as this seat may know them, with no trace of the rest."""
         return [
@@ -87,7 +90,7 @@ class Seat(Struct, frozen=True):
                 minor=event.minor,
             )
             for event in events
-            if self.gm or event.sides is None or self.side in event.sides
+            if self.may_hear(event)
         ]
 
     def _read(self, part: Part) -> Part:

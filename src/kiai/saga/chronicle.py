@@ -6,7 +6,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from kiai.encounter.sides import PARTY
-from kiai.errors import Refused
 from kiai.kernel.events import GM, Event, Part, Seat
 from kiai.saga.journal import PlayedLine, SavedSaga
 from kiai.saga.seats import SagaViewer
@@ -38,25 +37,25 @@ def seat_of(viewer: SagaViewer) -> Seat:
 
 def chronicle(saga: SavedSaga, viewer: SagaViewer, most: int, start: int | None) -> Chronicle:
     """Back from `start`, or from the latest entry."""
-    if start is not None and not 0 <= start <= saga.head.revision:
-        raise Refused(f"The revisions run from 0 to {saga.head.revision}.")
+    numbering = saga.numbering(gm=viewer.gm)
     if start is not None:  # it may have been undone since
-        start = saga.journal.parting(saga.journal.lineage(start).shows, saga.head.shows)[0]
+        shown = saga.journal.lineage(numbering.last(start)).shows
+        start = saga.journal.parting(shown, saga.head.shows)[0]
     seat, state = seat_of(viewer), saga.state()
     told = enumerate(state.told_episodes, start=1)
     headings = {e.stem: f"Episode {n}: {e.title}" for n, e in told if e.title != f"Episode {n}"}
     entries, retracted = list[Chronicled](), set[int]()
-    for line in saga.lines(start):
+    for line in (each for each in saga.lines(start) if numbering.shows(each.revision)):
         # A page runs on past each line that it retracts: the next would not know to omit it.
         if len(entries) >= most and not retracted:
-            return Chronicle(entries, line.revision)
+            return Chronicle(entries, numbering.number(line.revision))
         if line.retracts is not None:
             retracted.add(line.retracts)
         if line.revision in retracted:
             retracted.remove(line.revision)
         elif events := seat.hears(_as_now_called(saga, line, headings)):
             marks = line.word in _ROUTINE, line.revision in state.secrets
-            entries.append(Chronicled(line.revision, line.on, events, *marks))
+            entries.append(Chronicled(numbering.number(line.revision), line.on, events, *marks))
     return Chronicle(entries, None)
 
 

@@ -13,7 +13,8 @@ from msgspec.structs import replace
 
 from kiai.contract.system import AnySystem
 from kiai.errors import SaveError
-from kiai.journal.file import NEWER, SECONDS_TO_WAIT, Entry, Journal
+from kiai.journal.file import NEWER, SECONDS_TO_WAIT, Audience, Entry, Journal
+from kiai.journal.numbering import Numbering
 from kiai.journal.store import Store
 from kiai.journal.timeline import Timeline
 from kiai.kernel.events import Event
@@ -183,10 +184,18 @@ class SavedSaga(Timeline):
         *,
         by: str | None = None,
         retracts: int | None = None,
+        is_secret: bool = False,
     ) -> None:
         stem = state.open_episode.stem if state.open_episode else ""
         input = _Input(word, by=by, retracts=retracts, open=stem)
         self.add(_entry(input, events, line), state, STATE_VERSION)
+        if is_secret:
+            self.journal.keep_audience(Audience(self.head.revision))
+
+    def numbering(self, *, gm: bool) -> Numbering:
+        """All who are not the GM are shown the same."""
+        secret = [] if gm else self.journal.audiences(self.head.revision)
+        return Numbering(self.head.revision, [each.revision for each in secret])
 
 
 def episode_path(folder: Path, stem: str) -> Path:

@@ -59,6 +59,10 @@ class SagaReader:
         self.ventures = VentureReader(saga, self._state)
         self.names = [each.name for each in self._state.members]
 
+    def revision_for(self, viewer: SagaViewer) -> int:
+        """It counts only the entries that the viewer is shown."""
+        return self._saga.numbering(gm=viewer.gm).latest
+
     def _as(self, viewer: SagaViewer) -> SagaContext:
         return SagaContext(self._saga, viewer)
 
@@ -130,7 +134,7 @@ class SagaReader:
         return SagaView(
             self.system.id,
             self.title,
-            self.revision,
+            self.revision_for(viewer),
             [self._character(each, self._solo(each), viewer) for each in state.members],
             episodes,
             {key: getattr(of, slot.attribute) for key, (slot, of) in settings_of(state).items()},

@@ -24,6 +24,7 @@ from kiai.kernel.records import MAX_NUMBER, MAX_TITLE
 from kiai.names import keyword, pick
 from kiai.saga import journal
 from kiai.saga.commands import episodes, joining, onward, settings
+from kiai.saga.commands.chronicle import KeepSecret
 from kiai.saga.commands.command import SagaCommand, SagaContext
 from kiai.saga.commands.registry import command_called, saga_commands
 from kiai.saga.creation import Choices
@@ -155,7 +156,16 @@ class Saga:
                 command.run(at)
             if saga.head == at.began_at:  # an undo has made its own entries
                 by = viewer.player if command.for_players and at.retracts is None else None
-                saga.append(command.word(), at.state, at.events, line, by=by, retracts=at.retracts)
+                is_secret = isinstance(command, KeepSecret)
+                saga.append(
+                    command.word(),
+                    at.state,
+                    at.events,
+                    line,
+                    by=by,
+                    retracts=at.retracts,
+                    is_secret=is_secret,
+                )
         return Receipt(told_to(viewer, at.events), tuple(at.notes)), at
 
     def do(self, line: str, viewer: SagaViewer = THE_GM, files: SheetFiles = no_files) -> Receipt:
@@ -184,7 +194,7 @@ class Saga:
         """Given a `revision`, it is refused if the saga has moved on from there."""
 
         def make(at: SagaContext) -> SagaCommand:
-            if revision not in (None, at.saga.head.revision):
+            if revision not in (None, at.saga.numbering(gm=viewer.gm).latest):
                 raise AlreadyAnswered("The saga has moved on. Look again: nothing has changed.")
             return command_called(at, name).filled(at, fields)
 

@@ -33,7 +33,8 @@ class VentureReader:
 
     @property
     def has_just_moved_on(self) -> bool:
-        return self._saga.head.revision == self._state.step
+        numbering = self._saga.numbering(gm=False)
+        return numbering.latest == numbering.number(self._state.step)
 
     def last_step(self, viewer: SagaViewer) -> list[Event]:
         """What was told when a tournament or an adventure last moved on."""

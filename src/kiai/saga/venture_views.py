@@ -67,7 +67,7 @@ def next_step(at: SagaContext) -> NextStep | None:
     state = at.state
     if not (state.open_quest or state.open_tournament):
         return None
-    return NextStep(step_of(state), _words(at), GoOn.barred(at))
+    return NextStep(step_of(at), _words(at), GoOn.barred(at))
 
 
 def _words(at: SagaContext) -> str:

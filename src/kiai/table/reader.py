@@ -53,7 +53,13 @@ class Reader:
     def __init__(self, fight: SavedFight) -> None:
         self._fight = fight
         self.system = fight.system
-        self.revision, self.question = fight.head.revision, fight.head.question
+
+    def revision(self, viewer: Viewer) -> int:
+        """The latest. Here as everywhere, a viewer's revisions count only what they are shown."""
+        return self._fight.numbering(viewer).latest
+
+    def question_id(self, viewer: Viewer) -> int:
+        return self._fight.question_id(viewer)
 
     def _context(self, viewer: Viewer) -> TableContext:
         return TableContext(self._fight, self._fight.snapshot(), viewer, read_line)
@@ -80,11 +86,11 @@ class Reader:
         return recap(self._fight, viewer)
 
     def post(self, viewer: Viewer) -> Story:
-        told = self.story(viewer, before_last_post(self._fight, viewer.characters))
+        told = self.story(viewer, before_last_post(self._fight, viewer))
         return post(self.briefly(viewer, told), self.view(viewer))
 
     def view_at(self, viewer: Viewer, revision: int) -> View:
-        then = self._fight.snapshot(revision)
+        then = self._fight.snapshot(self._fight.numbering(viewer).last(revision))
         return table_view(self.system, then, viewer.seat(then))
 
     def from_here(self, revision: int | None = None) -> StartingPoint:
@@ -95,15 +101,15 @@ class Reader:
     def requests(self) -> tuple[OpenRequest, ...]:
         """Every request to take a move back, a hidden fighter's too."""
         snapshot = self._fight.snapshot()
-        return requests_of(THE_GM.fighters(snapshot.state), snapshot.controls)
+        number = self._fight.numbering(THE_GM).number
+        return requests_of(THE_GM.fighters(snapshot.state), snapshot.controls, number)
 
-    @property
-    def first_asked(self) -> int:
+    def first_asked(self, viewer: Viewer) -> int:
         """The id that the open question had before any undo or redo brought it back."""
-        id, journal = self.question, self._fight.journal
+        id, journal = self._fight.head.question, self._fight.journal
         while (shows := journal.lineage(id).shows) != id:
             id = journal.lineage(shows).question
-        return id
+        return self._fight.question_id(viewer, id)
 
     @property
     def identity(self) -> str:
@@ -183,6 +189,6 @@ class Reader:
             for f in viewer.fighters(now.state)
         ]
 
-    def fingerprint(self, revision: int) -> int:
+    def fingerprint(self, viewer: Viewer, revision: int) -> int:
         """What tells an entry from one of the same number in another version of the save."""
-        return self._fight.journal.fingerprint(revision)
+        return self._fight.journal.fingerprint(self._fight.numbering(viewer).first(revision))

@@ -1,8 +1,10 @@
 """Who is at the table, what they may know, and whom they may name."""
 
+import zlib
 from collections.abc import Sequence
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -57,7 +59,16 @@ class Viewer(Struct, frozen=True):
         if self.gm:
             return GM
         side = next((fighter.side for fighter in self.fighters(snapshot.state)), None)
-        return Seat(side=side or None, open_health=snapshot.controls.open_health)
+        return snapshot.seat_of(side)
+
+
+def lineup_of(state: BaseState[Any]) -> int:
+    """A digest of all that `Viewer.fighters` reads. While it lasts, no viewer changes sides."""
+    each = [
+        (f.character, f.partner, f.side, f.sheet.side, f.offstage, f.out == REMOVED)
+        for f in state.fighters
+    ]
+    return zlib.crc32(msgspec.json.encode(each))
 
 
 NO_FIGHTER = "You have no fighter in this fight."

@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 
 from kiai.contract.system import AnySystem
 from kiai.kernel.dice import Rolled, Wanted
-from kiai.kernel.events import Event
+from kiai.kernel.events import Event, Seat
 from kiai.kernel.notebook import Notebook
 from kiai.kernel.state import BaseFighter, BaseState
 from kiai.table.orders import Intention, Order
@@ -116,6 +116,9 @@ class Snapshot(Notebook):
         if len(self.keys) < len(self.state.fighters) + len(self.state.things):
             for piece in (*self.state.fighters, *self.state.things):
                 self.key_of(str(seed), piece)
+
+    def seat_of(self, side: str | None) -> Seat:
+        return Seat(side=side or None, open_health=self.controls.open_health)
 
     @property
     def wanted(self) -> Wanted | None:

@@ -209,9 +209,9 @@ class Table:
         with self._playing(viewer, " ".join(words)) as at:
             at, words = lines.addressed(at, words)
             if not (found := lines.find_command(at, words)) or found[0].answers:
-                _check_question(at, question)
+                _check_question(at.fight, viewer, question)
             lines.read_line(at, words).run(at)
-            return at.reply()
+            return at.reply(viewer)
 
     def answer(
         self,
@@ -229,10 +229,10 @@ class Table:
         with blaming("words"):
             words = values.text(words, MAX_WORDS, required=False)
         with self._playing(viewer) as at:
-            _check_question(at, question)
+            _check_question(at.fight, viewer, question)
             check_turn(at.snapshot, viewer)
             Answering(lines.read_filled(at, verb, fields), words).run(at)
-            return at.reply()
+            return at.reply(viewer)
 
     def command(
         self,
@@ -251,10 +251,10 @@ class Table:
         """
         with naming_fields(), self._playing(viewer) as at:
             kind = commands_of(at.system).called(at, name)
-            if revision not in (None, at.fight.head.revision):
+            if revision not in (None, at.fight.numbering(viewer).latest):
                 raise AlreadyAnswered("The fight has moved on. Look again: nothing has changed.")
             if kind.answers:
-                _check_question(at, question)
+                _check_question(at.fight, viewer, question)
             if before is not None:
                 check_allowed(Amend, at)
                 command: TableCommand = PutBefore(before, kind, fields or {})
@@ -263,7 +263,7 @@ class Table:
                 command = kind.filled(at, fields or {})
             with blaming(kind.at_fault):
                 command.run(at)
-            return at.reply()
+            return at.reply(viewer)
 
     def set_portrait(self, name: str, image: bytes | None, viewer: Viewer = THE_GM) -> str:
         """`image` is from `portrait_from`. The GM's is for all who share that fighter's sheet.
@@ -293,6 +293,6 @@ class Table:
             return Reply(since, play_on(fight, bot, "auto all"))
 
 
-def _check_question(at: TableContext, question: int | None) -> None:
-    if question is not None and question != at.fight.head.question:
+def _check_question(fight: SavedFight, viewer: Viewer, question: int | None) -> None:
+    if question is not None and question != fight.question_id(viewer):
         raise AlreadyAnswered("That question is already answered. Nothing has changed.")

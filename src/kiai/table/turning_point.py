@@ -28,7 +28,7 @@ def look_back(table: Table, simulator: Simulator) -> Hindsight:
     with table.reading() as fight:
         story = fight.story(THE_GM, 0)
         entries, brief = story.entries, fight.briefly(THE_GM, story).entries
-        view = fight.view_at(THE_GM, fight.revision)
+        view = fight.view_at(THE_GM, fight.revision(THE_GM))
         side = view.winner or fight.from_here().sides[0]
 
     def at(moment: int) -> StartingPoint:

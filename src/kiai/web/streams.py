@@ -29,7 +29,8 @@ class Follower:
     def __init__(self, host: Host, token: str, seen: Seen, draw: Draw, most: int | None) -> None:
         self._host, self._token = host, token
         self._draw, self._most = draw, most
-        self.seen = self._room_at = seen
+        self.seen = seen
+        self._room_at: Seen | None = None
 
     async def news(self, *, even_if_none: bool = False, woken: bool = False) -> bytes | None:
         def look(access: Access) -> bytes | None:
@@ -43,10 +44,11 @@ class Follower:
 
         check_open()
         signal = self._host.room(self._token).signal
-        if signal.quiet_at == self._room_at and not even_if_none:
+        if signal.found.get(self._token) == (self.seen, signal.quiet_at) and not even_if_none:
             return None
         news = await self._host.look(self._token, look, signal if woken else None)
         signal.quiet_at = self._room_at
+        signal.found[self._token] = self.seen, self._room_at
         return news
 
     async def next_news(self) -> bytes | None:

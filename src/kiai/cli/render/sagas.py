@@ -17,7 +17,7 @@ _LATEST = 10
 def show_saga(saga: SagaReader, viewer: SagaViewer) -> None:
     screen, dossiers = Screen(), saga.dossiers(viewer)
     screen.lines([saga.title], "bold")
-    screen.aside(f"{saga.system.title}, revision {saga.revision}")
+    screen.aside(f"{saga.system.title}, revision {saga.revision_for(viewer)}")
     view = saga.view(viewer)
     own = [each for each in dossiers if each.player and not viewer.gm]
     lately = reversed(saga.chronicle(viewer, _LATEST).entries)

@@ -20,18 +20,19 @@ from kiai.saga.commands.episodes import RecordEpisode, begin, why_no_other
 from kiai.saga.commands.joining import Admit
 from kiai.saga.episode import Episode
 from kiai.saga.lineup import Lineup, party_of, sides_in
-from kiai.saga.state import AnyState
 
 _STEP = Text("step", "the step, as it was shown", longest=300)
 
 
-def step_of(state: AnyState) -> str:
+def step_of(at: SagaContext) -> str:
     """A button sends it back, so that two who press at once take one step."""
-    return state.open_episode.stem if state.open_episode else f"step {state.step}"
+    if episode := at.state.open_episode:
+        return episode.stem
+    return f"step {at.saga.numbering(gm=False).number(at.state.step)}"
 
 
 def _check_step(at: SagaContext, shown: str) -> None:
-    if shown not in ("", step_of(at.state)):
+    if shown not in ("", step_of(at)):
         raise AlreadyAnswered("The story has moved on already. Nothing more has changed.")
 
 

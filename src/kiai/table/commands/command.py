@@ -79,8 +79,9 @@ class TableContext(Context):
         if first := first_words(self.fight, undone):
             self.notes.append(f"Undone, starting with: {first}")
 
-    def reply(self) -> Reply:
-        return Reply(self.began_at.revision, tuple(self.notes), self.amendment, self.rolls)
+    def reply(self, to: Viewer) -> Reply:
+        since = self.fight.numbering(to).number(self.began_at.revision)
+        return Reply(since, tuple(self.notes), self.amendment, self.rolls)
 
     @property
     def system(self) -> AnySystem:

@@ -7,6 +7,7 @@ from kiai.kernel.powers.conditions import Stalled
 from kiai.table.apply import Answer, AskToDefect, Faces, Response
 from kiai.table.history.saved_fight import SavedFight
 from kiai.table.inputs.controls import GiveOrder
+from kiai.table.seats import Viewer
 from kiai.table.snapshot import Request
 
 
@@ -44,11 +45,11 @@ def last_move(fight: SavedFight, characters: Collection[int]) -> Request | None:
     return None
 
 
-def before_last_post(fight: SavedFight, characters: Collection[int]) -> int:
+def before_last_post(fight: SavedFight, viewer: Viewer) -> int:
     """A post is a run of lines from one player. They have yet to hear what came of their last."""
-    is_found = False
-    for revision, input in _own(fight, characters):
-        if is_found and not input:
-            return revision
+    is_found, numbering = False, fight.numbering(viewer)
+    for revision, input in _own(fight, viewer.characters):
+        if is_found and not input and numbering.shows(revision):
+            return numbering.number(revision)
         is_found = is_found or bool(input)
     return 0

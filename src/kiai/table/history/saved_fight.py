@@ -1,6 +1,6 @@
 """A journal read as a fight."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from functools import lru_cache
 from pathlib import Path
@@ -12,14 +12,17 @@ from msgspec.structs import replace
 from kiai import storing
 from kiai.contract.system import AnySystem
 from kiai.errors import SaveError
-from kiai.journal.file import NEWER, SECONDS_TO_WAIT, Entry
+from kiai.journal.file import NEWER, SECONDS_TO_WAIT, Audience, Entry, Journal
+from kiai.journal.numbering import Numbering
 from kiai.journal.store import Store
 from kiai.journal.timeline import Timeline
 from kiai.kernel.offers import Choice
 from kiai.table.apply import Input, Outcome, Start, closes_the_question, play
 from kiai.table.history import upgrading
+from kiai.table.history.audiences import Sides, every_side, noticing, shown
 from kiai.table.inputs.stored import Proposal, stored_input
 from kiai.table.output.suggestions import Suggestion, suggest
+from kiai.table.seats import Viewer, lineup_of
 from kiai.table.snapshot import Snapshot
 
 
@@ -45,6 +48,14 @@ class SavedFight(Timeline):
     FIRST_TO_SHOW = 1  # entry 0 is the fight before any die
 
     _latest: tuple[int, Snapshot] | None = None
+
+    def __init__(self, journal: Journal) -> None:
+        super().__init__(journal)
+        self._opened_at = self.head.revision
+        self._numberings: dict[tuple[Viewer, int], Numbering] = {}
+        self._shown_any: Sides = set()
+        """The sides that are shown any entry that has been added since it was opened."""
+        self._shown_last: Sides = set()
 
     @classmethod
     def store(cls, path: Path | None, patience: float = SECONDS_TO_WAIT) -> Store[Self]:
@@ -137,3 +148,55 @@ class SavedFight(Timeline):
             entry, played.snapshot, version, parent=parent, keeps_the_question=is_same_question
         )
         self._latest = self.head.revision, played.snapshot
+        self._show_to(set(shown(played, self._shown_any)))
+
+    # Who is shown what
+
+    def _show_to(self, sides: Sides) -> None:
+        """Say who is shown the latest entry."""
+        self._shown_last = sides
+        self._shown_any |= sides
+        if not sides >= every_side(self.snapshot()):
+            self._keep_audience(sides)
+
+    def _keep_audience(self, sides: Sides) -> None:
+        lineup = lineup_of(self.snapshot().state)
+        self.journal.keep_audience(Audience(self.head.revision, frozenset(sides), lineup))
+
+    def _rewound(self, audiences: list[Audience] | None) -> None:
+        if audiences is None:
+            self._show_to(every_side(self.snapshot()))
+        else:
+            self._show_to({side for each in audiences for side in each.sides})
+
+    def end_writing(self) -> None:
+        """A side that has been shown nothing, but can see a change, is shown the last entry."""
+        if self.head.revision > self._opened_at:
+            after = self.snapshot()
+            if untold := every_side(after) - self._shown_any:
+                before = self.snapshot(self._opened_at)
+                self._keep_audience(self._shown_last | noticing(self.system, before, after, untold))
+
+    def numbering(self, viewer: Viewer) -> Numbering:
+        key = viewer, self.head.revision
+        if key not in self._numberings:
+            unseen = [] if viewer.gm else list(self._unseen_by(viewer))
+            self._numberings[key] = Numbering(self.head.revision, unseen)
+        return self._numberings[key]
+
+    def _unseen_by(self, viewer: Viewer) -> Iterator[int]:
+        """From the side that the viewer was on at the time."""
+        side_in: dict[int, str | None] = {}
+        for revision, sides, lineup in self.journal.audiences(self.head.revision):
+            if sides and lineup not in side_in:
+                side_in[lineup] = viewer.seat(self.snapshot(revision)).side
+            if not sides or side_in[lineup] not in sides:
+                yield revision
+
+    def question_id(self, viewer: Viewer, asked_at: int | None = None) -> int:
+        """Of the open question, or else that one. What the viewer is not shown cannot change it."""
+        numbering = self.numbering(viewer)
+        id = self.head.question if asked_at is None else asked_at
+        while not numbering.shows(id):
+            id = self.journal.lineage(numbering.first(numbering.number(id))).question
+        return numbering.number(id)

@@ -1,6 +1,6 @@
 """The fight as it stands for one viewer, with all that they may do."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 from msgspec import Struct
@@ -87,21 +87,21 @@ class Report(View, frozen=True):
 
 def report(at: TableContext, commands: Collection[str] | None = None) -> Report:
     fight, viewer = at.fight, at.viewer
-    snapshot, head = fight.snapshot(), fight.head
+    snapshot, numbering = fight.snapshot(), fight.numbering(viewer)
     controls, seen = snapshot.controls, table_view(fight.system, snapshot, viewer.seat(snapshot))
     names = {fighter.name for fighter in seen.fighters}
     own = viewer.fighters(snapshot.state)
     played = {each.name: _played_by(snapshot, each) for each in own if each.name in names}
     return Report(
         **asdict(seen),
-        revision=head.revision,
+        revision=numbering.latest,
         question=_form(fight, viewer) if viewer.may_answer(snapshot) else None,
         commands=commands_of(fight.system).offers(at, commands),
         played=played,
         open_health=controls.open_health,
         open_odds=controls.open_odds,
         open_suggestions=controls.open_suggestions,
-        requests=requests_of(own, controls),
+        requests=requests_of(own, controls, numbering.number),
         on_their_way=tuple(each.name for each in own if each.out == WAITING and not viewer.gm),
         has_gm=controls.has_gm,
         advice=_advice(snapshot.state, viewer.seat(snapshot)),
@@ -126,14 +126,16 @@ def _played_by(snapshot: Snapshot, me: BaseFighter) -> PlayedBy:
     return PlayedBy(controls.is_bot(me), dice, orders, next_orders, str(intention))
 
 
-def requests_of(fighters: Iterable[BaseFighter], controls: Controls) -> tuple[OpenRequest, ...]:
+def requests_of(
+    fighters: Iterable[BaseFighter], controls: Controls, number: Callable[[int], int]
+) -> tuple[OpenRequest, ...]:
     names = {each.id: each.name for each in fighters}
     asked = (each for each in controls.requests if each.character in names)
-    return tuple(OpenRequest(names[each.character], each.verb, each.move) for each in asked)
+    return tuple(OpenRequest(names[each.character], each.verb, number(each.move)) for each in asked)
 
 
 def _form(fight: SavedFight, viewer: Viewer) -> OpenQuestion:
-    snapshot, id = fight.snapshot(), fight.head.question
+    snapshot, id = fight.snapshot(), fight.question_id(viewer)
     if snapshot.pause and (wanted := snapshot.wanted):
         asked = wanted.count, wanted.sides, wanted.total_only, wanted.marked
         return OpenQuestion(id, dice=DiceForm(*asked, snapshot.pause.unmarked))

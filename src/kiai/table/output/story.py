@@ -6,8 +6,8 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from kiai.errors import Refused
 from kiai.journal.file import Entry
+from kiai.journal.numbering import Numbering
 from kiai.kernel.common_verbs import Allow, Defect
 from kiai.kernel.events import GM, Event, Seat
 from kiai.table.history.saved_fight import SavedFight
@@ -35,28 +35,44 @@ class Story(Struct, frozen=True):
 def story(
     fight: SavedFight, viewer: Viewer, since: int, most: int | None = None, until: int | None = None
 ) -> Story:
-    """Each entry is heard from the side that the viewer was on at the time."""
-    journal = fight.journal
-    head = fight.head
-    snapshot = fight.snapshot()
-    if not 0 <= since <= head.revision:
-        raise Refused(f"The revisions run from 0 to {head.revision}.")
-    seen = journal.lineage(since).shows
-    seat = viewer.seat(snapshot)
-    entries = []
-    common, later = journal.parting(seen, head.shows)
-    if until is not None and (later := [revision for revision in later if revision <= until]):
+    """Each entry is heard from the side that the viewer was on at the time.
+
+    Every revision, given or returned, is in the viewer's own numbering.
+    """
+    journal, snapshot, numbering = fight.journal, fight.snapshot(), fight.numbering(viewer)
+    seat, number = viewer.seat(snapshot), numbering.number
+    kept, is_taken_back, later = _parting(fight, numbering, since)
+    if until is not None and (later := [each for each in later if number(each) <= until]):
         seat = replace(seat, side=viewer.seat(fight.snapshot(later[-1])).side)
-    cut = max(0, len(later) - most) if most else 0
-    for revision in reversed(later[cut:]):
+    left_out = None
+    if most and len(shown := list(filter(numbering.shows, later))) > most:
+        left_out, later = (kept, number(shown[-most - 1])), later[later.index(shown[-most]) :]
+    entries: list[Told] = []
+    for revision in reversed(later):
         record = fight.entry(revision)
-        if (told := _told(revision, record, snapshot, seat)).events or told.silent:
+        if (told := _told(number(revision), record, snapshot, seat)).events or told.silent:
+            if entries and entries[-1].revision == told.revision:
+                told = replace(told, events=told.events + entries.pop().events)
             entries.append(told)
         if viewer.characters and _may_change_sides(record.input):
             before = fight.snapshot(journal.lineage(revision).parent or 0)
             seat = replace(seat, side=viewer.seat(before).side)
-    left_out = (common, later[cut - 1]) if cut else None
-    return Story(common if common != seen else None, entries[::-1], left_out)
+    return Story(kept if is_taken_back else None, entries[::-1], left_out)
+
+
+def _parting(fight: SavedFight, numbering: Numbering, since: int) -> tuple[int, bool, list[int]]:
+    """The last number that still stands, whether any has gone, and the revisions to tell."""
+    journal, head = fight.journal, fight.head.shows
+    seen = journal.lineage(numbering.last(since)).shows
+    common, later = journal.parting(seen, head)
+    gone = journal.parting(common, seen)[1]
+    firsts = (journal.lineage(each) for each in gone[:1] + later[:1] if not numbering.shows(each))
+    if gone and any(each.undo_to != each.parent for each in firsts):
+        # An amendment parts entries that were told under one number, so all of that is told again.
+        common = journal.lineage(fight.last_shown(numbering, common)).parent or 0
+        later, gone = (journal.parting(common, each)[1] for each in (head, seen))
+    kept = numbering.number(fight.last_shown(numbering, common))
+    return kept, any(map(numbering.shows, gone)), later
 
 
 def names_at(fight: SavedFight, viewer: Viewer, revision: int) -> Callable[[str], str]:
@@ -66,7 +82,8 @@ def names_at(fight: SavedFight, viewer: Viewer, revision: int) -> Callable[[str]
         now = fight.snapshot()
         id = next(id for id, each in now.keys.items() if each == key)
         is_in_sight = viewer.seat(now).sees(now.state.piece(id))
-        return (now if is_in_sight else fight.snapshot(revision)).state.piece(id).name
+        then = now if is_in_sight else fight.snapshot(fight.numbering(viewer).last(revision))
+        return then.state.piece(id).name
 
     return name_of
 

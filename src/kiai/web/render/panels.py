@@ -208,7 +208,7 @@ class Panels:
 
     @property
     def first_asked(self) -> int:
-        return self._reader.first_asked
+        return self._reader.first_asked(self._viewer)
 
     @property
     def keypads(self) -> list[Keypad]:

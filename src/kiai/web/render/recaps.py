@@ -33,7 +33,7 @@ def drawn_recap(fight: Reader, viewer: Viewer, story: Story, album: Album) -> Dr
     views = [fight.view_at(viewer, revisions[place]) for place in places]
     healths = [{each.key: each.share_of_health for each in view.in_order} for view in views]
     shares = {each.key: each for each in recap.shares}
-    now = fight.view_at(viewer, fight.revision)
+    now = fight.view_at(viewer, fight.revision(viewer))
     carriers = {each.key for each in now.things if each.side}
     rows = [
         HealthRow(

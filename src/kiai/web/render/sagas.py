@@ -47,12 +47,13 @@ class SagaPage:
         self.shared = addresses.in_saga(seat.token)
         self.address = addresses.own_page(host, seat.token)
         self.viewer = seat.viewer
+        self.revision = saga.revision_for(seat.viewer)
         self.taken_back = saga.taken_back(seat.viewer)
 
     @property
     def pulse(self) -> Pulse:
         episode = self.saga.open_episode
-        stamp = f"{self.saga.revision} {sum(self.saga.portraits.values())} {self._titles}"
+        stamp = f"{self.revision} {sum(self.saga.portraits.values())} {self._titles}"
         if not self.gm:
             has_joined = self.viewer.only_watches or self.saga.has_joined(self.viewer)
             return Pulse(stamp, self.table_of(episode) if episode and has_joined else "")

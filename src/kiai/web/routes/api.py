@@ -184,6 +184,6 @@ async def portrait(
         sheet = access.table.set_portrait(who, image, access.viewer)
         if access.viewer.gm and access.is_the_hosts:
             portraits.remember(host.data, sheet, image)
-        return Reply(access.fight.revision)
+        return Reply(access.fight.revision(access.viewer))
 
     return await _play(request, token, hang)
