@@ -93,7 +93,7 @@ def test_fireballs_own_techniques_have_the_sites_figures():
     table = fight("fireball", namek)
     table.type("set ann ki max", "set bob ki 0", "modifier ann +99 to strike")
     assert "only for a Konackan" in table.refusal("dragon fist")
-    assert "Damage: 5d6" in table.type("shin-kikoha")
+    assert "Damage: 5d6" in table.type("shin-kikoha", "dodge")
     assert (fighter(table, "Ann").ki, fighter(table, "Ann").stm) == (255, 5)
     wait_for(table, "Ann")
     assert "+ 2 Mystic Attack" in table.type("mystic attack")

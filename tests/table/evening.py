@@ -46,7 +46,7 @@ class Evening(Table):
 
     def type(self, *lines, viewer=THE_GM):
         """Play the lines, and return what they told."""
-        since = self.view().revision
+        since = self.view(viewer).revision
         for line in lines:
             self.do(line, viewer)
         return self.told(viewer, since)

@@ -34,7 +34,8 @@ def start(running, example):
 
 def play(running, gm, page, *lines):
     view = running.line(gm, *lines)["view"]
-    caught_up(view["revision"], page)
+    token = page.locator("#table").get_attribute("data-token")
+    caught_up(running.http.get(f"/api/{token}/view").json()["revision"], page)
     return view
 
 

@@ -152,9 +152,8 @@ def test_faces_typed_for_one_roll_never_count_for_the_next(running, visit):
     first, prompt = phone.locator(".faces input").first, phone.locator(".ask h2").text_content()
     first.fill("3")
     running.line(gm, "narrate Dust.", "undo")
-    expect(phone.locator("#table")).to_have_attribute(
-        "data-revision", str(running.table(gm).view().revision)
-    )
+    revision = (table := running.table(gm)).view(table.player("Ann")).revision
+    expect(phone.locator("#table")).to_have_attribute("data-revision", str(revision))
     expect(first).to_have_value("3")
     running.line(gm, " ".join("2" * question.dice.count))
     expect(first).to_have_value("")

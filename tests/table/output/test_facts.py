@@ -69,9 +69,9 @@ def test_health_places_and_falls_can_be_followed_from_the_gms_facts_alone(name, 
 def test_no_fact_betrays_a_secret(name):
     table = Evening.new(encounter(name), seed=1)
     first, *_, last = table.view().fighters
-    seats = Viewer(), table.player(first.name)
-    for turn, since in enumerate(each_entry(table, 1, 40)):
-        for viewer in seats:
+    seats = dict.fromkeys((Viewer(), table.player(first.name)), 0)
+    for turn, _ in enumerate(each_entry(table, 1, 40)):
+        for viewer, since in seats.items():
             known = pieces(table, viewer).keys()
             secret = {key for key in pieces(table) if key not in known}
             for event in events_of(table.story(viewer, since)):
@@ -83,6 +83,7 @@ def test_no_fact_betrays_a_secret(name):
                         assert f"{fact.amount:,}" in event.text
         if turn % 7 == 0 and not table.view().over and not table[last.name].out:
             table.command("hide", {"who": last.name})
+        seats = {viewer: table.view(viewer).revision for viewer in seats}
 
 
 @pytest.mark.parametrize(

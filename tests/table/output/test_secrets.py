@@ -81,8 +81,9 @@ def test_a_spectator_never_learns_a_meter_or_a_hidden_name(name, monkeypatch):
     table.type(f"set {table.state.fighters[-1].name} name Zed", "hide zed")
     for _ in range(25):
         were_hidden = {each.key for each in table.view().fighters if each.hidden}
+        heard = table.view(Viewer()).revision
         since = table.play_out({each.side: "random" for each in table.state.fighters}).since
-        seen = msgspec.json.encode((table.view(Viewer()), table.story(Viewer(), since))).decode()
+        seen = msgspec.json.encode((table.view(Viewer()), table.story(Viewer(), heard))).decode()
         assert not [each for each in table.view(Viewer()).fighters if each.meters]
         facts = (fact for event in events_of(table.story(since=since)) for fact in event.facts)
         shown = {fact.target for fact in facts if fact.kind == "reveal"}
