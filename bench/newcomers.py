@@ -67,7 +67,7 @@ def questions(table: Table, player: Viewer) -> Iterator[tuple[int, list[Pick], b
     """Each that is put to the player. The tactician answers any other."""
     for _ in range(MOST_PRESSES):
         with table.reading() as fight:
-            picker, id = fight.picker(player), fight.question
+            picker, id = fight.picker(player), fight.question_id(player)
             if not (picker or fight.may_answer(THE_GM)):
                 return
             picks = picker.picks() if picker else []

@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 
 from kiai.contract.system import AnySystem
 from kiai.kernel.dice import Rolled, Wanted
-from kiai.kernel.events import Event
+from kiai.kernel.events import Event, Seat
 from kiai.kernel.notebook import Notebook
 from kiai.kernel.state import BaseFighter, BaseState
 from kiai.table.orders import Intention, Order
@@ -117,6 +117,9 @@ class Snapshot(Notebook):
             for piece in (*self.state.fighters, *self.state.things):
                 self.key_of(str(seed), piece)
 
+    def seat_of(self, side: str | None) -> Seat:
+        return Seat(side=side or None, open_health=self.controls.open_health)
+
     @property
     def wanted(self) -> Wanted | None:
         return self.pause.wanted if self.pause else None
@@ -135,6 +138,12 @@ class Snapshot(Notebook):
     @property
     def for_gm(self) -> bool:
         return not self.wanted and self.state.question.for_gm
+
+    @property
+    def is_at_a_formality(self) -> bool:
+        """Whether the open question is asked only to keep an empty meter secret."""
+        state = self.state
+        return not (state.over or self.wanted) and state.stack[-1].is_a_formality(state)
 
     def waits_as(self, other: "Snapshot") -> bool:
         """Whether the same question is open in both."""
