@@ -7,6 +7,7 @@ from typing import Any, Generic
 
 from kiai.contract.appraiser import Appraiser
 from kiai.contract.purposes import Purpose
+from kiai.contract.valuer import MOST_WEIGHED, likely_health
 from kiai.kernel.board import zones_at
 from kiai.kernel.powers.forms import Transform, forms_of, why_not_form
 from kiai.kernel.powers.teamwork import within_call
@@ -16,6 +17,8 @@ from kiai.kernel.scenes.zones import HeadFor, is_on_the_board, why_not_head_for
 from kiai.kernel.state import BaseFighter, BaseState, FighterT, StateT
 from kiai.kernel.steps import AnyVerb
 from kiai.names import keyword
+
+_ROUNDS_OF_HARM = 2  # that a guard who is left standing is expected to do
 
 
 class Strategist(Generic[StateT, FighterT]):
@@ -65,9 +68,23 @@ class Strategist(Generic[StateT, FighterT]):
     def _is_walled_in(
         self, state: StateT, me: FighterT, quarry: list[FighterT], guards: list[FighterT]
     ) -> bool:
-        """Whether the guards could shield the quarry from half of the side's blows in a round."""
-        blows = sum(map(self._appraiser.actions, (me, *state.allies(me))))
-        return 2 * len(guards) >= blows and all(within_call(state, each) for each in quarry)
+        """Whether a blow at a guard does more than one at the quarry, which a shield would take.
+
+        The sturdiest guard steps in, and that costs them an action.
+        """
+        appraiser = self._appraiser
+        shields = [within_call(state, each) for each in quarry]
+        if not (guards and all(shields)):
+            return False
+
+        def harm_spared(guard: FighterT) -> float:
+            share = min(1, appraiser.usual_blow(state, me, guard) / likely_health(guard))
+            actions = _ROUNDS_OF_HARM * appraiser.actions(guard)
+            return share * actions * appraiser.usual_blow(state, guard, me)
+
+        shield = max(shields[0], key=likely_health)
+        drawn_out = harm_spared(shield) + appraiser.usual_blow(state, shield, me)
+        return drawn_out < max(map(harm_spared, guards[:MOST_WEIGHED]))
 
     def _quarry(self, state: StateT, me: FighterT, purpose: Purpose) -> list[FighterT]:
         side, found = me.side, []
