@@ -3,11 +3,14 @@
 import pytest
 
 from kiai import simulate
+from kiai.contract.purposes import purpose_of
 from kiai.encounter.checking import check
 from kiai.encounter.loading import from_tables, load
 from kiai.encounter.patterns import PATTERNS, Cast
 from kiai.encounter.scaling import scaling
 from kiai.encounter.varying import tables_of
+from kiai.kernel.scenes.script import SoFar
+from kiai.systems.fireball.tactics import STRATEGIST
 from kiai.table.table import Table
 from tests.fights import encounter
 from tests.scenes.stage import every_game, loaded
@@ -90,6 +93,32 @@ def test_bots_go_for_a_bystander_only_if_a_goal_says_so(system):
 
     assert falls() == 0
     assert falls(goal=goals("Kid falls")) > 0.7
+
+
+def test_a_deadline_goes_by_the_round_in_which_its_cue_fired_in_this_fight():
+    fuse = {"name": "Fuse", "when": "the GM says"}
+    bang = {"name": "Bang", "when": "2 rounds after Fuse", "countdown": True}
+    scene = loaded("zt", cue=[fuse, bang], goal=goals("Boss falls", "after Bang"))
+    for lit in (1, 4):
+        (state := scene.start()).played = SoFar(fired={0: (lit, lit)})
+        assert purpose_of(state, "Heroes").deadline == lit + 2
+
+
+@pytest.mark.parametrize(("guards_health", "target"), [(3, "Guard"), (500, "Captor")])
+def test_a_bot_fells_a_frail_guard_but_otherwise_draws_the_shield(guards_health, target):
+    others = ("Captor", {}), ("Guard", {})
+    tables = tables_of(loaded("fireball", *others, goal=goals("Captor falls")))
+    tables["rules"] = {"teamwork": True}
+    tables["fighter"][-1]["hp"] = guards_health
+    state = from_tables(tables, "guarded").start()
+    among = STRATEGIST.targets(state, state.fighters[0], purpose_of(state, "Heroes"))
+    assert min(among, key=lambda each: each.health).name == target
+
+
+def test_the_dam_is_lost_with_the_doctor():
+    table = Table.new(load("hostage-on-the-dam"), seed=1)
+    table.do("kill Doctor Quince")
+    assert table.view().winner == "Copper Army"
 
 
 @every_game

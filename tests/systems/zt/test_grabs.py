@@ -112,7 +112,7 @@ def test_example_both_react_at_half_to_others(name, why):
 def test_a_drag_moves_both_by_the_difference_in_move():
     scene = holding(move=8)
     assert "at most 3 Move" in scene.refusal("drag 8 0")
-    scene.play("drag 7 0")
+    assert "Bloggins drags Joe 3 Move to (7, 0)." in scene.play("drag 7 0")
     assert (scene["Bloggins"].at, scene["Joe"].at) == ((7, 0), (6, 0))
 
 
