@@ -3,10 +3,12 @@
 import shutil
 from pathlib import Path
 from random import Random
+from unittest import mock
 
 import pytest
 
 from kiai.errors import AlreadyAnswered, Refused
+from kiai.table.history import audiences
 from kiai.table.seats import Viewer
 from tests.powers.cast import GAMES, every_game, fight
 from tests.table.evening import Evening, duel, zt
@@ -80,6 +82,23 @@ def test_the_end_of_a_wait_for_the_gm_is_a_revision():
     now = table.view(joe)
     assert (waiting.waiting_on, now.waiting_on) == ("GM", "Joe")
     assert now.revision == now.question.id == waiting.revision + 1
+
+
+def test_a_secret_edit_builds_no_view_for_each_side_that_it_leaves_alone():
+    table = Evening.of("zt", *(zt(f"Thug {n}", side=f"Gang {n}") for n in range(20)))
+    with mock.patch.object(audiences, "table_view", wraps=audiences.table_view) as built:
+        table.type("set thug 7 note plan")
+    assert 0 < built.call_count <= 6
+
+
+def test_a_turn_that_passes_between_hidden_fighters_is_shown_to_their_sides_alone():
+    spies = zt("Spy", 90, hidden=True, side="Joe"), zt("Mole", 70, hidden=True)
+    table = Evening.of("zt", *spies, zt("Joe", 50, side="Joe"), zt("Bo"))
+    seats = [table.player(name) for name in ("Joe", "Mole", "Bo")]
+    before = [table.view(each).revision for each in seats]
+    table.type("pass")
+    gained = [table.view(each).revision - was for each, was in zip(seats, before, strict=True)]
+    assert gained == [1, 1, 0]
 
 
 def test_a_player_who_changes_sides_counts_on_and_learns_nothing_of_before():
