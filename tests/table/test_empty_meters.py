@@ -115,6 +115,15 @@ def test_what_cannot_be_paid_for_is_refused(moment, line):
     assert " has " in moment(0)[0].refusal(line)
 
 
+def test_with_teamwork_a_bot_that_stakes_nothing_looks_like_one_that_has_nothing():
+    heard = []
+    for energy in (40, 0):
+        table = bid(energy)[0]
+        table.type("rule teamwork on", "auto")
+        heard.append(table.story(table.player("Kaku")))
+    assert heard[0] == heard[1]
+
+
 def test_an_order_that_cannot_be_paid_for_does_not_hold_the_fight_up():
     table = bid(0)[0]
     assert "wins the ki battle" in table.type("always cell spend 5", "pass")

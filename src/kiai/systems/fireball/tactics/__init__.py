@@ -188,7 +188,8 @@ def _bid(state: State, me: Fighter, battle: KiBattle) -> AnyVerb:
     deadly = theirs > mine and losers_damage(state, theirs, mine) >= me.hp
     ki = me.ki if deadly else _stake(me, battle) if state.rules.teamwork else _spare_ki(me)
     if state.rules.teamwork and not battle.last:
-        return SetLimit(ki)
+        # One who has no ki passes, which would give them away if nobody else ever did.
+        return SetLimit(ki) if ki else Hold()
     if state.rules.loser_takes == "whole" and not battle.last:
         # The least lead wins everything, which is what a limit is for.
         limit = min(me.ki, max(ki, mine, theirs))
