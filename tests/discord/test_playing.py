@@ -224,6 +224,39 @@ async def test_a_hidden_fighters_player_is_told_of_each_decision_once_and_direct
     assert (len(duel.sent_directly(duel.ben)), duel.sent_directly(duel.ann)) == (1, [])
 
 
+async def test_a_secret_line_pings_nobody_again_and_leaves_a_players_buttons_good(duel):
+    async def pinged_after(*lines):
+        for line in lines:
+            duel.table.do(line)
+        return await duel.told() and duel.pinged
+
+    assert await pinged_after("set joe note plan", "pass") == [duel.ben.id]
+    for line in ("set joe note plot", "undo", "redo"):
+        assert await pinged_after(line) == []
+    await duel.restart()
+    assert await pinged_after("always joe evade") == []
+
+    panel = await duel.tap(duel.ben, duel.status, "Decide")
+    assert await pinged_after("undo") == []
+    assert "**Bo** powers up" in text_of(await duel.tap(duel.ben, panel, "Power up"))
+    assert await pinged_after() == [duel.ann.id]
+
+    await duel.do(duel.ann, "pass")
+    assert await pinged_after() == [duel.ben.id]
+    duel.check_the_story()
+
+
+async def test_a_hidden_fighters_player_is_not_told_again_after_a_secret_line(duel):
+    for line in ("hide bo", "pass", "set joe note plan", "undo"):
+        duel.table.do(line)
+        await duel.told()
+    assert len(duel.sent_directly(duel.ben)) == 1
+    await duel.do(duel.ben, "pass")
+    await duel.do(duel.ann, "power up")
+    await duel.told()
+    assert len(duel.sent_directly(duel.ben)) == 2
+
+
 async def test_each_kind_of_mistyped_form_opens_again_as_it_was_left(duel):
     for set_up, way, box, wrong, right in [
         (["set joe pool 12"], ["Blast", "Ki:"], "ki", "99", "3"),
