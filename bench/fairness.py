@@ -8,6 +8,7 @@ import time
 from collections.abc import AsyncIterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
+from pathlib import Path
 
 import httpx
 
@@ -105,13 +106,15 @@ BALANCED = {
     "out-of-the-mine": 0.7,
 }
 """Two plain fights, a rescue, a race, and an escape in which health hardly matters."""
+STAIRCASE = str(Path(__file__).with_name("staircase.toml"))
+"""It has no target: only two of its scalings come within 3.5 points of even."""
 JUDGED_BY = 4_000
 
 
 def _balanced(name: str, seed: int) -> tuple[int, float]:
     """The fights that it took, and by how much it is off."""
     encounter = load(name)
-    goal = WantedRate(encounter.sides[0], BALANCED[name])
+    goal = WantedRate(encounter.sides[0], BALANCED.get(name, 0.5))
     study = balance(encounter, goal, Simulator(seed=seed, within=USUAL_MARGIN))
     judged = simulate(changed(encounter, study.changes), JUDGED_BY, seed=SEEDS)
     return study.fights, abs(judged.win_rates[goal.side].rate - goal.rate)
@@ -119,10 +122,11 @@ def _balanced(name: str, seed: int) -> tuple[int, float]:
 
 def balancing() -> Rows:
     with ProcessPoolExecutor() as pool:
-        for name in BALANCED:
+        for name in (*BALANCED, STAIRCASE):
             fights, misses = zip(*pool.map(_balanced, [name] * SEEDS, range(SEEDS)), strict=True)
             near = sum(each <= 0.035 for each in misses)
             measured = f"{near} of {SEEDS}, the worst off by {100 * max(misses):.1f}"
             measured += f", in at most {max(fights):,} fights"
             is_met = near >= 19 and max(fights) <= 2_400
-            yield f"Balances of `{name}` within 3.5 points", measured, "19, in 2,400", is_met
+            verdict = ("19, in 2,400", is_met) if name in BALANCED else ("", None)
+            yield f"Balances of `{Path(name).name}` within 3.5 points", measured, *verdict

@@ -72,6 +72,8 @@ def test_a_player_is_told_when_their_line_is_undone_until_they_give_another(saga
     with saga.reading() as reader:
         assert "player's own" in reader.last_line().caution
     saga.type("undo")
+    for number in range(30):
+        saga.do(f"secret Rook cannot tell that this is note {number}.")
     assert "raises Hits" in saga.view(saga.player("Rook")).taken_back[0]
     assert saga.view(saga.player("Bo")).taken_back == []
     saga.type("note Oh.", by="Rook")

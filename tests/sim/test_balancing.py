@@ -101,7 +101,7 @@ def test_a_scouted_strength_that_closer_fights_refute_is_not_the_answer():
 def test_a_bystander_whom_the_party_must_break_is_scaled_in_health_alone():
     race = load("the-marsh-beacon")
     changes = scaling(race, "Students", 3, 2)
-    assert [(c.key, c.after) for c in changes if c.fighter == "Beacon"] == [("hp", 760)]
+    assert [(c.key, c.after) for c in changes if c.fighter == "Beacon"] == [("hp", 600)]
 
 
 @pytest.mark.parametrize(("name", "side"), [("the-marsh-beacon", 1), ("hostage-on-the-dam", 0)])

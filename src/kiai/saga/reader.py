@@ -101,7 +101,9 @@ class SagaReader:
     def taken_back(self, viewer: SagaViewer) -> list[str]:
         """A player's lines that the GM has lately undone, until they give another."""
         saga, found = self._saga, list[str]()
-        for revision in range(self.revision, max(0, self.revision - _LINES_OF_NOTICE), -1):
+        numbering = saga.numbering(gm=viewer.gm)
+        too_old = numbering.last(max(0, numbering.latest - _LINES_OF_NOTICE))
+        for revision in range(self.revision, too_old, -1):
             if not viewer.gm and (line := saga.line(revision)).by == viewer.player:
                 if saga.is_in_the_story(revision):
                     break
