@@ -60,8 +60,11 @@ class Appraiser(Valuer[StateT, FighterT]):
         if has_uses := sheet.repertoire > len(sheet.forms):
             outlook += foe.id, foe.form, len(foe.effects)
         for f in state.fighters if has_uses or teamwork else ():
-            if f.side == me.side and (f.gathering or (has_uses and _is_in_danger(f))):
-                outlook += f.id, f.out, f.gathering, _is_in_danger(f)
+            if f.side == me.side:
+                if f.gathering:
+                    outlook += f.id, f.gathering
+                if has_uses and _is_in_danger(f):
+                    outlook += f.id, f.out
         if state.settled.get(me.id) == outlook:
             return None
         if has_powers and (verb := self.choose(state, me, foe)):
@@ -153,8 +156,10 @@ class Appraiser(Valuer[StateT, FighterT]):
             healed = 0 if form.name in me.spent else _usual(quantity_of(form.heals), me.wounds)
             return self.worth_of_form(state, me, form, foe) + healed
 
-        later = (f for f in forms_of(state, me).values() if f.comes_after == keyword(form.name))
-        best = max((worth(form), *(worth(each) / 2 for each in later)))
+        best, name = worth(form), keyword(form.name)
+        for later in forms_of(state, me).values():
+            if later.comes_after == name:
+                best = max(best, worth(later) / 2)
         # Between two forms that are nearly alike, it stays as it is.
         best -= self.usual_blow(state, me, foe) if me.form else 0
         return Idea(best, Transform(form.name), form)
@@ -223,10 +228,10 @@ class Appraiser(Valuer[StateT, FighterT]):
 
     def lend(self, state: StateT, me: FighterT, foe: FighterT) -> AnyVerb | None:
         """To an ally who is running low, and would do far more with it."""
-        if not me.energy or me.why_barred(Lend):
+        if not ((allies := state.allies(me)) and me.energy) or me.why_barred(Lend):
             return None
         blow = None
-        for ally in state.allies(me)[:MOST_WEIGHED]:
+        for ally in allies[:MOST_WEIGHED]:
             is_low = ally.energy * 3 < ally.room_for_energy and not ally.idle
             if not (is_low or ally.gathering):
                 continue

@@ -59,7 +59,7 @@ def moment_comes(fight: AnyFight, name: str, fighters: Iterable[BaseFighter]) ->
 def _count_down(fight: AnyFight, name: str, me: BaseFighter) -> None:
     if name == "round":
         for effect in {each.label: each for each in me.effects}.values():
-            if effect.trait and not me.out:
+            if effect.trait and (effect.trait.health or effect.trait.energy) and not me.out:
                 _act_for_a_round(fight, me, effect, effect.trait)
     _update(fight, me, lambda effect: _counted_down(effect) if effect.until == name else effect)
 

@@ -135,7 +135,11 @@ def why_cannot_help(state: BaseState[Any], ally: BaseFighter, me: BaseFighter) -
 
 
 def within_call(state: BaseState[Any], me: BaseFighter) -> list[Any]:
-    return [ally for ally in state.allies(me) if not why_cannot_help(state, ally, me)]
+    able = []
+    for ally in state.allies(me):
+        if not why_cannot_help(state, ally, me):
+            able.append(ally)
+    return able
 
 
 class Call(Verb[Any, Any], frozen=True, tag="call"):

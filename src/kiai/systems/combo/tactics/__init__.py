@@ -67,7 +67,7 @@ def answer(state: State, question: Question[State]) -> AnyVerb:
 def _as_a_team(state: State, me: Fighter, question: Question[State]) -> AnyVerb | None:
     if isinstance(question, Called):
         return when_called(state, question, 0)
-    if not isinstance(question, Engaged | Targeted):
+    if not isinstance(question, (Engaged, Targeted)):
         return None
     by = question.attacker if isinstance(question, Targeted) else under_way(state).attacker
     foe = state.fighters[by]

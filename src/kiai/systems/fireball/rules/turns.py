@@ -104,7 +104,7 @@ class Action(Question[State], frozen=True, tag="action"):
     def answer(self, fight: Fight, verb: AnyVerb) -> None:
         me = fight.state.fighters[self.who]
         if verb.free or (verb.varies and verb.pace(fight.state, me) == "free"):
-            fight.push(Action(self.who, self.flown or isinstance(verb, TakeOff | Land)))
+            fight.push(Action(self.who, self.flown or isinstance(verb, (TakeOff, Land))))
         else:
             me.actions_left -= 1
             if me.charge and not isinstance(verb, (ChargeSpecial, FireSpecial, Pass)):

@@ -214,7 +214,8 @@ def _open_phase(fight: Fight, me: Fighter) -> None:
     """What lasts "a full phase" ends at its owner's first action of the next one."""
     state = fight.state
     me.opened, me.actions = state.phase, me.sheet.actions
-    me.sprinted = me.grabbed_at = False
+    if me.sprinted or me.grabbed_at:
+        me.sprinted = me.grabbed_at = False
     if me.flight or me.reflex or me.strength:
         expire_boosts(state, me)
     turn_begins(fight, me)
@@ -235,7 +236,8 @@ def _end_phase(fight: Fight) -> None:
     state = fight.state
     standing = state.standing()
     for me in standing:
-        me.travelled, me.tackled = 0, ""
+        if me.travelled or me.tackled:
+            me.travelled, me.tackled = 0, ""
         if me.kept and me.kept.phase < state.phase:
             me.kept = None
         if me.beam and me.id < me.beam.rival:
