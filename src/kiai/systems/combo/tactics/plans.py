@@ -88,12 +88,16 @@ def _plans(
         regaining = max(0, attack.ep - spare_ep / uses) / pair.ep_per_action
         walking = divide_up(max(0, away - attack.reach), pair.me.speed)
         plans.append(Plan(net / (time + regaining + walking), pair, attack, walking > 0, uses))
-    return tuple(sorted(plans, key=lambda plan: -plan.worth))
+    best_of_each: dict[object, Plan] = {}
+    for plan in sorted(plans, key=lambda plan: -plan.worth):
+        best_of_each.setdefault((plan.attack.melee, plan.attack.ability), plan)
+    return tuple(best_of_each.values())
 
 
 def best_plan(
     state: State, me: Fighter, foes: list[Fighter], *, walk: bool = True
 ) -> tuple[Plan, Fighter] | None:
+    """An ability counts for more if it is new, or gives a condition."""
     best, most, time_left = None, -1.0, inf
     if state.script.goals:
         time_left = LESSER_ACTIONS * (purpose_of(state, me.side).deadline - state.round)
@@ -111,22 +115,16 @@ def best_plan(
             if ability := attack.ability:
                 if ability.pierces and would_pierce_a_friend(state, me, foe):
                     continue
-                worth *= _flourish(state, me, foe, attack, ability)
+                worth *= 1 if ability.name in me.spent else FLAIR
+                if ability.gives:
+                    extra = APPRAISER.worth_of_giving(state, me, ability, foe) * attack.dealt.lands
+                    worth *= 1 + max(0, extra) / attack.dealt.mean
             if worth <= most:
                 if not pair.has_abilities:
                     break
             elif walk if plan.far else not (ability and _is_blocked(state, me, foe, ability, away)):
                 best, most = (replace(plan, worth=worth) if ability else plan, foe), worth
     return best
-
-
-def _flourish(state: State, me: Fighter, foe: Fighter, attack: Attack, ability: Ability) -> float:
-    """An ability counts for more if it is new, or gives a condition."""
-    times = 1 if ability.name in me.spent else FLAIR
-    if ability.gives:
-        extra = APPRAISER.worth_of_giving(state, me, ability, foe) * attack.dealt.lands
-        times *= 1 + max(0, extra) / attack.dealt.mean
-    return times
 
 
 def _is_blocked(state: State, me: Fighter, foe: Fighter, ability: Ability, away: int) -> bool:
