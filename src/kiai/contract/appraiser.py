@@ -52,18 +52,15 @@ class Appraiser(Valuer[StateT, FighterT]):
 
     def advise(self, state: StateT, me: FighterT, foe: FighterT) -> AnyVerb | None:
         """A power or a loan. Having found none, it looks again only when the outlook changes."""
-        sheet, teamwork = me.sheet, state.rules.teamwork
-        has_powers = sheet.repertoire or me.effects
+        repertoire, teamwork = me.sheet.repertoire, state.rules.teamwork
+        has_powers = repertoire or me.effects
         if not (has_powers or teamwork):
             return None
-        outlook: list[object] = [state.round, me.form, len(me.effects), me.unlocked]
-        if has_uses := sheet.repertoire > len(sheet.forms):
+        outlook: tuple[object, ...] = state.round, me.form, len(me.effects), me.unlocked
+        if repertoire and repertoire > len(me.sheet.forms):
             outlook += foe.id, foe.form, len(foe.effects)
-        for f in state.fighters if has_uses or teamwork else ():
-            if f.side == me.side:
-                if f.gathering:
-                    outlook += f.id, f.gathering
-                if has_uses and _is_in_danger(f):
+            for f in state.fighters:
+                if f.side == me.side and _is_in_danger(f):
                     outlook += f.id, f.out
         if state.settled.get(me.id) == outlook:
             return None
@@ -232,8 +229,7 @@ class Appraiser(Valuer[StateT, FighterT]):
             return None
         blow = None
         for ally in allies[:MOST_WEIGHED]:
-            is_low = ally.energy * 3 < ally.room_for_energy and not ally.idle
-            if not (is_low or ally.gathering):
+            if not (ally.gathering or (ally.energy * 3 < ally.room_for_energy and not ally.idle)):
                 continue
             blow = self.usual_blow(state, me, foe) if blow is None else blow
             if ally.gathering or (theirs := self.usual_blow(state, ally, foe)) > 3 * blow:

@@ -39,8 +39,6 @@ class Fight(Teller[StateT]):
     ) -> None:
         super().__init__(system, state, events, notebook, secret)
         self.dice = dice
-        self.push: Callable[[Step[StateT]], None] = state.stack.append
-        """Schedule a step to run next."""
         self._needs_judging = True
         self._may_be_over = True
 
@@ -64,11 +62,13 @@ class Fight(Teller[StateT]):
             if asks:
                 question: Question[StateT] = step
                 return question
-            if witness and len(stack) == 1 and state.interval != "begun":
-                witness.action_ends()
-            stack.pop().run(self)
             if witness:
+                if len(stack) == 1 and state.interval != "begun":
+                    witness.action_ends()
+                stack.pop().run(self)
                 witness.step_ends()
+            else:
+                stack.pop().run(self)
             if after_each:
                 after_each()
         return None
@@ -85,11 +85,11 @@ class Fight(Teller[StateT]):
 
     def play(self, verb: AnyVerb) -> Question[StateT] | None:
         """Play an answer that is known to be allowed, up to the next question."""
-        if self._witness:
+        if witness := self._witness:
             self.answer_begins()
         self.state.stack.pop().answer(self, verb)
-        if self._witness:
-            self._witness.step_ends()
+        if witness:
+            witness.step_ends()
         return self.advance()
 
     def edit(self, edit: "Edit") -> None:
@@ -158,6 +158,10 @@ class Fight(Teller[StateT]):
         self.heading("{}", verdict(ending.winner))
 
     # What steps do
+
+    def push(self, step: Step[StateT]) -> None:
+        """Schedule a step to run next."""
+        self.state.stack.append(step)
 
     def push_in_order(self, *steps: Step[StateT]) -> None:
         self.state.stack.extend(steps[::-1])

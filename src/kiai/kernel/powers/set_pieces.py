@@ -31,6 +31,7 @@ def gather(fight: AnyFight, me: BaseFighter, technique: Technique) -> None:
         spoil_gathering(fight, me)
     so_far = me.gathering or Gathering(technique.name, 0)
     me.gathering = replace(so_far, actions=so_far.actions + 1)
+    fight.state.settled.clear()  # an ally may now do better to lend
     left = left_to_gather(me, technique)
     fight.tell(
         "{} gathers {}: {}.",

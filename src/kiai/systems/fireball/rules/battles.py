@@ -213,12 +213,13 @@ def _spend(fight: Fight, side: Side, ki: int, against: Side, *, last: bool = Fal
         return side
     me, damage = fight.state.fighters[side.who], side.damage + ki * DAMAGE_PER_KI
     me.pay(ki)
-    fight.tell(
-        "{0} spends {1} ki{2}: {3} against {4}.{0:ki}",
-        *(me, ki, " in a last bid" if last else "", damage, against.damage),
-        ruling="last-bid" if last else "",
-        deed=_clash(fight.state, side, against),
-    )
+    if fight.events is not None:
+        fight.tell(
+            "{0} spends {1} ki{2}: {3} against {4}.{0:ki}",
+            *(me, ki, " in a last bid" if last else "", damage, against.damage),
+            ruling="last-bid" if last else "",
+            deed=_clash(fight.state, side, against),
+        )
     return replace(side, damage=damage, limit=side.limit and max(0, side.limit - ki))
 
 

@@ -14,7 +14,8 @@ def built(me: Fighter, special: Special) -> int:
 
 
 def cost_to_reach(me: Fighter, special: Special, stage: int) -> int:
-    return special.costs[stage] - special.costs[built(me, special)]
+    costs = special.costs
+    return costs[stage] - costs[built(me, special) if me.charge else 0]
 
 
 def highest_affordable(me: Fighter, special: Special) -> int:
@@ -53,7 +54,7 @@ def build(fight: Fight, me: Fighter, special: Special, stage: int) -> int:
     cost = cost_to_reach(me, special, stage)
     if me.charge and not built(me, special):
         lose_charge(fight, me)
-    me.pay(cost)
+    me.ki -= cost
     me.charge = Charge(special, stage, me.charge.lent if me.charge else 0)
     return cost
 

@@ -139,8 +139,9 @@ class BlastAttack(Attack, frozen=True, kw_only=True, tag="blast attack"):
         attacker = fight.state.fighters[self.attacker]
         if attacker.kept and attacker.kept.target == self.who:
             attacker.kept = replace(attacker.kept, hit=True)
-        target, dice = fight.state.target(self.who), in_dice(self.blow.dice)
-        fight.detail("It strikes {} with {}.", target, dice, ruling="dice-per-ki")
+        if fight.events is not None:
+            target, dice = fight.state.target(self.who), in_dice(self.blow.dice)
+            fight.detail("It strikes {} with {}.", target, dice, ruling="dice-per-ki")
         Attack.land(self, fight)
 
 
@@ -171,9 +172,9 @@ class Feed(Verb, frozen=True, tag="feed"):
 
 
 def tell_strength(fight: Fight, me: Fighter) -> None:
-    assert me.beam
-    pushing = facts.Clashes(me, fight.state.fighters[me.beam.rival], BEAM_BATTLE)
-    fight.detail("{}'s beam now holds {} ki.", me, me.beam.strength, deed=pushing)
+    if me.beam and fight.events is not None:
+        pushing = facts.Clashes(me, fight.state.fighters[me.beam.rival], BEAM_BATTLE)
+        fight.detail("{}'s beam now holds {} ki.", me, me.beam.strength, deed=pushing)
 
 
 class GiveWay(Verb, frozen=True, tag="give way"):
@@ -198,8 +199,9 @@ def check_beam_battle(fight: Fight, me: Fighter) -> None:
     checks = fight.state.phase - me.beam.since
     if not checks:
         return
-    winner, loser = (me, rival) if me.beam.strength >= rival.beam.strength else (rival, me)
-    low, high = sorted((me.beam.strength, rival.beam.strength))
+    mine, theirs = me.beam.strength, rival.beam.strength
+    winner, loser = (me, rival) if mine >= theirs else (rival, me)
+    low, high = sorted((mine, theirs))
     deed = facts.Clashes(winner, loser, BEAM_BATTLE)
     if high < 2 * low and checks < LAST_CHECK:
         fight.tell("The beams hold: {} {} ki, {} {} ki.", winner, high, loser, low, deed=deed)

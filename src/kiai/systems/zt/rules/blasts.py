@@ -66,7 +66,7 @@ class _AimedBlast(Aimed, frozen=True):
             blast=blast,
         )
         caught = self._caught_in_area(state, me, blast) if blast.area else ()
-        if others := tuple(dict.fromkeys((*self.also, *caught))):
+        if (self.also or caught) and (others := tuple(dict.fromkeys((*self.also, *caught)))):
             attack = replace(attack, others=(self.target, *others))
             fight.push_in_order(*(replace(attack, who=id) for id in others))
         attack.launch(fight, through=self.through)

@@ -100,7 +100,8 @@ def stride(me: Fighter) -> int:
 
 def phase_move_left(me: Fighter) -> int:
     """What is left of this phase's Move, in metres."""
-    left = (me.mach * MOVE_PER_MACH or me.sheet.move) * METRES_IN_A_MOVE - me.travelled
+    move = (me.flight and me.flight.level * MOVE_PER_MACH) or me.sheet.move
+    left = move * METRES_IN_A_MOVE - me.travelled
     return left if left > 0 else 0
 
 

@@ -77,7 +77,7 @@ def act(state: State, me: Fighter, action: Action) -> AnyVerb:
     if me.down:
         return PASS if action.after == "get up" else GetUp()
     if me.beam:
-        if wanted_for_the_beam(state, me) and (call := call_to_a_struggle(state, action)):
+        if (call := call_to_a_struggle(state, action)) and wanted_for_the_beam(state, me):
             return call
         return Feed(min(me.pool, safe_ki(me))) if me.pool else bide(me)
     if me.holding is not None and (held := state.captive(me)):
@@ -117,7 +117,7 @@ def _against(state: State, me: Fighter, foe: Fighter | None, action: Action) -> 
         return bide(me) if me.well or state.foes(me) else Search()
     if me.charge:
         return _go_on_charging(state, me, me.charge, foe)
-    if verb := _prepare(state, me, foe):
+    if verb := APPRAISER.advise(state, me, foe) or _prepare(state, me, foe):
         return verb
     if me.vehicle is not None and (verb := crew(state, me, foe)):
         return verb
@@ -148,8 +148,6 @@ def choose_foe(state: State, me: Fighter, among: list[Fighter] | None = None) ->
 
 
 def _prepare(state: State, me: Fighter, foe: Fighter) -> AnyVerb | None:
-    if verb := APPRAISER.advise(state, me, foe):
-        return verb
     if "fusion" in me.sheet.techniques and (verb := _fuse(state, me, foe)):
         return verb
     if me.gear and not me.wielding:

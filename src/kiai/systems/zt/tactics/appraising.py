@@ -9,6 +9,7 @@ from kiai.contract.appraiser import Appraiser
 from kiai.contract.loyalties import is_spared, would_pierce_a_friend
 from kiai.contract.memo import Memo
 from kiai.kernel.powers.entries import skill_of
+from kiai.kernel.records import Handle
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.zt.analysis.estimates import guard_of
 from kiai.systems.zt.rules.actions import Action
@@ -78,7 +79,7 @@ def size_up(state: State, me: Fighter, foe: Fighter) -> Matchup:
     )  # fmt: skip
     if pair := _MATCHUPS.get(key):
         return pair
-    plain, special = _in_order_of_favor(me.sheet.blasts, me.spent, me.power_total // 10)
+    plain, special = _in_order_of_favor(me.sheet.handle, me.spent, me.power_total // 10)
     pair = matchup(state, me, foe, *_signature(state, me, foe, plain, special))
     return pair if special or foe.vehicle is not None else _MATCHUPS.keep(key, pair)
 
@@ -105,10 +106,12 @@ def _signature(
 
 @lru_cache(maxsize=1024)
 def _in_order_of_favor(
-    blasts: tuple[Blast, ...], spent: tuple[str, ...], power: int
+    sheet: Handle, spent: tuple[str, ...], power: int
 ) -> tuple[tuple[Blast, int], list[Blast]]:
     """Of those that only do damage, one that is new or else a cheap one. Then all the others."""
-    affordable = [each for each in blasts if each.surcharge <= (power + _MEAN_OF_3D6) // 2]
+    affordable = [
+        each for each in sheet.record.blasts if each.surcharge <= (power + _MEAN_OF_3D6) // 2
+    ]
     special = [b for b in affordable if b.gives or b.immobilization or b.area or b.pierces]
     plain = [each for each in affordable if each not in special]
     new, cheap = (b for b in plain if b.name not in spent), (b for b in plain if b.surcharge <= 1)

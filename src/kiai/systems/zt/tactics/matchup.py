@@ -180,7 +180,7 @@ def situation(
 ) -> Situation:
     """Each figure is rounded off as far as a plan allows."""
     can_fly = "flight" in me.sheet.techniques and not why_grounded(state, me)
-    mach = me.mach
+    mach, their_mach = me.mach if me.flight else 0, foe.mach if foe.flight else 0
     barred: tuple[str, ...] = ()
     if me.barred:
         barred = tuple(kind for kind, verb in _VERBS.items() if me.why_barred(verb))
@@ -211,7 +211,7 @@ def situation(
         gap <= pair.weapon_range,
         run_up,
         cover_dv(state, foe) if state.scene.cover or foe.zones or foe.behind is not None else 0,
-        foe.mach,
+        their_mach,
         me.hidden or me.id in foe.feinted_by,
         why_no_reaction(state, foe) != "",
         on_foot and foe.held_by is None and (foe.behind is None or not fully_covered(state, foe)),
