@@ -97,7 +97,8 @@ def routes_of(host: Host) -> Litestar:
     return Litestar(
         [doorstep, static, drawing, *(_router(module, path) for module, path in _PATHS.items())],
         state=State({"host": host}),
-        dependencies={"host": Provide(host_for, sync_to_thread=False), "asked": fields_in},
+        # A bare function would be wrapped, and its signature read, once for each route.
+        dependencies={"host": Provide(host_for, sync_to_thread=False), "asked": Provide(fields_in)},
         exception_handlers={Exception: refusals.from_a_route},
         request_max_body_size=MAX_BODY,
         logging_config=None,
