@@ -237,7 +237,7 @@ def find(
         left = left - lot * (not each)
         if high in scores:
             curve = _Curve(scores, wanted)
-            is_over = left <= 0 or len(scores) == _MOST_VALUES
+            is_over = left <= 0 or len(scores) >= _MOST_VALUES
             if is_over or curve.is_out_of_reach or curve.is_known(within):
                 break
             value = curve.next_value
