@@ -5,8 +5,9 @@ A piece's fields hold only immutable values, so that a shallow copy of it shares
 
 import re
 from collections.abc import Callable, Container
+from copy import copy
 from functools import cached_property, lru_cache
-from operator import attrgetter, methodcaller
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, Protocol, Self, TypeVar
 
 from msgspec import Struct
@@ -39,7 +40,6 @@ FUSED = "fused"
 DEAD, FLED = "dead", "fled"
 HOLDS = ("held", "pinned")
 MAX_EFFECTS = 50
-_COPY = methodcaller("__copy__")
 
 
 class Effect(Struct, frozen=True, omit_defaults=True, cache_hash=True):
@@ -91,7 +91,7 @@ class _MeterReader(Protocol):
 
 
 def another_name_for(path: str) -> Any:
-    """A property that only reads an attribute. It is twice as quick as one written out."""
+    """A property that only reads an attribute. It calls no Python code, and so is quicker."""
     return property(attrgetter(path))
 
 
@@ -380,9 +380,9 @@ class BaseState(Struct, Generic[FighterT], kw_only=True, dict=True):
         return {}
 
     def copy(self) -> Self:
-        twin: Self = _COPY(self)
-        twin.fighters = list(map(_COPY, self.fighters))
-        twin.things = list(map(_COPY, self.things))
+        twin = copy(self)
+        twin.fighters = list(map(copy, self.fighters))
+        twin.things = list(map(copy, self.things))
         twin.stack = self.stack.copy()
         return twin
 

@@ -37,9 +37,8 @@ def name_of(exchange: Exchange, me: Fighter) -> str:
 
 def standing_pairs(state: State) -> list[tuple[Pair, Fighter, Fighter]]:
     """Each pair that is still fighting, with its two fighters."""
-    assert state.exchange
     fighters, standing = state.fighters, []
-    for pair in state.exchange.pairs:
+    for pair in under_way(state).pairs:
         first, second = fighters[pair.fighters[0]], fighters[pair.fighters[1]]
         if not (first.out or second.out):
             standing.append((pair, first, second))

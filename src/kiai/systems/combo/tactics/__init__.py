@@ -118,11 +118,7 @@ def _act(
     plan, foe = best
     if len(foes) > 1 and (verb := APPRAISER.advise(state, me, foe)):
         return verb
-    if (
-        whole_turn
-        and (me.body or plan.matchup.splits)
-        and (change := _change_form(state, me, foes, plan))
-    ):
+    if whole_turn and (change := _change_form(state, me, foes, plan)):
         return change
     if _is_futile(plan) and state.round <= PATIENCE and _can_leave_it_to_allies(state, me, foes):
         return _keep_busy(state, me, foe)

@@ -49,8 +49,8 @@ def cover(state: State, target: Fighter | Thing, *, past_object: bool) -> tuple[
 
 
 def cover_dv(state: State, target: Fighter) -> int:
-    covered = None if target.behind is None else state.thing(target.behind).covered
-    return _dv(_haze(state, target), covered)
+    thing = shelter(state, target)
+    return _dv(_haze(state, target), thing.covered if thing else None)
 
 
 @lru_cache(maxsize=256)

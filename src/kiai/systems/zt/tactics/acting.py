@@ -77,7 +77,7 @@ def act(state: State, me: Fighter, action: Action) -> AnyVerb:
     if me.down:
         return PASS if action.after == "get up" else GetUp()
     if me.beam:
-        if (call := call_to_a_struggle(state, action)) and wanted_for_the_beam(state, me):
+        if wanted_for_the_beam(state, me) and (call := call_to_a_struggle(state, action)):
             return call
         return Feed(min(me.pool, safe_ki(me))) if me.pool else bide(me)
     if me.holding is not None and (held := state.captive(me)):
