@@ -3,7 +3,7 @@
 import pytest
 
 from kiai import simulate
-from kiai.contract.purposes import purpose_of
+from kiai.contract.roles import role_of
 from kiai.encounter.checking import check
 from kiai.encounter.loading import from_tables, load
 from kiai.encounter.patterns import PATTERNS, Cast
@@ -101,7 +101,7 @@ def test_a_deadline_goes_by_the_round_in_which_its_cue_fired_in_this_fight():
     scene = loaded("zt", cue=[fuse, bang], goal=goals("Boss falls", "after Bang"))
     for lit in (1, 4):
         (state := scene.start()).played = SoFar(fired={0: (lit, lit)})
-        assert purpose_of(state, "Heroes").deadline == lit + 2
+        assert role_of(state, state.fighters[0]).purpose.deadline == lit + 2
 
 
 @pytest.mark.parametrize(("guards_health", "target"), [(3, "Guard"), (500, "Captor")])
@@ -111,7 +111,7 @@ def test_a_bot_fells_a_frail_guard_but_otherwise_draws_the_shield(guards_health,
     tables["rules"] = {"teamwork": True}
     tables["fighter"][-1]["hp"] = guards_health
     state = from_tables(tables, "guarded").start()
-    among = STRATEGIST.targets(state, state.fighters[0], purpose_of(state, "Heroes"))
+    among = STRATEGIST.targets(state, hero := state.fighters[0], role_of(state, hero))
     assert min(among, key=lambda each: each.health).name == target
 
 

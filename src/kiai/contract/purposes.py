@@ -1,20 +1,16 @@
 """What a side is playing for, from the goals that it may know of and from nothing else."""
 
-from collections.abc import Hashable
 from math import inf
 from typing import Any
 
 from msgspec import Struct
 
-from kiai.contract.memo import Memo
 from kiai.kernel import when
 from kiai.kernel.events import Seat
 from kiai.kernel.powers.entries import Trait
 from kiai.kernel.scenes.showing import goals_known
 from kiai.kernel.state import BaseFighter, BaseState
 from kiai.kernel.when import When, Who
-
-_NEAR_A_FALL = 33
 
 
 class Purpose(Struct):
@@ -28,7 +24,7 @@ class Purpose(Struct):
     exits: list[when.Leaves] = []
     snares: list[when.Bears] = []
     wants_a_bystander: bool = False
-    """Whether one is among the quarry."""
+    """Whether one may be among the quarry."""
     has_time: bool = False
     """Whether the side wins by lasting, with nothing else that it must do or prevent."""
     deadline: float = inf
@@ -38,10 +34,7 @@ class Purpose(Struct):
 
     def guards(self, state: BaseState[Any], me: BaseFighter) -> bool:
         """Whether they are one of a few who must be kept on their feet. A whole side is not."""
-        for who in self.wards:
-            if who.ids and _takes_in(state, who, me):
-                return True
-        return False
+        return any(who.ids and _takes_in(state, who, me) for who in self.wards)
 
     def is_after(self, state: BaseState[Any], other: BaseFighter) -> bool:
         """A bystander who must only be stopped is stopped through whoever carries them."""
@@ -55,14 +48,7 @@ class Purpose(Struct):
 
     def errand_of(self, state: BaseState[Any], me: BaseFighter) -> int | None:
         """The zone that they must be in, for their own sake or for that of someone with them."""
-        for errand in self.errands:
-            if _takes_in(state, errand.who, me):
-                return errand.zone
-        return None
-
-    def is_careful(self, state: BaseState[Any], me: BaseFighter) -> bool:
-        """Whether time is on their side, or they are near a fall that would lose the fight."""
-        return self.has_time or (self.guards(state, me) and when.is_down_to(me, _NEAR_A_FALL))
+        return next((each.zone for each in self.errands if _takes_in(state, each.who, me)), None)
 
     def take(self, state: BaseState[Any], part: When, *, is_ours: bool) -> None:
         match part:
@@ -101,18 +87,7 @@ def _takes_in(state: BaseState[Any], who: Who, me: BaseFighter) -> bool:
     return who.includes(state, me)
 
 
-_PURPOSES = Memo[Purpose](256)
-
-
 def purpose_of(state: BaseState[Any], side: str) -> Purpose:
-    script, played = state.script, state.played
-    key: Hashable = script.handle, side
-    if played.met or played.cancelled or script.goals_wait_for_cues:
-        key = key, played.met, played.cancelled, state.round, *played.fired.items()
-    return _PURPOSES.get(key) or _PURPOSES.keep(key, _purpose(state, side))
-
-
-def _purpose(state: BaseState[Any], side: str) -> Purpose:
     script = state.script
     harmful = (
         id
@@ -124,8 +99,9 @@ def _purpose(state: BaseState[Any], side: str) -> Purpose:
         for part in goal.when.parts():
             purpose.take(state, part, is_ours=script.sides[goal.side] == side)
     purpose.has_time &= not (purpose.runners or any(who.ids for who in purpose.wards))
-    quarry = (each for who in purpose.quarry for each in who.everyone(state))
-    purpose.wants_a_bystander = any(getattr(each, "bystander", False) for each in quarry)
+    named = (state.piece(id) for who in purpose.quarry for id in who.ids)
+    is_named = any(getattr(each, "bystander", False) for each in named)
+    purpose.wants_a_bystander = is_named or not all(who.ids for who in purpose.quarry)
     return purpose
 
 

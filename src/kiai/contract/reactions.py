@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from kiai.contract.loyalties import FOR_A_WARD, is_a_ward
+from kiai.contract.loyalties import FOR_A_WARD, is_a_ward, must_protect
 from kiai.kernel.powers.conditions import ThrowOff, escapable
 from kiai.kernel.powers.teamwork import Call, Called, HoldBack, JoinIn, Shield
 from kiai.kernel.powers.techniques import (
@@ -47,7 +47,7 @@ def when_called(state: BaseState[Any], called: Called, wanted: int) -> AnyVerb:
     if called.threat(state).is_a_struggle(state):
         return JoinIn(min(wanted, me.energy)) if wanted > 0 and me.energy else HoldBack()
     if is_a_ward(state, me) or (caller.bystander and not caller.side):
-        return Shield() if is_a_ward(state, caller, me.side) else HoldBack()
+        return Shield() if must_protect(state, me, caller) else HoldBack()
     return Shield() if me.health > caller.health or is_a_ward(state, caller) else HoldBack()
 
 

@@ -7,6 +7,7 @@ from typing import Any, Generic
 
 from kiai.contract.appraiser import Appraiser
 from kiai.contract.purposes import Purpose
+from kiai.contract.roles import Role
 from kiai.contract.valuer import MOST_WEIGHED, likely_health
 from kiai.kernel.board import zones_at
 from kiai.kernel.powers.forms import Transform, forms_of, why_not_form
@@ -27,21 +28,19 @@ class Strategist(Generic[StateT, FighterT]):
 
     # What a game says
 
-    def head_for(self, state: StateT, me: FighterT, purpose: Purpose, zone: int) -> AnyVerb | None:
+    def head_for(self, state: StateT, me: FighterT, role: Role, zone: int) -> AnyVerb | None:
         """On a board."""
         return None
 
-    def step_out(
-        self, state: StateT, me: FighterT, purpose: Purpose, zones: list[int]
-    ) -> AnyVerb | None:
+    def step_out(self, state: StateT, me: FighterT, role: Role, zones: list[int]) -> AnyVerb | None:
         """On a board, a move out of those zones, and to somewhere safe."""
         return None
 
-    def play_safe(self, state: StateT, me: FighterT, purpose: Purpose) -> AnyVerb | None:
+    def play_safe(self, state: StateT, me: FighterT, role: Role) -> AnyVerb | None:
         return None
 
     def in_a_ring(
-        self, state: StateT, me: FighterT, purpose: Purpose, foes: list[FighterT]
+        self, state: StateT, me: FighterT, role: Role, foes: list[FighterT]
     ) -> AnyVerb | None:
         """On a board, whatever comes before an ordinary attack."""
         return None
@@ -51,12 +50,14 @@ class Strategist(Generic[StateT, FighterT]):
 
     # What its tactician asks
 
-    def targets(self, state: StateT, me: FighterT, purpose: Purpose) -> list[FighterT]:
+    def targets(self, state: StateT, me: FighterT, role: Role) -> list[FighterT]:
         """Whom to choose among: those whom a goal points at, or else every opponent."""
-        foes = state.foes(me)
+        foes, purpose = state.foes(me), role.purpose
         if len(foes) < 2 and not purpose.wants_a_bystander:
             return foes
-        if (purpose.quarry or purpose.runners) and (quarry := self._quarry(state, me, purpose)):
+        if (purpose.quarry or purpose.runners) and (
+            quarry := self._quarry(state, me, purpose, foes)
+        ):
             if purpose.runners or not state.rules.teamwork or purpose.deadline <= state.round + 1:
                 return quarry
             guards = [foe for foe in foes if foe not in quarry]
@@ -86,79 +87,75 @@ class Strategist(Generic[StateT, FighterT]):
         drawn_out = harm_spared(shield) + appraiser.usual_blow(state, shield, me)
         return drawn_out < max(map(harm_spared, guards[:MOST_WEIGHED]))
 
-    def _quarry(self, state: StateT, me: FighterT, purpose: Purpose) -> list[FighterT]:
+    def _quarry(
+        self, state: StateT, me: FighterT, purpose: Purpose, foes: list[FighterT]
+    ) -> list[FighterT]:
         side, found = me.side, []
-        for each in state.fighters:
+        for each in state.fighters if purpose.wants_a_bystander else foes:
             if (each.side != side or each.bystander) and not (each.out or each.hidden):
                 if purpose.is_after(state, each) and self.can_hurt(state, me, each):
                     found.append(each)
         return found
 
     def first(
-        self, state: StateT, me: FighterT, purpose: Purpose, foes: list[FighterT]
+        self, state: StateT, me: FighterT, role: Role, foes: list[FighterT]
     ) -> AnyVerb | None:
         """What the scene calls for, ahead of fighting. `foes` are the `targets`."""
-        if purpose.snares and (verb := _snare(state, me, purpose, foes)):
+        if role.purpose.snares and (verb := _snare(state, me, role, foes)):
             return verb
         if me.barred and me.why_barred(HeadFor):
             return None
-        errand = purpose.errand_of(state, me) if purpose.errands else None
+        errand = role.errand
         if errand is not None and errand not in me.zones:
-            return self._go(state, me, purpose, errand)
-        if (purpose.harmful or purpose.exits) and me.zones:
-            exits = [each.zone for each in purpose.exits if each.who.includes(state, me)]
-            shunned = [id for id in me.zones if id in (*purpose.harmful, *exits) and id != errand]
-            if shunned and (verb := self._get_out(state, me, purpose, shunned)):
+            return self._go(state, me, role, errand)
+        if role.shunned and not role.shunned.isdisjoint(me.zones):
+            if verb := self._get_out(state, me, role):
                 return verb
         if (ring := state.script.ring) is not None:
             if ring not in me.zones or (me.way.pushed and not all(f.way.pushed for f in foes)):
-                return self._go(state, me, purpose, ring)
+                return self._go(state, me, role, ring)
         if not state.ground:
             return None
         if ring is not None and is_on_the_board(state, ring):
-            if verb := self.in_a_ring(state, me, purpose, foes):
+            if verb := self.in_a_ring(state, me, role, foes):
                 return verb
-        if errand is None and purpose.is_careful(state, me):
-            return self.play_safe(state, me, purpose)
+        if errand is None and role.is_careful(me):
+            return self.play_safe(state, me, role)
         return None
 
-    def _go(self, state: StateT, me: FighterT, purpose: Purpose, zone: int) -> AnyVerb | None:
+    def _go(self, state: StateT, me: FighterT, role: Role, zone: int) -> AnyVerb | None:
         if is_on_the_board(state, zone):
-            return self.head_for(state, me, purpose, zone)
+            return self.head_for(state, me, role, zone)
         return None if state.ground or why_not_head_for(state, me, zone) else HeadFor(zone)
 
-    def _get_out(
-        self, state: StateT, me: FighterT, purpose: Purpose, zones: list[int]
-    ) -> AnyVerb | None:
+    def _get_out(self, state: StateT, me: FighterT, role: Role) -> AnyVerb | None:
         if state.ground:
-            return self.step_out(state, me, purpose, zones)
-        others = (id for id in range(len(state.script.zones)) if id not in purpose.harmful)
-        return next(filter(None, (self._go(state, me, purpose, id) for id in others)), None)
+            return self.step_out(state, me, role, [id for id in me.zones if id in role.shunned])
+        others = (id for id in range(len(state.script.zones)) if id not in role.purpose.harmful)
+        return next(filter(None, (self._go(state, me, role, id) for id in others)), None)
 
 
-def is_safe(state: BaseState[Any], me: BaseFighter, purpose: Purpose, at: Point) -> bool:
+def is_safe(state: BaseState[Any], me: BaseFighter, role: Role, at: Point) -> bool:
     """Whether a move may end there: in the ring, out of harm, and where they must stay."""
-    script, errand = state.script, purpose.errand_of(state, me) if purpose.errands else None
-    if not (purpose.harmful or errand in me.zones or script.ring is not None):
+    script, errand = state.script, role.errand
+    if not (role.harmful or errand in me.zones or script.ring is not None):
         return True
     inside = zones_at(script, state.ground, at)
     if (script.ring is not None and script.ring not in inside) or (
         errand in me.zones and errand not in inside
     ):
         return False
-    return not (inside and any(id in purpose.harmful and id != errand for id in inside))
+    return role.harmful.isdisjoint(inside)
 
 
-def is_bound(state: BaseState[Any], me: BaseFighter, purpose: Purpose) -> bool:
+def is_bound(state: BaseState[Any], me: BaseFighter, role: Role) -> bool:
     """Whether to go somewhere unsafe would lose them more than health."""
-    return state.script.ring is not None or purpose.errand_of(state, me) in me.zones
+    return state.script.ring is not None or role.errand in me.zones
 
 
-def _snare(
-    state: BaseState[Any], me: FighterT, purpose: Purpose, foes: list[FighterT]
-) -> AnyVerb | None:
+def _snare(state: BaseState[Any], me: FighterT, role: Role, foes: list[FighterT]) -> AnyVerb | None:
     """A goal wants someone in a form or under a condition, and this would do it."""
-    for snare in purpose.snares if not me.barred else ():
+    for snare in role.purpose.snares if not me.barred else ():
         form = forms_of(state, me).get(snare.name)
         if form and snare.who.includes(state, me) and not why_not_form(state, me, form):
             return Transform(form.name)

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from kiai.contract.loyalties import is_a_ward
-from kiai.contract.purposes import purpose_of
 from kiai.contract.reactions import (
     call_for_a_shield,
     otherwise,
     when_called,
     within_the_bars,
 )
+from kiai.contract.roles import role_of
 from kiai.kernel.common_verbs import Pass
 from kiai.kernel.powers.teamwork import Called
 from kiai.kernel.records import Point
@@ -97,12 +97,12 @@ def _react(state: State, me: Fighter, question: Question[State]) -> AnyVerb:
 
 
 def _act_in_a_scene(state: State, me: Fighter, *, whole_turn: bool) -> AnyVerb:
-    purpose = purpose_of(state, me.side)
-    foes = STRATEGIST.targets(state, me, purpose)
-    if verb := STRATEGIST.first(state, me, purpose, foes):
+    role = role_of(state, me)
+    foes = STRATEGIST.targets(state, me, role)
+    if verb := STRATEGIST.first(state, me, role, foes):
         return verb
     verb = _act(state, me, foes, whole_turn=whole_turn)
-    return STRATEGIST.steered(state, me, purpose, verb) if type(verb) is Move else verb
+    return STRATEGIST.steered(state, me, role, verb) if type(verb) is Move else verb
 
 
 def _act(
@@ -193,7 +193,7 @@ def _retreat(state: State, me: Fighter) -> Move | None:
     foes = nearest_foes(state, me)
     spaces: Sequence[Point] = ends_of_moves(ground_around(state, me))
     if state.script.zones:
-        spaces = STRATEGIST.safe_among(state, me, purpose_of(state, me.side), spaces)
+        spaces = STRATEGIST.safe_among(state, me, role_of(state, me), spaces)
     if not foes or not spaces:
         return None
     return Move(max(spaces, key=lambda at: min(distance(state, at, foe.at) for foe in foes)))

@@ -5,7 +5,6 @@ left, whether they are in the air, and the word for their health.
 """
 
 from kiai.contract.loyalties import would_pierce_a_friend
-from kiai.contract.purposes import purpose_of
 from kiai.contract.reactions import (
     call_for_a_shield,
     call_to_a_struggle,
@@ -13,6 +12,7 @@ from kiai.contract.reactions import (
     when_called,
     within_the_bars,
 )
+from kiai.contract.roles import role_of
 from kiai.contract.strategist import Strategist
 from kiai.kernel.arithmetic import total_of
 from kiai.kernel.common_verbs import Pass
@@ -92,8 +92,8 @@ def _defend(state: State, me: Fighter, defense: Defense) -> AnyVerb:
 
 def _act(state: State, me: Fighter, action: Action) -> AnyVerb:
     if state.script.cast:
-        foes = STRATEGIST.targets(state, me, purpose := purpose_of(state, me.side))
-        if not me.charge and (verb := STRATEGIST.first(state, me, purpose, foes)):
+        foes = STRATEGIST.targets(state, me, role := role_of(state, me))
+        if not me.charge and (verb := STRATEGIST.first(state, me, role, foes)):
             return verb
     else:
         foes = state.foes(me)
@@ -137,7 +137,7 @@ def _defenses(state: State, me: Fighter, defense: Defense) -> list[Plan]:
     attack, sheet = defense.attack, me.sheet
     coming = mean(attack.damage, attack.blows) + total_of(attack.bonuses)
     thrift = 0.0 if coming >= me.hp else 1.0  # ki and actions are no use to the fallen
-    if state.script.goals and purpose_of(state, me.side).is_careful(state, me):
+    if state.script.goals and role_of(state, me).is_careful(me):
         thrift *= _WHEN_CAREFUL
     plans: list[Plan] = []
     if not Dodge.barred(state, me):

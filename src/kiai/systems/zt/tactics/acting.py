@@ -3,10 +3,10 @@
 from math import dist, inf
 
 from kiai.contract.loyalties import is_spared
-from kiai.contract.purposes import purpose_of
 from kiai.contract.reactions import (
     call_to_a_struggle,
 )
+from kiai.contract.roles import role_of
 from kiai.kernel.powers.forms import Revert
 from kiai.kernel.records import Point
 from kiai.kernel.state import HOLDS
@@ -84,14 +84,14 @@ def act(state: State, me: Fighter, action: Action) -> AnyVerb:
         return _finish(state, me, held)
     if not state.script.cast:
         return _against(state, me, choose_foe(state, me), action)
-    purpose = purpose_of(state, me.side)
-    foes = STRATEGIST.targets(state, me, purpose)
-    if verb := STRATEGIST.first(state, me, purpose, foes):
+    role = role_of(state, me)
+    foes = STRATEGIST.targets(state, me, role)
+    if verb := STRATEGIST.first(state, me, role, foes):
         return verb
-    if purpose.snares and (verb := _seize(state, me, foes)):
+    if role.purpose.snares and (verb := _seize(state, me, foes)):
         return verb
     verb = _against(state, me, choose_foe(state, me, foes), action)
-    return STRATEGIST.steered(state, me, purpose, verb) if isinstance(verb, Move) else verb
+    return STRATEGIST.steered(state, me, role, verb) if isinstance(verb, Move) else verb
 
 
 def _seize(state: State, me: Fighter, foes: list[Fighter]) -> AnyVerb | None:
@@ -106,7 +106,7 @@ def _seize(state: State, me: Fighter, foes: list[Fighter]) -> AnyVerb | None:
 
 
 def _is_wanted_in_a_hold(state: State, me: Fighter, foe: Fighter) -> bool:
-    snares = purpose_of(state, me.side).snares
+    snares = role_of(state, me).purpose.snares
     return any(each.name in HOLDS and each.who.includes(state, foe) for each in snares)
 
 

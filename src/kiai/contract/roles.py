@@ -1,0 +1,50 @@
+"""What a side's purpose asks of one of its fighters. A tactician reads it at every turn."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from msgspec import Struct
+
+from kiai.contract.memo import Memo
+from kiai.contract.purposes import Purpose, purpose_of
+from kiai.kernel.state import BaseFighter, BaseState
+from kiai.kernel.when import is_down_to
+
+_NEAR_A_FALL = 33
+
+
+class Role(Struct):
+    purpose: Purpose
+    errand: int | None
+    """The zone that they must be in."""
+    is_a_ward: bool
+    harmful: frozenset[int]
+    """Zones in which no move should end. The errand's is never one."""
+    shunned: frozenset[int]
+    """Zones to get out of: the harmful, and those that a goal wants them to leave."""
+
+    def is_careful(self, me: BaseFighter) -> bool:
+        """Whether time is on their side, or they are near a fall that would lose the fight."""
+        return self.purpose.has_time or (self.is_a_ward and is_down_to(me, _NEAR_A_FALL))
+
+
+_ROLES = Memo[Role](1_024)
+
+
+def role_of(state: BaseState[Any], me: BaseFighter) -> Role:
+    script, played = state.script, state.played
+    key: Hashable = script.handle, me.side, me.id, me.part_of, me.partner
+    for id in me.burdens:
+        burden = state.fighters[id]
+        key = key, id, burden.side, burden.out
+    if played.met or played.cancelled or script.goals_wait_for_cues:
+        key = key, played.met, played.cancelled, state.round, *played.fired.items()
+    return _ROLES.get(key) or _ROLES.keep(key, _role(state, me))
+
+
+def _role(state: BaseState[Any], me: BaseFighter) -> Role:
+    purpose = purpose_of(state, me.side)
+    errand = purpose.errand_of(state, me)
+    harmful = frozenset(id for id in purpose.harmful if id != errand)
+    exits = (e.zone for e in purpose.exits if e.who.includes(state, me) and e.zone != errand)
+    return Role(purpose, errand, purpose.guards(state, me), harmful, harmful.union(exits))
