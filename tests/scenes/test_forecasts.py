@@ -111,7 +111,7 @@ def test_a_bot_fells_a_frail_guard_but_otherwise_draws_the_shield(guards_health,
     tables["rules"] = {"teamwork": True}
     tables["fighter"][-1]["hp"] = guards_health
     state = from_tables(tables, "guarded").start()
-    among = STRATEGIST.targets(state, hero := state.fighters[0], role_of(state, hero))
+    _, among = STRATEGIST.consider(state, hero := state.fighters[0], role_of(state, hero))
     assert min(among, key=lambda each: each.health).name == target
 
 

@@ -1,6 +1,7 @@
 """What a side's purpose asks of one of its fighters. A tactician reads it at every turn."""
 
 from collections.abc import Hashable
+from math import inf
 from typing import Any
 
 from msgspec import Struct
@@ -22,6 +23,8 @@ class Role(Struct):
     """Zones in which no move should end. The errand's is never one."""
     shunned: frozenset[int]
     """Zones to get out of: the harmful, and those that a goal wants them to leave."""
+    has_tasks: bool
+    """Whether they have somewhere to be or to keep out of, or a snare to set."""
 
     def is_careful(self, me: BaseFighter) -> bool:
         """Whether time is on their side, or they are near a fall that would lose the fight."""
@@ -42,9 +45,15 @@ def role_of(state: BaseState[Any], me: BaseFighter) -> Role:
     return _ROLES.get(key) or _ROLES.keep(key, _role(state, me))
 
 
+def deadline_of(state: BaseState[Any], me: BaseFighter) -> float:
+    return role_of(state, me).purpose.deadline if state.script.goals else inf
+
+
 def _role(state: BaseState[Any], me: BaseFighter) -> Role:
     purpose = purpose_of(state, me.side)
     errand = purpose.errand_of(state, me)
     harmful = frozenset(id for id in purpose.harmful if id != errand)
     exits = (e.zone for e in purpose.exits if e.who.includes(state, me) and e.zone != errand)
-    return Role(purpose, errand, purpose.guards(state, me), harmful, harmful.union(exits))
+    shunned = harmful.union(exits)
+    has_tasks = bool(errand is not None or shunned or purpose.snares)
+    return Role(purpose, errand, purpose.guards(state, me), harmful, shunned, has_tasks)

@@ -50,14 +50,27 @@ class Strategist(Generic[StateT, FighterT]):
 
     # What its tactician asks
 
-    def targets(self, state: StateT, me: FighterT, role: Role) -> list[FighterT]:
-        """Whom to choose among: those whom a goal points at, or else every opponent."""
-        foes, purpose = state.foes(me), role.purpose
-        if len(foes) < 2 and not purpose.wants_a_bystander:
-            return foes
-        if (purpose.quarry or purpose.runners) and (
-            quarry := self._quarry(state, me, purpose, foes)
-        ):
+    def consider(
+        self, state: StateT, me: FighterT, role: Role
+    ) -> tuple[AnyVerb | None, list[FighterT]]:
+        """What the scene calls for ahead of fighting, if anything, and whom to choose among."""
+        foes = state.foes(me)
+        if len(foes) > 1 or role.purpose.wants_a_bystander:
+            foes = self._targets(state, me, role.purpose, foes)
+        if role.has_tasks or me.way.pushed or state.ground:
+            return self._first(state, me, role, foes), foes
+        return None, foes
+
+    def _targets(
+        self, state: StateT, me: FighterT, purpose: Purpose, foes: list[FighterT]
+    ) -> list[FighterT]:
+        """Those whom a goal points at, or else every opponent."""
+        quarry = []
+        if purpose.quarry or purpose.runners:
+            for each in _with_bystanders(state, me) if purpose.wants_a_bystander else foes:
+                if purpose.is_after(state, each) and self.can_hurt(state, me, each):
+                    quarry.append(each)
+        if quarry:
             if purpose.runners or not state.rules.teamwork or purpose.deadline <= state.round + 1:
                 return quarry
             guards = [foe for foe in foes if foe not in quarry]
@@ -87,20 +100,9 @@ class Strategist(Generic[StateT, FighterT]):
         drawn_out = harm_spared(shield) + appraiser.usual_blow(state, shield, me)
         return drawn_out < max(map(harm_spared, guards[:MOST_WEIGHED]))
 
-    def _quarry(
-        self, state: StateT, me: FighterT, purpose: Purpose, foes: list[FighterT]
-    ) -> list[FighterT]:
-        side, found = me.side, []
-        for each in state.fighters if purpose.wants_a_bystander else foes:
-            if (each.side != side or each.bystander) and not (each.out or each.hidden):
-                if purpose.is_after(state, each) and self.can_hurt(state, me, each):
-                    found.append(each)
-        return found
-
-    def first(
+    def _first(
         self, state: StateT, me: FighterT, role: Role, foes: list[FighterT]
     ) -> AnyVerb | None:
-        """What the scene calls for, ahead of fighting. `foes` are the `targets`."""
         if role.purpose.snares and (verb := _snare(state, me, role, foes)):
             return verb
         if me.barred and me.why_barred(HeadFor):
@@ -112,14 +114,14 @@ class Strategist(Generic[StateT, FighterT]):
             if verb := self._get_out(state, me, role):
                 return verb
         if (ring := state.script.ring) is not None:
-            if ring not in me.zones or (me.way.pushed and not all(f.way.pushed for f in foes)):
+            if ring not in me.zones:
                 return self._go(state, me, role, ring)
-        if not state.ground:
-            return None
-        if ring is not None and is_on_the_board(state, ring):
-            if verb := self.in_a_ring(state, me, role, foes):
+            for foe in foes if me.way.pushed else ():
+                if not foe.way.pushed:
+                    return self._go(state, me, role, ring)
+            if is_on_the_board(state, ring) and (verb := self.in_a_ring(state, me, role, foes)):
                 return verb
-        if errand is None and role.is_careful(me):
+        if errand is None and role.is_careful(me) and state.ground:
             return self.play_safe(state, me, role)
         return None
 
@@ -133,6 +135,11 @@ class Strategist(Generic[StateT, FighterT]):
             return self.step_out(state, me, role, [id for id in me.zones if id in role.shunned])
         others = (id for id in range(len(state.script.zones)) if id not in role.purpose.harmful)
         return next(filter(None, (self._go(state, me, role, id) for id in others)), None)
+
+
+def _with_bystanders(state: BaseState[FighterT], me: FighterT) -> list[FighterT]:
+    in_sight = (each for each in state.fighters if not (each.out or each.hidden))
+    return [each for each in in_sight if each.side != me.side or each.bystander]
 
 
 def is_safe(state: BaseState[Any], me: BaseFighter, role: Role, at: Point) -> bool:

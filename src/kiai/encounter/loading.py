@@ -17,7 +17,7 @@ from kiai.encounter.party import Party
 from kiai.encounter.sheet_files import SheetFolder, system_called
 from kiai.encounter.sheets import as_written
 from kiai.encounter.sides import PARTY
-from kiai.encounter.starting import StartingPoint
+from kiai.encounter.starting import StartingPoint, before_the_first_roll
 from kiai.encounter.walk import TOP, Walk, Where
 from kiai.errors import EncounterError, KeyPath, Problem, Refused
 from kiai.kernel.dice import SeededDice
@@ -40,6 +40,9 @@ class Encounter(StartingPoint):
         super().__init__(system, state)
         self.setup, self._folder = setup, folder
         self._picture: bytes | None = None
+
+    def past_the_opening(self) -> StartingPoint:
+        return StartingPoint(self.system, before_the_first_roll(self.system, self.start()))
 
     def pictured(self, backdrop: bytes | None) -> "Encounter":
         """With the backdrop that it had when it was read from its folder."""

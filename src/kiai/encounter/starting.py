@@ -1,8 +1,10 @@
 """Where a simulation begins: at the start of an encounter, or in the middle of a fight."""
 
-from typing import Any
+from contextlib import suppress
+from typing import Any, NoReturn
 
 from kiai.contract.system import AnySystem
+from kiai.kernel.fight import Fight
 from kiai.kernel.state import REMOVED, BaseFighter, BaseState
 
 
@@ -40,3 +42,26 @@ class StartingPoint:
     def start(self, seed: int = 0) -> BaseState[Any]:
         """The seed is for any roll that was already under way."""
         return self._state.copy()
+
+    def past_the_opening(self) -> "StartingPoint":
+        """The same, with any steps that would go alike in every fight already run, and not told."""
+        return self
+
+
+class _FirstRoll(Exception):
+    pass
+
+
+class _NoDice:
+    def faces(self, *roll: object) -> NoReturn:
+        raise _FirstRoll
+
+    total = faces
+
+
+def before_the_first_roll(system: AnySystem, state: BaseState[Any]) -> BaseState[Any]:
+    """A copy from after the last step that needs neither dice nor an answer."""
+    copies = [state.copy()]
+    with suppress(_FirstRoll):
+        Fight(system, state, _NoDice()).advance(lambda: copies.append(state.copy()))
+    return copies[-1]

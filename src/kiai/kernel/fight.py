@@ -17,7 +17,7 @@ from kiai.kernel.powers.quantities import Formula
 from kiai.kernel.state import BaseFighter, Piece, StateT
 from kiai.kernel.steps import AnyVerb, Question, Step
 from kiai.kernel.teller import Teller
-from kiai.kernel.when import ANYTHING, HEALTH, PRESENCE, ROUND, is_down_to
+from kiai.kernel.when import ANYTHING, HEALTH, PLACE, PRESENCE, ROUND, is_newly_down_to
 
 if TYPE_CHECKING:
     from kiai.kernel.edits.edit import Edit
@@ -184,7 +184,7 @@ class Fight(Teller[StateT]):
 
     def bring_back(self, piece: Piece) -> None:
         piece.out = ""
-        self.state.changes |= PRESENCE
+        self.state.changes |= PRESENCE | PLACE
         if isinstance(piece, BaseFighter):
             piece.owes = 0
             if piece.bystander and piece.carrier is None:
@@ -205,6 +205,10 @@ class Fight(Teller[StateT]):
             move(state, fighter, fighter.at)
             if ring not in fighter.zones:
                 self.system.settle(state, fighter, state.script.zones[ring].at or fighter.at)
+            if fighter.zones == (ring,) and not (
+                fighter.noted_zones or state.script.zones[ring].gives
+            ):
+                fighter.noted_zones = fighter.zones  # there is nothing to tell, or to give
 
     @property
     def is_decided(self) -> bool:
@@ -231,7 +235,7 @@ class Fight(Teller[StateT]):
         if (script := self.state.script).cast:
             if lost == health:
                 self.state.changes |= HEALTH | PRESENCE
-            elif script.alarm and is_down_to(target, script.alarm):
+            elif target.id not in script.unwatched and is_newly_down_to(target, script.marks, lost):
                 self.state.changes |= HEALTH
         if isinstance(target, BaseFighter):
             target.taken += lost

@@ -1,7 +1,7 @@
 """What a form, an arrival, a cue or a goal waits for, with everyone and everything by id."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
@@ -198,6 +198,15 @@ class Falls(About, frozen=True, tag="falls"):
 def is_down_to(piece: "Piece", percent: int) -> bool:
     now, most = piece.health_and_its_maximum(piece)
     return 100 * now <= percent * most
+
+
+def is_newly_down_to(piece: "Piece", percents: Iterable[int], lost: int) -> bool:
+    """Whether the health that it has just lost took it to one of those."""
+    now, most = piece.health_and_its_maximum(piece)
+    for percent in percents:
+        if 100 * now <= percent * most < 100 * (now + lost):
+            return True
+    return False
 
 
 def _share(percent: int) -> str:

@@ -127,7 +127,7 @@ def play_batch(
 @lru_cache(maxsize=8)
 def _unpacked(packed: bytes) -> StartingPoint:
     encounter: StartingPoint = pickle.loads(packed)
-    return encounter
+    return encounter.past_the_opening()
 
 
 def play_packed_batch(packed: bytes, bots: Mapping[str, str], seed: int, numbers: range) -> Tally:

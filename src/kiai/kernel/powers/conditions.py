@@ -24,7 +24,7 @@ _AGAINST = attrgetter("against")
 def set_effects(fight: AnyFight, me: BaseFighter, effects: tuple[Effect, ...]) -> None:
     was_idle = me.idle
     apply_effects(fight.state, me, effects)
-    if fight.state.script.alarm:
+    if fight.state.script.marks:
         fight.state.changes |= HEALTH  # a new maximum rounds its share down
     if me.idle and not was_idle:
         spoil_gathering(fight, me)

@@ -33,7 +33,8 @@ def play_the_scene(fight: AnyFight) -> bool:
         else:
             with fight.by_the_script():
                 happening(fight)
-        state.changes |= PLACE if happening is note_zones else ANYTHING
+        if happening is not note_zones:
+            state.changes |= ANYTHING & ~PLACE
         return True
     if state.played.round != state.round:
         state.played = replace(state.played, round=state.round)
@@ -57,7 +58,7 @@ def _next_happening(fight: AnyFight, state: BaseState[Any]) -> Happening | None:
     script, played, changes = state.script, state.played, state.changes
     if played.unordered:
         return _take_a_place
-    if changes & (PLACE | PRESENCE) and script.zones and (happening := _in_the_zones(fight, state)):
+    if changes & PLACE and script.zones and (happening := _in_the_zones(fight, state)):
         return happening
     watch = script.watch(changes)
     for arrival in watch.arrivals:
@@ -114,7 +115,8 @@ def _win(fight: AnyFight, id: int) -> None:
     goal = state.script.goals[id]
     name = name_of_goal(state, goal, Seat())
     state.played = replace(state.played, met=(*state.played.met, id))
-    fight.tell("The goal is met: {}", sentence(name), ruling="goals")
+    if fight.events is not None:
+        fight.tell("The goal is met: {}", sentence(name), ruling="goals")
     fight.end(Ending(state.script.sides[goal.side], "goal", name))
 
 

@@ -5,7 +5,7 @@ A zone, a cue and a goal are each known by their place in the script, which neve
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from msgspec import Struct
 
@@ -64,36 +64,39 @@ class Script(Struct, frozen=True, omit_defaults=True, dict=True):
     locks: dict[str, AnyWhen] = {}
     """What each form's `when` means here, if it names anything."""
 
-    @cached_property
-    def handle(self) -> Handle:
-        return Handle(self)
+    # Worked out from the rest. Fights read these at every turn, and a `cached_property` is slower.
+    handle: ClassVar[Handle]
+    ring: ClassVar[int | None]
+    is_drawn: ClassVar[bool]
+    goals_wait_for_cues: ClassVar[bool]
+    is_restless: ClassVar[bool]
+    """Whether it waits for something of which no rule gives notice."""
+    marks: ClassVar[set[int]]
+    """The percentages of health that it waits for."""
+    unwatched: ClassVar[frozenset[int]]
+    """Fighters whose wounds never matter to it, short of a fall."""
+    zones_by_place: ClassVar[dict[object, tuple[int, ...]]]
+    """What `board.zones_at` has found so far."""
+    _timed_parts: ClassVar[set[When]]
+    _watches: ClassVar[dict[int, Watch]]
 
-    @cached_property
-    def goals_wait_for_cues(self) -> bool:
-        return any(isinstance(part, AfterCue) for goal in self.goals for part in goal.when.parts())
-
-    @cached_property
-    def ring(self) -> int | None:
-        return next((id for id, zone in enumerate(self.zones) if zone.ring), None)
-
-    @cached_property
-    def is_drawn(self) -> bool:
-        return all(zone.is_drawn for zone in self.zones)
-
-    @cached_property
-    def zones_by_place(self) -> dict[object, tuple[int, ...]]:
-        """What `board.zones_at` has found so far."""
-        return {}
-
-    @cached_property
-    def is_restless(self) -> bool:
-        """Whether it waits for something of which no rule gives notice."""
-        return any(isinstance(part, Bears) for part in self._parts())
-
-    @cached_property
-    def alarm(self) -> int:
-        """The percentage of health above which no wound matters to it."""
-        return max((part.percent for part in self._parts() if isinstance(part, DownTo)), default=0)
+    def __post_init__(self) -> None:
+        parts = set(self._parts())
+        wounds = [part for part in parts if isinstance(part, DownTo)]
+        watched = (id for part in wounds for id in part.who.ids or range(self.cast))
+        goals = (part for goal in self.goals for part in goal.when.parts())
+        vars(self).update(
+            handle=Handle(self),
+            ring=next((id for id, zone in enumerate(self.zones) if zone.ring), None),
+            is_drawn=all(zone.is_drawn for zone in self.zones),
+            goals_wait_for_cues=any(isinstance(part, AfterCue) for part in goals),
+            is_restless=any(isinstance(part, Bears) for part in parts),
+            marks={part.percent for part in wounds},
+            unwatched=frozenset(range(self.cast)).difference(watched),
+            zones_by_place={},
+            _timed_parts={part for part in parts if part.MINDS & ROUND},
+            _watches={},
+        )
 
     def awaits_the_next_round(self, state: "BaseState[Any]") -> bool:
         for part in self._timed_parts:
@@ -101,18 +104,10 @@ class Script(Struct, frozen=True, omit_defaults=True, dict=True):
                 return True
         return False
 
-    @cached_property
-    def _timed_parts(self) -> set[When]:
-        return {part for part in self._parts() if part.MINDS & ROUND}
-
     def _parts(self) -> Iterator[When]:
         waiting: list[Arrival | Cue | Goal] = [*self.arrivals, *self.cues, *self.goals]
         for when in (*(each.when for each in waiting), *self.locks.values()):
             yield from when.parts()
-
-    @cached_property
-    def _watches(self) -> dict[int, Watch]:
-        return {}
 
     def watch(self, changes: int) -> Watch:
         if (watch := self._watches.get(changes)) is None:

@@ -8,7 +8,7 @@ from kiai.kernel.offers import AnyField, Number
 from kiai.kernel.powers.figures import refigure
 from kiai.kernel.records import MAX_PIECES
 from kiai.kernel.state import REMOVED
-from kiai.kernel.when import PRESENCE
+from kiai.kernel.when import PLACE, PRESENCE
 from kiai.systems.combo.rules.greater import ability_field, known, pay_for
 from kiai.systems.combo.rules.grid import has_grid, settle, shown
 from kiai.systems.combo.state import Body, Fight, Fighter, State, Verb
@@ -126,7 +126,7 @@ class Rejoin(Verb, frozen=True, tag="rejoin"):
                 state.ranking = tuple(id for id in state.ranking if id != body.id)
         whole.take_body(None)
         whole.out = ""
-        state.changes |= PRESENCE
+        state.changes |= PRESENCE | PLACE
         move_to_where(state, whole, me)
         whole.side, whole.hidden = me.side, me.hidden
         whole.hp, whole.ep = min(hp, whole.max_hp), min(ep, whole.max_ep)

@@ -1,6 +1,7 @@
 """The tactician: it follows its best plan, unless there is a reason to wait or to split."""
 
 from collections.abc import Sequence
+from math import inf
 
 from kiai.contract.loyalties import is_a_ward
 from kiai.contract.reactions import (
@@ -9,7 +10,7 @@ from kiai.contract.reactions import (
     when_called,
     within_the_bars,
 )
-from kiai.contract.roles import role_of
+from kiai.contract.roles import deadline_of, role_of
 from kiai.kernel.common_verbs import Pass
 from kiai.kernel.powers.teamwork import Called
 from kiai.kernel.records import Point
@@ -98,20 +99,25 @@ def _react(state: State, me: Fighter, question: Question[State]) -> AnyVerb:
 
 def _act_in_a_scene(state: State, me: Fighter, *, whole_turn: bool) -> AnyVerb:
     role = role_of(state, me)
-    foes = STRATEGIST.targets(state, me, role)
-    if verb := STRATEGIST.first(state, me, role, foes):
+    verb, foes = STRATEGIST.consider(state, me, role)
+    if verb:
         return verb
-    verb = _act(state, me, foes, whole_turn=whole_turn)
+    verb = _act(state, me, foes, role.purpose.deadline, whole_turn=whole_turn)
     return STRATEGIST.steered(state, me, role, verb) if type(verb) is Move else verb
 
 
 def _act(
-    state: State, me: Fighter, among: list[Fighter] | None = None, *, whole_turn: bool
+    state: State,
+    me: Fighter,
+    among: list[Fighter] | None = None,
+    deadline: float = inf,
+    *,
+    whole_turn: bool,
 ) -> AnyVerb:
     foes = nearest_foes(state, me, among)
     if len(foes) == 1 and (verb := APPRAISER.advise(state, me, foes[0])):
         return verb
-    best = best_plan(state, me, foes)
+    best = best_plan(state, me, foes, deadline)
     if best is None:
         # Powering up also ends hiding, so two hidden sides do not wait for ever.
         return PowerUp() if me.hidden or me.charges < MAX_CHARGES else Pass()
@@ -126,7 +132,7 @@ def _act(
         move, is_nearer = toward(ground_around(state, me), foe.at)
         if move and is_nearer and not me.why_barred(Move):
             return move
-        best = best_plan(state, me, foes, walk=False)
+        best = best_plan(state, me, foes, deadline, walk=False)
         if best is None:
             return move or PowerUp()
         plan, foe = best
@@ -150,7 +156,7 @@ def _is_futile(plan: Plan) -> bool:
 
 def _can_leave_it_to_allies(state: State, me: Fighter, foes: list[Fighter]) -> bool:
     for ally in _allies(state, me)[:MOST_WEIGHED]:
-        best = best_plan(state, ally, foes)
+        best = best_plan(state, ally, foes, deadline_of(state, ally))
         if best and best[0].attack.dealt.mean >= 1 and not _is_futile(best[0]):
             return True
     return False

@@ -11,7 +11,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from kiai.contract.loyalties import would_pierce_a_friend
-from kiai.contract.roles import role_of
 from kiai.contract.valuer import FLAIR, likely_health
 from kiai.kernel.arithmetic import divide_up
 from kiai.kernel.board import spaces_between
@@ -95,12 +94,10 @@ def _plans(
 
 
 def best_plan(
-    state: State, me: Fighter, foes: list[Fighter], *, walk: bool = True
+    state: State, me: Fighter, foes: list[Fighter], deadline: float, *, walk: bool = True
 ) -> tuple[Plan, Fighter] | None:
     """An ability counts for more if it is new, or gives a condition."""
-    best, most, time_left = None, -1.0, inf
-    if state.script.goals:
-        time_left = LESSER_ACTIONS * (role_of(state, me).purpose.deadline - state.round)
+    best, most, time_left = None, -1.0, LESSER_ACTIONS * (deadline - state.round)
     # To an eighth, so that plans come round again.
     hp = me.hp + (me.max_hp - me.hp) % (me.max_hp // 8 or 1)
     ep = me.ep - me.ep % (me.max_ep // 8 or 1)

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from kiai.contract.roles import deadline_of
 from kiai.contract.valuer import likely_health
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.combo.analysis.estimates import Strike, chance, damage_of_points
@@ -80,7 +81,7 @@ def join_or_decline(state: State, me: Fighter) -> AnyVerb:
         return _worth(state, me, foe, theirs, coming)
 
     foe = max(joinable(state, me), key=worth)
-    instead = best_plan(state, me, nearest_foes(state, me))
+    instead = best_plan(state, me, nearest_foes(state, me), deadline_of(state, me))
     return (
         Join(foe.id) if worth(foe) > _AS_GOOD * (instead[0].worth if instead else 0) else Decline()
     )

@@ -92,8 +92,8 @@ def _defend(state: State, me: Fighter, defense: Defense) -> AnyVerb:
 
 def _act(state: State, me: Fighter, action: Action) -> AnyVerb:
     if state.script.cast:
-        foes = STRATEGIST.targets(state, me, role := role_of(state, me))
-        if not me.charge and (verb := STRATEGIST.first(state, me, role, foes)):
+        verb, foes = STRATEGIST.consider(state, me, role_of(state, me))
+        if verb and not me.charge:
             return verb
     else:
         foes = state.foes(me)

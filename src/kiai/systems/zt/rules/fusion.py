@@ -16,7 +16,7 @@ from kiai.kernel.powers.teamwork import HoldBack
 from kiai.kernel.records import MAX_NAME, MAX_NUMBER, MAX_PIECES, MAX_READING
 from kiai.kernel.state import FUSED, REMOVED, Effect
 from kiai.kernel.steps import AnyVerb, Question
-from kiai.kernel.when import PRESENCE
+from kiai.kernel.when import PLACE, PRESENCE
 from kiai.systems.zt.rules.damage import collapse
 from kiai.systems.zt.rules.ki import why_unknown
 from kiai.systems.zt.rules.rolls import roll_at
@@ -174,6 +174,7 @@ def part(fight: Fight, me: Fighter) -> None:
     halves = [state.fighters[id] for id in (me.part_of, me.partner) if id is not None]
     shared = sum(len(each.spent) for each in halves)
     halves = [each for each in halves if each.out == FUSED]
+    state.changes |= PLACE
     for each in halves:
         each.hits = max(min(me.hits, 1), each.max_hits * me.hits // me.max_hits)
         each.spent += me.spent[shared:]

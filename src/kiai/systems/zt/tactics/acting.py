@@ -85,8 +85,8 @@ def act(state: State, me: Fighter, action: Action) -> AnyVerb:
     if not state.script.cast:
         return _against(state, me, choose_foe(state, me), action)
     role = role_of(state, me)
-    foes = STRATEGIST.targets(state, me, role)
-    if verb := STRATEGIST.first(state, me, role, foes):
+    verb, foes = STRATEGIST.consider(state, me, role)
+    if verb:
         return verb
     if role.purpose.snares and (verb := _seize(state, me, foes)):
         return verb
