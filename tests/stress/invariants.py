@@ -38,7 +38,7 @@ def check_state(system, state):
 
 def check_ending(state):
     sides = state.sides_standing
-    assert state.ending.goal or sides == {state.winner} - {None}, (sides, state.winner)
+    assert state.is_won_by_a_goal or sides == {state.winner} - {None}, (sides, state.winner)
 
 
 def check_question(state, question):

@@ -128,7 +128,7 @@ def _standing(state: BaseState[Any], side: str) -> float:
         now[is_ours] += 0 if fighter.out else health.now
         most[is_ours] += health.max
     lead = now[True] / max(1, most[True]) - now[False] / max(1, most[False])
-    win = _GOAL if state.ending and state.ending.goal else _WIN
+    win = _GOAL if state.is_won_by_a_goal else _WIN
     return lead + (0 if state.winner is None else win if state.winner == side else -win)
 
 

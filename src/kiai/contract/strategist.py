@@ -25,6 +25,7 @@ _ROUNDS_OF_HARM = 2  # that a guard who is left standing is expected to do
 class Strategist(Generic[StateT, FighterT]):
     def __init__(self, appraiser: Appraiser[StateT, FighterT]) -> None:
         self._appraiser = appraiser
+        self._has_moves = type(self) is not Strategist
 
     # What a game says
 
@@ -57,7 +58,7 @@ class Strategist(Generic[StateT, FighterT]):
         foes = state.foes(me)
         if len(foes) > 1 or role.purpose.wants_a_bystander:
             foes = self._targets(state, me, role.purpose, foes)
-        if role.has_tasks or me.way.pushed or state.ground:
+        if role.has_tasks or me.way.pushed or self._has_moves:
             return self._first(state, me, role, foes), foes
         return None, foes
 

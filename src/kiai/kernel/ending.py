@@ -10,6 +10,7 @@ class Ending(Struct, frozen=True):
     winner: str | None
     reason: Literal["goal", "standing", "gm"] = "standing"
     goal: str | None = None
+    """Its name, in a view."""
 
 
 def verdict(winner: str | None) -> str:

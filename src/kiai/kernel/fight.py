@@ -97,9 +97,8 @@ class Fight(Teller[StateT]):
         with self.by_the_gm():
             edit.apply(self)
             self._sides_change()
-            ending = state.ending
             # A victory by arms does not outlast the last of the victors.
-            if ending and not ending.goal and ending.winner not in (None, *state.sides_standing):
+            if not state.is_won_by_a_goal and state.winner not in (None, *state.sides_standing):
                 self.end(Ending(None))
         state.changes = ANYTHING
         while state.script.cast and not state.over and self.system.play_the_scene(self):
@@ -200,15 +199,16 @@ class Fight(Teller[StateT]):
     def put_in_the_ring(self, fighter: BaseFighter) -> None:
         """Everyone starts inside it, if there is one."""
         state = self.state
-        if (ring := state.script.ring) is not None and not fighter.bystander:
+        if (ring := state.script.ring) is None or fighter.bystander:
+            return
+        zone = state.script.zones[ring]
+        if fighter.way.pushed or ring not in fighter.zones:
             fighter.way = replace(fighter.way, pushed=0)
             move(state, fighter, fighter.at)
             if ring not in fighter.zones:
-                self.system.settle(state, fighter, state.script.zones[ring].at or fighter.at)
-            if fighter.zones == (ring,) and not (
-                fighter.noted_zones or state.script.zones[ring].gives
-            ):
-                fighter.noted_zones = fighter.zones  # there is nothing to tell, or to give
+                self.system.settle(state, fighter, zone.at or fighter.at)
+        if fighter.zones == (ring,) and not (fighter.noted_zones or zone.gives):
+            fighter.noted_zones = fighter.zones  # there is nothing to tell, or to give
 
     @property
     def is_decided(self) -> bool:

@@ -395,6 +395,10 @@ class BaseState(Struct, Generic[FighterT], kw_only=True, dict=True):
         return self.ending.winner if self.ending else None
 
     @property
+    def is_won_by_a_goal(self) -> bool:
+        return self.ending is not None and self.ending.reason == "goal"
+
+    @property
     def sides_standing(self) -> set[str]:
         return {f.side for f in self.fighters if not f.out and not f.bystander}
 

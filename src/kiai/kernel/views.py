@@ -22,6 +22,7 @@ from kiai.kernel.scenes.showing import (
     GoalView,
     ZoneView,
     countdowns,
+    ending_of,
     goal_views,
     zone_views,
 )
@@ -164,7 +165,7 @@ def view(
         clock=system.clock(state, seat) if state.round else "Before the first round",
         over=state.over,
         winner=state.winner,
-        ending=state.ending,
+        ending=ending_of(state),
         **waiting._asdict(),
         order=tuple(_standing(system.order(state), seen)),
         next_up=next(_standing(upcoming, seen), None),

@@ -45,7 +45,7 @@ class Tally(Struct):
     clashes: int = 0
 
     def count(self, state: BaseState[Any], number: int) -> None:
-        goal = state.played.met[-1] if state.ending and state.ending.goal else -1
+        goal = state.played.met[-1] if state.is_won_by_a_goal else -1
         ending = Finish(state.over, state.winner, state.round, goal)
         for cue in state.played.fired:
             self.cues[cue] += 1

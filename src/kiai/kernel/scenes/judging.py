@@ -113,11 +113,11 @@ def _ready(state: BaseState[Any], arrival: Arrival) -> list[BaseFighter]:
 def _win(fight: AnyFight, id: int) -> None:
     state = fight.state
     goal = state.script.goals[id]
-    name = name_of_goal(state, goal, Seat())
     state.played = replace(state.played, met=(*state.played.met, id))
     if fight.events is not None:
+        name = name_of_goal(state, goal, Seat())
         fight.tell("The goal is met: {}", sentence(name), ruling="goals")
-    fight.end(Ending(state.script.sides[goal.side], "goal", name))
+    fight.end(Ending(state.script.sides[goal.side], "goal"))
 
 
 def _by_who_stands(state: BaseState[Any]) -> Happening | None:
