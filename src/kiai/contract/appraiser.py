@@ -105,7 +105,7 @@ class Appraiser(Valuer[StateT, FighterT]):
             return lost
         if not state.allies(me) or is_a_ward(state, me):
             return inf if not _is_in_danger(me) or is_a_ward(state, me) else lost
-        share = me.health / me.meter(me.health_key).max
+        share = me.health / me.max_health
         return lost + share * self.horizon * self.actions(me) * blow / 2
 
     def _step(self, state: StateT, me: FighterT, idea: Idea) -> tuple[AnyVerb, float] | None:
@@ -244,7 +244,7 @@ class Appraiser(Valuer[StateT, FighterT]):
 
 
 def _is_in_danger(me: BaseFighter) -> bool:
-    now, most = me.health_and_its_maximum(me)
+    now, most = me.health, me.max_health
     return now <= _IN_DANGER * most
 
 

@@ -9,6 +9,8 @@ T = TypeVar("T")
 class Memo(dict[Hashable, T], Generic[T]):
     """A key must hold all that its answer depends on. The tests play with and without each one."""
 
+    __slots__ = ("_most",)
+
     def __init__(self, most: int = 8_192) -> None:
         self._most = most
 

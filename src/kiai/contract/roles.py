@@ -36,10 +36,11 @@ _ROLES = Memo[Role](1_024)
 
 def role_of(state: BaseState[Any], me: BaseFighter) -> Role:
     script, played = state.script, state.played
-    key: Hashable = script.handle, me.side, me.id, me.part_of, me.partner
-    for id in me.burdens:
-        burden = state.fighters[id]
-        key = key, id, burden.side, burden.out
+    key: Hashable = script.handle, me.side, me.id
+    if me.burdens or me.id >= script.cast:
+        key = key, me.part_of, me.partner
+        for id in me.burdens:
+            key = key, id, state.fighters[id].side, state.fighters[id].out
     if played.met or played.cancelled or script.goals_wait_for_cues:
         key = key, played.met, played.cancelled, state.round, *played.fired.items()
     return _ROLES.get(key) or _ROLES.keep(key, _role(state, me))

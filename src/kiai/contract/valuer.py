@@ -26,7 +26,7 @@ _WORTHS = Memo[float]()
 
 def likely_health(foe: BaseFighter) -> float:
     """A guess from how they look. The figure itself is a secret."""
-    return foe.health_and_its_maximum(foe)[1] * _SHARE_LEFT[foe.health_word()]
+    return foe.max_health * _SHARE_LEFT[foe.health_word()]
 
 
 class Valuer(ABC, Generic[StateT, FighterT]):
@@ -138,7 +138,7 @@ class Valuer(ABC, Generic[StateT, FighterT]):
             for each in (me, changed)
         )
         gain = dealt + spared / (1 + len(state.allies(me))) + then - now
-        more_health = changed.meter(me.health_key).max - me.meter(me.health_key).max
+        more_health = changed.max_health - me.max_health
         return gain + more_health * _SHARE_LEFT[me.health_word()] / self.horizon
 
     def harm(self, state: StateT, me: FighterT, technique: Technique, target: FighterT) -> float:

@@ -33,7 +33,7 @@ class Checked(Struct, frozen=True):
 def figures_of(system: AnySystem, state: BaseState[Any], piece: Piece) -> dict[str, Any]:
     """A bystander has only health."""
     if isinstance(piece, BaseFighter) and piece.bystander:
-        return {piece.health_key: piece.meter(piece.health_key).max}
+        return {piece.health_key: piece.max_health}
     return system.figures(state, piece)
 
 

@@ -72,7 +72,7 @@ def _useless(me: BaseFighter, blows: list[Threat]) -> Iterator[str]:
 
 
 def _fragile(me: BaseFighter, coming: list[tuple[BaseFighter, list[Threat]]]) -> Iterator[str]:
-    health = me.meter(me.health_key).now
+    health = me.health
     ordinary = [(blow, foe) for foe, blows in coming for blow in blows if blow.ordinary]
     if deadly := [(blow, foe) for blow, foe in ordinary if blow.usual >= health]:
         blow, foe = max(deadly, key=lambda pair: pair[0].usual)

@@ -229,9 +229,9 @@ class Fight(Teller[StateT]):
 
     def wound(self, target: Piece, amount: int, by: BaseFighter) -> int:
         """Take that much health, or what is left, and return what was lost. Then tell it."""
-        health = getattr(target, key := target.health_key)
+        health = target.health
         lost: int = amount if amount < health else health
-        setattr(target, key, health - lost)
+        setattr(target, target.health_key, health - lost)
         if (script := self.state.script).cast:
             if lost == health:
                 self.state.changes |= HEALTH | PRESENCE

@@ -8,7 +8,7 @@ from collections.abc import Callable, Container
 from copy import copy
 from functools import cached_property, lru_cache
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -86,13 +86,14 @@ def _modifiers(effects: tuple[Effect, ...], roll: str) -> tuple[Modifier, ...]:
     return tuple(found)
 
 
-class _MeterReader(Protocol):
-    def __call__(self, piece: "Piece", /) -> tuple[int, int]: ...
-
-
 def another_name_for(path: str) -> Any:
     """A property that only reads an attribute. It calls no Python code, and so is quicker."""
     return property(attrgetter(path))
+
+
+def _fields_of_meter(kind: type, key: str) -> tuple[Any, Any]:
+    """A class that is given these under other names reads them as quickly as its own fields."""
+    return (getattr(kind, key), getattr(kind, f"max_{key}")) if key else (0, 0)
 
 
 class Gathering(Struct, frozen=True, omit_defaults=True):
@@ -110,7 +111,7 @@ class Piece(Struct, kw_only=True, omit_defaults=True):
     """Each meter's field and label, health first. Its maximum is in the field `max_<field>`."""
     health_key: ClassVar[str]
     health: ClassVar[int]
-    health_and_its_maximum: ClassVar[_MeterReader]
+    max_health: ClassVar[int]
 
     id: int
     name: str
@@ -132,15 +133,12 @@ class Piece(Struct, kw_only=True, omit_defaults=True):
 
     def __init_subclass__(cls) -> None:
         cls.health_key = next(iter(getattr(cls, "METERS", ())), "")
-        if cls.health_key != "health":
-            cls.health = another_name_for(cls.health_key)
-        cls.health_and_its_maximum = attrgetter(cls.health_key, f"max_{cls.health_key}")
+        cls.health, cls.max_health = _fields_of_meter(cls, cls.health_key)
 
     @property
     def wounds(self) -> int:
         """How far its health is below the maximum."""
-        now, most = self.health_and_its_maximum(self)
-        return most - now
+        return self.max_health - self.health
 
     @property
     def character(self) -> int:
@@ -168,7 +166,7 @@ class Piece(Struct, kw_only=True, omit_defaults=True):
 
     def health_word(self) -> str:
         """All that opponents learn of its health."""
-        now, most = self.health_and_its_maximum(self)
+        now, most = self.health, self.max_health
         if now >= most:
             return "unhurt"
         if now * 2 > most:
@@ -187,7 +185,7 @@ class BaseFighter(Piece, kw_only=True):
     """The unit of a technique's range, for one and for several."""
     energy_key: ClassVar[str]
     energy: ClassVar[int]
-    energy_and_its_maximum: ClassVar[_MeterReader]
+    max_energy: ClassVar[int]
 
     sheet: Any
     """As their conditions and form make it. `refigure` works it out from the written one."""
@@ -229,9 +227,7 @@ class BaseFighter(Piece, kw_only=True):
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         cls.energy_key = [*getattr(cls, "METERS", ()), "", ""][1]
-        if cls.energy_key != "energy":
-            cls.energy = another_name_for(cls.energy_key) if cls.energy_key else 0
-        cls.energy_and_its_maximum = attrgetter(cls.energy_key, f"max_{cls.energy_key}")
+        cls.energy, cls.max_energy = _fields_of_meter(cls, cls.energy_key)
 
     def modifiers(self, roll: str) -> tuple[Modifier, ...]:
         """What their effects add to this kind of roll."""
@@ -302,8 +298,7 @@ class BaseFighter(Piece, kw_only=True):
 
     @property
     def room_for_energy(self) -> int:
-        now, most = self.energy_and_its_maximum(self) if self.energy_key else (0, 0)
-        return most - now
+        return self.max_energy - self.energy
 
     def gain_energy(self, amount: int) -> None:
         """Add energy, or with a negative amount take it, as far as the meter goes."""

@@ -196,13 +196,12 @@ class Falls(About, frozen=True, tag="falls"):
 
 
 def is_down_to(piece: "Piece", percent: int) -> bool:
-    now, most = piece.health_and_its_maximum(piece)
-    return 100 * now <= percent * most
+    return 100 * piece.health <= percent * piece.max_health
 
 
 def is_newly_down_to(piece: "Piece", percents: Iterable[int], lost: int) -> bool:
     """Whether the health that it has just lost took it to one of those."""
-    now, most = piece.health_and_its_maximum(piece)
+    now, most = piece.health, piece.max_health
     for percent in percents:
         if 100 * now <= percent * most < 100 * (now + lost):
             return True

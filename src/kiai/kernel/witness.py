@@ -183,7 +183,7 @@ class Witness:
         if gain := piece.health - was.health:
             secrecy = Secrecy(amount=piece.side or None, untold=not told)
             kind: FactKind = "heal" if gain > 0 else "damage"
-            resized = piece.meter(piece.health_key).max != was.meter(was.health_key).max
+            resized = piece.max_health != was.max_health
             changed = Fact(kind, amount=abs(gain), resized=resized or None, secrecy=secrecy)
             yield self._between(changed, None, piece)
         for kind, name in self._turns_for(was, piece):

@@ -5,7 +5,7 @@ A zone, a cue and a goal are each known by their place in the script, which neve
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from msgspec import Struct
 
@@ -43,7 +43,7 @@ class Arrival(Struct, frozen=True):
     when: AnyWhen
 
 
-class Watch(NamedTuple):
+class Watch(Struct, frozen=True):
     """The parts of a script that some change could bring on."""
 
     arrivals: list[Arrival]

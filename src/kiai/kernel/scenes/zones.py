@@ -123,7 +123,7 @@ def shove(
     ring = state.script.ring
     if ring is None or target.bystander or by is target or not target.health:
         return
-    tenths = 10 * damage // target.health_and_its_maximum(target)[1]
+    tenths = 10 * damage // target.max_health
     if not (tenths or thrown):
         return
     if is_on_the_board(state, ring):
