@@ -23,8 +23,10 @@ class Role(Struct):
     """Zones in which no move should end. The errand's is never one."""
     shunned: frozenset[int]
     """Zones to get out of: the harmful, and those that a goal wants them to leave."""
-    has_tasks: bool
-    """Whether they have somewhere to be or to keep out of, or a snare to set."""
+    picks_targets: bool
+    """Whether one opponent may matter more than another."""
+    is_on_the_move: bool
+    """Whether they may want to move even from a harmless place, and with nobody pushing them."""
 
     def is_careful(self, me: BaseFighter) -> bool:
         """Whether time is on their side, or they are near a fall that would lose the fight."""
@@ -55,6 +57,14 @@ def _role(state: BaseState[Any], me: BaseFighter) -> Role:
     errand = purpose.errand_of(state, me)
     harmful = frozenset(id for id in purpose.harmful if id != errand)
     exits = (e.zone for e in purpose.exits if e.who.includes(state, me) and e.zone != errand)
-    shunned = harmful.union(exits)
-    has_tasks = bool(errand is not None or shunned or purpose.snares)
-    return Role(purpose, errand, purpose.guards(state, me), harmful, shunned, has_tasks)
+    is_a_ward, ring = purpose.guards(state, me), state.script.ring
+    minds_the_board = state.ground and (is_a_ward or purpose.has_time or ring is not None)
+    return Role(
+        purpose,
+        errand,
+        is_a_ward,
+        harmful,
+        shunned=harmful.union(exits),
+        picks_targets=bool(purpose.quarry or purpose.runners or ring is not None),
+        is_on_the_move=errand is not None or bool(minds_the_board),
+    )

@@ -25,7 +25,6 @@ _ROUNDS_OF_HARM = 2  # that a guard who is left standing is expected to do
 class Strategist(Generic[StateT, FighterT]):
     def __init__(self, appraiser: Appraiser[StateT, FighterT]) -> None:
         self._appraiser = appraiser
-        self._has_moves = type(self) is not Strategist
 
     # What a game says
 
@@ -37,7 +36,10 @@ class Strategist(Generic[StateT, FighterT]):
         """On a board, a move out of those zones, and to somewhere safe."""
         return None
 
-    def play_safe(self, state: StateT, me: FighterT, role: Role) -> AnyVerb | None:
+    def play_safe(
+        self, state: StateT, me: FighterT, role: Role, foes: list[FighterT]
+    ) -> AnyVerb | None:
+        """On a board. `foes` are all of them."""
         return None
 
     def in_a_ring(
@@ -55,12 +57,14 @@ class Strategist(Generic[StateT, FighterT]):
         self, state: StateT, me: FighterT, role: Role
     ) -> tuple[AnyVerb | None, list[FighterT]]:
         """What the scene calls for ahead of fighting, if anything, and whom to choose among."""
-        foes = state.foes(me)
-        if len(foes) > 1 or role.purpose.wants_a_bystander:
-            foes = self._targets(state, me, role.purpose, foes)
-        if role.has_tasks or me.way.pushed or self._has_moves:
-            return self._first(state, me, role, foes), foes
-        return None, foes
+        foes = targets = state.foes(me)
+        if role.picks_targets and (len(foes) > 1 or role.purpose.wants_a_bystander):
+            targets = self._targets(state, me, role.purpose, foes)
+        if role.purpose.snares and (verb := _snare(state, me, role, targets)):
+            return verb, targets
+        if role.is_on_the_move or me.way.pushed or (role.shunned and me.zones):
+            return self._move(state, me, role, foes, targets), targets
+        return None, targets
 
     def _targets(
         self, state: StateT, me: FighterT, purpose: Purpose, foes: list[FighterT]
@@ -101,11 +105,9 @@ class Strategist(Generic[StateT, FighterT]):
         drawn_out = harm_spared(shield) + appraiser.usual_blow(state, shield, me)
         return drawn_out < max(map(harm_spared, guards[:MOST_WEIGHED]))
 
-    def _first(
-        self, state: StateT, me: FighterT, role: Role, foes: list[FighterT]
+    def _move(
+        self, state: StateT, me: FighterT, role: Role, foes: list[FighterT], targets: list[FighterT]
     ) -> AnyVerb | None:
-        if role.purpose.snares and (verb := _snare(state, me, role, foes)):
-            return verb
         if me.barred and me.why_barred(HeadFor):
             return None
         errand = role.errand
@@ -117,13 +119,13 @@ class Strategist(Generic[StateT, FighterT]):
         if (ring := state.script.ring) is not None:
             if ring not in me.zones:
                 return self._go(state, me, role, ring)
-            for foe in foes if me.way.pushed else ():
+            for foe in targets if me.way.pushed else ():
                 if not foe.way.pushed:
                     return self._go(state, me, role, ring)
-            if is_on_the_board(state, ring) and (verb := self.in_a_ring(state, me, role, foes)):
+            if is_on_the_board(state, ring) and (verb := self.in_a_ring(state, me, role, targets)):
                 return verb
         if errand is None and role.is_careful(me) and state.ground:
-            return self.play_safe(state, me, role)
+            return self.play_safe(state, me, role, foes)
         return None
 
     def _go(self, state: StateT, me: FighterT, role: Role, zone: int) -> AnyVerb | None:

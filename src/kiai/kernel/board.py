@@ -81,6 +81,7 @@ def move_to_where(state: BaseState[Any], piece: Piece, other: Piece) -> None:
 
 def relocate_everyone(state: BaseState[Any]) -> None:
     """After a change to the zones, or to the kind of board."""
+    state.script = replace(state.script)  # without what has been remembered of the old one
     for piece in (*state.fighters, *state.things):
         piece.zones = zones_around(state, piece)
 
@@ -115,13 +116,13 @@ def zones_around(state: BaseState[Any], piece: Piece) -> tuple[int, ...]:
 
 def zones_at(script: Script, ground: BoardKind | None, at: Point) -> tuple[int, ...]:
     """Those that are on the board. A grid has few enough places to remember."""
-    if ground == "plane" or (found := script.zones_by_place.get((ground, at))) is None:
+    if ground == "plane" or (found := script.zones_by_place.get(at)) is None:
         found = ()
         for id, zone in enumerate(script.zones):
             if ground and zone.is_drawn and depth_in(zone, ground, at) >= 0:
                 found += (id,)
         if ground != "plane":
-            script.zones_by_place[ground, at] = found
+            script.zones_by_place[at] = found
     return found
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from msgspec import Struct
 
-from kiai.kernel.records import Handle
+from kiai.kernel.records import Handle, Point
 from kiai.kernel.scenes.tables import CueTable, Zone
 from kiai.kernel.when import ROUND, AfterCue, AnyWhen, Bears, DownTo, EveryRound, When, Who
 
@@ -75,7 +75,7 @@ class Script(Struct, frozen=True, omit_defaults=True, dict=True):
     """The percentages of health that it waits for."""
     unwatched: ClassVar[frozenset[int]]
     """Fighters whose wounds never matter to it, short of a fall."""
-    zones_by_place: ClassVar[dict[object, tuple[int, ...]]]
+    zones_by_place: ClassVar[dict[Point, tuple[int, ...]]]
     """What `board.zones_at` has found so far."""
     _timed_parts: ClassVar[set[When]]
     _watches: ClassVar[dict[int, Watch]]

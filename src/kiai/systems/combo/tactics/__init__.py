@@ -57,7 +57,7 @@ def answer(state: State, question: Question[State]) -> AnyVerb:
     me = state.fighters[question.who]
     if type(question) is Turn:
         act = _act_in_a_scene if state.script.cast else _act
-        verb = act(state, me, whole_turn=question.left == LESSER_ACTIONS)
+        verb = act(state, me, question)
     else:
         verb = (state.rules.teamwork and _as_a_team(state, me, question)) or _react(
             state, me, question
@@ -97,24 +97,19 @@ def _react(state: State, me: Fighter, question: Question[State]) -> AnyVerb:
     return otherwise(state, question)
 
 
-def _act_in_a_scene(state: State, me: Fighter, *, whole_turn: bool) -> AnyVerb:
+def _act_in_a_scene(state: State, me: Fighter, turn: Turn) -> AnyVerb:
     role = role_of(state, me)
     verb, foes = STRATEGIST.consider(state, me, role)
     if verb:
         return verb
-    verb = _act(state, me, foes, role.purpose.deadline, whole_turn=whole_turn)
+    verb = _act(state, me, turn, foes, role.purpose.deadline)
     return STRATEGIST.steered(state, me, role, verb) if type(verb) is Move else verb
 
 
 def _act(
-    state: State,
-    me: Fighter,
-    among: list[Fighter] | None = None,
-    deadline: float = inf,
-    *,
-    whole_turn: bool,
+    state: State, me: Fighter, turn: Turn, among: list[Fighter] | None = None, deadline: float = inf
 ) -> AnyVerb:
-    foes = nearest_foes(state, me, among)
+    foes, whole_turn = nearest_foes(state, me, among), turn.left == LESSER_ACTIONS
     if len(foes) == 1 and (verb := APPRAISER.advise(state, me, foes[0])):
         return verb
     best = best_plan(state, me, foes, deadline)

@@ -26,6 +26,13 @@ def _depth(state: State, zone: int, at: Point) -> float:
     return depth_in(state.script.zones[zone], state.ground, at)
 
 
+def _first_safe(state: State, me: Fighter, role: Role, ends: list[Point]) -> Move | None:
+    for at in ends:
+        if is_safe(state, me, role, at):
+            return Move(at)
+    return None
+
+
 class ComboStrategist(Strategist[State, Fighter]):
     def safe_among(
         self, state: State, me: Fighter, role: Role, ends: Sequence[Point]
@@ -37,10 +44,9 @@ class ComboStrategist(Strategist[State, Fighter]):
         ends = ways_into(ground_around(state, me), state.script.zones[zone])
         if ends and not _is_last_action(state) and state.script.ring is None:
             return Move(ends[0])
-        to = next((at for at in ends if is_safe(state, me, role, at)), None)
-        if not to and ends and not is_safe(state, me, role, me.at):
-            to = ends[0]
-        return to and Move(to)
+        if move := _first_safe(state, me, role, ends):
+            return move
+        return Move(ends[0]) if ends and not is_safe(state, me, role, me.at) else None
 
     def would_rather_not_fight(self, state: State, me: Fighter) -> bool:
         """With somewhere to be, the free move of an escape is worth more than any exchange."""
@@ -54,7 +60,7 @@ class ComboStrategist(Strategist[State, Fighter]):
         if zone is None or not is_on_the_board(state, zone):
             return None
         ends = ways_into(ground_around(state, me), state.script.zones[zone])
-        return next((Move(at) for at in ends if is_safe(state, me, role, at)), None)
+        return _first_safe(state, me, role, ends)
 
     def step_out(self, state: State, me: Fighter, role: Role, zones: list[int]) -> AnyVerb | None:
         ends = destinations(state, me)
@@ -66,9 +72,11 @@ class ComboStrategist(Strategist[State, Fighter]):
         to = min(ends, key=depth, default=None)
         return Move(to) if to and depth(to) < depth(me.at) else None
 
-    def play_safe(self, state: State, me: Fighter, role: Role) -> AnyVerb | None:
+    def play_safe(
+        self, state: State, me: Fighter, role: Role, foes: list[Fighter]
+    ) -> AnyVerb | None:
         """Away from anyone stronger, if that gets beyond all that they can do next turn."""
-        pairs = [(foe, matchup(state, me, foe)) for foe in state.foes(me)[:8]]
+        pairs = [(foe, matchup(state, me, foe)) for foe in foes[:8]]
         if sum(pair.threat for _, pair in pairs) <= max((p.might for _, p in pairs), default=0):
             return None
 

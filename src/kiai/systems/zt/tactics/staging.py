@@ -69,11 +69,13 @@ class ZTStrategist(Strategist[State, Fighter]):
         far = min(metres, 3 * stride(me)) + 2
         return [up_to(me.at, onward(me.at, way, far), metres) for way in _COMPASS]
 
-    def play_safe(self, state: State, me: Fighter, role: Role) -> AnyVerb | None:
+    def play_safe(
+        self, state: State, me: Fighter, role: Role, foes: list[Fighter]
+    ) -> AnyVerb | None:
         """Once hurt: out of the reach of those who must close in, and into cover from the rest."""
         if me.hits == me.max_hits or not _is_afoot(state, me):
             return None
-        foes, brawlers, near = state.foes(me), [], []
+        brawlers, near = [], []
         for foe in foes:
             if not _shoots(foe):
                 brawlers.append(foe)
