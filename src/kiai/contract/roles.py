@@ -37,14 +37,15 @@ _ROLES = Memo[Role](1_024)
 
 
 def role_of(state: BaseState[Any], me: BaseFighter) -> Role:
-    script, played = state.script, state.played
+    """What only the GM can change is not in the key, since each edit renews the handle."""
+    script = state.script
     key: Hashable = script.handle, me.side, me.id
     if me.burdens or me.id >= script.cast:
         key = key, me.part_of, me.partner
         for id in me.burdens:
             key = key, id, state.fighters[id].side, state.fighters[id].out
-    if played.met or played.cancelled or script.goals_wait_for_cues:
-        key = key, played.met, played.cancelled, state.round, *played.fired.items()
+    if script.goals_wait_for_cues:
+        key = key, state.round, *state.played.fired.items()
     return _ROLES.get(key) or _ROLES.keep(key, _role(state, me))
 
 

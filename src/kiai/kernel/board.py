@@ -81,7 +81,6 @@ def move_to_where(state: BaseState[Any], piece: Piece, other: Piece) -> None:
 
 def relocate_everyone(state: BaseState[Any]) -> None:
     """After a change to the zones, or to the kind of board."""
-    state.script = replace(state.script)  # without what has been remembered of the old one
     for piece in (*state.fighters, *state.things):
         piece.zones = zones_around(state, piece)
 

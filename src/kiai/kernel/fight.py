@@ -94,6 +94,7 @@ class Fight(Teller[StateT]):
 
     def edit(self, edit: "Edit") -> None:
         state = self.state
+        state.script = replace(state.script)  # what is remembered of the old one may not hold now
         with self.by_the_gm():
             edit.apply(self)
             self._sides_change()
@@ -125,7 +126,7 @@ class Fight(Teller[StateT]):
 
     def begin_round(self, heading: str) -> None:
         state = self.state
-        if state.script.cast and state.script.awaits_the_next_round(state):
+        if state.script.timed_parts and state.script.awaits_the_next_round(state):
             state.changes |= ROUND
         state.round += 1
         self.heading(heading, state.round)

@@ -71,6 +71,11 @@ class When(Struct, frozen=True, tag_field="when", omit_defaults=True):
     def words(self, state: "AnyState", sees: "Sight" = None) -> str:
         """They follow "when", and have today's names."""
 
+    @property
+    def is_timed(self) -> bool:
+        """Whether a new round can bring it on."""
+        return self.MINDS == ROUND
+
     def due(self, state: "AnyState") -> int | None:
         """The round that it is counting down to, if there is one."""
         return None
@@ -136,6 +141,10 @@ class AfterCue(When, frozen=True, tag="after"):
         if self.rounds:
             return f"it is {counted(self.rounds, 'round')} after “{cue.name}”"
         return f"“{cue.name}” has happened"
+
+    @property
+    def is_timed(self) -> bool:
+        return self.rounds > 0
 
     def due(self, state: "AnyState") -> int | None:
         fired = state.played.fired.get(self.cue)

@@ -23,9 +23,10 @@ def bring_in(fight: AnyFight, fighters: Iterable[BaseFighter]) -> None:
         if carrier and not carrier.offstage:
             me.hidden = carrier.hidden
             fight.tell("{} appears, with {}.", me, carrier, ruling="arriving")
+        elif me.side in ("", me.name):
+            fight.tell("{} enters the fight.", me, ruling="arriving")
         else:
-            told = "{} enters the fight" + (", for {}." if me.side not in ("", me.name) else ".")
-            fight.tell(told, me, me.side, ruling="arriving")
+            fight.tell("{} enters the fight, for {}.", me, me.side, ruling="arriving")
         state.played = replace(state.played, unordered=(*state.played.unordered, me.id))
 
 

@@ -24,6 +24,8 @@ from kiai.names import sentence
 
 Happening: TypeAlias = Callable[[AnyFight], None]
 
+_ALL_BUT_A_MOVE = ANYTHING & ~PLACE  # since every move gives notice of itself
+
 
 def play_the_scene(fight: AnyFight) -> bool:
     state = fight.state
@@ -34,7 +36,7 @@ def play_the_scene(fight: AnyFight) -> bool:
             with fight.by_the_script():
                 happening(fight)
         if happening is not note_zones:
-            state.changes |= ANYTHING & ~PLACE
+            state.changes |= _ALL_BUT_A_MOVE
         return True
     if state.played.round != state.round:
         state.played = replace(state.played, round=state.round)

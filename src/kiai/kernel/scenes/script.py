@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from kiai.kernel.records import Handle, Point
 from kiai.kernel.scenes.tables import CueTable, Zone
-from kiai.kernel.when import ROUND, AfterCue, AnyWhen, Bears, DownTo, EveryRound, When, Who
+from kiai.kernel.when import AfterCue, AnyWhen, Bears, DownTo, EveryRound, When, Who
 
 if TYPE_CHECKING:
     from kiai.kernel.state import BaseState
@@ -67,6 +67,8 @@ class Script(Struct, frozen=True, omit_defaults=True, dict=True):
     # Worked out from the rest. Fights read these at every turn, and a `cached_property` is slower.
     handle: ClassVar[Handle]
     ring: ClassVar[int | None]
+    drawn: ClassVar[set[int]]
+    """The zones that have a place and a shape."""
     is_drawn: ClassVar[bool]
     goals_wait_for_cues: ClassVar[bool]
     is_restless: ClassVar[bool]
@@ -77,7 +79,7 @@ class Script(Struct, frozen=True, omit_defaults=True, dict=True):
     """Fighters whose wounds never matter to it, short of a fall."""
     zones_by_place: ClassVar[dict[Point, tuple[int, ...]]]
     """What `board.zones_at` has found so far."""
-    _timed_parts: ClassVar[set[When]]
+    timed_parts: ClassVar[list[When]]
     _watches: ClassVar[dict[int, Watch]]
 
     def __post_init__(self) -> None:
@@ -88,18 +90,19 @@ class Script(Struct, frozen=True, omit_defaults=True, dict=True):
         vars(self).update(
             handle=Handle(self),
             ring=next((id for id, zone in enumerate(self.zones) if zone.ring), None),
+            drawn={id for id, zone in enumerate(self.zones) if zone.is_drawn},
             is_drawn=all(zone.is_drawn for zone in self.zones),
             goals_wait_for_cues=any(isinstance(part, AfterCue) for part in goals),
             is_restless=any(isinstance(part, Bears) for part in parts),
             marks={part.percent for part in wounds},
             unwatched=frozenset(range(self.cast)).difference(watched),
             zones_by_place={},
-            _timed_parts={part for part in parts if part.MINDS & ROUND},
+            timed_parts=[part for part in parts if part.is_timed],
             _watches={},
         )
 
     def awaits_the_next_round(self, state: "BaseState[Any]") -> bool:
-        for part in self._timed_parts:
+        for part in self.timed_parts:
             if part.due(state) == state.round + 1:
                 return True
         return False

@@ -3,23 +3,23 @@
 from collections.abc import Iterable
 from typing import Any
 
-from msgspec.structs import replace
-
 from kiai.kernel import facts
 from kiai.kernel.board import move
 from kiai.kernel.fight import AnyFight
 from kiai.kernel.offers import AnyField, OneOf, Option
 from kiai.kernel.powers.conditions import impose, set_effects
 from kiai.kernel.scenes.script import AT_THE_EDGE, OUTSIDE, Whereabouts
+from kiai.kernel.scenes.tables import Zone
 from kiai.kernel.state import BaseFighter, BaseState, Effect
 from kiai.kernel.steps import Verb
 from kiai.names import counted
 
 OUT_OF_THE_RING = "out of the ring"
+_IN_THE_MIDDLE = Whereabouts()
 
 
 def is_on_the_board(state: BaseState[Any], zone: int) -> bool:
-    return state.script.zones[zone].is_drawn and state.ground is not None
+    return zone in state.script.drawn and state.ground is not None
 
 
 def why_not_head_for(state: BaseState[Any], me: BaseFighter, id: int) -> str:
@@ -29,7 +29,7 @@ def why_not_head_for(state: BaseState[Any], me: BaseFighter, id: int) -> str:
     if is_on_the_board(state, id):
         is_nearer = state.power_rules.way_to(state, me, zone)
         return "" if is_nearer else f"{me.name} can get no further toward {zone.name}"
-    is_there = zone.ring and me.way == Whereabouts()
+    is_there = zone.ring and me.way == _IN_THE_MIDDLE
     return f"{me.name} is already in the middle of {zone.name}" if is_there else ""
 
 
@@ -59,15 +59,23 @@ class HeadFor(Verb[Any, Any], frozen=True, tag="head for"):
                 verb.perform(fight, me)
             return
         if zone.ring:
-            me.way = Whereabouts()
-            told, more = "{0} goes back to the middle of {1}.", ""
+            me.way = _IN_THE_MIDDLE
         else:
             steps = 1 + (me.way.steps if me.way.zone == self.zone else 0)
-            me.way = replace(me.way, zone=self.zone, steps=steps)
-            more = counted(zone.steps - steps, "more action")
-            told = "{0} heads for {1}" + (": {2} to go." if steps < zone.steps else ".")
+            me.way = Whereabouts(self.zone, steps, me.way.pushed)
         move(state, me, me.at)
-        fight.tell(told, me, zone.name, more, ruling="heading-for", deed=facts.Moves(me))
+        if fight.events is not None:
+            _tell_the_way(fight, me, zone)
+
+
+def _tell_the_way(fight: AnyFight, me: BaseFighter, zone: Zone) -> None:
+    to_go = zone.steps - me.way.steps
+    if zone.ring:
+        told = "{0} goes back to the middle of {1}."
+    else:
+        told = "{0} heads for {1}: {2} to go." if to_go > 0 else "{0} heads for {1}."
+    more = counted(to_go, "more action")
+    fight.tell(told, me, zone.name, more, ruling="heading-for", deed=facts.Moves(me))
 
 
 def note_zones(fight: AnyFight) -> None:
