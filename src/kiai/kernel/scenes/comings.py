@@ -8,13 +8,13 @@ from msgspec.structs import replace
 from kiai.kernel.fight import AnyFight
 from kiai.kernel.state import DEAD, FLED, BaseFighter, BaseState
 from kiai.kernel.steps import Verb
-from kiai.kernel.when import PLACE
+from kiai.kernel.when import ANYTHING
 
 
 def bring_in(fight: AnyFight, fighters: Iterable[BaseFighter]) -> None:
     """They take their places in the order next, so that any dice for that come after the news."""
     state = fight.state
-    state.changes |= PLACE
+    state.changes = ANYTHING
     for me in fighters:
         me.out, me.offstage = "", False
         fight.system.arrive(state, me)

@@ -19,7 +19,7 @@ from kiai.kernel.scenes.comings import kill, leave
 from kiai.kernel.scenes.script import Cue
 from kiai.kernel.scenes.tables import CueTable
 from kiai.kernel.state import REMOVED, BaseFighter, BaseState, Piece
-from kiai.kernel.when import DownTo, Falls
+from kiai.kernel.when import PRESENCE, ROUND, DownTo, Falls
 
 
 def fire(fight: AnyFight, id: int) -> None:
@@ -27,6 +27,8 @@ def fire(fight: AnyFight, id: int) -> None:
     cue, played = state.script.cues[id], state.played
     first, _ = played.fired.get(id, (state.round, 0))
     state.played = replace(played, fired=played.fired | {id: (first, state.round)})
+    # What waits for a cue minds the round. Who is due to arrive bears on who stands.
+    state.changes |= ROUND | PRESENCE if state.script.arrivals else ROUND
     if fight.events is not None:
         _announce(fight, cue)
     for piece in _touched(state, cue) if cue.table.who else ():
@@ -124,5 +126,6 @@ def _damage_a_thing(fight: AnyFight, table: CueTable, thing: Piece) -> None:
         before, key = copy(thing), thing.health_key
         lost = thing.health if table.dies else min(thing.health, _damage(fight, table))
         setattr(thing, key, thing.health - lost)
+        fight.state.changes |= PRESENCE
         fight.detail(f"{{0}} takes {{1:damage}}.{{0:{key}}}", thing, lost)
         fight.system.refit(fight, thing, before)

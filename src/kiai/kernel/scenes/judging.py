@@ -1,6 +1,7 @@
 """What is due in a scene: zones, then arrivals, then cues, then the ending.
 
-One thing is played at a time, so that a roll of real dice holds up only what needs it.
+One thing is played at a time, so that a roll of real dice holds up only what needs it. Each gives
+notice of what it changes, and the notices stand until a look finds nothing to play.
 """
 
 from collections.abc import Callable
@@ -24,8 +25,6 @@ from kiai.names import sentence
 
 Happening: TypeAlias = Callable[[AnyFight], None]
 
-_ALL_BUT_A_MOVE = ANYTHING & ~PLACE  # since every move gives notice of itself
-
 
 def play_the_scene(fight: AnyFight) -> bool:
     state = fight.state
@@ -35,8 +34,6 @@ def play_the_scene(fight: AnyFight) -> bool:
         else:
             with fight.by_the_script():
                 happening(fight)
-        if happening is not note_zones:
-            state.changes |= _ALL_BUT_A_MOVE
         return True
     if state.played.round != state.round:
         state.played = replace(state.played, round=state.round)
