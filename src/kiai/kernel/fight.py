@@ -55,7 +55,6 @@ class Fight(Teller[StateT]):
                 continue
             if has_a_scene and state.changes and (len(stack) == 1 or step.is_turn):
                 if self.system.play_the_scene(self):
-                    self._needs_judging = True
                     if after_each:
                         after_each()
                     continue
@@ -196,6 +195,11 @@ class Fight(Teller[StateT]):
         self.put_in_the_ring(fighter)
         if self.state.round and not fighter.bystander:
             self.system.admit(self, fighter)
+
+    def admit_a_newcomer(self, fighter: BaseFighter) -> None:
+        """What one of their forms waits for may have happened before they came."""
+        self._needs_judging |= fighter.has_locks
+        self.admit(fighter)
 
     def put_in_the_ring(self, fighter: BaseFighter) -> None:
         """Everyone starts inside it, if there is one."""

@@ -6,14 +6,13 @@ notice of what it changes, and the notices stand until a look finds nothing to p
 
 from collections.abc import Callable
 from copy import copy
-from functools import partial
-from typing import Any, TypeAlias
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from kiai.kernel.ending import Ending, by_standing
 from kiai.kernel.events import Seat
-from kiai.kernel.fight import AnyFight
+from kiai.kernel.fight import AnyFight, Fight
 from kiai.kernel.scenes import cues
 from kiai.kernel.scenes.comings import bring_in
 from kiai.kernel.scenes.script import Arrival
@@ -23,17 +22,13 @@ from kiai.kernel.state import WAITING, BaseFighter, BaseState
 from kiai.kernel.when import ANYTHING, PLACE, PRESENCE
 from kiai.names import sentence
 
-Happening: TypeAlias = Callable[[AnyFight], None]
+T = TypeVar("T")
 
 
 def play_the_scene(fight: AnyFight) -> bool:
+    """Play the next thing that is due, if there is one."""
     state = fight.state
-    if happening := _next_happening(fight, state):
-        if fight.events is None:
-            happening(fight)
-        else:
-            with fight.by_the_script():
-                happening(fight)
+    if _play_what_is_due(fight, state):
         return True
     if state.played.round != state.round:
         state.played = replace(state.played, round=state.round)
@@ -53,60 +48,66 @@ def _is_anyone_outside(state: BaseState[Any]) -> bool:
     return False
 
 
-def _next_happening(fight: AnyFight, state: BaseState[Any]) -> Happening | None:
+def _play(fight: AnyFight, happening: Callable[[AnyFight, T], None], subject: T) -> bool:
+    if fight.events is None:
+        happening(fight, subject)
+    else:
+        with fight.by_the_script():
+            happening(fight, subject)
+    return True
+
+
+def _play_what_is_due(fight: AnyFight, state: BaseState[Any]) -> bool:
     script, played, changes = state.script, state.played, state.changes
     if played.unordered:
-        return _take_a_place
-    if changes & PLACE and script.zones and (happening := _in_the_zones(fight, state)):
-        return happening
+        return _play(fight, _take_a_place, state.fighters[played.unordered[0]])
+    if changes & PLACE and script.zones and _play_the_zones(fight, state):
+        return True
     watch = script.watch(changes)
     for arrival in watch.arrivals:
-        if not arrival.when.holds(state, state.fighters[arrival.ids[0]]):
-            continue
-        if waiting := _ready(state, arrival):
-            return partial(bring_in, fighters=waiting)
+        if arrival.when.holds(state, state.fighters[arrival.ids[0]]):
+            if waiting := _ready(state, arrival):
+                return _play(fight, bring_in, waiting)
     for id, cue in watch.cues:
         fired = played.fired.get(id)
         if fired and not (cue.repeats and fired[1] < state.round):
             continue
         if cue.when.holds(state) and id not in played.cancelled:
-            return partial(cues.fire, id=id)
+            return _play(fight, cues.fire, id)
     if script.locks and state.interval != "begun":
         fight.system.open_locks(fight)
     for id, goal in watch.goals:
         if goal.when.holds(state) and id not in played.met:
-            return partial(_win, id=id)
-    return _by_who_stands(state) if changes & PRESENCE else None
+            return _play(fight, _win, id)
+    return _play_who_stands(fight, state) if changes & PRESENCE else False
 
 
-def _take_a_place(fight: AnyFight) -> None:
+def _take_a_place(fight: AnyFight, me: BaseFighter) -> None:
     state = fight.state
-    first, *rest = state.played.unordered
-    state.played = replace(state.played, unordered=tuple(rest))
-    if not (me := state.fighters[first]).out:
-        fight.admit(me)
+    state.played = replace(state.played, unordered=state.played.unordered[1:])
+    if not me.out:
+        fight.admit_a_newcomer(me)
 
 
-def _in_the_zones(fight: AnyFight, state: BaseState[Any]) -> Happening | None:
+def _play_the_zones(fight: AnyFight, state: BaseState[Any]) -> bool:
     ring = state.script.ring
     for me in state.fighters:
         if me.zones != me.noted_zones and not me.out:
-            return note_zones
+            return _play(fight, note_zones, state.fighters)
         if ring is not None and ring not in me.zones and not (me.out or me.bystander):
             if not fight.system.posture(state, me).aloft:
-                return partial(ring_out, me=me)
-    return None
+                return _play(fight, ring_out, me)
+    return False
 
 
 def _ready(state: BaseState[Any], arrival: Arrival) -> list[BaseFighter]:
     """Those of it who still wait. One who is with someone waits for them too."""
-    fighters = state.fighters
-    return [
-        me
-        for id in arrival.ids
-        if (me := fighters[id]).out == WAITING
-        and (me.carrier is None or not fighters[me.carrier].offstage)
-    ]
+    fighters, ready = state.fighters, []
+    for id in arrival.ids:
+        me = fighters[id]
+        if me.out == WAITING and (me.carrier is None or not fighters[me.carrier].offstage):
+            ready.append(me)
+    return ready
 
 
 def _win(fight: AnyFight, id: int) -> None:
@@ -119,26 +120,28 @@ def _win(fight: AnyFight, id: int) -> None:
     fight.end(Ending(state.script.sides[goal.side], "goal"))
 
 
-def _by_who_stands(state: BaseState[Any]) -> Happening | None:
-    """A side that has yet to be seen at all keeps to its round, while there is a fight to join."""
+def _play_who_stands(fight: AnyFight, state: BaseState[Any]) -> bool:
     standing = state.sides_standing
     ending = by_standing(standing)
-    if not state.script.arrivals or (not ending and standing.issuperset(state.script.sides)):
-        return _end_with(ending)
+    if state.script.arrivals and (ending or not standing.issuperset(state.script.sides)):
+        if rescuers := _rescuers(state, standing, is_decided=bool(ending)):
+            return _play(fight, bring_in, rescuers)
+    return _play(fight, Fight.end, ending) if ending else False
+
+
+def _rescuers(state: BaseState[Any], standing: set[str], *, is_decided: bool) -> list[BaseFighter]:
+    """The next who are due, of the sides with nobody standing.
+
+    A side that has yet to be seen at all keeps to its round, while there is a fight to join.
+    """
     begun = {each.side for each in state.fighters if not (each.offstage or each.bystander)}
     soonest: dict[int, list[BaseFighter]] = {}
     for arrival in state.script.arrivals:
         for me in _ready(state, arrival):
-            if me.side not in standing and not me.bystander and (ending or me.side in begun):
+            if me.side not in standing and not me.bystander and (is_decided or me.side in begun):
                 if (round := _round_for(state, arrival, me)) is not None:
                     soonest.setdefault(round, []).append(me)
-    if soonest:
-        return partial(bring_in, fighters=soonest[min(soonest)])
-    return _end_with(ending)
-
-
-def _end_with(ending: Ending | None) -> Happening | None:
-    return (lambda fight: fight.end(ending)) if ending else None
+    return soonest[min(soonest)] if soonest else []
 
 
 def _round_for(state: BaseState[Any], arrival: Arrival, me: BaseFighter) -> int | None:

@@ -78,9 +78,9 @@ def _tell_the_way(fight: AnyFight, me: BaseFighter, zone: Zone) -> None:
     fight.tell(told, me, zone.name, more, ruling="heading-for", deed=facts.Moves(me))
 
 
-def note_zones(fight: AnyFight) -> None:
-    """Tell what everyone has entered and left, and give and lift what those zones give."""
-    for me in fight.state.fighters:
+def note_zones(fight: AnyFight, fighters: list[BaseFighter]) -> None:
+    """Tell what they have entered and left, and give and lift what those zones give."""
+    for me in fighters:
         if me.zones != me.noted_zones and not me.out:
             _note_zones_of(fight, me)
 
