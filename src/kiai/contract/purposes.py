@@ -18,6 +18,8 @@ class Purpose(Struct):
     """Those who must fall."""
     runners: list[Who] = []
     """Those who must be stopped."""
+    ignored: frozenset[int] = frozenset()
+    """Fighters who are neither, unless for someone whom they carry."""
     wards: list[Who] = []
     """Those who must not fall, or must get through."""
     errands: list[when.Reaches] = []
@@ -99,6 +101,7 @@ def purpose_of(state: BaseState[Any], side: str) -> Purpose:
         for part in goal.when.parts():
             purpose.take(state, part, is_ours=script.sides[goal.side] == side)
     purpose.has_time &= not (purpose.runners or any(who.ids for who in purpose.wards))
+    purpose.ignored = when.left_out_by(purpose.quarry + purpose.runners, script.cast)
     named = (state.piece(id) for who in purpose.quarry for id in who.ids)
     is_named = any(getattr(each, "bystander", False) for each in named)
     purpose.wants_a_bystander = is_named or not all(who.ids for who in purpose.quarry)

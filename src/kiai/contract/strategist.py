@@ -73,6 +73,8 @@ class Strategist(Generic[StateT, FighterT]):
         quarry = []
         if purpose.quarry or purpose.runners:
             for each in _with_bystanders(state, me) if purpose.wants_a_bystander else foes:
+                if each.id in purpose.ignored and not each.burdens:
+                    continue
                 if purpose.is_after(state, each) and self.can_hurt(state, me, each):
                     quarry.append(each)
         if quarry:

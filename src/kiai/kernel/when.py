@@ -60,6 +60,11 @@ class Who(Struct, frozen=True, omit_defaults=True):
         return self.group or state.piece(self.ids[0]).name
 
 
+def left_out_by(whos: Iterable[Who], cast: int) -> frozenset[int]:
+    """Those of a script's cast whom none of them includes, whatever side they join."""
+    return frozenset(range(cast)).difference(*(who.ids or range(cast) for who in whos))
+
+
 class When(Struct, frozen=True, tag_field="when", omit_defaults=True):
     MINDS: ClassVar[int] = PRESENCE
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from kiai.kernel.records import Handle, Point
 from kiai.kernel.scenes.tables import CueTable, Zone
-from kiai.kernel.when import AfterCue, AnyWhen, Bears, DownTo, EveryRound, When, Who
+from kiai.kernel.when import AfterCue, AnyWhen, Bears, DownTo, EveryRound, When, Who, left_out_by
 
 if TYPE_CHECKING:
     from kiai.kernel.state import BaseState
@@ -85,7 +85,6 @@ class Script(Struct, frozen=True, omit_defaults=True, dict=True):
     def __post_init__(self) -> None:
         parts = set(self._parts())
         wounds = [part for part in parts if isinstance(part, DownTo)]
-        watched = (id for part in wounds for id in part.who.ids or range(self.cast))
         goals = (part for goal in self.goals for part in goal.when.parts())
         vars(self).update(
             handle=Handle(self),
@@ -95,7 +94,7 @@ class Script(Struct, frozen=True, omit_defaults=True, dict=True):
             goals_wait_for_cues=any(isinstance(part, AfterCue) for part in goals),
             is_restless=any(isinstance(part, Bears) for part in parts),
             marks={part.percent for part in wounds},
-            unwatched=frozenset(range(self.cast)).difference(watched),
+            unwatched=left_out_by((part.who for part in wounds), self.cast),
             zones_by_place={},
             timed_parts=[part for part in parts if part.is_timed],
             _watches={},
