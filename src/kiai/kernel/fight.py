@@ -41,6 +41,7 @@ class Fight(Teller[StateT]):
         self.dice = dice
         self._needs_judging = True
         self._may_be_over = True
+        self._has_locks = True
 
     # Driving a fight
 
@@ -55,6 +56,7 @@ class Fight(Teller[StateT]):
                 continue
             if has_a_scene and state.changes and (len(stack) == 1 or step.is_turn):
                 if self.system.play_the_scene(self):
+                    self._needs_judging |= self._has_locks
                     if after_each:
                         after_each()
                     continue
@@ -139,7 +141,7 @@ class Fight(Teller[StateT]):
         state = self.state
         if state.interval == "begun":  # only a scene pauses here, and the telling must not show it
             return state.over
-        self.system.open_locks(self)
+        self._has_locks = self.system.open_locks(self)
         self._needs_judging = not is_at_rest
         if is_at_rest and self._may_be_over:
             self._may_be_over = False
@@ -195,11 +197,6 @@ class Fight(Teller[StateT]):
         self.put_in_the_ring(fighter)
         if self.state.round and not fighter.bystander:
             self.system.admit(self, fighter)
-
-    def admit_a_newcomer(self, fighter: BaseFighter) -> None:
-        """What one of their forms waits for may have happened before they came."""
-        self._needs_judging |= fighter.has_locks
-        self.admit(fighter)
 
     def put_in_the_ring(self, fighter: BaseFighter) -> None:
         """Everyone starts inside it, if there is one."""

@@ -51,7 +51,7 @@ class Hooks(ABC, Generic[StateT, FighterT]):
     # What a fight calls. `System` supplies the first three, from what all games share.
 
     @abstractmethod
-    def open_locks(self, fight: "Fight[StateT]") -> None: ...
+    def open_locks(self, fight: "Fight[StateT]") -> bool: ...
 
     @abstractmethod
     def play_the_scene(self, fight: "Fight[StateT]") -> bool:

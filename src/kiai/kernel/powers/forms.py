@@ -35,11 +35,14 @@ def is_open(state: BaseState[Any], me: BaseFighter, form: Form) -> bool:
     return not form.lock or form.name in me.unlocked or form.lock.holds(state, me)
 
 
-def open_locks(fight: AnyFight) -> None:
-    """Once open, a form stays open."""
-    state = fight.state
+def open_locks(fight: AnyFight) -> bool:
+    """Once open, a form stays open. Returns whether anyone, even one who is out, had a lock."""
+    state, had_any = fight.state, False
     for me in state.fighters:
-        if not me.has_locks or me.out:
+        if not me.has_locks:
+            continue
+        had_any = True
+        if me.out:
             continue
         kit = state.powers.kit(me.sheet)
         for form in kit.forms.values():
@@ -52,6 +55,7 @@ def open_locks(fight: AnyFight) -> None:
                 me.has_locks = not kit.locked.issubset(me.unlocked)
                 way = f", by way of {form.after}" if _needs_another_first(me, form) else ""
                 fight.confide("{0} can now reach {1}{2}.", me, form.name, way)
+    return had_any
 
 
 def _needs_another_first(me: BaseFighter, form: Form) -> bool:

@@ -86,7 +86,7 @@ def _take_a_place(fight: AnyFight, me: BaseFighter) -> None:
     state = fight.state
     state.played = replace(state.played, unordered=state.played.unordered[1:])
     if not me.out:
-        fight.admit_a_newcomer(me)
+        fight.admit(me)
 
 
 def _play_the_zones(fight: AnyFight, state: BaseState[Any]) -> bool:
