@@ -110,3 +110,11 @@ def test_any_other_bystander_is_left_alone(name, side):
     bystanders = {each.name for each in scene.setup.fighter if each.bystander}
     scaled = {each.fighter for each in scaling(scene, scene.sides[side], 2, 2)}
     assert (len(bystanders), scaled & bystanders) == (1, set())
+
+
+def test_the_cases_that_are_shown_are_those_of_the_answer():
+    simulator = Simulator(seed=3, within=USUAL_MARGIN)
+    study = balance(load("the-marsh-beacon"), WantedRate("Students", 0.7), simulator)
+    most_played = max(study.cases, key=lambda case: case.results.fights)
+    assert most_played.results.win_rates["Students"].rate == pytest.approx(0.7, abs=0.06)
+    assert most_played.results.fights > 300

@@ -31,6 +31,8 @@ class _Scaling(NamedTuple):
     might: float
     health: float
     fit: fitting.Fitted
+    study: Study
+    """The search that found it."""
 
 
 class _Balancing:
@@ -74,7 +76,7 @@ class _Balancing:
         if not (rough.found and (fit := self._scouting.fitted())):
             cannot = f"No scaling of the foes from {WEAKEST}% to {STRONGEST:,}% gets there."
             return replace(rough, finding=f"{cannot} {rough.finding}")
-        self._answers.append(_Scaling(fit.value / 100, fit.value / 100, fit))
+        self._answers.append(_Scaling(fit.value / 100, fit.value / 100, fit, rough))
         study = rough
         if not self._has_a_usable_answer:  # the odds have a step there, so look briefly at health
             study = self._trim(fit.value, until=self._budget // 3)
@@ -132,7 +134,7 @@ class _Balancing:
         """For when health alone is no help."""
         study = self._scouting.between(low, high, self._left, _LOT)
         if not study.is_interrupted and (fit := self._scouting.fitted()):
-            self._answers.append(_Scaling(fit.value / 100, fit.value / 100, fit))
+            self._answers.append(_Scaling(fit.value / 100, fit.value / 100, fit, study))
         return study
 
     def _trim(self, percent: int, until: int) -> Study:
@@ -152,15 +154,16 @@ class _Balancing:
             if study.found or study.is_interrupted or not self._left_of(until):
                 break
         if not study.is_interrupted and (fit := search.fitted()):
-            self._answers.append(_Scaling(might, fit.value / points, fit))
+            self._answers.append(_Scaling(might, fit.value / points, fit, study))
         return study
 
-    def _with_the_best(self, study: Study) -> Study:
+    def _with_the_best(self, latest: Study) -> Study:
+        """The cases are those of the best search, since a later one was at another strength."""
         goal = self._goal
-        might, health, fit = self._best
+        might, health, fit, study = self._best
         foes = f"With the foes at {might:.0%} of their strength and {health:.0%} of their health"
         return replace(
-            study,
+            study.as_stopped() if latest.is_interrupted else study,
             finding=f"{foes}, {chance_in_words(goal, fit.rate)}",
             found=max(1, round(health * self._points)),
             changes=scaling(self._encounter, goal.side, might, health),

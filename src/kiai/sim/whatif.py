@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from msgspec import Struct, inspect
+from msgspec.structs import replace
 
 from kiai.encounter.loading import Encounter
 from kiai.encounter.scaling import Adjustment
@@ -47,6 +48,11 @@ class Study(Struct, frozen=True):
     @property
     def is_interrupted(self) -> bool:
         return any(case.results.interrupted for case in self.cases)
+
+    def as_stopped(self) -> "Study":
+        *rest, last = self.cases
+        stopped = Case(last.value, replace(last.results, interrupted=True))
+        return replace(self, cases=[*rest, stopped])
 
 
 class Sweep(NamedTuple):
