@@ -25,6 +25,8 @@ BUNDLED = "hostage-on-the-dam", "the-marsh-beacon", "out-of-the-mine"
 SAMPLES = sorted((Path(__file__).parents[1] / "tests" / "encounters").glob("scene-*.toml"))
 HEROES, FOES = "Heroes", "Foes"
 _FIGHTS, _TO_SCALE, _UPHILL = 600, 100, 0.3
+_NOISE, _CLOSER_LOOK = 0.05, range(10**7, 10**7 + 20_000)
+"""A smaller gain might be luck, so it is measured again on these seeds."""
 _TO_DO = {"rescue", "escape", "countdown"}
 """The patterns that give the heroes something to do other than fight."""
 
@@ -71,6 +73,8 @@ def _trial(case: tuple[str, str]) -> tuple[float, float, float]:
         tried.append((abs(rate - _UPHILL), factor, scaled))
     scaled = min(tried)[-1]
     both, heroes, foes = (_heroes_win(scaled, b, range(_FIGHTS)) for b in ("", HEROES, FOES))
+    if case[1] in _TO_DO and both - heroes < _NOISE:
+        both, heroes, foes = (_heroes_win(scaled, b, _CLOSER_LOOK) for b in ("", HEROES, FOES))
     return both, heroes, foes
 
 

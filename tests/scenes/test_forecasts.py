@@ -1,5 +1,8 @@
 """What `check` and the simulator say of a scene, and how the bots play one."""
 
+from math import inf
+from random import Random
+
 import pytest
 
 from kiai import simulate
@@ -10,10 +13,13 @@ from kiai.encounter.patterns import PATTERNS, Cast
 from kiai.encounter.scaling import scaling
 from kiai.encounter.varying import tables_of
 from kiai.kernel.scenes.script import SoFar
+from kiai.sim.batches import play_batch
+from kiai.systems import SYSTEMS
 from kiai.systems.fireball.tactics import STRATEGIST
 from kiai.table.table import Table
 from tests.fights import encounter
-from tests.scenes.stage import every_game, loaded
+from tests.scenes.stage import every_game, loaded, stage
+from tests.stress.inventing import invent
 
 FAR = {"name": "Ship", "at": [900, 0], "radius": 1, "steps": 50}
 NEAR = {"name": "Ship", "at": [-6, 0], "radius": 1, "steps": 2}
@@ -130,3 +136,29 @@ def test_balancing_leaves_bystanders_alone(system):
 def test_a_bundled_scene_comes_to_each_of_its_endings(name):
     assert all(each.rate for each in simulate(load(name), 40, seed=1).endings)
     assert not about_goals(encounter(name))
+
+
+def test_a_bot_has_no_deadline_once_its_countdown_is_cancelled():
+    bang = {"name": "Bang", "when": "round 4", "countdown": True}
+    table = stage("zt", cue=[bang], goal=goals("Boss falls", "after Bang"))
+
+    def deadline():
+        return role_of(table.state, table.state.fighters[0]).purpose.deadline
+
+    assert deadline() == 4
+    table.do("cancel cue Bang")
+    assert deadline() == inf
+    table.do("undo")
+    assert deadline() == 4
+
+
+@pytest.mark.parametrize("system", SYSTEMS.entries.values(), ids=SYSTEMS.entries)
+def test_fights_go_the_same_from_past_their_opening(system, monkeypatch):
+    monkeypatch.setattr("kiai.bots.unattended.DECISIONS_PER_FIGHTER", 20)
+    gone_on = 0
+    for seed in range(20):
+        scene = invent(Random(seed), system, fighters=3, scenes=1)[0]
+        onward, bots = scene.past_the_opening(), dict.fromkeys(scene.sides, "tactician")
+        gone_on += onward.start() != scene.start()
+        assert play_batch(onward, bots, 1, range(2)) == play_batch(scene, bots, 1, range(2))
+    assert gone_on

@@ -315,3 +315,45 @@ def test_in_a_ring_a_bot_grabs_at_once_unless_a_blow_does_more(boss, grabs):
     to_turn_of(table, "Bo")
     verb = table.system.tactician(table.state, table.state.question)
     assert isinstance(verb, Grab) == grabs
+
+
+@every_game
+def test_an_ending_names_its_goal_as_that_reads_today(system):
+    table = stage(system, ("Guard", {}), goal=[goal("Heroes", "Boss falls")])
+    table.type("set boss health 0", "set boss name Tyrant")
+    assert ending(table) == ("Heroes", "goal", "Tyrant falls")
+
+
+@pytest.mark.parametrize("system", ["combo", "fireball"])  # in ZT, Hits come back each round
+def test_each_mark_of_health_is_noticed_by_the_wound_that_passes_it(system):
+    hits = [cue(f"Hit {n}", f"round {n}", who="Boss", damage=30) for n in (2, 3, 4)]
+    marks = [cue(f"At {n}", f"Boss at {n}% health") for n in (50, 10)]
+    table = stage(system, cue=[*hits, *marks])
+    key = table.state.fighters[0].health_key
+    table.type(f"set boss max {key} 100", "set boss health 100")
+    told = [to_round(table, number) for number in (2, 3, 4)]
+    assert [("At 50!" in each, "At 10!" in each) for each in told] == [
+        (False, False),
+        (True, False),
+        (False, True),
+    ]
+
+
+def test_a_change_of_grid_changes_who_is_in_a_zone():
+    zone = {"name": "Pit", "at": [0, 0], "radius": 2}
+    table = stage("combo", changes={"Boss": {"at": [2, 2]}}, zone=[zone], rules={"grid": "square"})
+    assert table.state.fighters[2].zones == (0,)
+    table.type("rule grid hex")
+    assert table.state.fighters[2].zones == ()
+    table.type("undo", "place ann 2 1")
+    assert table.state.fighters[0].zones == (0,)
+
+
+@pytest.mark.parametrize(
+    ("say", "words"),
+    [("Run.", "says “Run.” and Boss"), ("Run", "says “Run”, and Boss")],
+)
+def test_a_cue_reads_as_a_sentence_however_its_words_end(say, words):
+    table = stage("zt", cue=[cue("Exit", "round 9", who="Boss", leaves=True) | {"say": say}])
+    [coming] = table.view().to_come
+    assert words in str(coming)

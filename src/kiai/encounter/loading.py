@@ -17,7 +17,7 @@ from kiai.encounter.party import Party
 from kiai.encounter.sheet_files import SheetFolder, system_called
 from kiai.encounter.sheets import as_written
 from kiai.encounter.sides import PARTY
-from kiai.encounter.starting import StartingPoint, before_the_first_roll
+from kiai.encounter.starting import StartingPoint, with_the_opening_played
 from kiai.encounter.walk import TOP, Walk, Where
 from kiai.errors import EncounterError, KeyPath, Problem, Refused
 from kiai.kernel.dice import SeededDice
@@ -42,7 +42,7 @@ class Encounter(StartingPoint):
         self._picture: bytes | None = None
 
     def past_the_opening(self) -> StartingPoint:
-        return StartingPoint(self.system, before_the_first_roll(self.system, self.start()))
+        return StartingPoint(self.system, with_the_opening_played(self.system, self.start()))
 
     def pictured(self, backdrop: bytes | None) -> "Encounter":
         """With the backdrop that it had when it was read from its folder."""

@@ -1,6 +1,5 @@
 """Where a simulation begins: at the start of an encounter, or in the middle of a fight."""
 
-from contextlib import suppress
 from typing import Any, NoReturn
 
 from kiai.contract.system import AnySystem
@@ -44,24 +43,29 @@ class StartingPoint:
         return self._state.copy()
 
     def past_the_opening(self) -> "StartingPoint":
-        """The same, with any steps that would go alike in every fight already run, and not told."""
+        """The same, but with what would go alike in every fight already played, and not told."""
         return self
 
 
-class _FirstRoll(Exception):
+class _DiceNeeded(Exception):
     pass
 
 
 class _NoDice:
     def faces(self, *roll: object) -> NoReturn:
-        raise _FirstRoll
+        raise _DiceNeeded
 
     total = faces
 
 
-def before_the_first_roll(system: AnySystem, state: BaseState[Any]) -> BaseState[Any]:
-    """A copy from after the last step that needs neither dice nor an answer."""
-    copies = [state.copy()]
-    with suppress(_FirstRoll):
-        Fight(system, state, _NoDice()).advance(lambda: copies.append(state.copy()))
-    return copies[-1]
+def with_the_opening_played(system: AnySystem, start: BaseState[Any]) -> BaseState[Any]:
+    """After all that a script does before the first round, unless some of that needs dice."""
+    state = start.copy()
+    fight, is_playing = Fight(system, state, _NoDice()), bool(state.script.cast)
+    try:
+        while is_playing and not state.over:
+            system.open_locks(fight)
+            is_playing = system.play_the_scene(fight)
+    except _DiceNeeded:
+        return start
+    return state

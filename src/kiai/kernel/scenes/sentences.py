@@ -36,9 +36,15 @@ def of_cue(state: BaseState[Any], cue: Cue) -> str:
         deeds.append(f"{each}{cue.who.name(state)}{where} {listed(_effects(state, cue))}")
     if table.ends:
         deeds.append("the fight goes to the side with the larger share of its health left")
-    told = f"When {cue.when.words(state)}, {', and '.join(deeds) or 'it fires, and does no more'}."
-    told = told.replace(".”.", ".”").replace("?”.", "?”").replace("!”.", "!”")
+    *earlier, last = deeds or ["it fires, and does no more"]
+    told = " and ".join([*(_stopped(each, ",") for each in earlier), _stopped(last, ".")])
+    told = f"When {cue.when.words(state)}, {told}"
     return told + (" Players see it coming." if table.countdown else "")
+
+
+def _stopped(clause: str, mark: str) -> str:
+    """A quotation that ends in a mark of its own needs no other."""
+    return clause if clause.endswith((".”", "?”", "!”")) else clause + mark
 
 
 def _effects(state: BaseState[Any], cue: Cue) -> Iterator[str]:
