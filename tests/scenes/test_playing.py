@@ -318,10 +318,10 @@ def test_in_a_ring_a_bot_grabs_at_once_unless_a_blow_does_more(boss, grabs):
 
 
 @every_game
-def test_an_ending_names_its_goal_as_that_reads_today(system):
-    table = stage(system, ("Guard", {}), goal=[goal("Heroes", "Boss falls")])
-    table.type("set boss health 0", "set boss name Tyrant")
-    assert ending(table) == ("Heroes", "goal", "Tyrant falls")
+def test_an_ending_keeps_the_words_in_which_it_was_told(system):
+    table = stage(system, ("Guard", {}), goal=[goal("Heroes", "any of Foes falls")])
+    table.type("set boss health 0", "set boss side Heroes", "set guard side Heroes")
+    assert ending(table) == ("Heroes", "goal", "Any of Foes falls")
 
 
 @pytest.mark.parametrize("system", ["combo", "fireball"])  # in ZT, Hits come back each round
@@ -357,3 +357,22 @@ def test_a_cue_reads_as_a_sentence_however_its_words_end(say, words):
     table = stage("zt", cue=[cue("Exit", "round 9", who="Boss", leaves=True) | {"say": say}])
     [coming] = table.view().to_come
     assert words in str(coming)
+
+
+def test_a_fusion_that_carries_a_bystander_out_of_a_zone_lifts_its_condition():
+    twin = {"techniques": ["fusion"], "power_level": 10, "fighting": 6}
+    kid = "Kid", {"bystander": True, "health": 50, "with": "Bo", "side": "Heroes"}
+    pit = {"name": "Pit", "at": [3, 0], "radius": 2, "gives": "poisoned"}
+    changes = {"Ann": twin, "Bo": twin, "Boss": {"at": [30, 0]}}
+    table = stage("zt", kid, changes=changes, zone=[pit])
+    assert table.state.fighters[3].bears("poisoned")
+    to_turn_of(table, "Ann")
+    assert "Kid is out of Pit" in table.type("fuse bo", "agree")
+    assert not table.state.fighters[3].bears("poisoned")
+
+
+@every_game
+def test_a_cue_that_repeats_does_so_in_each_round_in_which_its_alternative_holds(system):
+    table = stage(system, cue=[cue("Roar", "every 9 rounds or Boss at 90% health")])
+    table.type("set boss health 1")
+    assert [to_round(table, number).count("Roar!") for number in (2, 3)] == [1, 1]

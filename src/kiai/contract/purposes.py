@@ -101,7 +101,7 @@ def purpose_of(state: BaseState[Any], side: str) -> Purpose:
         for part in goal.when.parts():
             purpose.take(state, part, is_ours=script.sides[goal.side] == side)
     purpose.has_time &= not (purpose.runners or any(who.ids for who in purpose.wards))
-    purpose.ignored = when.left_out_by(purpose.quarry + purpose.runners, script.cast)
+    purpose.ignored = when.ids_outside(purpose.quarry + purpose.runners, script.cast)
     named = (state.piece(id) for who in purpose.quarry for id in who.ids)
     is_named = any(getattr(each, "bystander", False) for each in named)
     purpose.wants_a_bystander = is_named or not all(who.ids for who in purpose.quarry)

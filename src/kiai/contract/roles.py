@@ -58,7 +58,8 @@ def _role(state: BaseState[Any], me: BaseFighter) -> Role:
     errand = purpose.errand_of(state, me)
     harmful = frozenset(id for id in purpose.harmful if id != errand)
     exits = (e.zone for e in purpose.exits if e.who.includes(state, me) and e.zone != errand)
-    is_a_ward, ring = purpose.guards(state, me), state.script.ring
+    is_a_ward = purpose.guards(state, me)
+    ring = state.script.ring
     minds_the_board = state.ground and (is_a_ward or purpose.has_time or ring is not None)
     return Role(
         purpose,

@@ -61,7 +61,8 @@ class _NoDice:
 def with_the_opening_played(system: AnySystem, start: BaseState[Any]) -> BaseState[Any]:
     """After all that a script does before the first round, unless some of that needs dice."""
     state = start.copy()
-    fight, is_playing = Fight(system, state, _NoDice()), bool(state.script.cast)
+    fight = Fight(system, state, _NoDice())
+    is_playing = bool(state.script.cast)
     try:
         while is_playing and not state.over:
             system.open_locks(fight)

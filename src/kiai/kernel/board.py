@@ -71,6 +71,8 @@ def move(state: BaseState[Any], piece: Piece, to: Point) -> None:
         state.changes |= PLACE
     for id in piece.burdens:
         burden = state.fighters[id]
+        if burden.zones != piece.zones:
+            state.changes |= PLACE
         burden.at, burden.way, burden.zones = to, piece.way, piece.zones
 
 
@@ -98,7 +100,7 @@ def tie(state: BaseState[Any], burden: Piece, carrier: Piece | None) -> None:
 
 def zones_around(state: BaseState[Any], piece: Piece) -> tuple[int, ...]:
     script, way, ground = state.script, piece.way, state.ground
-    if ground and script.is_drawn:
+    if ground and script.is_all_drawn:
         return zones_at(script, ground, piece.at)
     found: tuple[int, ...] = ()
     for id, zone in enumerate(script.zones):

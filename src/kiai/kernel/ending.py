@@ -10,7 +10,7 @@ class Ending(Struct, frozen=True):
     winner: str | None
     reason: Literal["goal", "standing", "gm"] = "standing"
     goal: str | None = None
-    """Its name, in a view."""
+    """Its name, as it was told."""
 
 
 def verdict(winner: str | None) -> str:

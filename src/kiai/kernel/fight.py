@@ -56,7 +56,7 @@ class Fight(Teller[StateT]):
                 continue
             if has_a_scene and state.changes and (len(stack) == 1 or step.is_turn):
                 if self.system.play_the_scene(self):
-                    self._needs_judging |= self._has_locks
+                    self._needs_judging |= self._has_locks  # it may have opened one
                     if after_each:
                         after_each()
                     continue
@@ -95,7 +95,7 @@ class Fight(Teller[StateT]):
 
     def edit(self, edit: "Edit") -> None:
         state = self.state
-        state.script = replace(state.script)  # what is remembered of the old one may not hold now
+        state.script = state.script.renewed()
         with self.by_the_gm():
             edit.apply(self)
             self._sides_change()

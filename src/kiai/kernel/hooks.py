@@ -51,7 +51,8 @@ class Hooks(ABC, Generic[StateT, FighterT]):
     # What a fight calls. `System` supplies the first three, from what all games share.
 
     @abstractmethod
-    def open_locks(self, fight: "Fight[StateT]") -> bool: ...
+    def open_locks(self, fight: "Fight[StateT]") -> bool:
+        """Open the forms whose time has come. Returns whether anyone had a lock at all."""
 
     @abstractmethod
     def play_the_scene(self, fight: "Fight[StateT]") -> bool:

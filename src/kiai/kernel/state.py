@@ -92,7 +92,7 @@ def another_name_for(path: str) -> Any:
 
 
 def _fields_of_meter(kind: type, key: str) -> tuple[Any, Any]:
-    """A class that is given these under other names reads them as quickly as its own fields."""
+    """The descriptors of a meter and its maximum, which are as quick under any other name."""
     return (getattr(kind, key), getattr(kind, f"max_{key}")) if key else (0, 0)
 
 

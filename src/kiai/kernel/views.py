@@ -22,7 +22,6 @@ from kiai.kernel.scenes.showing import (
     GoalView,
     ZoneView,
     countdowns,
-    ending_of,
     goal_views,
     zone_views,
 )
@@ -165,7 +164,7 @@ def view(
         clock=system.clock(state, seat) if state.round else "Before the first round",
         over=state.over,
         winner=state.winner,
-        ending=ending_of(state),
+        ending=state.ending,
         **waiting._asdict(),
         order=tuple(_standing(system.order(state), seen)),
         next_up=next(_standing(upcoming, seen), None),

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     """Whom a reader can see. With none, they read as the GM does."""
 
 
-ROUND, HEALTH, PRESENCE, PLACE, ANYTHING = 1, 2, 4, 8, 31
+ROUND, HEALTH, PRESENCE, PLACE, CUE, ANYTHING = 1, 2, 4, 8, 16, 31
 """Kinds of change, as bits. Only what `minds` a change is looked at again after it."""
 
 
@@ -60,9 +60,10 @@ class Who(Struct, frozen=True, omit_defaults=True):
         return self.group or state.piece(self.ids[0]).name
 
 
-def left_out_by(whos: Iterable[Who], cast: int) -> frozenset[int]:
-    """Those of a script's cast whom none of them includes, whatever side they join."""
-    return frozenset(range(cast)).difference(*(who.ids or range(cast) for who in whos))
+def ids_outside(whos: Iterable[Who], cast: int) -> frozenset[int]:
+    """Those of a script's cast whom none of them includes. Anyone may yet join a side."""
+    everyone = frozenset(range(cast))
+    return everyone.difference(*(who.ids or everyone for who in whos))
 
 
 class When(Struct, frozen=True, tag_field="when", omit_defaults=True):
@@ -130,7 +131,7 @@ class EveryRound(When, frozen=True, tag="every"):
 
 
 class AfterCue(When, frozen=True, tag="after"):
-    MINDS = ROUND
+    MINDS = ROUND | CUE
 
     cue: int
     rounds: int = 0

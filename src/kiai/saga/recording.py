@@ -19,7 +19,6 @@ from kiai.kernel.edits.slots import in_words, slots_of
 from kiai.kernel.powers.figures import numbers_of
 from kiai.kernel.powers.library import Powers
 from kiai.kernel.records import MAX_NUMBER
-from kiai.kernel.scenes.showing import ending_of
 from kiai.kernel.schema import fields_of
 from kiai.kernel.sheets import BaseSheet
 from kiai.kernel.state import DEAD, FLED, REMOVED, WAITING, BaseState
@@ -68,8 +67,7 @@ def recording(saga: SavedSaga, episode: Episode, fight: SavedFight) -> Recording
         aftermaths.append(Aftermath(state.members[id].name, changes))
         state = state.with_member(member)
     recorded = replace(episode, status="recorded", winner=end.winner, overrulings=())
-    ending, fates = ending_of(end), tuple(_fates(episode, fight))
-    goal = ending and ending.goal
+    goal, fates = end.ending and end.ending.goal, tuple(_fates(episode, fight))
     recorded = replace(recorded, title=end.title or episode.title, goal=goal or "", fates=fates)
     return Recording(replace(state, episodes=(*state.episodes[:-1], recorded)), aftermaths)
 

@@ -37,7 +37,8 @@ def is_open(state: BaseState[Any], me: BaseFighter, form: Form) -> bool:
 
 def open_locks(fight: AnyFight) -> bool:
     """Once open, a form stays open. Returns whether anyone, even one who is out, had a lock."""
-    state, had_any = fight.state, False
+    state = fight.state
+    had_any = False
     for me in state.fighters:
         if not me.has_locks:
             continue

@@ -19,7 +19,7 @@ from kiai.kernel.scenes.comings import kill, leave
 from kiai.kernel.scenes.script import Cue
 from kiai.kernel.scenes.tables import CueTable
 from kiai.kernel.state import REMOVED, BaseFighter, BaseState, Piece
-from kiai.kernel.when import PRESENCE, ROUND, DownTo, Falls
+from kiai.kernel.when import CUE, PRESENCE, DownTo, Falls
 
 
 def fire(fight: AnyFight, id: int) -> None:
@@ -27,8 +27,9 @@ def fire(fight: AnyFight, id: int) -> None:
     cue, played = state.script.cues[id], state.played
     first, _ = played.fired.get(id, (state.round, 0))
     state.played = replace(played, fired=played.fired | {id: (first, state.round)})
-    # What waits for a cue minds the round. Who is due to arrive bears on who stands.
-    state.changes |= ROUND | PRESENCE if state.script.arrivals else ROUND
+    state.changes |= CUE
+    if state.script.arrivals:  # someone may now be due, of a side with nobody standing
+        state.changes |= PRESENCE
     if fight.events is not None:
         _announce(fight, cue)
     for piece in _touched(state, cue) if cue.table.who else ():

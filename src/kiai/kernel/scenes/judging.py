@@ -49,6 +49,7 @@ def _is_anyone_outside(state: BaseState[Any]) -> bool:
 
 
 def _play(fight: AnyFight, happening: Callable[[AnyFight, T], None], subject: T) -> bool:
+    """Returns True, which each caller passes on: something has been played."""
     if fight.events is None:
         happening(fight, subject)
     else:
@@ -102,7 +103,8 @@ def _play_the_zones(fight: AnyFight, state: BaseState[Any]) -> bool:
 
 def _ready(state: BaseState[Any], arrival: Arrival) -> list[BaseFighter]:
     """Those of it who still wait. One who is with someone waits for them too."""
-    fighters, ready = state.fighters, []
+    fighters = state.fighters
+    ready = []
     for id in arrival.ids:
         me = fighters[id]
         if me.out == WAITING and (me.carrier is None or not fighters[me.carrier].offstage):
@@ -113,11 +115,11 @@ def _ready(state: BaseState[Any], arrival: Arrival) -> list[BaseFighter]:
 def _win(fight: AnyFight, id: int) -> None:
     state = fight.state
     goal = state.script.goals[id]
+    name = name_of_goal(state, goal, Seat())
     state.played = replace(state.played, met=(*state.played.met, id))
     if fight.events is not None:
-        name = name_of_goal(state, goal, Seat())
         fight.tell("The goal is met: {}", sentence(name), ruling="goals")
-    fight.end(Ending(state.script.sides[goal.side], "goal"))
+    fight.end(Ending(state.script.sides[goal.side], "goal", name))
 
 
 def _play_who_stands(fight: AnyFight, state: BaseState[Any]) -> bool:

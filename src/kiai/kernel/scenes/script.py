@@ -8,10 +8,21 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from kiai.kernel.records import Handle, Point
 from kiai.kernel.scenes.tables import CueTable, Zone
-from kiai.kernel.when import AfterCue, AnyWhen, Bears, DownTo, EveryRound, When, Who, left_out_by
+from kiai.kernel.when import (
+    AfterCue,
+    AnyWhen,
+    Bears,
+    DownTo,
+    EveryRound,
+    Joined,
+    When,
+    Who,
+    ids_outside,
+)
 
 if TYPE_CHECKING:
     from kiai.kernel.state import BaseState
@@ -64,12 +75,13 @@ class Script(Struct, frozen=True, omit_defaults=True, dict=True):
     locks: dict[str, AnyWhen] = {}
     """What each form's `when` means here, if it names anything."""
 
-    # Worked out from the rest. Fights read these at every turn, and a `cached_property` is slower.
+    # Each script works these out from the rest. `ClassVar` only keeps them from being stored.
+    # Fights read them at every turn, and a `cached_property` is slower.
     handle: ClassVar[Handle]
     ring: ClassVar[int | None]
     drawn: ClassVar[set[int]]
     """The zones that have a place and a shape."""
-    is_drawn: ClassVar[bool]
+    is_all_drawn: ClassVar[bool]
     goals_wait_for_cues: ClassVar[bool]
     is_restless: ClassVar[bool]
     """Whether it waits for something of which no rule gives notice."""
@@ -86,19 +98,26 @@ class Script(Struct, frozen=True, omit_defaults=True, dict=True):
         parts = set(self._parts())
         wounds = [part for part in parts if isinstance(part, DownTo)]
         goals = (part for goal in self.goals for part in goal.when.parts())
+        timed = [part for part in parts if part.is_timed]
+        if any(cue.repeats and isinstance(cue.when, Joined) for cue in self.cues):
+            timed = [EveryRound(1)]  # since what follows an "or" may hold in any round
         vars(self).update(
             handle=Handle(self),
             ring=next((id for id, zone in enumerate(self.zones) if zone.ring), None),
             drawn={id for id, zone in enumerate(self.zones) if zone.is_drawn},
-            is_drawn=all(zone.is_drawn for zone in self.zones),
+            is_all_drawn=all(zone.is_drawn for zone in self.zones),
             goals_wait_for_cues=any(isinstance(part, AfterCue) for part in goals),
             is_restless=any(isinstance(part, Bears) for part in parts),
             marks={part.percent for part in wounds},
-            unwatched=left_out_by((part.who for part in wounds), self.cast),
+            unwatched=ids_outside((part.who for part in wounds), self.cast),
             zones_by_place={},
-            timed_parts=[part for part in parts if part.is_timed],
+            timed_parts=timed,
             _watches={},
         )
+
+    def renewed(self) -> "Script":
+        """An equal one, of which nothing has been remembered."""
+        return replace(self)
 
     def awaits_the_next_round(self, state: "BaseState[Any]") -> bool:
         for part in self.timed_parts:

@@ -6,7 +6,6 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from kiai.kernel.ending import Ending
 from kiai.kernel.events import Seat
 from kiai.kernel.records import Point
 from kiai.kernel.scenes.script import Goal
@@ -57,14 +56,6 @@ class ZoneView(Struct, frozen=True):
 def name_of_goal(state: BaseState[Any], goal: Goal, seat: Seat) -> str:
     words = goal.name or goal.when.words(state, None if seat.gm else seat.sees)
     return goal.name or words[0].upper() + words[1:]
-
-
-def ending_of(state: BaseState[Any]) -> Ending | None:
-    """With the name of the goal that was met, if one was. The state has only its id."""
-    if not (ending := state.ending) or ending.reason != "goal":
-        return ending
-    goal = state.script.goals[state.played.met[-1]]
-    return replace(ending, goal=name_of_goal(state, goal, Seat()))
 
 
 def goals_known(state: BaseState[Any], seat: Seat) -> list[Goal]:

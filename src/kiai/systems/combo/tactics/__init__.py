@@ -109,7 +109,8 @@ def _act_in_a_scene(state: State, me: Fighter, turn: Turn) -> AnyVerb:
 def _act(
     state: State, me: Fighter, turn: Turn, among: list[Fighter] | None = None, deadline: float = inf
 ) -> AnyVerb:
-    foes, whole_turn = nearest_foes(state, me, among), turn.left == LESSER_ACTIONS
+    foes = nearest_foes(state, me, among)
+    whole_turn = turn.left == LESSER_ACTIONS
     if len(foes) == 1 and (verb := APPRAISER.advise(state, me, foes[0])):
         return verb
     best = best_plan(state, me, foes, deadline)

@@ -154,7 +154,7 @@ def _fuse(fight: Fight, first: Fighter, second: Fighter, *, well: bool) -> None:
         id for old in state.order for id in ((old, me.id) if old == first.id else (old,))
     )
     first.out = second.out = FUSED
-    state.changes |= PRESENCE
+    state.changes |= PRESENCE | PLACE
     fight.tell(
         "{1} and {2} become {0}" + ("!" if well else ", but it has gone wrong.") + "{0:hits}",
         *(me, first, second),
