@@ -12,7 +12,8 @@ from kiai.encounter.loading import from_tables, load
 from kiai.encounter.patterns import PATTERNS, Cast
 from kiai.encounter.scaling import scaling
 from kiai.encounter.varying import tables_of
-from kiai.kernel.scenes.script import SoFar
+from kiai.kernel.scenes.script import AT_THE_EDGE, SoFar, Whereabouts
+from kiai.kernel.scenes.zones import HeadFor
 from kiai.sim.batches import play_batch
 from kiai.systems import SYSTEMS
 from kiai.systems.fireball.tactics import STRATEGIST
@@ -162,3 +163,12 @@ def test_fights_go_the_same_from_past_their_opening(system, monkeypatch):
         gone_on += onward.start() != scene.start()
         assert play_batch(onward, bots, 1, range(2)) == play_batch(scene, bots, 1, range(2))
     assert gone_on
+
+
+@pytest.mark.parametrize(("dex", "goes_back"), [(20, True), (40, False)])
+def test_a_bot_leaves_a_rings_edge_unless_a_foe_acts_twice_as_often(dex, goes_back):
+    changes = {"Ann": {"dex": 20}, "Boss": {"dex": dex}}
+    state = loaded("fireball", changes=changes, zone=[{"name": "Ring", "ring": True}]).start()
+    (ann := state.fighters[0]).way = Whereabouts(pushed=AT_THE_EDGE)
+    verb, _ = STRATEGIST.consider(state, ann, role_of(state, ann))
+    assert verb == (HeadFor(0) if goes_back else None)

@@ -121,8 +121,10 @@ class Strategist(Generic[StateT, FighterT]):
         if (ring := state.script.ring) is not None:
             if ring not in me.zones:
                 return self._go(state, me, role, ring)
+            # To leave the edge is a waste, if they can be pushed twice before they next act.
+            actions = self._appraiser.actions
             for foe in targets if me.way.pushed else ():
-                if not foe.way.pushed:
+                if not foe.way.pushed and actions(foe) < 2 * actions(me):
                     return self._go(state, me, role, ring)
             if is_on_the_board(state, ring) and (verb := self.in_a_ring(state, me, role, targets)):
                 return verb
