@@ -172,3 +172,12 @@ def test_a_bot_leaves_a_rings_edge_unless_a_foe_acts_twice_as_often(dex, goes_ba
     (ann := state.fighters[0]).way = Whereabouts(pushed=AT_THE_EDGE)
     verb, _ = STRATEGIST.consider(state, ann, role_of(state, ann))
     assert verb == (HeadFor(0) if goes_back else None)
+
+
+def test_a_role_follows_a_change_of_side_and_a_burden_that_falls():
+    kid = "Kid", {"bystander": True, "side": "Heroes", "with": "Ann"}
+    state = loaded("zt", kid, goal=goals("Kid reaches Ship", "Bo falls"), zone=[NEAR]).start()
+    ann, bo, _, burden = state.fighters
+    assert (role_of(state, ann).errand, role_of(state, bo).is_a_ward) == (0, True)
+    burden.out, bo.side = "knocked out", "Foes"
+    assert (role_of(state, ann).errand, role_of(state, bo).is_a_ward) == (None, False)

@@ -15,6 +15,7 @@ _NEAR_A_FALL = 33
 
 
 class Role(Struct):
+    side: str
     purpose: Purpose
     errand: int | None
     """The zone that they must be in."""
@@ -25,8 +26,8 @@ class Role(Struct):
     """Zones to get out of: the harmful, and those that a goal wants them to leave."""
     picks_targets: bool
     """Whether one opponent may matter more than another."""
-    is_on_the_move: bool
-    """Whether they may want to move even from a harmless place, and with nobody pushing them."""
+    has_tasks: bool
+    """Whether they may have more to do than fight, even in a harmless place, and unpushed."""
 
     def is_careful(self, me: BaseFighter) -> bool:
         """Whether time is on their side, or they are near a fall that would lose the fight."""
@@ -37,16 +38,20 @@ _ROLES = Memo[Role](1_024)
 
 
 def role_of(state: BaseState[Any], me: BaseFighter) -> Role:
-    """What only the GM can change is not in the key, since each edit renews the handle."""
+    """What only the GM can change is in no key, since each edit renews the script."""
     script = state.script
-    key: Hashable = script.handle, me.side, me.id
-    if me.burdens or me.id >= script.cast:
-        key = key, me.part_of, me.partner
-        for id in me.burdens:
-            key = key, id, state.fighters[id].side, state.fighters[id].out
+    role: Role | None = script.roles.get(me.id)
+    if role and role.side == me.side and not me.burdens:
+        return role
+    key: Hashable = script.handle, me.side, me.id, me.part_of, me.partner
+    for id in me.burdens:
+        key = key, id, state.fighters[id].side, state.fighters[id].out
     if script.goals_wait_for_cues:
         key = key, state.round, *state.played.fired.items()
-    return _ROLES.get(key) or _ROLES.keep(key, _role(state, me))
+    role = _ROLES.get(key) or _ROLES.keep(key, _role(state, me))
+    if not (me.burdens or script.goals_wait_for_cues) and me.id < script.cast:
+        script.roles[me.id] = role
+    return role
 
 
 def deadline_of(state: BaseState[Any], me: BaseFighter) -> float:
@@ -62,11 +67,12 @@ def _role(state: BaseState[Any], me: BaseFighter) -> Role:
     ring = state.script.ring
     minds_the_board = state.ground and (is_a_ward or purpose.has_time or ring is not None)
     return Role(
+        me.side,
         purpose,
         errand,
         is_a_ward,
         harmful,
         shunned=harmful.union(exits),
         picks_targets=bool(purpose.quarry or purpose.runners or ring is not None),
-        is_on_the_move=errand is not None or bool(minds_the_board),
+        has_tasks=bool(errand is not None or purpose.snares or minds_the_board),
     )

@@ -60,10 +60,8 @@ class Strategist(Generic[StateT, FighterT]):
         foes = targets = state.foes(me)
         if role.picks_targets and (len(foes) > 1 or role.purpose.wants_a_bystander):
             targets = self._targets(state, me, role.purpose, foes)
-        if role.purpose.snares and (verb := _snare(state, me, role, targets)):
-            return verb, targets
-        if role.is_on_the_move or me.way.pushed or (role.shunned and me.zones):
-            return self._move(state, me, role, foes, targets), targets
+        if role.has_tasks or me.way.pushed or (role.shunned and me.zones):
+            return self._task(state, me, role, foes, targets), targets
         return None, targets
 
     def _targets(
@@ -107,9 +105,11 @@ class Strategist(Generic[StateT, FighterT]):
         drawn_out = harm_spared(shield) + appraiser.usual_blow(state, shield, me)
         return drawn_out < max(map(harm_spared, guards[:MOST_WEIGHED]))
 
-    def _move(
+    def _task(
         self, state: StateT, me: FighterT, role: Role, foes: list[FighterT], targets: list[FighterT]
     ) -> AnyVerb | None:
+        if role.purpose.snares and (verb := _snare(state, me, role, targets)):
+            return verb
         if me.barred and me.why_barred(HeadFor):
             return None
         errand = role.errand
