@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from kiai import simulate
-from kiai.contract.roles import role_of
+from kiai.contract.duties import duty_of
 from kiai.encounter.checking import check
 from kiai.encounter.loading import from_tables, load
 from kiai.encounter.patterns import PATTERNS, Cast
@@ -108,7 +108,7 @@ def test_a_deadline_goes_by_the_round_in_which_its_cue_fired_in_this_fight():
     scene = loaded("zt", cue=[fuse, bang], goal=goals("Boss falls", "after Bang"))
     for lit in (1, 4):
         (state := scene.start()).played = SoFar(fired={0: (lit, lit)})
-        assert role_of(state, state.fighters[0]).purpose.deadline == lit + 2
+        assert duty_of(state, state.fighters[0]).purpose.deadline == lit + 2
 
 
 @pytest.mark.parametrize(("guards_health", "target"), [(3, "Guard"), (500, "Captor")])
@@ -118,7 +118,7 @@ def test_a_bot_fells_a_frail_guard_but_otherwise_draws_the_shield(guards_health,
     tables["rules"] = {"teamwork": True}
     tables["fighter"][-1]["hp"] = guards_health
     state = from_tables(tables, "guarded").start()
-    _, among = STRATEGIST.consider(state, hero := state.fighters[0], role_of(state, hero))
+    _, among = STRATEGIST.consider(state, hero := state.fighters[0], duty_of(state, hero))
     assert min(among, key=lambda each: each.health).name == target
 
 
@@ -144,7 +144,7 @@ def test_a_bot_has_no_deadline_once_its_countdown_is_cancelled():
     table = stage("zt", cue=[bang], goal=goals("Boss falls", "after Bang"))
 
     def deadline():
-        return role_of(table.state, table.state.fighters[0]).purpose.deadline
+        return duty_of(table.state, table.state.fighters[0]).purpose.deadline
 
     assert deadline() == 4
     table.do("cancel cue Bang")
@@ -170,14 +170,14 @@ def test_a_bot_leaves_a_rings_edge_unless_a_foe_acts_twice_as_often(dex, goes_ba
     changes = {"Ann": {"dex": 20}, "Boss": {"dex": dex}}
     state = loaded("fireball", changes=changes, zone=[{"name": "Ring", "ring": True}]).start()
     (ann := state.fighters[0]).way = Whereabouts(pushed=AT_THE_EDGE)
-    verb, _ = STRATEGIST.consider(state, ann, role_of(state, ann))
+    verb, _ = STRATEGIST.consider(state, ann, duty_of(state, ann))
     assert verb == (HeadFor(0) if goes_back else None)
 
 
-def test_a_role_follows_a_change_of_side_and_a_burden_that_falls():
+def test_a_duty_follows_a_change_of_side_and_a_burden_that_falls():
     kid = "Kid", {"bystander": True, "side": "Heroes", "with": "Ann"}
     state = loaded("zt", kid, goal=goals("Kid reaches Ship", "Bo falls"), zone=[NEAR]).start()
     ann, bo, _, burden = state.fighters
-    assert (role_of(state, ann).errand, role_of(state, bo).is_a_ward) == (0, True)
+    assert (duty_of(state, ann).errand, duty_of(state, bo).is_a_ward) == (0, True)
     burden.out, bo.side = "knocked out", "Foes"
-    assert (role_of(state, ann).errand, role_of(state, bo).is_a_ward) == (None, False)
+    assert (duty_of(state, ann).errand, duty_of(state, bo).is_a_ward) == (None, False)

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from kiai.contract.roles import role_of
+from kiai.contract.duties import duty_of
 from kiai.contract.system import AnySystem
 from kiai.kernel.might import scaled_figures
 from kiai.kernel.powers.figures import refigure
@@ -24,7 +24,7 @@ def as_believed(system: AnySystem, known: BaseState[Any], who: int) -> BaseState
     """
     state = known.copy()
     me, foes = state.fighters[who], []
-    quarry = role_of(state, me).purpose.quarry if state.script.goals else ()
+    quarry = duty_of(state, me).purpose.quarry if state.script.goals else ()
     odds = (1 + len(state.allies(me))) // (len(state.foes(me)) or 1)
     for piece in state.pieces():
         if not me.sees(piece):

@@ -2,19 +2,19 @@
 
 from typing import Any
 
-from kiai.contract.roles import role_of
+from kiai.contract.duties import duty_of
 from kiai.kernel.powers.set_pieces import pierced
 
 FOR_A_WARD = 6  # what the health of one who must not fall counts for
 
 
 def is_a_ward(state: Any, me: Any) -> bool:
-    return bool(state.script.goals) and role_of(state, me).is_a_ward
+    return bool(state.script.goals) and duty_of(state, me).is_a_ward
 
 
 def must_protect(state: Any, me: Any, other: Any) -> bool:
     """Whether the other is a ward of `me`'s side, whichever side they are on."""
-    return bool(state.script.goals) and role_of(state, me).purpose.guards(state, other)
+    return bool(state.script.goals) and duty_of(state, me).purpose.guards(state, other)
 
 
 def is_spared(state: Any, me: Any, other: Any) -> bool:
@@ -22,7 +22,7 @@ def is_spared(state: Any, me: Any, other: Any) -> bool:
     if not other.bystander:
         is_a_friend: bool = other.side == me.side
         return is_a_friend
-    return not any(other in who.everyone(state) for who in role_of(state, me).purpose.quarry)
+    return not any(other in who.everyone(state) for who in duty_of(state, me).purpose.quarry)
 
 
 def would_pierce_a_friend(state: Any, me: Any, target: Any) -> bool:

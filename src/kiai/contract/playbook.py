@@ -5,7 +5,7 @@ from typing import ClassVar, Generic, Literal, TypeAlias
 
 from msgspec import Struct
 
-from kiai.contract.roles import role_of
+from kiai.contract.duties import duty_of
 from kiai.kernel.arithmetic import Modifier
 from kiai.kernel.powers.entries import Technique, quantity_of
 from kiai.kernel.powers.forms import Revert, Transform, forms_of
@@ -86,7 +86,7 @@ class Playbook(Generic[StateT, FighterT]):
                 )
             case HeadFor():
                 name = f"Head for {state.script.zones[verb.zone].name}"
-                errand = role_of(state, me).errand
+                errand = duty_of(state, me).errand
                 return Caption(name, is_a_long_shot=errand != verb.zone)
             case Lend():
                 return Caption(cost=energy(me, verb.amount))

@@ -6,8 +6,8 @@ A game supplies its moves on a board. With none, the defaults do.
 from typing import Any, Generic
 
 from kiai.contract.appraiser import Appraiser
+from kiai.contract.duties import Duty
 from kiai.contract.purposes import Purpose
-from kiai.contract.roles import Role
 from kiai.contract.valuer import MOST_WEIGHED, likely_health
 from kiai.kernel.board import zones_at
 from kiai.kernel.powers.forms import Transform, forms_of, why_not_form
@@ -28,22 +28,22 @@ class Strategist(Generic[StateT, FighterT]):
 
     # What a game says
 
-    def head_for(self, state: StateT, me: FighterT, role: Role, zone: int) -> AnyVerb | None:
+    def head_for(self, state: StateT, me: FighterT, duty: Duty, zone: int) -> AnyVerb | None:
         """On a board."""
         return None
 
-    def step_out(self, state: StateT, me: FighterT, role: Role, zones: list[int]) -> AnyVerb | None:
+    def step_out(self, state: StateT, me: FighterT, duty: Duty, zones: list[int]) -> AnyVerb | None:
         """On a board, a move out of those zones, and to somewhere safe."""
         return None
 
     def play_safe(
-        self, state: StateT, me: FighterT, role: Role, foes: list[FighterT]
+        self, state: StateT, me: FighterT, duty: Duty, foes: list[FighterT]
     ) -> AnyVerb | None:
         """On a board. `foes` are all of them."""
         return None
 
     def in_a_ring(
-        self, state: StateT, me: FighterT, role: Role, foes: list[FighterT]
+        self, state: StateT, me: FighterT, duty: Duty, foes: list[FighterT]
     ) -> AnyVerb | None:
         """On a board, whatever comes before an ordinary attack."""
         return None
@@ -54,14 +54,14 @@ class Strategist(Generic[StateT, FighterT]):
     # What its tactician asks
 
     def consider(
-        self, state: StateT, me: FighterT, role: Role
+        self, state: StateT, me: FighterT, duty: Duty
     ) -> tuple[AnyVerb | None, list[FighterT]]:
         """What the scene calls for ahead of fighting, if anything, and whom to choose among."""
         foes = targets = state.foes(me)
-        if role.picks_targets and (len(foes) > 1 or role.purpose.wants_a_bystander):
-            targets = self._targets(state, me, role.purpose, foes)
-        if role.has_tasks or me.way.pushed or (role.shunned and me.zones):
-            return self._task(state, me, role, foes, targets), targets
+        if duty.picks_targets and (len(foes) > 1 or duty.purpose.wants_a_bystander):
+            targets = self._targets(state, me, duty.purpose, foes)
+        if duty.has_tasks or me.way.pushed or (duty.shunned and me.zones):
+            return self._task(state, me, duty, foes, targets), targets
         return None, targets
 
     def _targets(
@@ -106,42 +106,42 @@ class Strategist(Generic[StateT, FighterT]):
         return drawn_out < max(map(harm_spared, guards[:MOST_WEIGHED]))
 
     def _task(
-        self, state: StateT, me: FighterT, role: Role, foes: list[FighterT], targets: list[FighterT]
+        self, state: StateT, me: FighterT, duty: Duty, foes: list[FighterT], targets: list[FighterT]
     ) -> AnyVerb | None:
-        if role.purpose.snares and (verb := _snare(state, me, role, targets)):
+        if duty.purpose.snares and (verb := _snare(state, me, duty, targets)):
             return verb
         if me.barred and me.why_barred(HeadFor):
             return None
-        errand = role.errand
+        errand = duty.errand
         if errand is not None and errand not in me.zones:
-            return self._go(state, me, role, errand)
-        if role.shunned and not role.shunned.isdisjoint(me.zones):
-            if verb := self._get_out(state, me, role):
+            return self._go(state, me, duty, errand)
+        if duty.shunned and not duty.shunned.isdisjoint(me.zones):
+            if verb := self._get_out(state, me, duty):
                 return verb
         if (ring := state.script.ring) is not None:
             if ring not in me.zones:
-                return self._go(state, me, role, ring)
+                return self._go(state, me, duty, ring)
             # To leave the edge is a waste, if they can be pushed twice before they next act.
             actions = self._appraiser.actions
             for foe in targets if me.way.pushed else ():
                 if not foe.way.pushed and actions(foe) < 2 * actions(me):
-                    return self._go(state, me, role, ring)
-            if is_on_the_board(state, ring) and (verb := self.in_a_ring(state, me, role, targets)):
+                    return self._go(state, me, duty, ring)
+            if is_on_the_board(state, ring) and (verb := self.in_a_ring(state, me, duty, targets)):
                 return verb
-        if errand is None and role.is_careful(me) and state.ground:
-            return self.play_safe(state, me, role, foes)
+        if errand is None and duty.is_careful(me) and state.ground:
+            return self.play_safe(state, me, duty, foes)
         return None
 
-    def _go(self, state: StateT, me: FighterT, role: Role, zone: int) -> AnyVerb | None:
+    def _go(self, state: StateT, me: FighterT, duty: Duty, zone: int) -> AnyVerb | None:
         if is_on_the_board(state, zone):
-            return self.head_for(state, me, role, zone)
+            return self.head_for(state, me, duty, zone)
         return None if state.ground or why_not_head_for(state, me, zone) else HeadFor(zone)
 
-    def _get_out(self, state: StateT, me: FighterT, role: Role) -> AnyVerb | None:
+    def _get_out(self, state: StateT, me: FighterT, duty: Duty) -> AnyVerb | None:
         if state.ground:
-            return self.step_out(state, me, role, [id for id in me.zones if id in role.shunned])
-        others = (id for id in range(len(state.script.zones)) if id not in role.purpose.harmful)
-        return next(filter(None, (self._go(state, me, role, id) for id in others)), None)
+            return self.step_out(state, me, duty, [id for id in me.zones if id in duty.shunned])
+        others = (id for id in range(len(state.script.zones)) if id not in duty.purpose.harmful)
+        return next(filter(None, (self._go(state, me, duty, id) for id in others)), None)
 
 
 def _with_bystanders(state: BaseState[FighterT], me: FighterT) -> list[FighterT]:
@@ -149,27 +149,27 @@ def _with_bystanders(state: BaseState[FighterT], me: FighterT) -> list[FighterT]
     return [each for each in in_sight if each.side != me.side or each.bystander]
 
 
-def is_safe(state: BaseState[Any], me: BaseFighter, role: Role, at: Point) -> bool:
+def is_safe(state: BaseState[Any], me: BaseFighter, duty: Duty, at: Point) -> bool:
     """Whether a move may end there: in the ring, out of harm, and where they must stay."""
-    script, errand = state.script, role.errand
-    if not (role.harmful or errand in me.zones or script.ring is not None):
+    script, errand = state.script, duty.errand
+    if not (duty.harmful or errand in me.zones or script.ring is not None):
         return True
     inside = zones_at(script, state.ground, at)
     if (script.ring is not None and script.ring not in inside) or (
         errand in me.zones and errand not in inside
     ):
         return False
-    return role.harmful.isdisjoint(inside)
+    return duty.harmful.isdisjoint(inside)
 
 
-def is_bound(state: BaseState[Any], me: BaseFighter, role: Role) -> bool:
+def is_bound(state: BaseState[Any], me: BaseFighter, duty: Duty) -> bool:
     """Whether to go somewhere unsafe would lose them more than health."""
-    return state.script.ring is not None or role.errand in me.zones
+    return state.script.ring is not None or duty.errand in me.zones
 
 
-def _snare(state: BaseState[Any], me: FighterT, role: Role, foes: list[FighterT]) -> AnyVerb | None:
+def _snare(state: BaseState[Any], me: FighterT, duty: Duty, foes: list[FighterT]) -> AnyVerb | None:
     """A goal wants someone in a form or under a condition, and this would do it."""
-    for snare in role.purpose.snares if not me.barred else ():
+    for snare in duty.purpose.snares if not me.barred else ():
         form = forms_of(state, me).get(snare.name)
         if form and snare.who.includes(state, me) and not why_not_form(state, me, form):
             return Transform(form.name)

@@ -91,8 +91,8 @@ class Script(Struct, frozen=True, omit_defaults=True, dict=True):
     """Fighters whose wounds never matter to it, short of a fall."""
     zones_by_place: ClassVar[dict[Point, tuple[int, ...]]]
     """What `board.zones_at` has found so far."""
-    roles: ClassVar[dict[int, Any]]
-    """By fighter, the usual role that the bots have found for them."""
+    duties: ClassVar[dict[int, Any]]
+    """By fighter, the usual duty that the bots have found for them."""
     timed_parts: ClassVar[list[When]]
     _watches: ClassVar[dict[int, Watch]]
 
@@ -113,7 +113,7 @@ class Script(Struct, frozen=True, omit_defaults=True, dict=True):
             marks={part.percent for part in wounds},
             unwatched=ids_outside((part.who for part in wounds), self.cast),
             zones_by_place={},
-            roles={},
+            duties={},
             timed_parts=timed,
             _watches={},
         )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from math import inf
 
+from kiai.contract.duties import deadline_of, duty_of
 from kiai.contract.loyalties import is_a_ward
 from kiai.contract.reactions import (
     call_for_a_shield,
@@ -10,7 +11,6 @@ from kiai.contract.reactions import (
     when_called,
     within_the_bars,
 )
-from kiai.contract.roles import deadline_of, role_of
 from kiai.kernel.common_verbs import Pass
 from kiai.kernel.powers.teamwork import Called
 from kiai.kernel.records import Point
@@ -98,12 +98,12 @@ def _react(state: State, me: Fighter, question: Question[State]) -> AnyVerb:
 
 
 def _act_in_a_scene(state: State, me: Fighter, turn: Turn) -> AnyVerb:
-    role = role_of(state, me)
-    verb, foes = STRATEGIST.consider(state, me, role)
+    duty = duty_of(state, me)
+    verb, foes = STRATEGIST.consider(state, me, duty)
     if verb:
         return verb
-    verb = _act(state, me, turn, foes, role.purpose.deadline)
-    return STRATEGIST.steered(state, me, role, verb) if type(verb) is Move else verb
+    verb = _act(state, me, turn, foes, duty.purpose.deadline)
+    return STRATEGIST.steered(state, me, duty, verb) if type(verb) is Move else verb
 
 
 def _act(
@@ -195,7 +195,7 @@ def _retreat(state: State, me: Fighter) -> Move | None:
     foes = nearest_foes(state, me)
     spaces: Sequence[Point] = ends_of_moves(ground_around(state, me))
     if state.script.zones:
-        spaces = STRATEGIST.safe_among(state, me, role_of(state, me), spaces)
+        spaces = STRATEGIST.safe_among(state, me, duty_of(state, me), spaces)
     if not foes or not spaces:
         return None
     return Move(max(spaces, key=lambda at: min(distance(state, at, foe.at) for foe in foes)))

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from kiai.contract.roles import deadline_of
+from kiai.contract.duties import deadline_of
 from kiai.contract.valuer import likely_health
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.combo.analysis.estimates import Strike, chance, damage_of_points

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kiai.contract.roles import Role, role_of
+from kiai.contract.duties import Duty, duty_of
 from kiai.contract.strategist import Strategist, is_bound, is_safe
 from kiai.kernel.board import depth_in
 from kiai.kernel.records import Point
@@ -26,45 +26,45 @@ def _depth(state: State, zone: int, at: Point) -> float:
     return depth_in(state.script.zones[zone], state.ground, at)
 
 
-def _first_safe(state: State, me: Fighter, role: Role, ends: list[Point]) -> Move | None:
+def _first_safe(state: State, me: Fighter, duty: Duty, ends: list[Point]) -> Move | None:
     for at in ends:
-        if is_safe(state, me, role, at):
+        if is_safe(state, me, duty, at):
             return Move(at)
     return None
 
 
 class ComboStrategist(Strategist[State, Fighter]):
     def safe_among(
-        self, state: State, me: Fighter, role: Role, ends: Sequence[Point]
+        self, state: State, me: Fighter, duty: Duty, ends: Sequence[Point]
     ) -> list[Point]:
-        return [at for at in ends if is_safe(state, me, role, at)]
+        return [at for at in ends if is_safe(state, me, duty, at)]
 
-    def head_for(self, state: State, me: Fighter, role: Role, zone: int) -> AnyVerb | None:
+    def head_for(self, state: State, me: Fighter, duty: Duty, zone: int) -> AnyVerb | None:
         """Harm comes at a round's end, so a first move may end in it, if the second goes on."""
         ends = ways_into(ground_around(state, me), state.script.zones[zone])
         if ends and not _is_last_action(state) and state.script.ring is None:
             return Move(ends[0])
-        if move := _first_safe(state, me, role, ends):
+        if move := _first_safe(state, me, duty, ends):
             return move
-        return Move(ends[0]) if ends and not is_safe(state, me, role, me.at) else None
+        return Move(ends[0]) if ends and not is_safe(state, me, duty, me.at) else None
 
     def would_rather_not_fight(self, state: State, me: Fighter) -> bool:
         """With somewhere to be, the free move of an escape is worth more than any exchange."""
-        errand = role_of(state, me).errand
+        errand = duty_of(state, me).errand
         return bool(state.ground) and errand is not None and errand not in me.zones
 
     def free_move(self, state: State, me: Fighter) -> AnyVerb | None:
-        role = role_of(state, me)
-        zone = role.errand
+        duty = duty_of(state, me)
+        zone = duty.errand
         zone = state.script.ring if zone is None else zone
         if zone is None or not is_on_the_board(state, zone):
             return None
         ends = ways_into(ground_around(state, me), state.script.zones[zone])
-        return _first_safe(state, me, role, ends)
+        return _first_safe(state, me, duty, ends)
 
-    def step_out(self, state: State, me: Fighter, role: Role, zones: list[int]) -> AnyVerb | None:
+    def step_out(self, state: State, me: Fighter, duty: Duty, zones: list[int]) -> AnyVerb | None:
         ends = destinations(state, me)
-        ends = tuple(self.safe_among(state, me, role, ends)) or ends
+        ends = tuple(self.safe_among(state, me, duty, ends)) or ends
 
         def depth(at: Point) -> float:
             return max(-1, *(_depth(state, zone, at) for zone in zones))
@@ -73,7 +73,7 @@ class ComboStrategist(Strategist[State, Fighter]):
         return Move(to) if to and depth(to) < depth(me.at) else None
 
     def play_safe(
-        self, state: State, me: Fighter, role: Role, foes: list[Fighter]
+        self, state: State, me: Fighter, duty: Duty, foes: list[Fighter]
     ) -> AnyVerb | None:
         """Away from anyone stronger, if that gets beyond all that they can do next turn."""
         pairs = [(foe, matchup(state, me, foe)) for foe in foes[:8]]
@@ -93,12 +93,12 @@ class ComboStrategist(Strategist[State, Fighter]):
             return -danger(at), min(distance(state, at, foe.at) for foe, _ in pairs)
 
         to = max(
-            self.safe_among(state, me, role, destinations(state, me)), key=appeal, default=None
+            self.safe_among(state, me, duty, destinations(state, me)), key=appeal, default=None
         )
         return Move(to) if to and danger(to) < danger(me.at) else None
 
     def in_a_ring(
-        self, state: State, me: Fighter, role: Role, foes: list[Fighter]
+        self, state: State, me: Fighter, duty: Duty, foes: list[Fighter]
     ) -> AnyVerb | None:
         """A blow pushes straight back, so whoever is nearer the middle has the better of it."""
         ring = state.script.ring
@@ -118,16 +118,16 @@ class ComboStrategist(Strategist[State, Fighter]):
     def can_hurt(self, state: State, me: Fighter, other: Fighter) -> bool:
         return bool(matchup(state, me, other).attacks)
 
-    def steered(self, state: State, me: Fighter, role: Role, verb: Move) -> AnyVerb:
+    def steered(self, state: State, me: Fighter, duty: Duty, verb: Move) -> AnyVerb:
         """A move ends somewhere safe, as near as can be to where it was going."""
-        if is_safe(state, me, role, verb.to):
+        if is_safe(state, me, duty, verb.to):
             return verb
         goal, gap = verb.to, distance(state, me.at, verb.to)
-        safe = self.safe_among(state, me, role, destinations(state, me))
+        safe = self.safe_among(state, me, duty, destinations(state, me))
         to = min(safe, key=lambda at: distance(state, at, goal), default=None)
         if to and distance(state, to, goal) < gap:
             return Move(to)
-        return PowerUp() if is_bound(state, me, role) or _is_last_action(state) else verb
+        return PowerUp() if is_bound(state, me, duty) or _is_last_action(state) else verb
 
 
 STRATEGIST = ComboStrategist(APPRAISER)

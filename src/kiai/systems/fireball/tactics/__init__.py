@@ -4,6 +4,7 @@ Of an opponent it uses only what the table has seen: their bonuses, their charge
 left, whether they are in the air, and the word for their health.
 """
 
+from kiai.contract.duties import duty_of
 from kiai.contract.loyalties import would_pierce_a_friend
 from kiai.contract.reactions import (
     call_for_a_shield,
@@ -12,7 +13,6 @@ from kiai.contract.reactions import (
     when_called,
     within_the_bars,
 )
-from kiai.contract.roles import role_of
 from kiai.contract.strategist import Strategist
 from kiai.kernel.arithmetic import total_of
 from kiai.kernel.common_verbs import Pass
@@ -92,7 +92,7 @@ def _defend(state: State, me: Fighter, defense: Defense) -> AnyVerb:
 
 def _act(state: State, me: Fighter, action: Action) -> AnyVerb:
     if state.script.cast:
-        verb, foes = STRATEGIST.consider(state, me, role_of(state, me))
+        verb, foes = STRATEGIST.consider(state, me, duty_of(state, me))
         if verb and not me.charge:
             return verb
     else:
@@ -137,7 +137,7 @@ def _defenses(state: State, me: Fighter, defense: Defense) -> list[Plan]:
     attack, sheet = defense.attack, me.sheet
     coming = mean(attack.damage, attack.blows) + total_of(attack.bonuses)
     thrift = 0.0 if coming >= me.hp else 1.0  # ki and actions are no use to the fallen
-    if state.script.goals and role_of(state, me).is_careful(me):
+    if state.script.goals and duty_of(state, me).is_careful(me):
         thrift *= _WHEN_CAREFUL
     plans: list[Plan] = []
     if not Dodge.barred(state, me):

@@ -2,11 +2,11 @@
 
 from math import dist, inf
 
+from kiai.contract.duties import duty_of
 from kiai.contract.loyalties import is_spared
 from kiai.contract.reactions import (
     call_to_a_struggle,
 )
-from kiai.contract.roles import role_of
 from kiai.kernel.powers.forms import Revert
 from kiai.kernel.records import Point
 from kiai.kernel.state import HOLDS
@@ -84,14 +84,14 @@ def act(state: State, me: Fighter, action: Action) -> AnyVerb:
         return _finish(state, me, held)
     if not state.script.cast:
         return _against(state, me, choose_foe(state, me), action)
-    role = role_of(state, me)
-    verb, foes = STRATEGIST.consider(state, me, role)
+    duty = duty_of(state, me)
+    verb, foes = STRATEGIST.consider(state, me, duty)
     if verb:
         return verb
-    if role.purpose.snares and (verb := _seize(state, me, foes)):
+    if duty.purpose.snares and (verb := _seize(state, me, foes)):
         return verb
     verb = _against(state, me, choose_foe(state, me, foes), action)
-    return STRATEGIST.steered(state, me, role, verb) if isinstance(verb, Move) else verb
+    return STRATEGIST.steered(state, me, duty, verb) if isinstance(verb, Move) else verb
 
 
 def _seize(state: State, me: Fighter, foes: list[Fighter]) -> AnyVerb | None:
@@ -106,7 +106,7 @@ def _seize(state: State, me: Fighter, foes: list[Fighter]) -> AnyVerb | None:
 
 
 def _is_wanted_in_a_hold(state: State, me: Fighter, foe: Fighter) -> bool:
-    snares = role_of(state, me).purpose.snares
+    snares = duty_of(state, me).purpose.snares
     return any(each.name in HOLDS and each.who.includes(state, foe) for each in snares)
 
 

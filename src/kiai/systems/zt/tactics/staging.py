@@ -2,7 +2,7 @@
 
 from math import dist
 
-from kiai.contract.roles import Role
+from kiai.contract.duties import Duty
 from kiai.contract.strategist import Strategist, is_bound, is_safe
 from kiai.kernel.board import depth_in
 from kiai.kernel.records import Point
@@ -35,7 +35,7 @@ def _shoots(foe: Fighter) -> bool:
 
 
 class ZTStrategist(Strategist[State, Fighter]):
-    def head_for(self, state: State, me: Fighter, role: Role, zone: int) -> AnyVerb | None:
+    def head_for(self, state: State, me: Fighter, duty: Duty, zone: int) -> AnyVerb | None:
         goal = state.script.zones[zone]
         if me.vehicle is not None:
             return state.power_rules.way_to(state, me, goal)
@@ -48,9 +48,9 @@ class ZTStrategist(Strategist[State, Fighter]):
         pace = next((each for each in (*paces, Sprint) if gap < travel_range(me, each.times)), None)
         pace = Move if me.mach else pace or Sprint
         to = into(me.at, goal, travel_range(me, pace.times))
-        return self.steered(state, me, role, pace(to)) if to != me.at else None
+        return self.steered(state, me, duty, pace(to)) if to != me.at else None
 
-    def step_out(self, state: State, me: Fighter, role: Role, zones: list[int]) -> AnyVerb | None:
+    def step_out(self, state: State, me: Fighter, duty: Duty, zones: list[int]) -> AnyVerb | None:
         if not _is_afoot(state, me):
             return None
         shunned = [state.script.zones[id] for id in zones]
@@ -60,7 +60,7 @@ class ZTStrategist(Strategist[State, Fighter]):
 
         for pace in (Move, Run):
             ends = [at for at in self._around(me, travel_range(me, pace.times)) if depth(at) < 0]
-            if safe := [at for at in ends if is_safe(state, me, role, at)]:
+            if safe := [at for at in ends if is_safe(state, me, duty, at)]:
                 return pace(max(safe, key=depth))
         return Run(min(self._around(me, travel_range(me, Run.times)), key=depth))
 
@@ -70,7 +70,7 @@ class ZTStrategist(Strategist[State, Fighter]):
         return [up_to(me.at, onward(me.at, way, far), metres) for way in _COMPASS]
 
     def play_safe(
-        self, state: State, me: Fighter, role: Role, foes: list[Fighter]
+        self, state: State, me: Fighter, duty: Duty, foes: list[Fighter]
     ) -> AnyVerb | None:
         """Once hurt: out of the reach of those who must close in, and into cover from the rest."""
         if me.hits == me.max_hits or not _is_afoot(state, me):
@@ -87,31 +87,31 @@ class ZTStrategist(Strategist[State, Fighter]):
             pace = Run if len(brawlers) < len(foes) else Sprint
             metres = travel_range(me, pace.times)
             to = up_to(me.at, onward(me.at, heading(near[0].at, me.at), 3 * stride(me)), metres)
-            if is_safe(state, me, role, to):
+            if is_safe(state, me, duty, to):
                 return pace(to)
             ends = self._around(me, metres)
-            if safe := [at for at in ends if is_safe(state, me, role, at)]:
+            if safe := [at for at in ends if is_safe(state, me, duty, at)]:
                 return pace(max(safe, key=lambda at: min(dist(at, foe.at) for foe in brawlers)))
-        return self._into_cover(state, me, role) if len(brawlers) < len(foes) else None
+        return self._into_cover(state, me, duty) if len(brawlers) < len(foes) else None
 
     @staticmethod
     def _is_outmatched(state: State, me: Fighter, foes: list[Fighter]) -> bool:
         theirs = sum(APPRAISER.usual_blow(state, foe, me) for foe in foes)
         return theirs > APPRAISER.usual_blow(state, me, foes[0])
 
-    def _into_cover(self, state: State, me: Fighter, role: Role) -> AnyVerb | None:
+    def _into_cover(self, state: State, me: Fighter, duty: Duty) -> AnyVerb | None:
         zones = state.script.zones
         if not any(zones[id].cover for id in me.zones):
             for zone in [each for each in zones if each.cover and each.is_drawn]:
                 if -depth_in(zone, "plane", me.at) > travel_range(me):
                     continue
                 to = into(me.at, zone, travel_range(me))
-                if depth_in(zone, "plane", to) >= 0 and is_safe(state, me, role, to):
+                if depth_in(zone, "plane", to) >= 0 and is_safe(state, me, duty, to):
                     return Move(to)
         return None
 
     def in_a_ring(
-        self, state: State, me: Fighter, role: Role, foes: list[Fighter]
+        self, state: State, me: Fighter, duty: Duty, foes: list[Fighter]
     ) -> AnyVerb | None:
         """Nobody is out while in the air, and nearly any throw clears the ring."""
         for foe in foes if not me.charge and me.vehicle is None else ():
@@ -125,23 +125,23 @@ class ZTStrategist(Strategist[State, Fighter]):
                 return Grab(foe.id)
             to = toward(me.at, foe.at, travel_range(me))
             is_there = distance(to, foe.at) <= 1 and to != me.at and not foe.airborne
-            if is_there and _is_afoot(state, me) and is_safe(state, me, role, to):
+            if is_there and _is_afoot(state, me) and is_safe(state, me, duty, to):
                 return Move(to)
         return Fly() if _could_fly(state, me) and all(map(_shoots, foes)) else None
 
     def can_hurt(self, state: State, me: Fighter, other: Fighter) -> bool:
         return APPRAISER.usual_blow(state, me, other) >= 1
 
-    def steered(self, state: State, me: Fighter, role: Role, verb: Move) -> AnyVerb:
+    def steered(self, state: State, me: Fighter, duty: Duty, verb: Move) -> AnyVerb:
         """A move ends somewhere safe, as near as can be to where it was going."""
-        if not (goal := verb.to) or is_safe(state, me, role, goal):
+        if not (goal := verb.to) or is_safe(state, me, duty, goal):
             return verb
         gap = distance(me.at, goal)
         ends = (*self._around(me, gap), *(up_to(me.at, goal, gap * n // 4) for n in (1, 2, 3)))
-        nearer = [at for at in ends if dist(at, goal) < gap - 1 and is_safe(state, me, role, at)]
+        nearer = [at for at in ends if dist(at, goal) < gap - 1 and is_safe(state, me, duty, at)]
         if nearer:
             return type(verb)(min(nearer, key=lambda at: dist(at, goal)))
-        return bide(me) if is_bound(state, me, role) else verb
+        return bide(me) if is_bound(state, me, duty) else verb
 
 
 STRATEGIST = ZTStrategist(APPRAISER)

@@ -14,7 +14,7 @@ from kiai.kernel.when import is_down_to
 _NEAR_A_FALL = 33
 
 
-class Role(Struct):
+class Duty(Struct):
     side: str
     purpose: Purpose
     errand: int | None
@@ -34,31 +34,31 @@ class Role(Struct):
         return self.purpose.has_time or (self.is_a_ward and is_down_to(me, _NEAR_A_FALL))
 
 
-_ROLES = Memo[Role](1_024)
+_DUTIES = Memo[Duty](1_024)
 
 
-def role_of(state: BaseState[Any], me: BaseFighter) -> Role:
+def duty_of(state: BaseState[Any], me: BaseFighter) -> Duty:
     """What only the GM can change is in no key, since each edit renews the script."""
     script = state.script
-    role: Role | None = script.roles.get(me.id)
-    if role and role.side == me.side and not me.burdens:
-        return role
+    duty: Duty | None = script.duties.get(me.id)
+    if duty and duty.side == me.side and not me.burdens:
+        return duty
     key: Hashable = script.handle, me.side, me.id, me.part_of, me.partner
     for id in me.burdens:
         key = key, id, state.fighters[id].side, state.fighters[id].out
     if script.goals_wait_for_cues:
         key = key, state.round, *state.played.fired.items()
-    role = _ROLES.get(key) or _ROLES.keep(key, _role(state, me))
+    duty = _DUTIES.get(key) or _DUTIES.keep(key, _duty(state, me))
     if not (me.burdens or script.goals_wait_for_cues) and me.id < script.cast:
-        script.roles[me.id] = role
-    return role
+        script.duties[me.id] = duty
+    return duty
 
 
 def deadline_of(state: BaseState[Any], me: BaseFighter) -> float:
-    return role_of(state, me).purpose.deadline if state.script.goals else inf
+    return duty_of(state, me).purpose.deadline if state.script.goals else inf
 
 
-def _role(state: BaseState[Any], me: BaseFighter) -> Role:
+def _duty(state: BaseState[Any], me: BaseFighter) -> Duty:
     purpose = purpose_of(state, me.side)
     errand = purpose.errand_of(state, me)
     harmful = frozenset(id for id in purpose.harmful if id != errand)
@@ -66,7 +66,7 @@ def _role(state: BaseState[Any], me: BaseFighter) -> Role:
     is_a_ward = purpose.guards(state, me)
     ring = state.script.ring
     minds_the_board = state.ground and (is_a_ward or purpose.has_time or ring is not None)
-    return Role(
+    return Duty(
         me.side,
         purpose,
         errand,
