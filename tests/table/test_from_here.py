@@ -72,3 +72,18 @@ def test_a_fight_that_was_never_in_doubt_has_no_turning_point():
     table = Evening.of("combo", combo("Ann", fighting=30, hp=900), combo("Bo"))
     table.type("auto all")
     assert look_back(table, Simulator(seed=1)).fortunes.turn is None
+
+
+def test_a_setback_in_the_same_entry_is_not_given_as_the_turning_point():
+    cues = [
+        {"name": "Rocks", "when": "round 2", "who": "Ann", "damage": 20},
+        {"name": "Doubt", "when": "after Rocks", "who": "Bo", "gives": "helpless"},
+    ]
+    helpless = {"name": "helpless", "helpless": True}
+    fighters = combo("Ann", hp=60), combo("Bo", hp=60, fighting=6)
+    table = Evening.of("combo", *fighters, cue=cues, condition=[helpless])
+    table.type("cancel cue Rocks", "pass", "cue Rocks", "auto all")
+    fortunes, words = look_back(table, Simulator(seed=1))
+    assert fortunes.side == "Ann"
+    assert fortunes.turn
+    assert "takes 20" not in words

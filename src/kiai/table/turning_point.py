@@ -1,9 +1,10 @@
 """A fight's turning point, for the GM: it is worked out from what only they may know."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from kiai.encounter.starting import StartingPoint
+from kiai.kernel.events import Event
 from kiai.kernel.views import View
 from kiai.sim.running import Simulator
 from kiai.sim.swings import Fortunes
@@ -42,21 +43,26 @@ def look_back(table: Table, simulator: Simulator) -> Hindsight:
     with table.reading() as fight:
         when = fight.view_at(THE_GM, entries[turn.moment - 1].revision).clock
     events = brief[turn.moment].events or entries[turn.moment].events
-    what = [event.text.strip() for event in sorted(events, key=weight_of)[-1:]]
+    # A setback in the same entry, such as poison at the round's end, cannot have been the cause.
+    causes = [event for event in events if _gain([event], view, side) >= 0]
+    what = [event.text.strip() for event in sorted(causes, key=weight_of)[-1:]]
     chance = f"The chance for {side} went from {turn.before:.0%} to {turn.after:.0%}."
     return Hindsight(fortunes, " ".join([f"{when}:", *what, chance]))
 
 
 def _eventful(entries: Sequence[Told], view: View, side: str) -> list[int]:
     """The moments whose facts look best for the side."""
+    gains = {n: _gain(told.events, view, side) for n, told in enumerate(entries) if n}
+    good = (moment for moment, gain in gains.items() if gain > 0)
+    return sorted(good, key=lambda moment: -gains[moment])[:_MOST_EVENTFUL]
+
+
+def _gain(events: Iterable[Event], view: View, side: str) -> float:
     fighters = {each.key: each for each in view.fighters}
-
-    def gains(told: Told) -> Iterator[float]:
-        for fact in (fact for event in told.events for fact in event.facts_to_tell):
-            if fact.kind in _WORTH and (who := fighters.get(fact.target or fact.actor or "")):
-                most = next(iter(who.meters.values())).max or 1
-                worth = _WORTH[fact.kind] * (1 if fact.amount is None else fact.amount / most)
-                yield worth if who.side == side else -worth
-
-    good = {n: gain for n, told in enumerate(entries) if n and (gain := sum(gains(told))) > 0}
-    return sorted(good, key=lambda moment: -good[moment])[:_MOST_EVENTFUL]
+    gain = 0.0
+    for fact in (fact for event in events for fact in event.facts_to_tell):
+        if fact.kind in _WORTH and (who := fighters.get(fact.target or fact.actor or "")):
+            most = next(iter(who.meters.values())).max or 1
+            worth = _WORTH[fact.kind] * (1 if fact.amount is None else fact.amount / most)
+            gain += worth if who.side == side else -worth
+    return gain
