@@ -376,3 +376,18 @@ def test_a_cue_that_repeats_does_so_in_each_round_in_which_its_alternative_holds
     table = stage(system, cue=[cue("Roar", "every 9 rounds or Boss at 90% health")])
     table.type("set boss health 1")
     assert [to_round(table, number).count("Roar!") for number in (2, 3)] == [1, 1]
+
+
+def test_a_bystander_whom_the_gm_adds_is_in_a_ring_that_is_on_no_board():
+    table = stage("fireball", ("Kid", {"bystander": True}), zone=[{"name": "Ring", "ring": True}])
+    table.type("add Kid")
+    assert [each.zones for each in table.state.fighters if each.bystander] == [(0,), (0,)]
+
+
+@every_game
+def test_one_who_has_nobody_in_sight_is_still_given_buttons(system):
+    table = stage(system)
+    table.type("remove bo", "hide boss")
+    to_turn_of(table, "Ann")
+    with table.reading() as reader:
+        assert reader.picker(table.player("Ann")).picks()

@@ -36,7 +36,7 @@ class ComboPlaybook(Playbook[State, Fighter]):
     def caption(self, state: State, me: Fighter, verb: AnyVerb) -> Caption:
         blow = f"{me.physical_damage:,} damage a blow"
         match verb:
-            case Engage(target) if state.fighters[target].bystander:
+            case Engage(int(target)) if state.fighters[target].bystander:  # there may be nobody
                 return Caption(does=blow)
             case Engage():
                 return Caption(does=f"{blow}; they hit back")
