@@ -1,5 +1,6 @@
 """A kill in the middle of a commit leaves SQLite's journal beside the save."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -39,3 +40,16 @@ def test_a_backup_that_is_copied_over_it_opens_as_it_was(save):
     save.write_bytes(backup)
     assert Evening.open(save).told().endswith("Backed up.")
     assert save.read_bytes() == backup
+
+
+def test_another_writers_journal_is_never_given_a_stat(tmp_path, monkeypatch):
+    """Under Wine, one at the end of a commit loses that commit."""
+    table, looked_at, stat = duel(path=tmp_path / "fight.kiai"), [], os.stat
+
+    def noting(path, **how):
+        looked_at.append(str(path))
+        return stat(path, **how)
+
+    monkeypatch.setattr(os, "stat", noting)
+    table.type("narrate A line.")
+    assert [each for each in looked_at if each.endswith("-journal")] == []

@@ -29,7 +29,9 @@ def address_of(path: PurePath, mode: str = "rw") -> str:
 
 def settle(path: Path, label: str) -> None:
     """Play a leftover journal back if it is this file's, and otherwise set it aside."""
-    if not os.path.isfile(leftover := path.with_name(f"{path.name}-journal")):  # noqa: PTH113
+    # On Windows a stat opens the file, which puts off its deletion at the end of a commit. Under
+    # Wine the next reader would then take it for a leftover, and take the commit back.
+    if not os.access(leftover := path.with_name(f"{path.name}-journal"), os.F_OK):
         return
     # Closing a file drops this process's locks on it, so it is read only if nobody is writing.
     with _SETTLING:
