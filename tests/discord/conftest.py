@@ -25,7 +25,9 @@ def anyio_backend():
 
 
 @pytest.fixture
-async def guild(tmp_path):
+async def guild(tmp_path, monkeypatch):
+    """However busy the machine is, no answer is deferred without `slow_work`."""
+    monkeypatch.setattr("kiai.discord.replying._SECONDS_BEFORE_DEFERRING", None)
     async with simcord.run(without_a_fight(tmp_path), settle_timeout=30) as env:
         yield (there := Guild(env, tmp_path))
         there.check_every_request()
@@ -33,7 +35,7 @@ async def guild(tmp_path):
 
 @pytest.fixture
 def slow_work(monkeypatch):
-    """Every answer is deferred. SimCord's clock stands still while the bot works."""
+    """Every answer is deferred."""
 
     async def time_is_up(tasks, timeout):
         pass
