@@ -249,6 +249,12 @@ class Fight(Teller[StateT]):
             self._witness.health_changes("damage", target, by, amount, lost)
         return lost
 
+    def spend_health(self, me: BaseFighter, amount: int) -> None:
+        """Pay for something with less than all of it. That is no wound. Then tell it."""
+        setattr(me, me.health_key, me.health - amount)
+        self.state.changes |= HEALTH
+        self._needs_judging |= me.has_locks
+
     def heal(self, target: BaseFighter, amount: int | None, by: BaseFighter) -> None:
         """Give that much health, or with None all that is missing. Then tell it."""
         gain = target.wounds if amount is None else min(amount, target.wounds)

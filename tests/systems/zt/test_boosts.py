@@ -141,6 +141,13 @@ def test_kaio_ken_costs_hits_each_phase_and_drops_when_they_run_short():
     assert (scene["Joe"].hits, scene["Joe"].form) == (5, "")
 
 
+@pytest.mark.parametrize("line", ["super reflex 1", "flare"])
+def test_hits_that_are_paid_open_a_form_at_once(line):
+    weary = joe(techniques=["super reflex"], forms=["Kaio Ken x5", "Rage"], now={"hits": 301})
+    scene = fight(weary, bloggins(), form=[{"name": "Rage", "when": "half health"}])
+    assert "Joe can now reach Rage." in scene.play(line)
+
+
 def test_only_a_free_form_goes_with_a_reaction():
     scene = fight(joe(), bloggins(forms=["Kaio Ken x4", "Monster Form"]))
     scene.play("punch")

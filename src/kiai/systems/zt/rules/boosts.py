@@ -8,7 +8,6 @@ from kiai.kernel.powers import forms
 from kiai.kernel.powers.entries import Form
 from kiai.kernel.state import BaseFighter, BaseState
 from kiai.kernel.steps import Step
-from kiai.kernel.when import HEALTH
 from kiai.systems.zt.rules.damage import land
 from kiai.systems.zt.rules.ki import why_no_ki, why_unknown
 from kiai.systems.zt.sheets import BuiltIn
@@ -158,8 +157,7 @@ class _SuperBoost(Verb, frozen=True):
     def perform(self, fight: Fight, me: Fighter) -> None:
         phase, earlier = fight.state.phase, getattr(me, self.slot)
         level = self.points + (earlier.level if earlier and earlier.phase == phase else 0)
-        me.hits -= HITS_PER_BOOST * self.points
-        fight.state.changes |= HEALTH
+        fight.spend_health(me, HITS_PER_BOOST * self.points)
         me.mark_used(self.technique)
         setattr(me, self.slot, Boost(level, phase))
         me.refresh()
@@ -206,8 +204,7 @@ def bear_strain(fight: Fight, me: Fighter) -> None:
     if me.hits <= strain:
         forms.drop(fight, me, "{0} can bear {1} no longer.", "strain")
         return
-    me.hits -= strain
-    fight.state.changes |= HEALTH
+    fight.spend_health(me, strain)
     me.strained = fight.state.phase
     fight.tell("{0} pays {1} Hits for {2}.{0:hits}", me, strain, me.form, ruling="strain")
 
