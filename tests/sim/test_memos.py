@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from kiai import load, simulate
 from kiai.contract.memo import Memo
 from kiai.encounter.loading import from_tables
+from kiai.kernel.scenes.script import Script
 from kiai.systems import SYSTEMS
 from tests.fights import EXAMPLES
 from tests.stress import inventing
@@ -29,6 +30,7 @@ def check(encounters, fights, monkeypatch):
 
     monkeypatch.setattr(Memo, "get", lambda memo, key: None, raising=False)
     monkeypatch.setattr(Memo, "keep", agrees)
+    monkeypatch.setattr(Script, "duties", property(lambda script: {}), raising=False)
     assert played() == remembering
 
 

@@ -70,7 +70,7 @@ class Strategist(Generic[StateT, FighterT]):
         """Those whom a goal points at, or else every opponent."""
         quarry = []
         if purpose.quarry or purpose.runners:
-            for each in _with_bystanders(state, me) if purpose.wants_a_bystander else foes:
+            for each in foes + state.bystanders(me) if purpose.wants_a_bystander else foes:
                 if each.id in purpose.ignored and not each.burdens:
                     continue
                 if purpose.is_after(state, each) and self.can_hurt(state, me, each):
@@ -142,11 +142,6 @@ class Strategist(Generic[StateT, FighterT]):
             return self.step_out(state, me, duty, [id for id in me.zones if id in duty.shunned])
         others = (id for id in range(len(state.script.zones)) if id not in duty.purpose.harmful)
         return next(filter(None, (self._go(state, me, duty, id) for id in others)), None)
-
-
-def _with_bystanders(state: BaseState[FighterT], me: FighterT) -> list[FighterT]:
-    in_sight = (each for each in state.fighters if not (each.out or each.hidden))
-    return [each for each in in_sight if each.side != me.side or each.bystander]
 
 
 def is_safe(state: BaseState[Any], me: BaseFighter, duty: Duty, at: Point) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, get_args, get_type_hints
 
 from kiai.errors import Refused
-from kiai.kernel.board import Board, Duel, Posture
+from kiai.kernel.board import Board, Duel, Posture, zones_around
 from kiai.kernel.dice import Test
 from kiai.kernel.events import Seat
 from kiai.kernel.looks import Look
@@ -102,6 +102,7 @@ class Hooks(ABC, Generic[StateT, FighterT]):
         for fighter in fighters:
             fighter.hidden, fighter.surprised = sheet.hidden, sheet.surprised
             fighter.bystander = sheet.bystander
+            fighter.zones = zones_around(state, fighter)
             if waiting:
                 fighter.out, fighter.offstage = WAITING, True
             fighter.gear += tuple(map(state.powers_of(fighter).stocked, sheet.items))

@@ -56,7 +56,6 @@ class Add(Edit, frozen=True, tag="add"):
             [fighter] = system.add_fighters(state, sheet, [name])
             if flaws := start_meters(fight, fighter):
                 raise Refused(" ".join(f"now, {key}: {message}" for key, message in flaws))
-            move(state, fighter, fighter.at)  # into any zone that is there
             fight.put_in_the_ring(fighter)
             told = "{} joins the fight" + (", for {}." if fighter.side else ".")
             fight.note(told, fighter, fighter.side)
