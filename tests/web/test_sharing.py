@@ -47,9 +47,10 @@ def test_the_invite_dialog_leads_from_nothing_to_a_link_and_closes_in_one_tap(
     expect(gm.locator("#internet a")).to_be_visible()
 
     cloudflared.install(programs)
-    press(gm, "Open it to the internet")
-    expect(gm.locator("#internet")).to_contain_text("your files and the rest of this computer stay")
     gm.locator("#invite").get_by_label("Joe").check()
+    press(gm, "Open it to the internet")
+    expect(gm.locator("#internet.open")).to_contain_text("your files and the rest of this computer")
+    expect(gm.locator("#invite").get_by_label("Joe")).to_be_checked()
     press(gm, "Make their link")
     link = gm.get_by_label("The link for Joe", exact=True).input_value()
     [(pid, port)] = cloudflared.runs(programs)

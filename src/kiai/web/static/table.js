@@ -207,9 +207,10 @@ on("click", "#gm_tools summary, .menu > summary", ({ parentElement: fold }) =>
 
 // Invitations, dice and rules
 
+const mainOf = (html) => $("main", new DOMParser().parseFromString(html, "text/html"));
+
 function fillDialog(html) {
-  const main = $("main", new DOMParser().parseFromString(html, "text/html"));
-  $("#dialog > div").replaceChildren(...main.children);
+  $("#dialog > div").replaceChildren(...mainOf(html).children);
   $("#dialog").ariaLabel = $("#dialog :is(h1, h2)").textContent;
 }
 
@@ -234,7 +235,9 @@ document.addEventListener("portrait", () =>
 onSubmit("[data-redraws]", (form, button) => {
   reporting(form, async () => {
     const html = await ask(addressOf(form), posted(form, button));
-    fillDialog("home" in form.dataset ? await ask(`${ROOT}/t/${token}/seats`) : html);
+    // A tunnel takes seconds to open, and fighters may have been ticked meanwhile.
+    if ("home" in form.dataset) redraw($("#dialog > div"), mainOf(await ask(`${ROOT}/t/${token}/seats`)).innerHTML);
+    else fillDialog(html);
     // The button that had the focus has gone, and a new link may be below the fold.
     const made = form.id.startsWith("invite") ? $("#dialog [data-copy]") : $(`#dialog #${form.id} button`);
     (made || $("#dialog .close")).focus();
