@@ -67,18 +67,22 @@ class Purpose(Struct):
             case when.Bears() if is_ours:
                 self.runners.append(part.who)
                 self.snares.append(part)
-            case when.FromRound(round):
-                self._count_down(round, is_ours=is_ours)
-            case when.AfterCue(id, later):
-                cue = state.script.cues[id]
-                if cue.table.countdown and (due := cue.when.due(state)) is not None:
-                    self._count_down(due + later, is_ours=is_ours)
+            case _ if not is_ours:
+                self.deadline = min(self.deadline, _known_round(state, part))
 
-    def _count_down(self, round: int, *, is_ours: bool) -> None:
-        if is_ours:
-            self.has_time = True
-        else:
-            self.deadline = min(self.deadline, round)
+
+def _known_round(state: BaseState[Any], part: When) -> float:
+    """The round in which everyone can tell that it will hold, if there is one."""
+    match part:
+        case when.FromRound(round):
+            return round
+        case when.AfterCue(id, later):
+            cue = state.script.cues[id]
+            if cue.table.countdown and (due := cue.when.due(state)) is not None:
+                return due + later
+        case when.Joined(parts, any_will_do):
+            return (min if any_will_do else max)(_known_round(state, each) for each in parts)
+    return inf
 
 
 def _takes_in(state: BaseState[Any], who: Who, me: BaseFighter) -> bool:
@@ -98,8 +102,10 @@ def purpose_of(state: BaseState[Any], side: str) -> Purpose:
     )
     purpose = Purpose(harmful=tuple(harmful))
     for goal in goals_known(state, Seat(side=side)):
+        is_ours = script.sides[goal.side] == side
+        purpose.has_time |= is_ours and _known_round(state, goal.when) < inf
         for part in goal.when.parts():
-            purpose.take(state, part, is_ours=script.sides[goal.side] == side)
+            purpose.take(state, part, is_ours=is_ours)
     purpose.has_time &= not (purpose.runners or any(who.ids for who in purpose.wards))
     purpose.ignored = when.ids_outside(purpose.quarry + purpose.runners, script.cast)
     named = (state.piece(id) for who in purpose.quarry for id in who.ids)

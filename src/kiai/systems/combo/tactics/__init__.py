@@ -50,6 +50,7 @@ from kiai.systems.combo.tactics.staging import STRATEGIST
 PATIENCE = 12
 """The last round in which it escapes or waits. After that, it sees the fight out."""
 
+_LAST_ROUNDS = 2  # before a deadline, in which nobody sits the fight out
 _LEAST_DAMAGE_PER_EP = 0.4  # below which a spare action is better spent on Power Up
 
 
@@ -122,8 +123,9 @@ def _act(
         return verb
     if whole_turn and (change := _change_form(state, me, foes, plan)):
         return change
-    if _is_futile(plan) and state.round <= PATIENCE and _can_leave_it_to_allies(state, me, foes):
-        return _keep_busy(state, me, foe)
+    if _is_futile(plan) and state.round <= min(PATIENCE, deadline - _LAST_ROUNDS - 1):
+        if _can_leave_it_to_allies(state, me, foes):
+            return _keep_busy(state, me, foe)
     if plan.far:
         move, is_nearer = toward(ground_around(state, me), foe.at)
         if move and is_nearer and not me.why_barred(Move):

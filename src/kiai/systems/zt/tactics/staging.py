@@ -72,7 +72,7 @@ class ZTStrategist(Strategist[State, Fighter]):
     def play_safe(
         self, state: State, me: Fighter, duty: Duty, foes: list[Fighter]
     ) -> AnyVerb | None:
-        """Once hurt: out of the reach of those who must close in, and into cover from the rest."""
+        """Once hurt: out of the reach of fists, and into any cover from those who shoot."""
         if me.hits == me.max_hits or not _is_afoot(state, me):
             return None
         brawlers, near = [], []
@@ -81,7 +81,7 @@ class ZTStrategist(Strategist[State, Fighter]):
                 brawlers.append(foe)
                 if dist(foe.at, me.at) <= stride(foe) + 1:
                     near.append(foe)
-        if brawlers and _could_fly(state, me):
+        if _could_fly(state, me) and (brawlers or not any(z.cover for z in state.script.zones)):
             return Fly()
         if near and not me.airborne and self._is_outmatched(state, me, near):
             pace = Run if len(brawlers) < len(foes) else Sprint
