@@ -1,7 +1,7 @@
 import pytest
 
 from tests.fights import EXAMPLES, encounter
-from tests.table.evening import Evening, duel, zt
+from tests.table.evening import Evening, duel, fireball, zt
 
 
 def test_undo_and_redo_go_to_any_depth():
@@ -153,3 +153,10 @@ def test_an_amendment_that_changes_nothing_replays_the_same_fight(name):
     assert amendment.story == ("+ It rains.",)
     table.do("amend accept")
     assert table.state == final
+
+
+def test_an_action_that_is_given_before_the_first_round_does_not_wedge_it():
+    table = Evening.of("fireball", fireball("Kaku"), fireball("Cell"))
+    first = table.waiting_on
+    table.type("amend 1 before set Kaku actions_left 2", "amend accept")
+    assert table.waiting_on == first

@@ -166,8 +166,8 @@ def _next_to_act(state: State) -> Fighter | None:
 def _new_pass(fight: Fight) -> bool:
     """False if the fight must first be judged."""
     state = fight.state
-    for me in () if state.interval else state.fighters:
-        if me.actions_left and not me.out:
+    for id in () if state.interval else state.order.listed:
+        if (me := state.fighters[id]).actions_left and not me.out:
             state.order, state.pass_number = TurnOrder(state.order.listed), state.pass_number + 1
             return True
     has_turned = fight.turn_the_round(_end_round)
