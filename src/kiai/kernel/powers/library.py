@@ -165,9 +165,14 @@ class Powers(Record, frozen=True, kw_only=True, dict=True):
 
     def original(self, entry: Power) -> Power | None:
         """The bundled entry that works just as it does, under whatever name."""
-        others = (each for _, each in self.every_bundled(entry.KIND))
-        bundled, keys = (self.bundled(entry.KIND, entry.name), *others), entry.in_effect().given()
-        return next((each for each in bundled if each and each.in_effect().given() == keys), None)
+        if (key := ("original", entry)) not in self._found:
+            others = (each for _, each in self.every_bundled(entry.KIND))
+            bundled = self.bundled(entry.KIND, entry.name), *others
+            keys = entry.in_effect().given()
+            alike = (each for each in bundled if each and each.in_effect().given() == keys)
+            self._found[key] = next(alike, None)
+        original: Power | None = self._found[key]
+        return original
 
     @classmethod
     def ruling_for(cls, entry: Power) -> str:
