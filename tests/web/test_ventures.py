@@ -87,6 +87,7 @@ def test_six_taps_lead_from_the_first_page_to_a_decision_in_a_fight(running, vis
         press(phone, words)
     phone.wait_for_selector("[data-live]")
     expect(phone.locator(".advice")).to_contain_text("Hit a Dumpling")
+    expect(phone.locator("#latest")).not_to_contain_text("Hit a Dumpling")
     revision = phone.locator("#table").get_attribute("data-revision")
     phone.locator(".ask.mine button").first.click()
     expect(phone.locator("#table")).not_to_have_attribute("data-revision", revision)

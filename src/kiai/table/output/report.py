@@ -112,7 +112,7 @@ def _advice(state: BaseState[Any], seat: Seat) -> str:
     for cue in (state.script.cues[id] for id in reversed(state.played.fired)):
         me = None if cue.speaker is None else state.fighters[cue.speaker]
         if me and me.bystander and me.side == seat.side and not me.out and cue.table.say:
-            return f"{me.name}: {cue.table.say}"
+            return f'{me.name}: "{cue.table.say}"'
     return ""
 
 

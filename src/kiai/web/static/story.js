@@ -19,7 +19,8 @@ export function toTheEnd() {
 
 /** The last deed, and before it the last thing that was done to the viewer, if that was lately. */
 function showTheLatest() {
-  const lines = linesOf(story).slice(-RECENT_LINES).reverse();
+  const isNotPinned = (line) => line.textContent !== $(".advice")?.textContent;
+  const lines = linesOf(story).slice(-RECENT_LINES).filter(isNotPinned).reverse();
   const own = $$("#own [data-key]").map(({ dataset }) => dataset.key);
   const mine = lines.find(({ dataset }) => dataset.targets.split(" ").some((key) => own.includes(key)));
   const last = lines.filter((line) => line.parentElement === lines[0].parentElement).reverse();
