@@ -66,7 +66,7 @@ def _play_an_episode(random, saga, tried):
     """With whatever a GM might do in it, for `record` to make sense of."""
     typist = Typist(random, table := saga.fight())
     with brief_unattended_play():
-        for line in (*[None] * 8, "end party"):
+        for line in (*[None] * 8, "end party", "end"):
             tried.append(line := line or typist.line())
             try:
                 table.do(line)
