@@ -65,7 +65,10 @@ def surprises(party: Party, setup: BaseSetup[Any], state: BaseState[Any]) -> Ite
     if weary := [each["name"] for each in party.fighters if each.get("now")]:
         yield f"{listed(weary)} will start without having rested."
     if len(others := [side for side in state.sides if side != PARTY]) > 1:
-        yield f"{listed(others)} are different sides, and will fight each other too."
+        yield (
+            f"{listed(others)} are different sides, and will fight each other and the party. "
+            f"To make someone an ally, give them the side {PARTY}."
+        )
     sagas = asdict(read_as(party.rules, type(state.rules)))
     for key, value in asdict(state.rules).items():
         if value != sagas[key]:
