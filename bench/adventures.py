@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from bench.newcomers import wins_by_the_first_button
 from bench.timing import Rows
 from kiai import simulate
 from kiai.contract.signatures import KINDS, SignatureMove
@@ -24,7 +25,7 @@ from kiai.sim.sizing import sized
 from kiai.sim.workers import all_cores, processes
 from kiai.systems import SYSTEMS
 
-SIZES, PARTIES, PLAYTHROUGHS, JUDGING = (1, 3, 5), 4, 20, 400
+SIZES, PARTIES, PLAYTHROUGHS, JUDGING, PRESSED = (1, 3, 5), 4, 20, 400, 10
 FIRST_SEED = int(os.environ.get("FIRST_PARTY", "200"))
 """The adventures and the signature moves were tuned on the parties below 200."""
 SHEETS, DUELS = 30, 12
@@ -39,6 +40,8 @@ class Judged(NamedTuple):
     """The time that sizing took, in times that of 600 of the sized fights."""
     at_random: float
     rounds: tuple[int, int]
+    by_the_first_button: float = 0
+    """How much more often that wins than the tactician."""
 
 
 def _judged(encounter, wanted, heroes, seconds):
@@ -47,7 +50,9 @@ def _judged(encounter, wanted, heroes, seconds):
     questions = fmean(sum(each.actions.values()) for each in ours)
     if wanted:
         miss, cost = results.win_rates[PARTY].rate - wanted.rate, seconds / results.seconds
-        return Judged(encounter.title, heroes, miss, questions, cost * JUDGING / 600, 0, (0, 0))
+        pressed = fmean(wins_by_the_first_button(encounter, seed) for seed in range(PRESSED))
+        gap, cost = pressed - results.win_rates[PARTY].rate, cost * JUDGING / 600
+        return Judged(encounter.title, heroes, miss, questions, cost, 0, (0, 0), gap)
     careless = simulate(encounter, 100, seed=1, bots={PARTY: "random"})
     lengths = [*results.rounds.counts, *careless.rounds.counts]
     rate = careless.win_rates[PARTY].rate
@@ -118,6 +123,8 @@ def _rows(work, judged) -> Iterator[tuple]:
     measured = f"{near} of {len(judged)} within 10 points (worst {100 * worst:+.0f}); {questions}"
     is_met = near >= 0.9 * len(judged) and is_short and cost <= 1
     yield work, f"{measured}; sizing takes {cost:.2f} x", "9 in 10; 40; 1 x 600 fights", is_met
+    gap = fmean(each.by_the_first_button for each in judged)
+    yield f"{work}, by the first button", f"{100 * gap:+.0f} points", "10 points", abs(gap) <= 0.1
 
 
 def _duels(system_id, seed):

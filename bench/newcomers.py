@@ -56,9 +56,12 @@ def heroes_of(name: str) -> str:
 
 
 def seated(name: str, seed: int) -> tuple[Table, Viewer]:
-    table = Table.new(encounter(name), seed=seed)
-    heroes, *others = encounter(name).start().sides
-    for side in others:
+    return _against_bots(encounter(name), heroes_of(name), seed)
+
+
+def _against_bots(encounter: Encounter, heroes: str, seed: int) -> tuple[Table, Viewer]:
+    table = Table.new(encounter, seed=seed)
+    for side in {each.side for each in encounter.cast if not each.bystander} - {heroes}:
         table.do(f"bot side {side}")
     return table, table.player(f"side {heroes}")
 
@@ -81,6 +84,13 @@ def press_the_first(table: Table, player: Viewer, id: int, pads: list[Keypad]) -
     pick = pads[0].keys[0].pick
     assert pick
     table.answer(id, pick.offer.verb, pick.given, player)
+
+
+def wins_by_the_first_button(encounter: Encounter, seed: int) -> bool:
+    table, player = _against_bots(encounter, PARTY, seed)
+    for id, picks, is_turn in questions(table, player):
+        press_the_first(table, player, id, keypads(picks, is_turn=is_turn, gm=False))
+    return table.view().winner == PARTY
 
 
 def _first_button(name: str, seed: int) -> tuple[bool, int, int, list[int]]:

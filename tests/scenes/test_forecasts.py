@@ -111,6 +111,15 @@ def test_a_deadline_goes_by_the_round_in_which_its_cue_fired_in_this_fight():
         assert duty_of(state, state.fighters[0]).purpose.deadline == lit + 2
 
 
+@pytest.mark.parametrize(
+    ("when", "has_time"),
+    [("round 4", True), ("Boss falls or round 4", True), ("Boss falls and round 4", False)],
+)
+def test_bots_play_for_time_only_if_time_is_enough(when, has_time):
+    state = loaded("combo", goal=goals(when)).start()
+    assert duty_of(state, state.fighters[0]).purpose.has_time is has_time
+
+
 @pytest.mark.parametrize(("guards_health", "target"), [(3, "Guard"), (500, "Captor")])
 def test_a_bot_fells_a_frail_guard_but_otherwise_draws_the_shield(guards_health, target):
     others = ("Captor", {}), ("Guard", {})

@@ -10,7 +10,7 @@ from kiai.encounter.loading import from_tables
 from kiai.systems import SYSTEMS
 from kiai.table.seats import Viewer
 from tests.stress.inventing import invent
-from tests.table.evening import Evening, duel, zt
+from tests.table.evening import Evening, combo, duel, fireball, zt
 
 every_system = pytest.mark.parametrize("system", SYSTEMS.entries.values(), ids=SYSTEMS.entries)
 
@@ -95,6 +95,42 @@ def test_nor_does_it_follow_an_opponents_figures_in_mid_fight(example):
             assert table.view(asked(table)).question.suggestion == before.suggestion
             table.do("undo")
         table.do("auto")
+
+
+def suggested_to(table, name):
+    return table.view(table.player(name)).question.suggestion.line
+
+
+@pytest.mark.parametrize(("defense", "goes_on"), [(10, True), (900, False)])
+def test_a_sturdy_hero_tries_a_punch_until_the_story_shows_that_it_bounces(defense, goes_on):
+    joe = zt("Joe", 50, fighting=90, defense=900, species="android", power=0)
+    table = Evening.of("zt", joe, zt("Bo", defense=defense, hits=9_000), rules={"knockback": False})
+    assert "punch" in suggested_to(table, "Joe")
+    table.type("always bo pass", "modifier joe +99", "punch", "auto")
+    assert f"- {defense} Defense" in table.told()
+    assert ("punch" in suggested_to(table, "Joe")) is goes_on
+
+
+def test_an_aura_is_suggested_to_fit_the_blows_that_have_been_told():
+    def auras(bonus):
+        kaku = fireball("Kaku", powers=["Aura of Protection"], hp=200)
+        table = Evening.of("fireball", kaku, fireball("Cell", hth_bonus=bonus, strike=99))
+        table.type("always kaku pass")
+        for _ in range(2):
+            table.type("punch")
+            yield suggested_to(table, "Kaku")
+            table.type("take it")
+
+    (weak_first, weak_next), (strong_first, strong_next) = auras(1), auras(120)
+    assert weak_first == strong_first
+    assert (weak_next, strong_next) == ("aura 1", "aura 25")
+
+
+def test_a_close_fighter_is_not_told_to_sit_out_against_a_lone_foe():
+    brawler = combo("Kohl", 9, fighting=4, h2h=3, strength=5, energy_attack=0, at=[0, 0])
+    party = [each | {"side": "Party"} for each in (brawler, combo("A", chi=4), combo("B", chi=4))]
+    table = Evening.of("combo", *party, combo("Boss", at=[1, 0]))
+    assert suggested_to(table, "Kohl").startswith("engage")
 
 
 def test_the_gm_can_turn_suggestions_off():

@@ -1,5 +1,6 @@
 """The fight as a player can picture it, which is all that a suggestion is worked out from."""
 
+from math import inf
 from typing import Any
 
 from msgspec.structs import replace
@@ -19,13 +20,14 @@ _FOR_EACH_MORE = 0.1
 def as_believed(system: AnySystem, known: BaseState[Any], who: int) -> BaseState[Any]:
     """A copy in which nobody unseen is there, and each opponent is taken for their equal.
 
-    One who stands against several is taken to be stronger, and one whose fall is a goal to have far
-    more health. Otherwise they would hold back too soon.
+    One who stands against several is taken to be stronger, and one who must fall for a goal to have
+    far more health. Otherwise the asker would hold back too soon.
     """
     state = known.copy()
     me, foes = state.fighters[who], []
-    quarry = duty_of(state, me).purpose.quarry if state.script.goals else ()
-    odds = (1 + len(state.allies(me))) // (len(state.foes(me)) or 1)
+    purpose = duty_of(state, me).purpose
+    odds = max(1, (1 + len(state.allies(me))) // (len(state.foes(me)) or 1))
+    might = 1 + _FOR_EACH_MORE * (min(odds, _LONGEST_ODDS) - 1)
     for piece in state.pieces():
         if not me.sees(piece):
             piece.out = REMOVED
@@ -34,21 +36,21 @@ def as_believed(system: AnySystem, known: BaseState[Any], who: int) -> BaseState
         share = ROUGH_SHARES[piece.health_word()]
         if isinstance(piece, BaseFighter):
             piece.gear, piece.effects = (), tuple(e for e in piece.effects if not e.is_form)
-            is_quarry = any(each.includes(state, piece) for each in quarry)
-            refigure(state, piece, _a_match_for(me, odds, _OF_A_QUARRY if is_quarry else odds))
+            must_fall = any(each.includes(state, piece) for each in purpose.quarry)
+            must_fall |= purpose.deadline < inf and not purpose.quarry
+            sheet = _scaled(me, might, _OF_A_QUARRY if must_fall else odds)
+            refigure(state, piece, system.coach.likely_sheet(piece, sheet))
             foes.append(piece)
         _fill_meters(piece, share)
     system.coach.guess(state, me, foes)
     return state
 
 
-def _a_match_for(me: BaseFighter, odds: int, times_the_health: int) -> BaseSheet:
-    """Their own sheet, made fit to fight that many of them."""
+def _scaled(me: BaseFighter, might: float, health: int) -> BaseSheet:
     sheet: BaseSheet = me.written
-    if times_the_health <= 1:
+    if might == health == 1:
         return sheet
-    might = 1 + _FOR_EACH_MORE * (min(max(1, odds), _LONGEST_ODDS) - 1)
-    figures = scaled_figures(sheet, type(me), might, times_the_health)
+    figures = scaled_figures(sheet, type(me), might, health)
     return replace(sheet, **{each.attribute: each.after for each in figures})
 
 

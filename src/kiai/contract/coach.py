@@ -8,6 +8,7 @@ from kiai.kernel.powers.forms import Revert, Transform
 from kiai.kernel.powers.teamwork import Call, HoldBack, JoinIn, Lend, Shield
 from kiai.kernel.powers.techniques import Use, usables
 from kiai.kernel.scenes.zones import HeadFor
+from kiai.kernel.sheets import BaseSheet
 from kiai.kernel.state import FighterT, StateT
 from kiai.kernel.steps import AnyQuestion, AnyVerb
 
@@ -38,7 +39,7 @@ class Coach(Generic[StateT, FighterT]):
             technique = usables(state, me)[verb.what].technique
             if technique.heals or technique.lifts:
                 return "you need it now" if verb.target in (None, me.id) else "they need it now"
-            return _BEST_ATTACK if technique.harm else "it will do more than a blow"
+            return _BEST_ATTACK if technique.harm else "it is worth more than a blow"
         usual = _BEST_ATTACK if state.question.is_turn else "it is the safest"
         usual = "nothing else is worth its cost" if verb.passive else usual
         return self.reasons.get(type(verb)) or _REASONS.get(type(verb), usual)
@@ -62,6 +63,14 @@ class Coach(Generic[StateT, FighterT]):
     def lull(self, state: StateT, me: FighterT) -> str:
         """Why they and their opponents cannot reach each other, if they cannot."""
         return ""
+
+    def likely_sheet(self, foe: FighterT, like_mine: Any) -> BaseSheet:
+        """What an opponent is taken to have, given the asker's own sheet at a fitting strength.
+
+        It may read only what the story has told of them.
+        """
+        sheet: BaseSheet = like_mine
+        return sheet
 
     def guess(self, state: StateT, me: FighterT, foes: list[FighterT]) -> None:
         """Put a guess in place of any secret of theirs that is not a sheet, a meter or an item."""

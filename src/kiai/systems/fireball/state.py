@@ -53,6 +53,7 @@ class Fighter(BaseFighter, kw_only=True):
     acted_in: int = 0  # the last pass of this round in which their turn came
     used: tuple[str, ...] = ()  # the once-a-round moves of this round
     gathered: int = 0
+    shown_bonus: int = 0  # what the story last added to a blow of theirs, by `Attack.heft`
     airborne: bool = False
     charge: Charge | None = None
     gear: tuple[FireballTechnique, ...] = ()

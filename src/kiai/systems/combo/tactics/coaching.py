@@ -1,7 +1,9 @@
 """Combo's answers as a newcomer is helped with them."""
 
 from collections.abc import Mapping
-from typing import ClassVar
+from typing import Any, ClassVar
+
+from msgspec.structs import replace
 
 from kiai.contract.coach import Coach
 from kiai.kernel.steps import AnyQuestion, AnyVerb
@@ -11,8 +13,14 @@ from kiai.systems.combo.rules.exchange import Decline, UseMastery
 from kiai.systems.combo.rules.movement import Move
 from kiai.systems.combo.rules.multiform import Rejoin, Split
 from kiai.systems.combo.rules.turns import LESSER_ACTIONS, Turn
+from kiai.systems.combo.sheets import Sheet
 from kiai.systems.combo.state import Fighter, State
 from kiai.systems.combo.tactics.appraising import APPRAISER
+
+_ALL_ROUND: dict[str, Any] = {
+    "athletics": 3, "strength": 2, "agility": 3, "endurance": 4, "resilience": 0,
+    "h2h": 1, "weapon": 0, "energy_attack": 1,
+}  # fmt: skip
 
 
 class ComboCoach(Coach[State, Fighter]):
@@ -37,6 +45,11 @@ class ComboCoach(Coach[State, Fighter]):
     def turn_after(self, state: State, turn: AnyQuestion) -> AnyQuestion:
         return Turn(turn.who, LESSER_ACTIONS) if turn.is_turn else turn
 
+    def likely_sheet(self, foe: Fighter, like_mine: Sheet) -> Sheet:
+        """An all-rounder, since a twin would be unbeatable at the asker's own game."""
+        best = max(like_mine.chi, like_mine.fighting, 2)
+        return replace(like_mine, fighting=best, chi=best - 1, spirit=best - 1, **_ALL_ROUND)
+
     def guess(self, state: State, me: Fighter, foes: list[Fighter]) -> None:
         for foe in foes:
-            foe.abilities, foe.body = me.abilities, None
+            foe.abilities, foe.body = (), None

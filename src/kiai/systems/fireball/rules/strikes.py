@@ -31,6 +31,11 @@ class Attack(Struct, frozen=True, omit_defaults=True):
     ranged: bool = False
     throws: bool = False
 
+    @property
+    def heft(self) -> int:
+        """Roughly how many times a punch's bonus it adds. A throw or a slam has no dice."""
+        return 1 if self.damage.dice else 2
+
     def is_off(self, state: State) -> bool:
         return bool(state.fighters[self.attacker].out or state.fighters[self.target].out)
 

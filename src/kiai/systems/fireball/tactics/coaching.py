@@ -6,10 +6,13 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from kiai.contract.coach import Coach
+from kiai.contract.duties import duty_of
 from kiai.kernel.steps import AnyVerb
 from kiai.systems.fireball.rules import attacks, battles, turns
 from kiai.systems.fireball.rules.specials import ChargeSpecial
 from kiai.systems.fireball.state import Fighter, State
+
+_BLOWS_TO_FALL = 4
 
 
 class FireballCoach(Coach[State, Fighter]):
@@ -37,6 +40,10 @@ class FireballCoach(Coach[State, Fighter]):
 
     def guess(self, state: State, me: Fighter, foes: list[Fighter]) -> None:
         defense = state.next_step(attacks.Defense)
-        if defense and defense.attack.bonuses:
-            attack = replace(defense.attack, bonuses=((me.hth_bonus, ""),))
+        if defense and (attack := defense.attack).bonuses:
+            foe = state.fighters[attack.attacker]
+            # Ki that is kept is no use to one who need only last, so they fear the worst.
+            feared = me.max_hp // _BLOWS_TO_FALL if duty_of(state, me).purpose.has_time else 0
+            bonus = foe.shown_bonus or max(foe.hth_bonus, feared)
+            attack = replace(attack, bonuses=((bonus * attack.heft, ""),))
             state.stack[-1] = replace(defense, attack=attack)

@@ -195,6 +195,8 @@ def lose_hits(
     fight: Fight, target: Fighter, rolled: int, defense: int, by: Fighter, working: object
 ) -> None:
     damage = past_defense(rolled, defense)
+    if not target.hidden:
+        target.shown_defense = defense
     target.below_zero += damage - fight.wound(target, damage, by)
     fight.detail(
         "{1} - {2} Defense: {0} takes {3:damage} damage.{0:hits}",

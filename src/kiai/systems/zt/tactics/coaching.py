@@ -6,6 +6,7 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from kiai.contract.coach import Coach
+from kiai.contract.duties import duty_of
 from kiai.kernel.steps import AnyQuestion, AnyVerb
 from kiai.systems.zt.rules import beams, blasts, boosts, fear, grabs, ki, movement, reactions
 from kiai.systems.zt.rules.actions import Action, BuyActions
@@ -15,6 +16,7 @@ from kiai.systems.zt.rules.space import distance, toward
 from kiai.systems.zt.rules.strikes import Feint, Search, unarmed_dice
 from kiai.systems.zt.rules.throws import Halt
 from kiai.systems.zt.rules.vehicles import Drive, Embark, GetOut
+from kiai.systems.zt.sheets import Sheet
 from kiai.systems.zt.state import Fighter, State
 from kiai.systems.zt.tactics.worth import POWER_UP
 
@@ -86,9 +88,18 @@ class ZTCoach(Coach[State, Fighter]):
         far = movement.travel_range(me, _TWO_SPRINTS)
         return _CLOSING_IN if all(distance(me.at, each.at) > far for each in landed) else ""
 
+    def likely_sheet(self, foe: Fighter, like_mine: Sheet) -> Sheet:
+        """Until a blow has shown their Defense, one is worth trying."""
+        low = min(like_mine.base_defense, 2 * like_mine.physical)
+        defense = low if foe.shown_defense is None else foe.shown_defense
+        return replace(like_mine, defense=defense, armor=None)
+
     def guess(self, state: State, me: Fighter, foes: list[Fighter]) -> None:
         for foe in foes:
             foe.wielding = None
         attack = state.next_step(Attack)
         if attack and not isinstance(attack, beams.BlastAttack):
-            state.stack[-1] = replace(attack, blow=replace(attack.blow, dice=unarmed_dice(me)))
+            dice = unarmed_dice(state.fighters[attack.attacker])
+            if duty_of(state, me).purpose.has_time:  # foes who need only be outlasted hit hard
+                dice += dice // 2
+            state.stack[-1] = replace(attack, blow=replace(attack.blow, dice=dice))
