@@ -120,9 +120,12 @@ def test_friends_hand_each_other_to_kiai_and_a_latecomer_is_told_when_they_join(
     asking = []
     friend.on("dialog", lambda dialog: asking.append(dialog.message))
     press(friend, f"Has {asked} gone?")
+    expect(gone.locator("#own")).to_contain_text("Kiai is playing")
+    expect(gone.locator("#own .meter").last).to_be_in_viewport(ratio=1)
     press(gone, f"Play {asked} myself")
     expect(gone.locator("#own")).not_to_contain_text("Kiai is playing")
-    assert asking == [f"Let Kiai play {asked} until their player takes over again?"]
+    [question] = asking
+    assert question.startswith(f"Let Kiai play {asked} for the rest of this fight?")
 
 
 def test_a_zip_is_played_from_the_first_page_and_a_prying_one_writes_nothing(running, visit):

@@ -58,7 +58,7 @@ class ToHuman(_ForOwnFighters, frozen=True, tag="human"):
 
 
 class StandIn(StoryCommand, frozen=True, tag="stand in"):
-    """With no GM, hand the friend who is being waited for to Kiai, until they take over again."""
+    """With no GM, hand the friend who is being waited for to Kiai, for the rest of this fight."""
 
     for_players = True
     usage = "[WHO]"
