@@ -111,6 +111,29 @@ def test_a_sturdy_hero_tries_a_punch_until_the_story_shows_that_it_bounces(defen
     assert ("punch" in suggested_to(table, "Joe")) is goes_on
 
 
+@pytest.mark.parametrize(
+    "guard", [["iron skin 30"], ["set bo form Shell", "evade", "set bo form none"]]
+)
+def test_defense_that_has_ended_is_forgotten(guard):
+    joe = zt("Joe", 50, fighting=90, species="android", power=0)
+    bo = zt("Bo", defense=10, hits=9_000, power=300, techniques=["iron skin"], forms=["Shell"])
+    shell = {"name": "Shell", "add": {"defense": 900}}
+    table = Evening.of("zt", joe, bo, form=[shell], rules={"knockback": False})
+    table.type("set bo pool 30", "always bo pass", "modifier joe +99", "punch", *guard)
+    assert "takes 0 damage" in table.told()
+    assert "punch" in suggested_to(table, "Joe")
+
+
+def test_a_suggestion_does_not_follow_a_boost_that_was_taken_in_hiding():
+    def suggested(points):
+        joe = zt("Joe", power=60, techniques=["iron skin"], now={"pool": 60})
+        table = Evening.of("zt", joe, zt("Bo", 50, techniques=["super strength"], hidden=True))
+        table.type(f"super strength {points}", "unhide bo", "punch joe")
+        return suggested_to(table, "Joe")
+
+    assert suggested(1) == suggested(80)
+
+
 def test_an_aura_is_suggested_to_fit_the_blows_that_have_been_told():
     def auras(bonus):
         kaku = fireball("Kaku", powers=["Aura of Protection"], hp=200)
@@ -121,9 +144,9 @@ def test_an_aura_is_suggested_to_fit_the_blows_that_have_been_told():
             yield suggested_to(table, "Kaku")
             table.type("take it")
 
-    (weak_first, weak_next), (strong_first, strong_next) = auras(1), auras(120)
+    (weak_first, weak_next), (strong_first, strong_next) = auras(0), auras(120)
     assert weak_first == strong_first
-    assert (weak_next, strong_next) == ("aura 1", "aura 25")
+    assert (weak_next, strong_next) == ("dodge", "aura 25")
 
 
 def test_a_close_fighter_is_not_told_to_sit_out_against_a_lone_foe():

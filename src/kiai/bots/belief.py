@@ -11,7 +11,7 @@ from kiai.kernel.might import scaled_figures
 from kiai.kernel.powers.figures import refigure
 from kiai.kernel.sheets import BaseSheet
 from kiai.kernel.state import REMOVED, BaseFighter, BaseState, Piece
-from kiai.kernel.views import ROUGH_SHARES
+from kiai.kernel.views import ROUGH_SHARES, drawn_size
 
 _OF_A_QUARRY, _LONGEST_ODDS = 6, 4
 _FOR_EACH_MORE = 0.1
@@ -21,7 +21,7 @@ def as_believed(system: AnySystem, known: BaseState[Any], who: int) -> BaseState
     """A copy in which nobody unseen is there, and each opponent is taken for their equal.
 
     One who stands against several is taken to be stronger, and one who must fall for a goal to have
-    far more health. Otherwise the asker would hold back too soon.
+    far more health. Otherwise the asker would hold back too soon. A larger one has more too.
     """
     state = known.copy()
     me, foes = state.fighters[who], []
@@ -35,10 +35,11 @@ def as_believed(system: AnySystem, known: BaseState[Any], who: int) -> BaseState
             continue
         share = ROUGH_SHARES[piece.health_word()]
         if isinstance(piece, BaseFighter):
-            piece.gear, piece.effects = (), tuple(e for e in piece.effects if not e.is_form)
             must_fall = any(each.includes(state, piece) for each in purpose.quarry)
             must_fall |= purpose.deadline < inf and not purpose.quarry
-            sheet = _scaled(me, might, _OF_A_QUARRY if must_fall else odds)
+            health = (_OF_A_QUARRY if must_fall else odds) * drawn_size(state, piece) ** 2
+            sheet = _scaled(me, might, health)
+            piece.gear, piece.effects = (), tuple(e for e in piece.effects if not e.is_form)
             refigure(state, piece, system.coach.likely_sheet(piece, sheet))
             foes.append(piece)
         _fill_meters(piece, share)
@@ -46,7 +47,7 @@ def as_believed(system: AnySystem, known: BaseState[Any], who: int) -> BaseState
     return state
 
 
-def _scaled(me: BaseFighter, might: float, health: int) -> BaseSheet:
+def _scaled(me: BaseFighter, might: float, health: float) -> BaseSheet:
     sheet: BaseSheet = me.written
     if might == health == 1:
         return sheet

@@ -227,7 +227,7 @@ def _piece_view(
     else:
         known = [piece.health_key] if seat.open_health else []
     effects = (*_conditions(system, state, piece), *_in_the_scene(state, piece, seat))
-    look, size = piece.appearance()
+    look, _ = piece.appearance()
     view = PieceView(
         key=key,
         name=piece.name,
@@ -239,7 +239,7 @@ def _piece_view(
         meters={key: piece.meter(key) for key in known},
         at=piece.at if placed else None,
         look=look,
-        size=size_of(look, size),
+        size=drawn_size(state, piece),
         effects=effects,
         zones=() if piece.has_fled else tuple(state.script.zones[id].name for id in piece.zones),
         bystander=isinstance(piece, BaseFighter) and piece.bystander,
@@ -253,7 +253,15 @@ def _piece_view(
     if not (form := piece.form and any_form(state, piece, piece.form)):
         return replace(view, form=piece.form)
     look = (form.look or Look()).over(replace(look, hair="flame"))
-    return replace(view, form=piece.form, look=look, size=size_of(look, form.size or size))
+    return replace(view, form=piece.form, look=look)
+
+
+def drawn_size(state: BaseState[Any], piece: Piece) -> float:
+    look, size = piece.appearance()
+    if isinstance(piece, BaseFighter) and piece.form:
+        if form := any_form(state, piece, piece.form):
+            return size_of((form.look or Look()).over(look), form.size or size)
+    return size_of(look, size)
 
 
 def _posture(system: AnyHooks, state: BaseState[Any], piece: Piece, seat: Seat) -> Posture:

@@ -132,7 +132,8 @@ class Fighter(BaseFighter, kw_only=True):
     acts_last: int = 0  # in this phase
     frozen: tuple[int, int] = (0, 0)  # from the first phase until just before the second
 
-    shown_defense: int | None = None  # as the story last told it to everyone
+    # A form, and the Defense that the story told of in it, with nothing else in effect
+    shown_defense: tuple[str, int] | None = None
 
     # Belongings
     gear: tuple[Gear, ...] = ()

@@ -6,7 +6,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from kiai.kernel import facts
-from kiai.kernel.arithmetic import Modifier, total_of
+from kiai.kernel.arithmetic import Modifier
 from kiai.kernel.events import Event, Part, hit_or_miss, wording
 from kiai.kernel.offers import AnyField, Flag, Number, OneOf, Option
 from kiai.kernel.powers.entries import color_of
@@ -121,7 +121,7 @@ def _land(fight: Fight, attack: Attack, strike: Strike, stopped: int = 0) -> Non
     roll = roll_damage(fight, me, damage, attack.bonuses)
     total = roll.total * strike.multiplier
     if attack.bonuses and not (me.hidden or target.hidden):
-        me.shown_bonus = total_of(attack.bonuses) // attack.heft
+        me.shown_bonus = attack.bonuses[0][0] // attack.heft  # the rest are not their own
     if fight.events is not None:
         template = "Damage: {0}" + (", doubled: {1}" if strike.critical else "")
         template += ", less {2} {3}." if stopped else "."

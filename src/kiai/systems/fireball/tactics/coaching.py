@@ -44,6 +44,6 @@ class FireballCoach(Coach[State, Fighter]):
             foe = state.fighters[attack.attacker]
             # Ki that is kept is no use to one who need only last, so they fear the worst.
             feared = me.max_hp // _BLOWS_TO_FALL if duty_of(state, me).purpose.has_time else 0
-            bonus = foe.shown_bonus or max(foe.hth_bonus, feared)
+            bonus = max(foe.hth_bonus, feared) if foe.shown_bonus is None else foe.shown_bonus
             attack = replace(attack, bonuses=((bonus * attack.heft, ""),))
             state.stack[-1] = replace(defense, attack=attack)

@@ -116,6 +116,8 @@ def hurt(fight: Fight, target: Fighter, blow: Blow, shared: Damage | None = None
     damage = shared if shared and is_shared else _roll(fight, attacker, target, dice, blow.shape)
     if ignored:
         fight.detail("It is Deadly, and ignores {} of {}'s Defense.", min(ignored, defense), target)
+    if not (target.hidden or target.iron_skin or len(target.effects) > bool(target.form)):
+        target.shown_defense = target.form, defense
     lose_hits(
         fight, target, damage.total, left_by_deadly(defense, ignored), attacker, damage.working
     )
@@ -195,8 +197,6 @@ def lose_hits(
     fight: Fight, target: Fighter, rolled: int, defense: int, by: Fighter, working: object
 ) -> None:
     damage = past_defense(rolled, defense)
-    if not target.hidden:
-        target.shown_defense = defense
     target.below_zero += damage - fight.wound(target, damage, by)
     fight.detail(
         "{1} - {2} Defense: {0} takes {3:damage} damage.{0:hits}",

@@ -41,7 +41,7 @@ class ZTCoach(Coach[State, Fighter]):
         ki.PowerUp: "only ki in your Pool can be spent",
         ki.Deflect: "it soaks up dice for the whole round",
         ki.IronSkin: "it should stop all of the blow",
-        reactions.Evade: "it is free, and stops it all",
+        reactions.Evade: "a dodge stops it all",
         reactions.Resist: "a hold is hard to get out of",
         reactions.Counterblast: "your Power is your better roll",
         blasts.ChargeBlast: "a bigger blast is worth the wait",
@@ -90,13 +90,15 @@ class ZTCoach(Coach[State, Fighter]):
 
     def likely_sheet(self, foe: Fighter, like_mine: Sheet) -> Sheet:
         """Until a blow has shown their Defense, one is worth trying."""
-        low = min(like_mine.base_defense, 2 * like_mine.physical)
-        defense = low if foe.shown_defense is None else foe.shown_defense
+        defense = min(like_mine.base_defense, 2 * like_mine.physical)
+        if foe.shown_defense and foe.shown_defense[0] == foe.form:
+            defense = foe.shown_defense[1]
         return replace(like_mine, defense=defense, armor=None)
 
     def guess(self, state: State, me: Fighter, foes: list[Fighter]) -> None:
         for foe in foes:
-            foe.wielding = None
+            foe.wielding = foe.reflex = foe.strength = None
+            foe.refresh()
         attack = state.next_step(Attack)
         if attack and not isinstance(attack, beams.BlastAttack):
             dice = unarmed_dice(state.fighters[attack.attacker])
