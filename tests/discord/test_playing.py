@@ -23,7 +23,7 @@ FIGHTS = {
         [combo("Joe", 9), combo("Bo", side="Foes")],
         combo("Lurker", 1, **LURKER),
         [],
-        ["Blast", "Bo"],
+        ["Blast…", "Bo"],
         [],
     ),
     "fireball": (
