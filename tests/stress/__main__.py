@@ -14,6 +14,7 @@ NAMES = (
     "dice",
     "encounters",
     "lines",
+    "buttons",
     "prompt",
     "api",
     "sagas",

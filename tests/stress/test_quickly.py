@@ -9,6 +9,7 @@ from kiai.systems import SYSTEMS
 from tests.fights import start
 from tests.stress import (
     api,
+    buttons,
     damage,
     dice,
     encounters,
@@ -46,6 +47,7 @@ def passed(case, numbers):
         (ventures, 2, ["adventures: ended", "tournaments: ended"]),
         (whens, 60, ["accepted", "refused"]),
         (damage, 45, [f"{kind}: uses refused" for kind in ("saves", "sagas", "imports")]),
+        (buttons, 25, ["accepted", "refused"]),
         (prompt, 4, ["lines"]),
         (api, 1, ["answered 200", "answered 400", "answered 404"]),
     ],

@@ -176,3 +176,10 @@ def test_damage_without_dice_is_called_damage():
     table = at_kakus_turn(Evening.of("fireball", *flyers))
     table.type("set everyone airborne true")
     assert next(each for each in picks_of(table) if each.title == "Ram").terms.endswith(" damage")
+
+
+def test_a_special_that_is_fully_charged_can_be_fired_and_not_charged():
+    table = at_kakus_turn(Evening.of("fireball", fireball("Kaku"), fireball("Cell")))
+    table.type("charge")
+    verbs = {each.offer.verb for each in picks_of(at_kakus_turn(table))}
+    assert ("fire" in verbs, "charge" in verbs) == (True, False)

@@ -64,8 +64,11 @@ class Prefill(NamedTuple):
 
 
 def _stand_in(field: AnyField) -> Any:
-    if (value := suggested(field)) is not None or not is_required(field):
+    """A value of the right type, even if none is allowed."""
+    if (value := suggested(field)) is not None:
         return value
+    if not is_required(field):
+        return getattr(field, "default", None)
     if isinstance(field, Number):
         return field.low
     options = field.available or field.options if isinstance(field, OneOf) else ()

@@ -64,7 +64,8 @@ class FireballPlaybook(Playbook[State, Fighter]):
                 return _special(me, special, built(me, special) or 1, verb)
             case ChargeSpecial():
                 special = me.special(verb.special)
-                return replace(_special(me, special, built(me, special) + 1, verb), name="")
+                stage = min(built(me, special) + 1, len(special.stages))
+                return replace(_special(me, special, stage, verb), name="")
             case attacks.FireBack():
                 special, fired = me.special(verb.special), state.asking(attacks.Defense).attack
                 assert fired.special
