@@ -7,7 +7,7 @@ from tests.table.evening import encounter_text, fireball, zt
 from tests.web.overruling import open_tool
 from tests.web.test_playing import key, tap
 
-GAP_MS = 200
+GAP_MS, SETTLED_MS = 200, 500
 
 
 @pytest.fixture
@@ -23,6 +23,10 @@ def posts_of(page):
 
 def centre_of(control):
     control.click(trial=True)
+    return centre_now(control)
+
+
+def centre_now(control):
     box = control.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
@@ -42,9 +46,14 @@ def pause(page):
 
 
 def double_tap(control, meanwhile=lambda: None):
-    page, point = control.page, centre_of(control)
+    """What a late answer or scroll has moved takes no tap, so it is first left to settle."""
+    page = control.page
+    control.click(trial=True)
     pause(page)
-    page.mouse.click(*point)
+    page.clock.run_for(SETTLED_MS)
+    while control.evaluate("control => control.closest('.settling') !== null"):
+        page.clock.run_for(SETTLED_MS)
+    page.mouse.click(*(point := centre_now(control)))
     meanwhile()
     page.wait_for_selector("body:not(.busy, :has(.pressed))")
     page.clock.run_for(GAP_MS)
